@@ -1,0 +1,137 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"baleen/pkg/reason"
+)
+
+const (
+	// firstGuess is the room for a body of unknown length.
+	firstGuess = 64 << 10
+	// An unwanted body is read to its end, to keep the connection, only if that costs less than a new one.
+	maxDrainBytes = 32 << 10
+	maxDrainTime  = 100 * time.Millisecond
+)
+
+func (c *Client) readBody(watch *stopwatch, req *Request, answer *http.Response, resp *Response) error {
+	limit := cmp.Or(req.MaxBytes, c.cfg.MaxBytes)
+	encoding, supported := contentEncoding(answer.Header)
+	switch {
+	case !req.accepts(resp.MediaType):
+		drain(answer, watch)
+		return reason.New(reason.UnsupportedContentType, RuleMediaType)
+	case !supported:
+		return reason.New(reason.UnsupportedContentType, RuleEncoding)
+	case answer.StatusCode == http.StatusPartialContent:
+		return reason.New(reason.FetchFailed, RuleTruncatedBody)
+	case answer.ContentLength > limit && !req.Truncate:
+		return reason.New(reason.ContentTooLarge, RuleMaxBytes)
+	}
+
+	// The margin is for compression's framing. Without a bound, endless empty blocks would inflate to nothing.
+	wire := &wireReader{body: answer.Body, left: limit + limit/8 + 4096}
+	var source io.Reader = wire
+	guess := answer.ContentLength
+	if encoding != "" {
+		inflater := c.inflaters.get(wire)
+		defer c.inflaters.put(inflater)
+		var err error
+		if source, err = inflater.open(encoding); err != nil {
+			return watch.explain(wire.blame())
+		}
+		guess = min(guess, limit) * 5
+	}
+	if guess <= 0 {
+		guess = firstGuess
+	}
+
+	resp.buffers = &c.buffers
+	for room := min(guess, limit); ; room = min(room*2, limit) {
+		more, err := c.fill(watch, req, resp, source, room)
+		switch {
+		case errors.Is(err, errRead):
+			return watch.explain(wire.blame())
+		case err != nil:
+			return err
+		case !more:
+			drain(answer, watch) // a deflate stream ends before the message does
+			return nil
+		case room < limit:
+		case req.Truncate:
+			resp.Body, resp.Truncated = resp.Body[:limit], true
+			return nil
+		default:
+			return reason.New(reason.ContentTooLarge, RuleMaxBytes)
+		}
+	}
+}
+
+var errRead = errors.New("reading the body failed")
+
+// fill grows resp.Body to room bytes and reads into it. It reads one byte more, to learn whether the body goes on.
+func (c *Client) fill(watch *stopwatch, req *Request, resp *Response, source io.Reader, room int64) (more bool, err error) {
+	if req.Reserve != nil {
+		growth := room - int64(max(len(resp.Body)-1, 0))
+		if err := watch.pause(func(ctx context.Context) error { return req.Reserve(ctx, growth) }); err != nil {
+			return false, err
+		}
+	}
+	size := int(room) + 1
+	if cap(resp.Body) < size {
+		buffer := c.buffers.get(size)
+		body := append((*buffer)[:0], resp.Body...)
+		resp.Release()
+		resp.Body, resp.buffer = body, buffer
+	}
+	for len(resp.Body) < size && err == nil {
+		var n int
+		n, err = source.Read(resp.Body[len(resp.Body):size])
+		resp.Body = resp.Body[:len(resp.Body)+n]
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return false, errRead
+	}
+	return len(resp.Body) == size, nil
+}
+
+// wireReader bounds the bytes before decompression, and remembers whether a failure was the connection's.
+type wireReader struct {
+	body    io.Reader
+	left    int64
+	failure error
+}
+
+func (w *wireReader) Read(p []byte) (int, error) {
+	if w.left <= 0 {
+		w.failure = reason.New(reason.ContentTooLarge, RuleMaxBytes)
+		return 0, w.failure
+	}
+	n, err := w.body.Read(p)
+	w.left -= int64(n)
+	if err != nil && !errors.Is(err, io.EOF) {
+		w.failure = reason.New(reason.FetchFailed, RuleTruncatedBody)
+		return n, w.failure
+	}
+	return n, err
+}
+
+// blame names the cause of a failed read from w or from a decompressor on top of it.
+func (w *wireReader) blame() error {
+	if w.failure != nil {
+		return w.failure
+	}
+	return reason.New(reason.FetchFailed, RuleCorruptBody)
+}
+
+func drain(answer *http.Response, watch *stopwatch) {
+	if answer.ProtoMajor == 1 && !answer.Close && answer.ContentLength <= maxDrainBytes {
+		watch.hurry(maxDrainTime)
+		_, _ = io.CopyN(io.Discard, answer.Body, maxDrainBytes+1) // a failure only costs the connection
+	}
+}

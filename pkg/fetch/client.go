@@ -1,0 +1,163 @@
+// Package fetch gets one URL over HTTP within fixed limits, through the guard at every hop.
+// It never retries and uses no proxy. Its errors are *reason.Error and hold no remote text.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"baleen/pkg/guard"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// The limits that a zero Config stands for.
+const (
+	DefaultConnectTimeout = 5 * time.Second
+	DefaultRequestTimeout = 20 * time.Second
+	DefaultMaxBytes       = 10 << 20
+	DefaultMaxRedirects   = 5
+)
+
+const maxHeaderBytes = 256 << 10
+
+// Config holds a Client's limits. A zero field takes its default.
+type Config struct {
+	UserAgent string
+	// ConnectTimeout bounds the lookup and connection, and then the TLS handshake.
+	ConnectTimeout time.Duration
+	// RequestTimeout bounds a whole fetch with all its hops.
+	RequestTimeout time.Duration
+	// MaxBytes bounds a body after decompression.
+	MaxBytes int64
+	// MaxRedirects bounds the hops after the first. A negative value allows none.
+	MaxRedirects int
+	// AllowDowngrade lets https redirect to http.
+	AllowDowngrade bool
+	// RootCAs replaces the system's certificate authorities.
+	RootCAs *x509.CertPool
+}
+
+// Request is one fetch.
+type Request struct {
+	// URL is judged by the guard as it is written.
+	URL   string
+	Reach guard.Reach
+	// Seed overrides Reach: the first hop uses Intranet, and later hops do only if the first one's
+	// connection went to an opened address. So a public site cannot redirect into the intranet.
+	Seed bool
+	// Header is sent on every hop.
+	Header http.Header
+	// OriginHeader is sent only on hops to Origin, which is spelled as weburl.URL.Origin spells it.
+	OriginHeader http.Header
+	Origin       string
+	// FirstHeader is sent on the first hop only.
+	FirstHeader http.Header
+	// Accept says whether to read a body of this Response.MediaType. Nil takes HTML, XHTML, Markdown, plain text and JSON.
+	Accept func(mediaType string) bool
+	// MaxBytes replaces Config.MaxBytes unless it is 0.
+	MaxBytes int64
+	// Truncate cuts a longer body at MaxBytes instead of failing.
+	Truncate bool
+	// BeforeHop runs before each request, once its URL has passed Guard.Check. The first hop is 0.
+	// Its error is returned unchanged, and its time does not count against RequestTimeout.
+	BeforeHop func(ctx context.Context, u weburl.URL, hop int, r guard.Reach) error
+	// Reserve runs before the body's buffer grows by n bytes, which add up to MaxBytes at most.
+	// Its error is returned unchanged, and its time does not count against RequestTimeout.
+	Reserve func(ctx context.Context, n int64) error
+}
+
+// Response is the last answer of a fetch.
+type Response struct {
+	// URL is the one that answered, without a fragment.
+	URL    weburl.URL
+	Status int
+	Header http.Header
+	// MediaType is one of this package's Type constants, so it is safe to store.
+	MediaType string
+	// ContentType is the header as the server wrote it.
+	ContentType string
+	// Body is the decompressed body of a 2xx answer. It is valid until Release.
+	Body []byte
+	// Truncated says that Request.Truncate cut the body.
+	Truncated bool
+	// Hops counts the redirects followed.
+	Hops int
+	// Reach is what further requests that stem from this one may use.
+	Reach guard.Reach
+	// RetryAfter is the wait that the server asked for, a day at most, or 0.
+	RetryAfter time.Duration
+
+	spent   time.Duration
+	buffer  *[]byte
+	buffers *bufferPool
+}
+
+// Release gives Body's memory back for reuse. It may be called on nil, and more than once.
+func (r *Response) Release() {
+	if r != nil && r.buffer != nil {
+		r.buffers.put(r.buffer)
+		r.Body, r.buffer = nil, nil
+	}
+}
+
+// Client fetches URLs. It is safe for concurrent use.
+type Client struct {
+	guard *guard.Guard
+	cfg   Config
+	// A pooled connection skips the guard's dialer, so each reach has a pool of its own.
+	public, intranet *http.Transport
+	buffers          bufferPool
+	inflaters        inflaterPool
+}
+
+// New returns a client that connects only through g.
+func New(g *guard.Guard, cfg Config) *Client {
+	cfg.UserAgent = cmp.Or(cfg.UserAgent, "Baleen")
+	cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, DefaultConnectTimeout)
+	cfg.RequestTimeout = cmp.Or(cfg.RequestTimeout, DefaultRequestTimeout)
+	cfg.MaxBytes = cmp.Or(cfg.MaxBytes, DefaultMaxBytes)
+	cfg.MaxRedirects = cmp.Or(cfg.MaxRedirects, DefaultMaxRedirects)
+	c := &Client{guard: g, cfg: cfg}
+	c.public, c.intranet = c.newTransport(guard.Public), c.newTransport(guard.Intranet)
+	return c
+}
+
+// Close closes the idle connections.
+func (c *Client) Close() {
+	c.public.CloseIdleConnections()
+	c.intranet.CloseIdleConnections()
+}
+
+func (c *Client) newTransport(r guard.Reach) *http.Transport {
+	dial := c.guard.DialContext(r)
+	return &http.Transport{
+		DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
+			ctx, cancel := context.WithTimeout(ctx, c.cfg.ConnectTimeout)
+			defer cancel()
+			conn, err := dial(ctx, network, addr)
+			if errors.Is(err, context.DeadlineExceeded) {
+				return nil, reason.New(reason.FetchTimeout, RuleConnectTimeout)
+			}
+			return conn, err
+		},
+		TLSClientConfig:        &tls.Config{RootCAs: c.cfg.RootCAs, ClientSessionCache: tls.NewLRUClientSessionCache(256)},
+		TLSHandshakeTimeout:    c.cfg.ConnectTimeout,
+		ForceAttemptHTTP2:      true,
+		DisableCompression:     true,
+		MaxResponseHeaderBytes: maxHeaderBytes,
+		MaxIdleConns:           256,
+		MaxIdleConnsPerHost:    64,
+		IdleConnTimeout:        30 * time.Second,
+		HTTP2: &http.HTTP2Config{
+			MaxReceiveBufferPerStream: 1 << 20,          // what a server can send while Reserve waits
+			SendPingTimeout:           15 * time.Second, // or a dead connection would take every retry
+		},
+	}
+}

@@ -1,0 +1,94 @@
+package fetch
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The values of Response.MediaType.
+const (
+	TypeHTML     = "text/html"
+	TypeXHTML    = "application/xhtml+xml"
+	TypeMarkdown = "text/markdown"
+	TypeText     = "text/plain"
+	TypeJSON     = "application/json"
+	TypeXML      = "application/xml"
+	TypeRSS      = "application/rss+xml"
+	TypeAtom     = "application/atom+xml"
+	TypeGzip     = "application/gzip"
+	TypePDF      = "application/pdf"
+	TypeBinary   = "application/octet-stream"
+	TypeOther    = "other"
+)
+
+const maxRetryAfter = 24 * time.Hour
+
+func (r *Response) describe(answer *http.Response) {
+	r.Status, r.Header = answer.StatusCode, answer.Header
+	if types := answer.Header["Content-Type"]; len(types) > 0 {
+		r.ContentType = types[len(types)-1] // the last one wins, as in a browser
+	}
+	r.MediaType = mediaType(r.ContentType)
+	r.RetryAfter = retryAfter(answer.Header)
+}
+
+func mediaType(contentType string) string {
+	if end := strings.IndexAny(contentType, ";, \t"); end >= 0 {
+		contentType = contentType[:end]
+	}
+	switch name := strings.ToLower(contentType); name {
+	case TypeHTML, TypeXHTML, TypeMarkdown, TypeText, TypeJSON, TypeXML, TypeRSS, TypeAtom, TypeGzip, TypePDF, TypeBinary:
+		return name
+	case "text/x-markdown":
+		return TypeMarkdown
+	case "text/xml":
+		return TypeXML
+	case "application/x-gzip":
+		return TypeGzip
+	}
+	return TypeOther
+}
+
+func (req *Request) accepts(mediaType string) bool {
+	if req.Accept != nil {
+		return req.Accept(mediaType)
+	}
+	return slices.Contains([]string{TypeHTML, TypeXHTML, TypeMarkdown, TypeText, TypeJSON}, mediaType)
+}
+
+// retryAfter reads seconds or a date. A date counts from the server's own clock, which may be wrong.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if value == "" {
+		return 0
+	}
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0
+	}
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return min(max(until.Sub(now), 0), maxRetryAfter)
+}
+
+// contentEncoding returns "", "gzip" or "deflate", and false for any other or stacked encoding.
+func contentEncoding(header http.Header) (string, bool) {
+	switch name := strings.ToLower(strings.Join(header["Content-Encoding"], ",")); name {
+	case "", "identity":
+		return "", true
+	case "gzip", "x-gzip":
+		return "gzip", true
+	case "deflate":
+		return name, true
+	}
+	return "", false
+}

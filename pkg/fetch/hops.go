@@ -1,0 +1,167 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strings"
+	"sync/atomic"
+
+	"baleen/pkg/guard"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// Get fetches a URL and follows its redirects. A final answer outside 2xx is a Response without
+// a body, and no error. With an error comes the last answer, if there was one, without a body.
+// When ctx ends the error is ctx.Err().
+func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
+	if req.Seed {
+		req.Reach = guard.Intranet
+	}
+	u, err := c.guard.Check(req.URL, req.Reach)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := c.hop(ctx, &req, Response{URL: u.WithoutFragment(), Reach: req.Reach})
+	if err != nil || redirectOf(resp) == "" {
+		return resp, err
+	}
+	return c.Follow(ctx, req, resp, redirectOf(resp))
+}
+
+// Follow goes on from a response to location as if redirected there, as a meta refresh asks.
+// The hops and the time that from has used still count. The caller still releases from.
+func (c *Client) Follow(ctx context.Context, req Request, from *Response, location string) (*Response, error) {
+	last := *from
+	last.Body, last.buffer = nil, nil
+	for {
+		u, err := c.checkRedirect(&last, location)
+		if err != nil {
+			return &last, err
+		}
+		resp, err := c.hop(ctx, &req, Response{URL: u, Hops: last.Hops + 1, Reach: last.Reach, spent: last.spent})
+		if resp == nil {
+			return &last, err
+		}
+		if location = redirectOf(resp); err != nil || location == "" {
+			return resp, err
+		}
+		last = *resp
+	}
+}
+
+func redirectOf(resp *Response) string {
+	switch resp.Status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return resp.Header.Get("Location")
+	}
+	return ""
+}
+
+func (c *Client) checkRedirect(from *Response, location string) (weburl.URL, error) {
+	if from.Hops >= c.cfg.MaxRedirects {
+		return weburl.URL{}, reason.New(reason.RedirectBlocked, RuleMaxRedirects)
+	}
+	u, err := from.URL.Resolve(location)
+	if err == nil {
+		err = c.guard.CheckLink(weburl.AsWritten(from.URL, location, u), u.String(), from.Reach)
+	}
+	if err != nil {
+		return weburl.URL{}, onRedirect(err)
+	}
+	if from.URL.Scheme() == "https" && u.Scheme() == "http" && !c.cfg.AllowDowngrade {
+		return weburl.URL{}, reason.New(reason.RedirectBlocked, RuleDowngrade)
+	}
+	return u.WithoutFragment(), nil
+}
+
+// hop makes the one request that resp's URL, Hops and Reach describe, and fills in the rest.
+// It returns nil if no answer came.
+func (c *Client) hop(ctx context.Context, req *Request, resp Response) (*Response, error) {
+	if req.BeforeHop != nil {
+		if err := req.BeforeHop(ctx, resp.URL, resp.Hops, resp.Reach); err != nil {
+			return nil, err
+		}
+	}
+	watch := startWatch(ctx, c.cfg.RequestTimeout-resp.spent)
+	defer func() { resp.spent = c.cfg.RequestTimeout - watch.stop() }()
+
+	answer, err := c.roundTrip(watch.ctx, req, &resp)
+	if err != nil {
+		if err = watch.explain(transportError(err)); resp.Hops > 0 {
+			err = onRedirect(err)
+		}
+		return nil, err
+	}
+	defer answer.Body.Close()
+	resp.describe(answer)
+
+	if answer.StatusCode/100 != 2 {
+		drain(answer, watch)
+		return &resp, nil
+	}
+	if err := c.readBody(watch, req, answer, &resp); err != nil {
+		resp.Release()
+		return &resp, err
+	}
+	return &resp, nil
+}
+
+// roundTrip sends the request. On a seed's first hop it narrows resp.Reach to where the connection went.
+func (c *Client) roundTrip(ctx context.Context, req *Request, resp *Response) (*http.Response, error) {
+	transport := c.public
+	if resp.Reach == guard.Intranet {
+		transport = c.intranet
+	}
+	out := &http.Request{Method: http.MethodGet, URL: wireURL(resp.URL), Header: c.header(req, resp.URL, resp.Hops)}
+	if !req.Seed || resp.Hops > 0 {
+		return transport.RoundTrip(out.WithContext(ctx))
+	}
+	var opened atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+		remote, ok := info.Conn.RemoteAddr().(*net.TCPAddr)
+		opened.Store(ok && c.guard.Opens(remote.AddrPort().Addr()))
+	}}
+	answer, err := transport.RoundTrip(out.WithContext(httptrace.WithClientTrace(ctx, trace)))
+	if !opened.Load() {
+		resp.Reach = guard.Public
+	}
+	return answer, err
+}
+
+func (c *Client) header(req *Request, u weburl.URL, hop int) http.Header {
+	header := http.Header{"User-Agent": {c.cfg.UserAgent}, "Accept": {"*/*"}}
+	if req.Accept == nil {
+		header["Accept"][0] = "text/html,application/xhtml+xml,*/*;q=0.8"
+	}
+	add := func(from http.Header) {
+		for name, values := range from {
+			header[http.CanonicalHeaderKey(name)] = values
+		}
+	}
+	add(req.Header)
+	if u.Origin() == req.Origin {
+		add(req.OriginHeader)
+	}
+	if hop == 0 {
+		add(req.FirstHeader)
+	}
+	header["Accept-Encoding"] = []string{"gzip, deflate"}
+	return header
+}
+
+// wireURL makes net/http send the path and query as they are. It would re-encode or refuse some
+// that browsers send, were it to parse them.
+func wireURL(u weburl.URL) *url.URL {
+	path := u.Path()
+	wire := &url.URL{Scheme: u.Scheme(), Host: u.Host(), Opaque: path, RawQuery: u.Query(), ForceQuery: len(u.RequestURI()) > len(path)}
+	if strings.HasPrefix(path, "//") { // as an opaque part, this would be read as a host
+		decoded, _ := url.PathUnescape(path)
+		wire.Opaque, wire.Path, wire.RawPath = "", cmp.Or(decoded, path), path
+	}
+	return wire
+}

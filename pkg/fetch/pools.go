@@ -1,0 +1,73 @@
+package fetch
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"math/bits"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+)
+
+// bufferPool keeps buffers by size, so that a small page never holds a large page's memory.
+// Class i has 1<<i bytes and one more, for reading past a full body. Larger buffers are not kept.
+type bufferPool [23]sync.Pool
+
+func bufferClass(size int) int { return bits.Len(uint(max(size-2, 4095))) }
+
+func (p *bufferPool) get(size int) *[]byte {
+	if class := bufferClass(size); class < len(p) {
+		if buffer, ok := p[class].Get().(*[]byte); ok {
+			return buffer
+		}
+		size = 1<<class + 1
+	}
+	return new(make([]byte, size))
+}
+
+func (p *bufferPool) put(buffer *[]byte) {
+	if class := bufferClass(len(*buffer)); class < len(p) {
+		p[class].Put(buffer)
+	}
+}
+
+// inflater holds the decompressors' state, which is costly to make.
+type inflater struct {
+	input *bufio.Reader
+	gzip  gzip.Reader
+}
+
+type inflaterPool struct{ pool sync.Pool }
+
+func (p *inflaterPool) get(wire io.Reader) *inflater {
+	f, ok := p.pool.Get().(*inflater)
+	if !ok {
+		f = &inflater{input: bufio.NewReaderSize(nil, 32<<10)}
+	}
+	f.input.Reset(wire)
+	return f
+}
+
+func (p *inflaterPool) put(f *inflater) {
+	f.input.Reset(nil)
+	p.pool.Put(f)
+}
+
+func (f *inflater) open(encoding string) (io.Reader, error) {
+	head, err := f.input.Peek(2)
+	switch {
+	case len(head) == 0 && errors.Is(err, io.EOF):
+		return f.input, nil // servers label empty bodies too
+	case err != nil:
+		return nil, err
+	case encoding == "gzip":
+		return &f.gzip, f.gzip.Reset(f.input)
+	case head[0]&0x0f == 8 && (uint(head[0])<<8|uint(head[1]))%31 == 0:
+		return zlib.NewReader(f.input)
+	}
+	// Some servers leave out the zlib wrapper (RFC 9110, section 8.4.1.2).
+	return flate.NewReader(f.input), nil
+}

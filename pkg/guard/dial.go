@@ -1,0 +1,167 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"slices"
+	"time"
+
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+const (
+	// attemptDelay is an address's head start over the next one (RFC 8305, section 5).
+	attemptDelay = 250 * time.Millisecond
+	// maxAttempts bounds the sockets that one DNS answer can make us open.
+	maxAttempts = 16
+)
+
+// Lookup returns the addresses of u's host, and refuses the host if any one of them is blocked.
+// When ctx ends first it returns ctx.Err().
+func (g *Guard) Lookup(ctx context.Context, u weburl.URL, r Reach) ([]netip.Addr, error) {
+	name, port := nameOf(u), portOf(u)
+	if err := g.checkHost(name, port, r); err != nil {
+		return nil, err
+	}
+	var addrs []netip.Addr
+	var err error
+	if addr, ok := literal(name); ok {
+		addrs = []netip.Addr{bare(addr)}
+	} else if within(name, "localhost") {
+		addrs = g.openedLoopback()
+	} else if addrs, err = g.resolve(ctx, u.Hostname()); err != nil {
+		return nil, err
+	}
+	if len(addrs) == 0 {
+		return nil, reason.New(reason.DNSFailed, RuleNoSuchHost)
+	}
+	own := g.own
+	if r == Intranet && slices.ContainsFunc(addrs, g.Opens) {
+		if own, err = g.locateOwn(ctx, port); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.judgeAll(addrs, port, r, own); err != nil {
+		return nil, err
+	}
+	return addrs, nil
+}
+
+// locateOwn finds where the own services on a port are now, as they move in a cluster.
+func (g *Guard) locateOwn(ctx context.Context, port uint16) ([]service, error) {
+	own := slices.Clone(g.own)
+	for i, s := range own {
+		if s.name == "" || s.port != port {
+			continue
+		}
+		addrs, err := g.resolve(ctx, s.name)
+		if err != nil {
+			return nil, err
+		}
+		for _, addr := range addrs {
+			own[i].addrs = append(own[i].addrs, single(addr))
+		}
+	}
+	return own, nil
+}
+
+// resolve returns a name's bare addresses, and none if the name does not exist.
+func (g *Guard) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
+	answers, err := g.resolver.LookupNetIP(ctx, "ip", name)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok && dnsErr.IsNotFound {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, reason.New(reason.DNSFailed, RuleDNSTemporary)
+	}
+	addrs := make([]netip.Addr, len(answers))
+	for i, answer := range answers {
+		addrs[i] = bare(answer)
+	}
+	return addrs, nil
+}
+
+// DialContext returns a TCP dial function for an http.Transport. It resolves a name once, judges
+// every answer and connects only to those, so a name cannot change its address after the check.
+// The caller bounds the time through ctx. The connection's RemoteAddr is the address that was judged.
+func (g *Guard) DialContext(r Reach) func(ctx context.Context, network, addr string) (net.Conn, error) {
+	return func(ctx context.Context, _, addr string) (net.Conn, error) {
+		u, err := weburl.Parse("http://" + addr + "/")
+		if err != nil {
+			return nil, err
+		}
+		addrs, err := g.Lookup(ctx, u, r)
+		if err != nil {
+			return nil, err
+		}
+		return g.race(ctx, alternateFamilies(addrs), portOf(u))
+	}
+}
+
+// race tries the addresses in order, each when the one before has failed or had its head start.
+func (g *Guard) race(parent context.Context, addrs []netip.Addr, port uint16) (net.Conn, error) {
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	results := make(chan net.Conn) // nil is a failure
+	attempt := func(to netip.AddrPort) {
+		var result net.Conn
+		if conn, err := g.dialer.DialContext(ctx, "tcp", to.String()); err == nil {
+			result = judgedConn{conn, to}
+		}
+		select {
+		case results <- result:
+		case <-ctx.Done():
+			if result != nil {
+				result.Close()
+			}
+		}
+	}
+	for pending := 0; pending > 0 || len(addrs) > 0; {
+		var headStart <-chan time.Time
+		if len(addrs) > 0 {
+			go attempt(netip.AddrPortFrom(addrs[0], port))
+			addrs, pending, headStart = addrs[1:], pending+1, time.After(attemptDelay)
+		}
+		select {
+		case conn := <-results:
+			if conn != nil {
+				return conn, nil
+			}
+			pending--
+		case <-headStart:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	// A dialer can notice the deadline a moment before the context does.
+	if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
+		<-ctx.Done()
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return nil, reason.New(reason.FetchFailed, RuleConnect)
+}
+
+// alternateFamilies keeps the resolver's first choice, then takes IPv4 and IPv6 in turn.
+func alternateFamilies(addrs []netip.Addr) []netip.Addr {
+	for i := 1; i < min(len(addrs), maxAttempts); i++ {
+		if j := slices.IndexFunc(addrs[i:], func(a netip.Addr) bool { return a.Is4() != addrs[i-1].Is4() }); j > 0 {
+			addrs[i], addrs[i+j] = addrs[i+j], addrs[i]
+		}
+	}
+	return addrs[:min(len(addrs), maxAttempts)]
+}
+
+type judgedConn struct {
+	net.Conn
+	remote netip.AddrPort
+}
+
+func (c judgedConn) RemoteAddr() net.Addr { return net.TCPAddrFromAddrPort(c.remote) }
