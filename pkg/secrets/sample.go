@@ -1,0 +1,103 @@
+package secrets
+
+import "bytes"
+
+// fillers mark a value as a sample. The last is the body of the tokens in GitHub's manual.
+var fillers = [...]string{
+	"example", "placeholder", "changeme", "redacted", "dummy", "sample", "secret", "token",
+	"test", "fake", "todo", "your", "here", "16C7e42F292c6912E7710c838347Ae178B4a",
+}
+
+// isSample reports that a token's body has too little left to be a credential once words, runs
+// and sequences are taken out. So a real key stays one with "-example" put after it.
+func isSample(body []byte, rule Rule) bool {
+	need := 10
+	if rule == OpenAIKey {
+		need = 14 // its prefix is the weakest evidence
+	}
+	if hasTrivialAlphabet(body) {
+		return true
+	}
+	for len(body) > 0 && need > 0 {
+		end, _ := readBody(body, 0, alnum)
+		if part := body[:end]; !isWord(part) {
+			need -= randomBytes(part)
+		}
+		body = body[min(end+1, len(body)):]
+	}
+	return need > 0
+}
+
+func hasTrivialAlphabet(body []byte) bool {
+	var seen [256]bool
+	distinct := 0
+	for _, c := range body {
+		if class[c]&alnum != 0 && !seen[c] {
+			seen[c] = true
+			if distinct++; distinct > 2 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isWord reports that a run of letters and digits could be a word, a date or a model's name.
+func isWord(part []byte) bool {
+	if len(part) < 2 {
+		return true
+	}
+	var rest uint8
+	for _, c := range part[1:] {
+		rest |= class[c]
+	}
+	if rest == lower || rest == upper && class[part[0]] == upper {
+		return len(part) < 16
+	}
+	return len(part) <= 8 && (rest|class[part[0]])&letter != letter
+}
+
+// randomBytes counts the bytes that are in no filler word, run (xxxx) or sequence (1234).
+func randomBytes(part []byte) (count int) {
+	for len(part) > 0 {
+		n := max(sequence(part, 0), sequence(part, 1))
+		if n < 4 {
+			n = filler(part)
+		}
+		if n == 0 {
+			count, n = count+1, 1
+		}
+		part = part[n:]
+	}
+	return count
+}
+
+func sequence(part []byte, step byte) int {
+	n := 1
+	for n < len(part) && (part[n] == part[n-1]+step || step == 1 && part[n-1] == '9' && part[n] == '0') {
+		n++
+	}
+	return n
+}
+
+func filler(part []byte) int {
+	for _, word := range fillers {
+		if len(part) >= len(word) && part[0]|0x20 == word[0] && bytes.EqualFold(part[:len(word)], []byte(word)) {
+			return len(word)
+		}
+	}
+	return 0
+}
+
+// startsSlug reports three lower-case words in a row. A key has two labels at most, as in
+// sk-ant-admin-, while a slug may well end in a random id.
+func startsSlug(body []byte) bool {
+	for range 3 {
+		n, _ := readBody(body[:min(len(body), 16)], 0, lower)
+		if n < 2 || n == len(body) || body[n] != '-' {
+			return false
+		}
+		body = body[n+1:]
+	}
+	return true
+}
