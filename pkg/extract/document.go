@@ -1,0 +1,56 @@
+package extract
+
+import "baleen/pkg/reason"
+
+// Document is what one page yields.
+type Document struct {
+	// URL is the page's final URL. It is a whole line of SecurityText.
+	URL string
+	// Title is normalized. It is the last line of SecurityText.
+	Title string
+	// Markdown is a sub-slice of SecurityText.
+	Markdown []byte
+	// Links come from the whole page, without repeats, in the order of the [links] section.
+	Links []Link
+	// OtherLinks counts the links that are not HTTP or do not parse.
+	OtherLinks int
+	// SecurityText is all the text of the page, hidden or not, as valid UTF-8.
+	SecurityText []byte
+	// Refresh is the target, as written, of a zero-second meta refresh on a page with no real content.
+	Refresh string
+	// Unusable is NEEDS_JAVASCRIPT, BOT_CHALLENGE, EMPTY_CONTENT or empty. The document is whole either way.
+	Unusable reason.Code
+	// Warnings holds constants of this package.
+	Warnings []string
+	// Redactions counts the spans that Options.Redact replaced.
+	Redactions int
+
+	buffer *[]byte
+}
+
+// Link is one link of a page.
+type Link struct {
+	// URL is absolute and has no fragment.
+	URL string
+	// AsWritten is the text that the guard must judge. It is empty when URL says it all.
+	AsWritten string
+}
+
+// The warnings that a Document can carry.
+const (
+	// WarnHiddenText says that the page has text which a reader cannot see.
+	WarnHiddenText = "hidden-text"
+	// WarnLinksTruncated says that the page has more than Options.MaxLinks links.
+	WarnLinksTruncated = "links-truncated"
+	// WarnNoSelection says that Options.Select matched nothing visible.
+	WarnNoSelection = "selector-matched-nothing"
+)
+
+// Release lets a later Extract reuse the memory of Markdown and SecurityText, which must not be
+// read afterwards. Calling it is optional.
+func (d *Document) Release() {
+	if d.buffer != nil {
+		securityTexts.Put(d.buffer)
+	}
+	d.buffer, d.Markdown, d.SecurityText = nil, nil, nil
+}

@@ -1,0 +1,92 @@
+package markup
+
+import "golang.org/x/net/html/atom"
+
+// growth bounds the tree before it is built. Beyond the nodes that a page spells out, the parser
+// clones each formatting element that was left open, with its attributes, whenever a tag closes it:
+// https://html.spec.whatwg.org/#reconstruct-the-active-formatting-elements
+type growth struct {
+	nodes int
+	// cloned is the most memory that clones can take so far, and perTag what the next tag can add.
+	cloned, perTag int
+	// largestLink is the share of perTag for a elements, of which only one is ever open.
+	largestLink int
+	// blocks rises with each tag that can keep an end tag from its formatting element.
+	blocks   int
+	unclosed []formatting
+	stuck    map[string]int
+}
+
+type formatting struct {
+	atom         atom.Atom
+	raw          string
+	size, blocks int
+}
+
+const (
+	nodeBytes, attributeBytes = 112, 48
+	// cloneBytesPerNode turns the node limit into a memory limit for clones.
+	cloneBytesPerNode = 512
+	// adoptionSteps is how many blocks an end tag can reach across.
+	adoptionSteps = 8
+	// maxTwins is how many identical formatting elements the parser keeps.
+	maxTwins = 3
+)
+
+func (g *growth) exceeds(maxNodes int) bool {
+	return g.nodes > maxNodes || g.cloned/cloneBytesPerNode > maxNodes
+}
+
+func (g *growth) open(t *tag, raw string) {
+	g.nodes++
+	g.cloned += g.perTag
+	size := nodeBytes + attributeBytes*len(t.attrs)
+	switch t.atom {
+	case atom.A:
+		g.perTag += max(size-g.largestLink, 0)
+		g.largestLink = max(size, g.largestLink)
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+		if len(g.unclosed) == adoptionSteps {
+			g.giveUp()
+		}
+		g.unclosed = append(g.unclosed, formatting{t.atom, raw, size, g.blocks})
+		g.perTag += size
+	case 0, atom.Span, atom.Br, atom.Img, atom.Svg, atom.Sup, atom.Sub:
+	case atom.Table, atom.Td, atom.Th, atom.Caption, atom.Template, atom.Select, atom.Object, atom.Applet, atom.Marquee,
+		atom.Math, atom.Foreignobject, atom.Desc, atom.Title:
+		g.blocks += adoptionSteps
+	default:
+		g.blocks++
+	}
+}
+
+func (g *growth) close(a atom.Atom) {
+	g.cloned += g.perTag
+	if a == atom.P || a == atom.Br { // These end tags can make an element.
+		g.cloned += nodeBytes
+	}
+	for i := len(g.unclosed) - 1; i >= 0; i-- {
+		if f := g.unclosed[i]; f.atom == a {
+			if g.blocks-f.blocks < adoptionSteps {
+				g.perTag -= f.size
+				g.unclosed = append(g.unclosed[:i], g.unclosed[i+1:]...)
+			} else {
+				g.giveUp()
+			}
+			return
+		}
+	}
+}
+
+// giveUp counts the unclosed elements as open for good.
+func (g *growth) giveUp() {
+	if g.stuck == nil {
+		g.stuck = map[string]int{}
+	}
+	for _, f := range g.unclosed {
+		if g.stuck[f.raw]++; g.stuck[f.raw] > maxTwins {
+			g.perTag -= f.size
+		}
+	}
+	g.unclosed = g.unclosed[:0]
+}

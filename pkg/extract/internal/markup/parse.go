@@ -1,0 +1,96 @@
+// Package markup parses HTML within limits.
+//
+// x/net/html has no node limit and cannot be cancelled, so a quick pass over the source comes first.
+// It moves comments, scripts, styles and attribute values to the security text, bounds the tree that
+// the rest can grow into, and leaves the parser a copy in which no construct can be read in two ways.
+package markup
+
+import (
+	"bytes"
+	"os"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/reason"
+)
+
+// Options say how to read a page.
+type Options struct {
+	// XHTML honours self-closing tags and CDATA sections everywhere.
+	XHTML bool
+	// Noscript parses the content of noscript elements, as a browser without scripts does.
+	Noscript bool
+	MaxNodes int
+}
+
+// Page is a parsed page. Its strings may point into the source.
+type Page struct {
+	// Root is the tree. Its script, style, frame and noscript elements are empty.
+	Root *html.Node
+	// Styles are the style elements that apply, in order.
+	Styles []Style
+	// Scripts are the bodies of the script elements that run, and the addresses of external ones.
+	Scripts []string
+	// Base is the href of the first base element.
+	Base string
+	// Refresh is the content of the first meta refresh.
+	Refresh string
+	// HasNoscript says that some noscript element has content.
+	HasNoscript bool
+}
+
+// Style is one style element.
+type Style struct{ CSS, Media string }
+
+// Parser holds buffers that one Parse leaves to the next.
+type Parser struct {
+	out   []byte
+	attrs []attribute
+}
+
+// parseTimeout backs up the limits: no page within them comes near it.
+const parseTimeout = 30 * time.Second
+
+// Parse builds the tree of src, and writes the text that is not in the tree to sec.
+func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, error) {
+	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], attrs: p.attrs}
+	err := pass.run()
+	p.out, p.attrs = pass.out, pass.attrs
+	clear(p.attrs[:cap(p.attrs)])
+	if err != nil {
+		return nil, err
+	}
+	input := &timedReader{bytes.NewReader(p.out), time.Now().Add(parseTimeout)}
+	pass.page.Root, err = html.ParseWithOptions(input, html.ParseOptionEnableScripting(!opts.Noscript))
+	switch {
+	case os.IsTimeout(err):
+		return nil, reason.New(reason.ContentTooLarge, "parse-time")
+	case err != nil:
+		return nil, reason.New(reason.ContentTooLarge, "max-depth")
+	}
+	return pass.page, nil
+}
+
+type timedReader struct {
+	*bytes.Reader
+	deadline time.Time
+}
+
+func (r *timedReader) Read(p []byte) (int, error) {
+	if time.Until(r.deadline) < 0 {
+		return 0, os.ErrDeadlineExceeded
+	}
+	return r.Reader.Read(p[:min(len(p), 4096)])
+}
+
+// Attr returns the value of an attribute of n, or "".
+func Attr(n *html.Node, name string) string {
+	for i := range n.Attr {
+		if n.Attr[i].Key == name {
+			return n.Attr[i].Val
+		}
+	}
+	return ""
+}

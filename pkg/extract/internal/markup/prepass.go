@@ -1,0 +1,217 @@
+package markup
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/reason"
+)
+
+// maxRootTags caps the html and body tags that the parser merges, at a quadratic cost.
+const maxRootTags = 16
+
+// prepass copies src to out, leaving only plain text and plain tags.
+type prepass struct {
+	src   string
+	pos   int
+	opts  Options
+	sec   *sectext.Builder
+	page  *Page
+	out   []byte
+	attrs []attribute
+
+	growth    growth
+	foreign   int // open svg and math elements
+	templates int
+	rootTags  int
+	frameset  bool
+}
+
+func (p *prepass) run() error {
+	t := tag{attrs: p.attrs}
+	defer func() { p.attrs = t.attrs }()
+	for p.pos < len(p.src) {
+		rest := p.src[p.pos:]
+		switch {
+		case rest[0] != '<':
+			n := strings.IndexByte(rest, '<')
+			if n < 0 {
+				n = len(rest)
+			}
+			p.text(rest[:n])
+		case len(rest) > 1 && text.IsLetter(rest[1]):
+			t.read(p.src, p.pos+1)
+			p.tag(&t, false)
+		case len(rest) > 2 && rest[1] == '/' && text.IsLetter(rest[2]):
+			t.read(p.src, p.pos+2)
+			p.tag(&t, true)
+		case len(rest) > 1 && (rest[1] == '!' || rest[1] == '?' || rest[1] == '/'):
+			p.declaration(rest)
+		default:
+			p.out = append(p.out, "&lt;"...)
+			p.pos++
+		}
+		if len(t.attrs) > maxAttributes {
+			return reason.New(reason.ContentTooLarge, "max-attributes")
+		}
+		if p.growth.exceeds(p.opts.MaxNodes) {
+			return reason.New(reason.ContentTooLarge, "max-nodes")
+		}
+	}
+	return nil
+}
+
+func (p *prepass) text(s string) {
+	if p.frameset { // The parser drops all text after a frameset.
+		p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
+	}
+	p.growth.nodes++
+	p.out = append(p.out, s...)
+	p.pos += len(s)
+}
+
+// declaration takes a comment, a doctype or a CDATA section.
+func (p *prepass) declaration(s string) {
+	var body, rest string
+	switch {
+	case strings.HasPrefix(s, "<!--"):
+		body, rest = cutComment(s[4:])
+		p.comment(sectext.Comment, body)
+	case strings.HasPrefix(s, "<![CDATA[") && (p.opts.XHTML || p.foreign > 0):
+		body, rest, _ = strings.Cut(s[len("<![CDATA["):], "]]>")
+		p.out = append(p.out, html.EscapeString(body)...)
+	default:
+		body, rest, _ = strings.Cut(s[2:], ">")
+		if s[1] == '!' && len(body) >= 7 && strings.EqualFold(body[:7], "doctype") {
+			p.sec.Lines(sectext.Doctype, body[7:])
+			p.out = append(append(append(p.out, "<!"...), body...), '>')
+		} else {
+			p.comment(sectext.Unparsed, body)
+		}
+	}
+	p.growth.nodes++
+	p.pos = len(p.src) - len(rest)
+}
+
+// comment leaves an empty comment behind, except for those that delimit React's streamed segments.
+func (p *prepass) comment(m sectext.Marker, body string) {
+	switch body {
+	case "$", "$?", "$!", "/$":
+		p.out = append(append(append(p.out, "<!--"...), body...), "-->"...)
+	default:
+		p.sec.Lines(m, html.UnescapeString(body))
+		p.out = append(p.out, "<!---->"...)
+	}
+}
+
+func (p *prepass) tag(t *tag, isEnd bool) {
+	if t.end == 0 {
+		p.sec.Lines(sectext.Unparsed, html.UnescapeString(p.src[p.pos:]))
+		p.pos = len(p.src)
+		return
+	}
+	raw := p.src[p.pos:t.end]
+	p.pos = t.end
+	if isEnd {
+		p.endTag(t, raw)
+	} else {
+		p.recordAttributes(t)
+		p.startTag(t, raw)
+	}
+}
+
+func (p *prepass) endTag(t *tag, raw string) {
+	if len(t.attrs) > 0 {
+		p.sec.Lines(sectext.Unparsed, html.UnescapeString(raw))
+	}
+	switch t.atom {
+	case atom.Svg, atom.Math:
+		p.foreign = max(p.foreign-1, 0)
+	case atom.Template:
+		p.templates = max(p.templates-1, 0)
+	}
+	p.growth.close(t.atom)
+	p.out = append(append(append(p.out, "</"...), t.name...), '>')
+}
+
+// recordAttributes reads the source, and so also gets repeated attributes and those of ignored tags.
+func (p *prepass) recordAttributes(t *tag) {
+	bare := 0
+	for _, a := range t.attrs {
+		value := html.UnescapeString(a.value)
+		if t.atom == atom.Meta && strings.EqualFold(a.name, "content") {
+			p.sec.Lines(sectext.Meta, value)
+			continue
+		}
+		if len(a.raw) == len(a.name) {
+			bare++
+		}
+		p.sec.Attribute(value)
+	}
+	if bare > 2 { // A sentence in angle brackets reads as a tag with many bare attributes.
+		p.sec.Inline(sectext.Unparsed, t.name)
+		for _, a := range t.attrs {
+			p.sec.Inline(sectext.Unparsed, " "+a.name)
+		}
+		p.sec.EndLine()
+	}
+}
+
+func (p *prepass) startTag(t *tag, raw string) {
+	p.growth.open(t, raw)
+	closed := t.selfClosing && (p.opts.XHTML || p.foreign > 0 || t.atom == atom.Svg || t.atom == atom.Math)
+	switch t.atom {
+	case atom.Noscript:
+		if !p.opts.Noscript {
+			p.rawText(t, raw, closed)
+			return
+		}
+	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea, atom.Xmp, atom.Plaintext:
+		p.rawText(t, raw, closed)
+		return
+	case atom.Html, atom.Body:
+		if p.rootTags++; p.rootTags > maxRootTags {
+			return
+		}
+	case atom.Base, atom.Meta, atom.Link, atom.Source:
+		p.metadata(t)
+		p.out = append(append(append(p.out, '<'), t.name...), "/>"...)
+		return
+	case atom.Svg, atom.Math:
+		if !closed {
+			p.foreign++
+		}
+	case atom.Template:
+		if !closed {
+			p.templates++
+		}
+	case atom.Frameset:
+		p.frameset = true
+	}
+	if p.foreign > 0 && t.name == "path" { // Outlines are long, and the tree has no use for them.
+		raw = "<path>"
+		if closed {
+			raw = "<path/>"
+		}
+	}
+	p.out = append(p.out, raw...)
+	if closed && p.opts.XHTML && p.foreign == 0 && t.atom != atom.Br {
+		p.growth.close(t.atom)
+		p.out = append(append(append(p.out, "</"...), t.name...), '>')
+	}
+}
+
+func (p *prepass) metadata(t *tag) {
+	switch {
+	case p.templates > 0:
+	case t.atom == atom.Base:
+		p.page.Base = cmp.Or(p.page.Base, t.get("href"))
+	case t.atom == atom.Meta && strings.EqualFold(t.get("http-equiv"), "refresh"):
+		p.page.Refresh = cmp.Or(p.page.Refresh, t.get("content"))
+	}
+}

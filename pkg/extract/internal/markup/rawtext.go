@@ -1,0 +1,70 @@
+package markup
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/sectext"
+)
+
+// rawText takes an element whose content is not markup. Whether the parser agrees on that depends
+// on the tree, so what it gets never holds a "<".
+func (p *prepass) rawText(t *tag, startTag string, closed bool) {
+	body := ""
+	if !closed {
+		body = p.src[p.pos:]
+		body = body[:rawTextLen(body, t.atom)]
+		p.pos += len(body)
+	}
+	name, kept := t.name, ""
+	switch t.atom {
+	case atom.Title, atom.Textarea:
+		kept = strings.ReplaceAll(body, "<", "&lt;")
+	case atom.Xmp, atom.Plaintext:
+		name, startTag, kept = "pre", "<pre"+startTag[1+len(t.name):], html.EscapeString(body)
+	case atom.Script:
+		startTag, kept = p.script(t, startTag, body)
+	case atom.Style:
+		p.style(t, body)
+	case atom.Noscript:
+		p.page.HasNoscript = p.page.HasNoscript || body != ""
+		p.sec.Lines(sectext.Noscript, html.UnescapeString(body))
+	default:
+		p.sec.Lines(sectext.Frame, html.UnescapeString(body))
+	}
+	if closed {
+		startTag = "<" + name + ">"
+	}
+	p.out = append(append(p.out, startTag...), kept...)
+	if closed || name != t.name { // Otherwise the source's own end tag comes next.
+		p.out = append(append(append(p.out, "</"...), name...), '>')
+	}
+}
+
+// script returns the tag and the body that stay in the tree: only a formula needs them.
+func (p *prepass) script(t *tag, startTag, body string) (tag, kept string) {
+	p.sec.Lines(sectext.Script, body)
+	switch kind := strings.ToLower(t.get("type")); {
+	case strings.HasPrefix(kind, "math/tex"):
+		return startTag, html.EscapeString(body)
+	case kind == "" || kind == "module" || strings.Contains(kind, "script"):
+		if src := t.get("src"); src != "" {
+			body = src
+		}
+		p.page.Scripts = append(p.page.Scripts, body)
+	}
+	return "<script>", ""
+}
+
+func (p *prepass) style(t *tag, body string) {
+	p.sec.Lines(sectext.Style, body)
+	if kind := t.get("type"); p.templates > 0 || kind != "" && !strings.EqualFold(kind, "text/css") {
+		return
+	}
+	if p.opts.XHTML || p.foreign > 0 {
+		body = html.UnescapeString(strings.Replace(strings.Replace(body, "<![CDATA[", "", 1), "]]>", "", 1))
+	}
+	p.page.Styles = append(p.page.Styles, Style{CSS: body, Media: t.get("media")})
+}

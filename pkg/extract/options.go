@@ -1,0 +1,71 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"github.com/andybalholm/cascadia"
+
+	"baleen/pkg/weburl"
+)
+
+// Page is a fetched response.
+type Page struct {
+	// URL is the final URL, after redirects.
+	URL weburl.URL
+	// MediaType is text/html, application/xhtml+xml, text/markdown, text/plain or application/json.
+	MediaType string
+	// ContentType is the raw header, read for its charset.
+	ContentType string
+	Body        []byte
+	// Header's non-standard fields are scanned.
+	Header http.Header
+	// Stored holds other remote strings that the caller will store, such as the ETag.
+	// Each becomes a line of the security text.
+	Stored []string
+}
+
+// The limits that a zero in Options stands for.
+const (
+	DefaultMaxSecurityText = 16 << 20
+	DefaultMaxLinks        = 50_000
+	DefaultMaxNodes        = 1_000_000
+)
+
+// Options shape the Markdown and bound the work. No option takes text out of the security text.
+type Options struct {
+	// FullPage keeps all visible text instead of the main content.
+	FullPage bool
+	// Images adds images, with their alt text.
+	Images bool
+	// Select keeps only the visible text of elements that match one of these CSS selectors.
+	Select []string
+	// Drop leaves out the elements that match one of these CSS selectors.
+	Drop []string
+
+	MaxSecurityText, MaxLinks, MaxNodes int
+
+	// Redact, if set, is applied to the Markdown, the title and each link before the security text
+	// is built. It returns text itself when count is 0. A link that it changes is left out of Links.
+	Redact func(text []byte) (out []byte, count int)
+}
+
+// Validate names the first selector that does not parse.
+func (o Options) Validate() error {
+	for _, selectors := range [][]string{o.Select, o.Drop} {
+		for _, selector := range selectors {
+			if _, err := cascadia.Compile(selector); err != nil {
+				return fmt.Errorf("%q is not a CSS selector: %w", selector, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (o Options) withDefaults() Options {
+	o.MaxSecurityText = cmp.Or(o.MaxSecurityText, DefaultMaxSecurityText)
+	o.MaxLinks = cmp.Or(o.MaxLinks, DefaultMaxLinks)
+	o.MaxNodes = cmp.Or(o.MaxNodes, DefaultMaxNodes)
+	return o
+}
