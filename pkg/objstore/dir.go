@@ -1,0 +1,220 @@
+package objstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	folderPerm = 0o755
+	filePerm   = 0o644
+
+	// abandonedAfter is the age at which a temporary file is taken to have lost its writer.
+	abandonedAfter = time.Hour
+)
+
+// OpenDir returns a store that keeps a run in <path>/<Run>/ and the system bucket in
+// <path>/.baleen/. It creates nothing until the first Create, follows no symbolic link
+// below path, and holds descriptors only during a call or a lock.
+func OpenDir(path string) (Store, error) {
+	if path == "" {
+		return nil, errors.New("the store's folder is not named")
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(path)
+	if err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", path)
+	}
+	if err := ignoreMissing(err); err != nil {
+		return nil, err
+	}
+	return dirStore(path), nil
+}
+
+type dirStore string
+
+func (s dirStore) Close() error { return nil }
+
+func (s dirStore) Bucket(name Name) Bucket {
+	if err := name.check(); err != nil {
+		return invalidBucket{err}
+	}
+	if name.isSystem() {
+		return dirBucket{root: string(s), name: systemFolder}
+	}
+	return dirBucket{root: string(s), name: name.Run}
+}
+
+type dirBucket struct{ root, name string }
+
+func (b dirBucket) Location() string { return filepath.Join(b.root, b.name) }
+
+func (b dirBucket) open(ctx context.Context) (tree, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	top, err := openChild(b.root, b.name)
+	if err != nil {
+		return nil, missingAsNotFound(err)
+	}
+	return tree{"": top}, nil
+}
+
+func (b dirBucket) Create(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(b.root, folderPerm); err != nil {
+		return err
+	}
+	root, err := openRoot(b.root)
+	if err != nil {
+		return err
+	}
+	defer root.close()
+	if err = root.mkdir(b.name, folderPerm); err == nil {
+		return root.sync()
+	}
+	if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	top, err := root.child(b.name)
+	if err != nil {
+		return err
+	}
+	defer top.close()
+	top.sweep(abandonedAfter)
+	return ErrExists
+}
+
+func (b dirBucket) Remove(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return removeChild(b.root, b.name)
+}
+
+func (b dirBucket) Lock() (func(), error) {
+	top, err := openChild(b.root, b.name)
+	if err != nil {
+		return nil, missingAsNotFound(err)
+	}
+	if err := top.lock(); err != nil {
+		top.close()
+		return nil, err
+	}
+	// Only the holder writes to a run, but any process may be writing to the system bucket.
+	if b.name != systemFolder {
+		top.sweep(0)
+	}
+	return sync.OnceFunc(func() {
+		top.unlock()
+		top.close()
+	}), nil
+}
+
+func (b dirBucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
+	if err := checkKeys(key); err != nil {
+		return nil, err
+	}
+	t, err := b.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer t.close()
+	parent, name, err := t.parent(key, false)
+	if err != nil {
+		return nil, missingAsNotFound(err)
+	}
+	file, err := parent.open(name)
+	if err != nil {
+		return nil, missingAsNotFound(err)
+	}
+	return file, nil
+}
+
+func (b dirBucket) List(ctx context.Context, prefix, after string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		t, err := b.open(ctx)
+		if err != nil {
+			yield("", err)
+			return
+		}
+		defer t.close()
+		listing{prefix, after, yield}.walk(ctx, t.top(), "")
+	}
+}
+
+type listing struct {
+	prefix, after string
+	yield         func(string, error) bool
+}
+
+// walk yields the keys below f, whose own key is dir, and reports whether to go on.
+func (l listing) walk(ctx context.Context, f *folder, dir string) bool {
+	entries, err := f.entries()
+	if err != nil {
+		return l.fail(err)
+	}
+	for _, key := range l.wanted(dir, entries) {
+		if err := ctx.Err(); err != nil {
+			return l.fail(err)
+		}
+		name, isFolder := strings.CutSuffix(key[len(dir):], "/")
+		if !isFolder {
+			if !l.yield(key, nil) {
+				return false
+			}
+			continue
+		}
+		sub, err := f.child(name)
+		if err != nil {
+			return l.fail(err)
+		}
+		more := l.walk(ctx, sub, key)
+		sub.close()
+		if !more {
+			return false
+		}
+	}
+	return true
+}
+
+func (l listing) fail(err error) bool {
+	l.yield("", err)
+	return false
+}
+
+// wanted returns, sorted, the keys to yield and the folders to enter, which end in "/".
+func (l listing) wanted(dir string, entries []fs.DirEntry) []string {
+	var keys []string
+	for _, e := range entries {
+		key := dir + e.Name()
+		switch {
+		case !isKeyPart(e.Name()):
+		case e.IsDir():
+			key += "/"
+			inPrefix := strings.HasPrefix(key, l.prefix) || strings.HasPrefix(l.prefix, key)
+			if inPrefix && (key > l.after || strings.HasPrefix(l.after, key)) {
+				keys = append(keys, key)
+			}
+		case e.Type().IsRegular() && strings.HasPrefix(key, l.prefix) && key > l.after:
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}

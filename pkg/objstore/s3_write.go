@@ -1,0 +1,163 @@
+package objstore
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"path"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/minio/minio-go/v7"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// partSize is all the memory that Put needs. With S3's 10,000 parts it allows 78 GiB.
+	partSize = 8 << 20
+
+	collisionRetries = 6
+	collisionWait    = 50 * time.Millisecond
+)
+
+func (b s3Bucket) Add(ctx context.Context, objects ...Object) error {
+	if err := checkObjects(objects); err != nil {
+		return err
+	}
+	stored := make([]bool, len(objects))
+	writers, ctx := errgroup.WithContext(ctx)
+	writers.SetLimit(parallelPuts)
+	for i, o := range objects {
+		writers.Go(func() (err error) {
+			stored[i], err = b.addObject(ctx, b.prefix+o.Key, o.Data)
+			return err
+		})
+	}
+	if err := writers.Wait(); err != nil {
+		return err
+	}
+	var conflicts []string
+	for i, o := range objects {
+		if !stored[i] {
+			conflicts = append(conflicts, o.Key)
+		}
+	}
+	return conflictOrNil(conflicts)
+}
+
+// addObject writes a key unless it exists, and reports whether it now holds data.
+func (b s3Bucket) addObject(ctx context.Context, key string, data []byte) (bool, error) {
+	options := putOptions(key)
+	options.SetMatchETagExcept("*")
+	waits := backoff.NewExponentialBackOff(backoff.WithInitialInterval(collisionWait))
+	err := backoff.Retry(func() error {
+		err := b.putObject(ctx, key, data, options)
+		if writesCollided(err) {
+			return err
+		}
+		return backoff.Permanent(err)
+	}, backoff.WithContext(backoff.WithMaxRetries(waits, collisionRetries), ctx))
+	if !keyIsTaken(err) {
+		return err == nil, err
+	}
+	// The object may be ours: the client repeats a write whose reply was lost.
+	existing, err := b.getObject(ctx, key)
+	if err != nil {
+		return false, err
+	}
+	return holds(existing, data)
+}
+
+func (b s3Bucket) putObject(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) error {
+	return b.store.request(ctx, func(ctx context.Context) error {
+		_, err := b.store.client.PutObject(ctx, b.name, key, bytes.NewReader(data), int64(len(data)), "", hexSum(data), options)
+		return err
+	})
+}
+
+// putOptions turns off the client's signing in chunks, which copies the body. Each request
+// signs the hash of its whole body instead, so the server still checks what it got.
+func putOptions(key string) minio.PutObjectOptions {
+	return minio.PutObjectOptions{ContentType: contentType(key), DisableContentSha256: true}
+}
+
+func hexSum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+func contentType(key string) string {
+	switch path.Ext(key) {
+	case ".md":
+		return "text/markdown; charset=utf-8"
+	case ".txt":
+		return "text/plain; charset=utf-8"
+	case ".json":
+		return "application/json"
+	case ".jsonl":
+		return "application/x-ndjson"
+	}
+	return "application/octet-stream"
+}
+
+func (b s3Bucket) Put(ctx context.Context, key string, r io.Reader) error {
+	if err := checkKeys(key); err != nil {
+		return err
+	}
+	key = b.prefix + key
+	var part bytes.Buffer
+	if err := readPart(&part, r); err != nil {
+		return err
+	}
+	if part.Len() < partSize {
+		return b.putObject(ctx, key, part.Bytes(), putOptions(key))
+	}
+
+	var upload string
+	err := b.store.request(ctx, func(ctx context.Context) (err error) {
+		upload, err = b.store.client.NewMultipartUpload(ctx, b.name, key, putOptions(key))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err = b.putParts(ctx, key, upload, &part, r); err != nil {
+		// Parts that stay behind are billed. If this fails too, the first error says why.
+		_ = b.store.request(context.WithoutCancel(ctx), func(ctx context.Context) error {
+			return b.store.client.AbortMultipartUpload(ctx, b.name, key, upload)
+		})
+	}
+	return err
+}
+
+// putParts uploads part, then the rest of r, and completes the upload.
+func (b s3Bucket) putParts(ctx context.Context, key, upload string, part *bytes.Buffer, r io.Reader) error {
+	var parts []minio.CompletePart
+	for part.Len() > 0 {
+		err := b.store.request(ctx, func(ctx context.Context) error {
+			data, number := part.Bytes(), len(parts)+1
+			options := minio.PutObjectPartOptions{Sha256Hex: hexSum(data), DisableContentSha256: true}
+			sent, err := b.store.client.PutObjectPart(ctx, b.name, key, upload, number, bytes.NewReader(data), int64(len(data)), options)
+			parts = append(parts, minio.CompletePart{PartNumber: number, ETag: sent.ETag})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if err := readPart(part, r); err != nil {
+			return err
+		}
+	}
+	return b.store.request(ctx, func(ctx context.Context) error {
+		_, err := b.store.client.CompleteMultipartUpload(ctx, b.name, key, upload, parts, putOptions(key))
+		return err
+	})
+}
+
+func readPart(part *bytes.Buffer, r io.Reader) error {
+	part.Reset()
+	_, err := part.ReadFrom(io.LimitReader(r, partSize))
+	return err
+}

@@ -1,0 +1,78 @@
+package verdict
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"unsafe"
+
+	"baleen/pkg/extract"
+	"baleen/pkg/reason"
+)
+
+// Accepted is a page that passed the scan. Only ScanAndAccept fills one in. It shares its
+// memory with the document that it came from, so that must not change afterwards.
+type Accepted struct{ doc extract.Document }
+
+// Markdown returns the page's content.
+func (a *Accepted) Markdown() []byte { return slices.Clip(a.doc.Markdown) }
+
+// Title returns the page's title, which may be empty.
+func (a *Accepted) Title() string { return a.doc.Title }
+
+// URL returns the URL that the page was served from.
+func (a *Accepted) URL() string { return a.doc.URL }
+
+// Links returns the page's links. Their URLs were scanned; AsWritten is for the guard alone.
+func (a *Accepted) Links() []extract.Link { return slices.Clip(a.doc.Links) }
+
+// Covers reports whether s was in the scanned text, and so may be stored.
+func (a *Accepted) Covers(s string) bool { return bytes.Contains(a.doc.SecurityText, []byte(s)) }
+
+// ScanAndAccept judges a document's whole security text, then checks that this text held all
+// that a reader will get. The page is nil when the decision is Block.
+func ScanAndAccept(ctx context.Context, scanner Scanner, policy Policy, doc *extract.Document) (Verdict, *Accepted) {
+	page := &Accepted{doc: *doc}
+	v := Judge(ctx, scanner, policy, page.doc.SecurityText)
+	if v.Decision == Block {
+		return v, nil
+	}
+	if !holdsPart(page.doc.SecurityText, page.doc.Markdown) || !holdsLines(&page.doc) {
+		return v.blocked(reason.PolicyViolation), nil
+	}
+	return v, page
+}
+
+// holdsPart first asks whether part is a slice of text, as the extractor's Markdown is,
+// because a page can make the search for so long a string take quadratic time.
+func holdsPart(text, part []byte) bool {
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(part))) - uintptr(unsafe.Pointer(unsafe.SliceData(text)))
+	if offset <= uintptr(len(text)) && bytes.HasPrefix(text[offset:], part) {
+		return true
+	}
+	return bytes.Contains(text, part)
+}
+
+// holdsLines reports whether the URL, the title and the links, in their order, are whole
+// lines of the security text. It reads from the end, where the extractor puts them.
+func holdsLines(doc *extract.Document) bool {
+	text, links := doc.SecurityText, doc.Links
+	hasURL, hasTitle := false, doc.Title == ""
+	for len(text) > 0 {
+		start := bytes.LastIndexByte(text, '\n') + 1
+		line := text[start:]
+		text = text[:max(start-1, 0)]
+		if len(line) == 0 {
+			continue
+		}
+		hasURL = hasURL || string(line) == doc.URL
+		hasTitle = hasTitle || string(line) == doc.Title
+		if last := len(links) - 1; last >= 0 && string(line) == links[last].URL {
+			links = links[:last]
+		}
+		if hasURL && hasTitle && len(links) == 0 {
+			return true
+		}
+	}
+	return false
+}
