@@ -54,7 +54,8 @@ func (c *collector) readLines(text *bufio.Reader, in *boundedReader) error {
 		}
 		for entry := range strings.SplitSeq(line, "\r") {
 			if entry = strings.TrimSpace(entry); isAbsolute(entry) {
-				c.add(&c.Pages, entry)
+				href, _, _ := strings.Cut(entry, "\t") // some files go on with a date
+				c.add(&c.Pages, href)
 			} else if entry != "" {
 				sawOther = true
 			}
