@@ -1,0 +1,64 @@
+package style
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// animate gives the element the values that it has once its animations have run.
+func (s *Sheet) animate() {
+	if !s.isSet(animationName) {
+		return
+	}
+	names := s.value(animationName)
+	fill := s.value(animationFill)
+	stays := (strings.Contains(fill, "forwards") || strings.Contains(fill, "both")) && !s.isSet(animationTimeline) &&
+		!strings.Contains(names, "infinite") && !strings.Contains(names, "reverse") && !strings.Contains(names, "paused")
+	for name := range parts(names, space|comma) {
+		if frames, ok := s.keyframes[name]; ok && s.spend(len(frames)) {
+			s.play(frames, stays)
+		}
+	}
+}
+
+// play drops the values that the frames change, and puts in the last frame if it stays.
+func (s *Sheet) play(frames string, stays bool) {
+	var last *block
+	for i := 0; ; {
+		start := find(frames, i, brace)
+		if start == len(frames) || frames[start] == '}' {
+			break
+		}
+		end := skip(frames, start)
+		b := s.inlineBlock(strings.TrimSuffix(frames[start+1:end], "}"))
+		for _, d := range b.declarations {
+			if s.priorities[d.longhand]&importantBit == 0 {
+				s.set &^= 1 << d.longhand
+			}
+		}
+		for offset := range parts(frames[i:start], comma) {
+			if offset = folded(offset); offset == "to" || offset == "100%" {
+				last = b
+			}
+		}
+		i = end
+	}
+	if stays && last != nil {
+		s.offer(last, inlineBit, maxLayers)
+	}
+}
+
+// awaitsEntrance reports an element that is transparent or invisible only until it is brought in,
+// by an animation from a linked sheet or by a script as the reader scrolls to it.
+func (s *Sheet) awaitsEntrance(n *html.Node) bool {
+	if s.isSet(animationName) && s.page(n).unseenStyles {
+		for name := range parts(s.value(animationName), space|comma) {
+			if _, known := s.keyframes[name]; known {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,140 @@
+package style
+
+import (
+	"math"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+const (
+	faintest    = 0.05 // opacity at which text is lost
+	smallestBox = 2    // pixels of a box that show no text
+	flattest    = 0.05 // scale at which a box shows no text
+	farAway     = 900  // pixels that carry a box of unknown size off the screen
+)
+
+// boxSeal applies the properties that hide an element with all its descendants.
+func (s *Sheet) boxSeal(n *html.Node, l *look) seal {
+	if s.value(display) == "none" || s.value(contentVisibility) == "hidden" {
+		return sealedCSS
+	}
+	m := s.motion(l)
+	l.scale *= float32(m.scale)
+	switch {
+	case s.opacity() <= faintest && !s.awaitsEntrance(n):
+		return sealedCSS
+	case m.scale <= flattest, s.collapsed(n, l), s.clipped(l):
+		return sealedSize
+	case s.offscreen(l, m):
+		return sealedOffscreen
+	}
+	return open
+}
+
+func (s *Sheet) opacity() float64 {
+	alpha, ok := factor(s.value(opacity))
+	if !ok {
+		alpha = 1
+	}
+	for effect := range parts(s.value(filter), space) {
+		if name, arg := call(effect); name == "opacity" {
+			if n, ok := factor(trim(arg)); ok {
+				alpha *= n
+			}
+		}
+	}
+	return alpha
+}
+
+func (s *Sheet) clips(overflow longhand) bool {
+	return oneOf(s.value(overflow), "hidden clip auto scroll")
+}
+
+// collapsed reports a box with no room that cuts off what overflows.
+func (s *Sheet) collapsed(n *html.Node, l *look) bool {
+	if !s.clips(overflowX) && !s.clips(overflowY) {
+		return false
+	}
+	// A table's cells grow to fit, and the overflow of the root and the body goes to the window.
+	if oneOf(n.Data, "td th tr table html body") && !s.has(display) || strings.HasPrefix(s.value(display), "table") {
+		return false
+	}
+	return s.noRoom(l, height, maxHeight, minHeight, paddingTop, paddingBottom) ||
+		s.noRoom(l, width, maxWidth, minWidth, paddingLeft, paddingRight)
+}
+
+func (s *Sheet) noRoom(l *look, size, most, least, before, after longhand) bool {
+	tiny := func(p longhand) bool {
+		n, ok := s.length(s.value(p), l, screenWidth)
+		return ok && n <= smallestBox
+	}
+	roomy := func(p longhand) bool {
+		return s.value(p) == unresolved || s.px(p, l, screenWidth) > 4*smallestBox
+	}
+	grows := s.isSet(flexGrow) && !s.outOfFlow()
+	return (tiny(most) || tiny(size) && !grows) && !roomy(least) && !roomy(before) && !roomy(after)
+}
+
+func (s *Sheet) outOfFlow() bool {
+	p := s.value(position)
+	return p == "absolute" || p == "fixed"
+}
+
+// clipped reports a clip or a clip-path that leaves no area.
+func (s *Sheet) clipped(l *look) bool {
+	// Clip needs an absolute position, which a linked sheet may give.
+	if name, args := call(s.value(clip)); name == "rect" && (s.outOfFlow() || !s.has(position)) && s.emptyRect(args, l) {
+		return true
+	}
+	shape, _ := cut(s.value(clipPath), space)
+	name, args := call(shape)
+	const box = 1000 // stands in for the box's size, which we do not know
+	switch name {
+	case "rect":
+		return s.emptyRect(args, l)
+	case "inset":
+		args, _, _ = strings.Cut(args, "round")
+		var sides [4]float64
+		for i := range sides {
+			sides[i], _ = s.length(pickSide(s, args, i), l, box)
+		}
+		return sides[0]+sides[2] >= box-smallestBox || sides[1]+sides[3] >= box-smallestBox
+	case "circle", "ellipse":
+		args, _, _ = strings.Cut(args, "at")
+		for radius := range parts(args, space) {
+			if n, ok := s.length(radius, l, box); ok && n <= 1 {
+				return true
+			}
+		}
+	case "polygon":
+		return s.emptyPolygon(args, l, box)
+	}
+	return false
+}
+
+func (s *Sheet) emptyRect(args string, l *look) bool {
+	sides := [4]float64{0, screenWidth, screenHeight, 0} // what auto means
+	for i := range sides {
+		var side string
+		side, args = cut(args, space|comma)
+		if n, ok := s.length(side, l, screenHeight); ok {
+			sides[i] = n
+		}
+	}
+	return sides[2]-sides[0] <= smallestBox || sides[1]-sides[3] <= smallestBox
+}
+
+func (s *Sheet) emptyPolygon(points string, l *look, box float64) bool {
+	low, high := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
+	for point := range parts(points, comma) {
+		for axis := range 2 {
+			n, ok := s.length(pickSide(s, point, axis), l, box)
+			if !ok {
+				return false
+			}
+			low[axis], high[axis] = min(low[axis], n), max(high[axis], n)
+		}
+	}
+	return points != "" && (high[0]-low[0] <= smallestBox || high[1]-low[1] <= smallestBox)
+}

@@ -1,0 +1,187 @@
+package style
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"strings"
+)
+
+// key is the hash of an id, a class, a tag or an attribute's name. Zero is no key.
+type key uint32
+
+// The kinds of key, from the least selective to the most.
+const (
+	byTag = 1 + iota
+	byAttribute
+	byClass
+	byID
+)
+
+// entry is one selector of a rule. It holds no pointer, so the collector passes over the index.
+type entry struct {
+	subject, ancestor key // what the element must have, and what one of its ancestors must
+	rule              int32
+	start, end        int32 // in the rule's selectors
+	compiled          int32 // in matcher.selectors; none before the first use
+	next              int32 // in the bucket
+}
+
+// index finds the selectors that can match an element, by what their rightmost part asks for.
+type index struct {
+	seed      maphash.Seed
+	entries   []entry
+	buckets   []int32
+	universal int32 // the bucket of selectors without a key
+	linked    int
+	keyed     [byID + 1]bool // some selector has a key of this kind
+}
+
+// keyFilter is a Bloom filter of the keys of an element and its ancestors.
+type keyFilter [8]uint64
+
+func (f *keyFilter) add(k key) {
+	f[k>>6&7] |= 1 << (k & 63)
+	f[k>>22&7] |= 1 << (k >> 16 & 63)
+}
+
+func (f *keyFilter) mayHold(k key) bool {
+	return k == 0 || f[k>>6&7]>>(k&63)&(f[k>>22&7]>>(k>>16&63))&1 != 0
+}
+
+func (x *index) key(kind int, name string) key {
+	return key(maphash.String(x.seed, name)>>32) + key(kind)
+}
+
+// rawKey is a key as a selector spells it.
+type rawKey struct {
+	kind int
+	name string
+}
+
+func (x *index) keyOf(raw rawKey) key {
+	if raw.kind == 0 {
+		return 0
+	}
+	x.keyed[raw.kind] = true
+	switch {
+	case raw.kind < byClass:
+		return x.key(raw.kind, folded(raw.name))
+	case strings.IndexByte(raw.name, '\\') >= 0:
+		return key(maphash.Bytes(x.seed, appendPlain(make([]byte, 0, 128), raw.name))>>32) + key(raw.kind)
+	}
+	return x.key(raw.kind, raw.name)
+}
+
+// addSelectors files each selector of a list.
+func (s *Sheet) addSelectors(list string, rule int32) {
+	if len(s.entries) >= maxSelectors || len(s.rules) > maxSelectors {
+		s.refuse("max-style-rules")
+	}
+	for start := 0; start < len(list) && len(s.entries) <= maxSelectors; {
+		subject, ancestor, end := s.skim(list, start, 0)
+		if subject.kind != none {
+			s.entries = append(s.entries, entry{s.keyOf(subject), s.keyOf(ancestor), rule, int32(start), int32(end), none, none})
+		}
+		start = end + 1
+	}
+	if len(s.entries) > maxSelectors {
+		s.refuse("max-style-rules")
+	}
+}
+
+// skim finds the keys of the selector at list[i:] without parsing it. The subject's kind is none
+// if the selector plainly matches no element of a page at rest.
+func (s *Sheet) skim(list string, i, depth int) (subject, ancestor rawKey, end int) {
+	dead := false
+	for i < len(list) && list[i] != ',' {
+		var found rawKey
+		switch c := list[i]; {
+		case c == '.', c == '#':
+			end = nameEnd(list, i+1)
+			if found = (rawKey{byClass, list[i+1 : end]}); c == '#' {
+				found.kind = byID
+			}
+		case class[c] == nameByte, c == '\\':
+			end = nameEnd(list, i)
+			found = rawKey{byTag, list[i:end]}
+		case c == '[':
+			start := skipSpace(list, i+1)
+			found, end = rawKey{byAttribute, list[start:nameEnd(list, start)]}, skip(list, i)
+		case c == ':':
+			found, end = s.skimPseudo(list, i, depth)
+			dead = dead || found.kind == none
+		case class[c] == space, c == '>', c == '+', c == '~':
+			end = skipSpace(list, i)
+			if end < len(list) && strings.IndexByte(">+~", list[end]) >= 0 {
+				c, end = list[end], skipSpace(list, end+1)
+			}
+			if end < len(list) && list[end] != ',' {
+				if c != '+' && c != '~' && subject.kind >= min(ancestor.kind, byClass) {
+					ancestor = subject
+				}
+				subject = rawKey{}
+			}
+		default:
+			end = skip(list, i)
+		}
+		if found.kind >= subject.kind {
+			subject = found
+		}
+		i = end
+	}
+	if dead {
+		subject.kind = none
+	}
+	return subject, ancestor, i
+}
+
+func (s *Sheet) skimPseudo(list string, i, depth int) (found rawKey, end int) {
+	start := i + 1
+	if strings.HasPrefix(list[start:], ":") {
+		start, found.kind = start+1, none
+	}
+	end = nameEnd(list, start)
+	name, args := list[start:end], ""
+	if strings.HasPrefix(list[end:], "(") {
+		start, end = end, skip(list, end)
+		_, args = call(list[start:end])
+	}
+	switch name {
+	case "before", "after":
+		s.overlays, found.kind = true, none
+	case "hover", "focus", "active", "visited", "focus-visible", "focus-within":
+		found.kind = none
+	case "root":
+		found = rawKey{byTag, "html"}
+	case "is", "where":
+		if depth < 2 {
+			if subject, _, n := s.skim(args, 0, depth+1); n == len(args) {
+				found = subject
+			}
+		}
+	}
+	return found, end
+}
+
+// link puts new entries in their buckets.
+func (x *index) link() {
+	if len(x.entries) > len(x.buckets) {
+		x.buckets = make([]int32, 1<<bits.Len(uint(len(x.entries))))
+		for i := range x.buckets {
+			x.buckets[i] = none
+		}
+		x.universal, x.linked = none, 0
+	}
+	for ; x.linked < len(x.entries); x.linked++ {
+		e := &x.entries[x.linked]
+		head := x.bucket(e.subject)
+		e.next, *head = *head, int32(x.linked)
+	}
+}
+
+func (x *index) bucket(k key) *int32 {
+	if k == 0 {
+		return &x.universal
+	}
+	return &x.buckets[int(k>>1)&(len(x.buckets)-1)]
+}

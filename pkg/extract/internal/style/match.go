@@ -1,0 +1,202 @@
+package style
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// matcher holds what matching has worked out so far.
+type matcher struct {
+	selectors []selector
+	places    map[*html.Node]place
+	answers   map[question]bool
+}
+
+// place is an element's number among its siblings, from the start and from the end.
+type place struct{ child, lastChild, ofType, lastOfType int32 }
+
+// question is a :has on an element. Each of the element's descendants may ask it again.
+type question struct {
+	has *arguments
+	on  *html.Node
+}
+
+// outcome tells a combinator whether other candidates are worth a try, so it seldom backtracks.
+type outcome uint8
+
+const (
+	matched outcome = iota
+	failed
+	failedForSiblings
+	failedForAncestors
+)
+
+// match matches parts from right to left.
+func (s *Sheet) match(parts []part, n *html.Node) outcome {
+	i := len(parts) - 1
+	for ; i >= 0 && parts[i].op > after; i-- {
+		if !s.spend(1) {
+			return failedForAncestors
+		}
+		if !s.test(&parts[i], n) {
+			return failed
+		}
+	}
+	if i < 0 {
+		return matched
+	}
+	combinator := parts[i].op
+	for {
+		if combinator <= childOf {
+			if n = n.Parent; n == nil || n.Type != html.ElementNode {
+				return failedForAncestors
+			}
+		} else if n = s.sibling(n, false); n == nil {
+			return failedForSiblings
+		}
+		switch result := s.match(parts[:i], n); {
+		case result == matched, result == failedForAncestors, combinator == rightAfter:
+			return result
+		case combinator == childOf, combinator == after && result == failedForSiblings:
+			return failedForSiblings
+		}
+	}
+}
+
+func (s *Sheet) matchAny(list []selector, n *html.Node) bool {
+	return slices.ContainsFunc(list, func(sel selector) bool { return s.match(sel.parts, n) == matched })
+}
+
+func (s *Sheet) test(p *part, n *html.Node) bool {
+	switch p.op {
+	case hasTag:
+		return strings.EqualFold(n.Data, p.name)
+	case hasID:
+		return s.attribute(n, "id") == p.name
+	case hasClass:
+		classes := s.attribute(n, "class")
+		s.work += len(classes) / 32
+		return oneOf(p.name, classes)
+	case isAny, isNone:
+		return s.matchAny(p.list, n) == (p.op == isAny)
+	case contains:
+		return s.contains(p.arguments, n)
+	case isNth:
+		return s.isNth(p.arguments, n)
+	}
+	for _, a := range n.Attr {
+		s.work += 1 + len(a.Val)/64
+	}
+	return p.test.Match(n)
+}
+
+func (s *Sheet) attribute(n *html.Node, name string) string {
+	s.work += len(n.Attr) / 8
+	for i := range n.Attr {
+		if n.Attr[i].Key == name {
+			return n.Attr[i].Val
+		}
+	}
+	return ""
+}
+
+// sibling returns the element before or after n, or nil.
+func (s *Sheet) sibling(n *html.Node, forwards bool) *html.Node {
+	for {
+		if s.work++; forwards {
+			n = n.NextSibling
+		} else {
+			n = n.PrevSibling
+		}
+		if n == nil || n.Type == html.ElementNode {
+			return n
+		}
+	}
+}
+
+func (s *Sheet) contains(has *arguments, n *html.Node) bool {
+	answer, known := s.answers[question{has, n}]
+	if known {
+		return answer
+	}
+	answer = slices.ContainsFunc(has.list, func(sel selector) bool { return s.search(sel.parts, n) })
+	s.work += 50 // for the memory
+	put(&s.answers, question{has, n}, answer)
+	return answer
+}
+
+// search follows a relative selector from left to right. Its first part stands for n.
+func (s *Sheet) search(parts []part, n *html.Node) bool {
+	for ; len(parts) > 0 && parts[0].op > after; parts = parts[1:] {
+		if !s.spend(1) || !s.test(&parts[0], n) {
+			return false
+		}
+	}
+	if len(parts) == 0 {
+		return true
+	}
+	combinator, next := parts[0].op, n.NextSibling
+	if combinator <= childOf {
+		next = n.FirstChild
+	}
+	for ; next != nil && s.spend(1); next = next.NextSibling {
+		if next.Type != html.ElementNode {
+			continue
+		}
+		if s.search(parts[1:], next) || combinator == descendantOf && s.search(parts, next) {
+			return true
+		}
+		if combinator == rightAfter {
+			break
+		}
+	}
+	return false
+}
+
+func (s *Sheet) isNth(nth *arguments, n *html.Node) bool {
+	if nth.a == 0 && nth.b == 1 {
+		for other := s.sibling(n, nth.fromEnd); other != nil; other = s.sibling(other, nth.fromEnd) {
+			if !nth.ofType || other.Data == n.Data {
+				return false
+			}
+		}
+		return true
+	}
+	at, known := s.places[n]
+	if !known && n.Parent != nil {
+		s.number(n.Parent)
+		at = s.places[n]
+	}
+	number := at.child
+	switch {
+	case nth.ofType && nth.fromEnd:
+		number = at.lastOfType
+	case nth.ofType:
+		number = at.ofType
+	case nth.fromEnd:
+		number = at.lastChild
+	}
+	steps := int(number) - nth.b
+	return steps == 0 || nth.a != 0 && steps%nth.a == 0 && steps/nth.a > 0
+}
+
+// number places all children at once, so that a long table is not counted again for each row.
+func (s *Sheet) number(parent *html.Node) {
+	var total int32
+	totals := map[string]int32{}
+	for n := range parent.ChildNodes() {
+		if n.Type == html.ElementNode {
+			total++
+			totals[n.Data]++
+			put(&s.places, n, place{child: total, ofType: totals[n.Data]})
+		}
+	}
+	for n := range parent.ChildNodes() {
+		if at, ok := s.places[n]; ok {
+			at.lastChild, at.lastOfType = total+1-at.child, totals[n.Data]+1-at.ofType
+			s.places[n] = at
+		}
+	}
+}

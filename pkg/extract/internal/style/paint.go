@@ -1,0 +1,186 @@
+package style
+
+import (
+	"strings"
+
+	"github.com/mazznoer/csscolorparser"
+	"golang.org/x/net/html"
+)
+
+// nearest is the distance in one channel, of 255, within which text is lost in its background.
+const nearest = 16
+
+type rgba [4]uint8
+
+// certainty says how far a colour can be trusted.
+type certainty uint8
+
+const (
+	known    certainty = iota
+	presumed           // unless the page has styles that we never saw
+	unknown
+)
+
+// paint is the colour of text and of what lies behind it.
+type paint struct {
+	text, fill, ground      rgba
+	textTrust, groundTrust  certainty
+	filled                  bool // fill overrides text
+	outlined, cutFromGround bool // text shows by a shadow or a stroke; by a background clipped to it
+	blends                  bool // the verdict: the text cannot be told from its background
+}
+
+func defaultPaint() paint {
+	return paint{text: rgba{0, 0, 0, 255}, ground: rgba{255, 255, 255, 255}, textTrust: presumed, groundTrust: presumed}
+}
+
+type parsedColour struct {
+	rgba
+	ok bool
+}
+
+func (s *Sheet) colour(value string) (rgba, bool) {
+	c, seen := s.colours[value]
+	if !seen {
+		// The parser also takes hex digits without their #.
+		if strings.Trim(value, "0123456789abcdef") != "" && len(value) < 128 {
+			if parsed, err := csscolorparser.Parse(value); err == nil {
+				r, g, b, a := parsed.Clamp().RGBA255()
+				c = parsedColour{rgba{r, g, b, a}, true}
+			}
+		}
+		put(&s.colours, value, c)
+	}
+	return c.rgba, c.ok
+}
+
+// isColour also accepts the colours whose value we do not work out.
+func (s *Sheet) isColour(value string) bool {
+	if value == "" || value[0] <= '9' && value[0] != '#' {
+		return false
+	}
+	_, ok := s.colour(value)
+	return ok || strings.Contains(value, "(") || oneOf(value, "currentcolor canvas canvastext linktext buttontext buttonface field fieldtext graytext highlight highlighttext")
+}
+
+func (s *Sheet) applyPaint(n *html.Node, p *paint) {
+	if s.named {
+		p.textTrust, p.groundTrust = max(p.textTrust, presumed), max(p.groundTrust, presumed)
+	}
+	switch n.Data { // the browser's own colours
+	case "a":
+		if !s.has(colour) && s.attribute(n, "href") != "" {
+			p.text, p.textTrust = rgba{0, 0, 238, 255}, presumed
+		}
+	case "button", "select", "textarea", "mark", "dialog":
+		p.text[3], p.textTrust, p.groundTrust = 255, unknown, unknown
+	}
+	if s.set != 0 {
+		s.applyInk(p)
+		s.applyGround(n, p)
+	}
+	ink := p.text
+	if p.filled {
+		ink = p.fill
+	}
+	switch trust := max(p.textTrust, p.groundTrust); {
+	case p.outlined, p.cutFromGround:
+		p.blends = false
+	case ink[3] <= 255*5/100:
+		p.blends = true
+	default:
+		p.blends = trust != unknown && alike(over(ink, p.ground), p.ground) && (trust == known || !s.page(n).unseenStyles)
+	}
+}
+
+func (s *Sheet) applyInk(p *paint) {
+	if strings.HasPrefix(strings.TrimPrefix(s.value(colourScheme), "only "), "dark") && !strings.Contains(s.value(colourScheme), "light") {
+		p.textTrust, p.groundTrust = unknown, unknown
+	}
+	if v := s.value(colour); v != "" && v != "currentcolor" {
+		var ok bool
+		if p.text, ok = s.colour(v); ok {
+			p.textTrust = known
+		} else {
+			p.text[3], p.textTrust = 255, unknown
+		}
+	}
+	if v := s.value(textFill); v != "" {
+		if p.fill, p.filled = s.colour(v); p.filled {
+			p.textTrust = known
+		}
+	}
+	if s.has(textShadow) || s.has(textStroke) {
+		p.outlined = s.isSet(textShadow) || s.isSet(textStroke) && !strings.HasPrefix(s.value(textStroke), "0px")
+	}
+}
+
+func (s *Sheet) applyGround(n *html.Node, p *paint) {
+	layered := p.groundTrust != unknown || s.has(backgroundColour)
+	layered = layered && (s.isSet(position) && s.value(position) != "static" || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-"))
+	if layered && (s.named && s.overlays || s.hasArtwork(n.Parent)) {
+		p.groundTrust = unknown
+	}
+	if v := s.value(backgroundColour); v != "" && v != "initial" {
+		c, ok := s.colour(v)
+		trust := known
+		if v == "currentcolor" {
+			c, ok, trust = p.text, true, p.textTrust
+		}
+		if c[3] < 255 {
+			trust = max(trust, p.groundTrust)
+		}
+		if p.ground, p.groundTrust = over(c, p.ground), trust; !ok {
+			p.groundTrust = unknown
+		}
+	}
+	if s.isSet(backgroundImage) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
+		strings.Contains(s.value(boxShadow), "inset") || layered && (s.named && s.overlays || s.hasArtwork(n)) {
+		p.groundTrust = unknown
+	}
+	if s.value(backgroundClip) == "text" && (s.isSet(backgroundImage) || s.isSet(backgroundColour) || s.page(n).unseenStyles) {
+		p.cutFromGround = true
+	}
+}
+
+// hasArtwork reports that one of the first children of n starts with no text. In a box with
+// layers, such a child is a picture or a veil behind the text.
+func (s *Sheet) hasArtwork(n *html.Node) bool {
+	if n == nil {
+		return false
+	}
+	const reach = 12
+	for child, i := n.FirstChild, 0; child != nil && i < reach; child, i = child.NextSibling, i+1 {
+		for inner, depth := child, 0; inner.Type == html.ElementNode && depth < reach; depth++ {
+			first := inner.FirstChild
+			if first != nil && first.Type == html.TextNode && len(first.Data) < 256 && trim(first.Data) == "" {
+				first = first.NextSibling
+			}
+			if first == nil {
+				if oneOf(inner.Data, "img source video canvas iframe path div span") {
+					return true
+				}
+				break
+			}
+			inner = first
+		}
+	}
+	return false
+}
+
+// over lays a colour on an opaque one.
+func over(c, ground rgba) rgba {
+	for i := range 3 {
+		ground[i] = uint8((int(c[i])*int(c[3]) + int(ground[i])*int(255-c[3])) / 255)
+	}
+	return ground
+}
+
+func alike(a, b rgba) bool {
+	for i := range 3 {
+		if max(a[i], b[i])-min(a[i], b[i]) > nearest {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,194 @@
+package style
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"baleen/pkg/reason"
+)
+
+// Limits, each far above real pages.
+const (
+	maxSelectors = 500_000
+	maxLayers    = 1000
+	maxNesting   = 32 // of blocks, of selectors in brackets, and of variables in variables
+	maxParts     = 1000
+
+	// Matching is counted in steps of roughly 10 ns. The allowance grows with the page.
+	baseWork       = 20_000_000
+	workPerElement = 500
+)
+
+// rule is a style rule. Most match nothing, so its text is parsed on first use.
+type rule struct {
+	selectors, body string
+	block           *block
+	parent          int32 // the rule that this one is nested in, or none
+	layer           int32
+}
+
+const none = -1
+
+// Sheet holds the rules of one page. It is not safe for concurrent use.
+type Sheet struct {
+	rules     []rule
+	layers    layers
+	keyframes map[string]string
+	index
+	matcher
+	winners
+	variables
+	inline   map[string]*block
+	colours  map[string]parsedColour
+	facts    *pageFacts
+	rootFont float64
+	imports  bool // a sheet is imported
+	overlays bool // some rule styles ::before or ::after, which can paint behind text
+	work     int
+	err      error
+}
+
+// New returns an empty sheet.
+func New() *Sheet {
+	return &Sheet{rootFont: defaultFont, index: index{seed: maphash.MakeSeed()}}
+}
+
+// Add reads the text and the media attribute of a style element. Call it for each one in order.
+// Past a limit it returns a *reason.Error.
+func (s *Sheet) Add(css, media string) error {
+	if s.err == nil && mediaApplies(folded(media)) {
+		n := min(strings.Count(css, "{"), maxSelectors)
+		s.rules, s.entries = slices.Grow(s.rules, n), slices.Grow(s.entries, n+n/2)
+		for i := 0; i < len(css) && s.err == nil; i++ {
+			i = s.readBlock(css, i, context{parent: none})
+		}
+		s.layers.rank()
+		s.link()
+	}
+	return s.err
+}
+
+// Err returns a *reason.Error once a limit was passed, in Add or in Compute.
+func (s *Sheet) Err() error { return s.err }
+
+func (s *Sheet) refuse(limit string) {
+	if s.err == nil {
+		s.err = reason.New(reason.ContentTooLarge, limit)
+	}
+}
+
+// spend counts work, and reports whether to go on.
+func (s *Sheet) spend(steps int) bool {
+	if s.work += steps; s.work > baseWork {
+		s.refuse("max-style-work")
+	}
+	return s.err == nil
+}
+
+// context is where a block stands.
+type context struct {
+	parent, layer int32
+	depth         int
+}
+
+// readBlock reads rules from css[i:], and returns the index of the brace that closes the block.
+func (s *Sheet) readBlock(css string, i int, ctx context) int {
+	if ctx.depth++; ctx.depth > maxNesting {
+		s.refuse("max-style-depth")
+	}
+	for s.err == nil {
+		if i = skipSpace(css, i); i >= len(css) {
+			break
+		}
+		if ctx.depth == 1 && (strings.HasPrefix(css[i:], "<!--") || strings.HasPrefix(css[i:], "-->")) {
+			i += strings.Index(css[i:], "--") + 2
+			i += len(css[i:]) - len(strings.TrimPrefix(css[i:], ">"))
+			continue
+		}
+		stops := uint8(brace)
+		if ctx.parent != none || css[i] == '@' {
+			stops |= semicolon
+		}
+		end := find(css, i, stops)
+		// At the top, a stray brace is a part of the next selector, and spoils it.
+		for ctx.depth == 1 && end < len(css) && css[end] == '}' {
+			end = find(css, end+1, stops)
+		}
+		switch {
+		case end == len(css) || css[end] == '}':
+			return end
+		case css[i] == '@':
+			end = s.readAtRule(css, i, end, ctx)
+		case css[end] == '{':
+			end = s.readRule(css[i:end], css, end+1, ctx)
+		}
+		i = end + 1
+	}
+	return len(css)
+}
+
+// readRule reads the style rule whose body starts at css[i].
+func (s *Sheet) readRule(selectors, css string, i int, ctx context) (end int) {
+	id := int32(len(s.rules))
+	s.rules = append(s.rules, rule{selectors: selectors, parent: ctx.parent, layer: ctx.layer})
+	s.addSelectors(selectors, id)
+	if end = find(css, i, brace); end < len(css) && css[end] == '{' {
+		ctx.parent = id
+		end = s.readBlock(css, i, ctx)
+	}
+	s.rules[id].body = css[i:end]
+	return end
+}
+
+// readAtRule reads the at-rule whose prelude is css[start:i], and returns the index of its last byte.
+func (s *Sheet) readAtRule(css string, start, i int, ctx context) int {
+	split := nameEnd(css, start+1)
+	name, prelude := folded(css[start+1:min(split, i)]), plain(css[min(split, i):i])
+	if css[i] == ';' {
+		s.imports = s.imports || name == "import" && !strings.Contains(prelude, "font")
+		if name == "layer" {
+			for path := range parts(prelude, comma) {
+				s.layer(ctx.layer, path)
+			}
+		}
+		return i
+	}
+	applies := false
+	switch name {
+	case "media":
+		applies = mediaApplies(folded(prelude))
+	case "container": // taken to be as wide as the screen
+		_, query, _ := strings.Cut(prelude, "(")
+		applies = holds("("+folded(query), mediaFeature, 0) != slices.Contains(strings.Fields(prelude), "not")
+	case "supports":
+		applies = holds(folded(prelude), s.supports, 0)
+	case "layer":
+		applies, ctx.layer = true, s.layer(ctx.layer, trim(prelude))
+	case "scope":
+		root, _ := cut(prelude, space)
+		if _, root = call(root); root == "" {
+			root = "*"
+		}
+		return s.readRule(root, css, i+1, ctx)
+	case "keyframes", "-webkit-keyframes":
+		end := skip(css, i)
+		put(&s.keyframes, strings.Trim(folded(prelude), `"'`), css[i+1:end])
+		return end - 1
+	}
+	switch {
+	case !applies:
+		return skip(css, i) - 1
+	case ctx.parent != none: // the block may hold declarations for the enclosing rule
+		return s.readRule("&", css, i+1, ctx)
+	}
+	return s.readBlock(css, i+1, ctx)
+}
+
+// put makes a map on first use, so that a page without styles pays for none.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,156 @@
+// Package style decides which text a page's own CSS hides from a reader at a desktop screen.
+//
+// It lays nothing out. It runs the cascade for the properties that can hide text, and judges each
+// element by its own values and those it inherits. Where the answer rests on something it cannot
+// see, such as a linked style sheet, the text counts as visible.
+package style
+
+import "golang.org/x/net/html"
+
+// Kind says how text is hidden. It is empty for visible text.
+type Kind string
+
+// The ways to hide text.
+const (
+	CSS       Kind = "css"
+	ZeroSize  Kind = "zero-size"
+	Offscreen Kind = "offscreen"
+)
+
+// The screen, in CSS pixels.
+const (
+	screenWidth  = 1440
+	screenHeight = 900
+	defaultFont  = 16
+	smallestFont = 4 // that a reader can make out
+)
+
+// seal is a Kind that no descendant can undo.
+type seal uint8
+
+const (
+	open seal = iota
+	sealedCSS
+	sealedSize
+	sealedOffscreen
+)
+
+// look is what an element hands down to its children.
+type look struct {
+	font, scale float32
+	paint
+	seal                seal
+	invisible, indented bool
+}
+
+// State is what an element's style means for its text and for its descendants.
+type State struct {
+	own, inherited look
+	ancestors      keyFilter
+	variables      *scope
+}
+
+// Root returns the state above the html element.
+func Root() State {
+	l := look{font: defaultFont, scale: 1, paint: defaultPaint()}
+	return State{own: l, inherited: l}
+}
+
+// Hidden says how the element's own text is hidden.
+func (s State) Hidden() Kind {
+	switch l := &s.own; {
+	case l.seal != open:
+		return [...]Kind{sealedCSS: CSS, sealedSize: ZeroSize, sealedOffscreen: Offscreen}[l.seal]
+	case l.invisible, l.blends:
+		return CSS
+	case l.font*l.scale < smallestFont:
+		return ZeroSize
+	case l.indented:
+		return Offscreen
+	}
+	return ""
+}
+
+// Sealed reports that no descendant can become visible again.
+func (s State) Sealed() bool { return s.own.seal != open }
+
+// Revealed returns the state with the element's own hiding undone. What it inherits stays.
+func (s State) Revealed() State {
+	l, was := &s.own, &s.inherited
+	l.seal, l.invisible, l.indented = was.seal, was.invisible, was.indented
+	if l.font*l.scale < smallestFont {
+		l.font, l.scale = was.font, was.scale
+	}
+	if l.blends {
+		l.paint = was.paint
+	}
+	return s
+}
+
+// Compute returns the state of element n, given its parent's. Once Err is set, all is hidden.
+func (s *Sheet) Compute(n *html.Node, parent State) State {
+	st := parent
+	st.inherited = st.own
+	if st.own.seal != open {
+		return st
+	}
+	s.work -= workPerElement
+	s.cascade(n, &st)
+	l := &st.own
+	if s.set != 0 {
+		s.animate()
+		s.applyText(n, l)
+		l.seal = s.boxSeal(n, l)
+	}
+	s.applyPaint(n, &l.paint)
+	if !s.spend(0) {
+		l.seal = sealedCSS
+	}
+	return st
+}
+
+// applyText applies the inherited properties, which a descendant can set again.
+func (s *Sheet) applyText(n *html.Node, l *look) {
+	switch s.value(visibility) {
+	case "hidden", "collapse":
+		l.invisible = !s.awaitsEntrance(n)
+	case "visible", "initial":
+		l.invisible = false
+	}
+	if size, ok := s.fontSize(n, l.font); ok {
+		l.font = float32(size)
+	}
+	if n.Data == "html" {
+		s.rootFont = float64(l.font)
+		// A tiny root size is a unit for rem, and a linked sheet gives the text its size.
+		if l.font < smallestFont && s.page(n).unseenStyles {
+			l.font = defaultFont
+		}
+	}
+	if v := s.value(textIndent); v != "" {
+		indent, _ := s.length(v, l, screenWidth)
+		indent += s.px(paddingLeft, l, 0)
+		l.indented = indent <= -farAway || indent >= screenWidth && (indent > 2*screenWidth || s.clips(overflowX))
+	}
+}
+
+func (s *Sheet) fontSize(n *html.Node, inherited float32) (float64, bool) {
+	switch v := s.value(fontSize); {
+	case v == "":
+		return 0, false
+	case v == "smaller":
+		return float64(inherited) / 1.2, true
+	case v == "larger":
+		return float64(inherited) * 1.2, true
+	default:
+		size, ok := units{em: float64(inherited), rem: s.rootFont, whole: float64(inherited)}.parse(v)
+		if !ok {
+			return defaultFont, true
+		}
+		if size < smallestFont && s.page(n).unseenStyles {
+			// Layouts in rem often have a root of 100px, set where we cannot see it.
+			size, _ = units{em: float64(inherited), rem: max(s.rootFont, 100), whole: float64(inherited)}.parse(v)
+		}
+		return size, true
+	}
+}
