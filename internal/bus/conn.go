@@ -1,0 +1,136 @@
+// Package bus is Baleen's use of NATS: requests of any size, the job queue, the lease and a cache.
+// Everything that it keeps there is in memory, and can be lost at any time.
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"go.uber.org/zap"
+)
+
+// callTimeout bounds a call to JetStream's API, whose requests vanish during an election.
+const callTimeout = 3 * time.Second
+
+// Conn is one service's connection.
+type Conn struct {
+	nc       *nats.Conn
+	js       jetstream.JetStream
+	replicas int
+
+	inbox   string
+	mu      sync.Mutex
+	calls   uint64
+	waiting map[string]chan *nats.Msg
+}
+
+// Config says how to reach NATS.
+type Config struct {
+	URL string
+	// Service names the connection and its inboxes, so that permissions can keep services from answering each other.
+	Service string
+	// Replicas is the number of copies of each stream that this connection creates.
+	Replicas int
+	Options  []nats.Option
+}
+
+// Connect returns a connection that keeps trying for as long as NATS is away, at the start too.
+func Connect(cfg Config, log *zap.Logger) (*Conn, error) {
+	nc, err := nats.Connect(cfg.URL, append([]nats.Option{
+		nats.Name("baleen-" + cfg.Service),
+		nats.CustomInboxPrefix("_INBOX." + cfg.Service),
+		nats.RetryOnFailedConnect(true),
+		nats.MaxReconnects(-1),
+		nats.IgnoreAuthErrorAbort(),
+		nats.ReconnectWait(250 * time.Millisecond),
+		// Senders try again by themselves; a buffer would deliver stale requests after them.
+		nats.ReconnectBufSize(-1),
+		nats.PingInterval(2 * time.Second),
+		nats.FlusherTimeout(10 * time.Second),
+		nats.NoCallbacksAfterClientClose(),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost NATS", zap.Error(err)) }),
+		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reached NATS") }),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("cannot reach NATS", zap.Error(err)) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS error", zap.Error(err)) }),
+	}, cfg.Options...)...)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to NATS: %w", err)
+	}
+	c := &Conn{nc: nc, replicas: cfg.Replicas, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{}}
+	if c.js, err = jetstream.New(nc, jetstream.WithDefaultTimeout(callTimeout)); err == nil {
+		_, err = nc.Subscribe(c.inbox+"*", c.route)
+	}
+	if err != nil {
+		nc.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Close sends what is buffered and ends the connection.
+func (c *Conn) Close() { c.nc.Close() }
+
+// Ready says whether NATS can be reached now.
+func (c *Conn) Ready() error {
+	if !c.nc.IsConnected() {
+		return errors.New("NATS is not connected")
+	}
+	return nil
+}
+
+// Announce tells all who listen on a subject now. It is not repeated for those who miss it.
+func (c *Conn) Announce(subject, text string) error { return c.nc.Publish(subject, []byte(text)) }
+
+// Listen calls hear with each announcement, until the connection is closed.
+func (c *Conn) Listen(subject string, hear func(text string)) error {
+	_, err := c.nc.Subscribe(subject, func(m *nats.Msg) { hear(string(m.Data)) })
+	return err
+}
+
+func (c *Conn) route(m *nats.Msg) {
+	c.mu.Lock()
+	replies := c.waiting[strings.TrimPrefix(m.Subject, c.inbox)]
+	c.mu.Unlock()
+	select {
+	case replies <- m:
+	default:
+	}
+}
+
+// Patience returns the back-off of a service that waits for another: it ends only with ctx.
+func Patience(ctx context.Context) backoff.BackOffContext {
+	return backoff.WithContext(backoff.NewExponentialBackOff(
+		backoff.WithInitialInterval(5*time.Millisecond), backoff.WithMultiplier(2),
+		backoff.WithMaxInterval(time.Second), backoff.WithMaxElapsedTime(0)), ctx)
+}
+
+// Sleep waits for d, and returns ctx's error if that comes first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// pulse calls beat at each interval until it is stopped. Work that ends within one interval costs no goroutine.
+func pulse(interval time.Duration, beat func()) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	first := time.AfterFunc(interval, func() {
+		for beat(); Sleep(ctx, interval) == nil; {
+			beat()
+		}
+	})
+	return func() {
+		first.Stop()
+		cancel()
+	}
+}

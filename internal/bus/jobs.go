@@ -1,0 +1,164 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	jobStream  = "BALEEN_JOBS"
+	jobSubject = "baleen.jobs."
+	// ackWait is how long a dead worker's jobs stay with it.
+	ackWait  = 10 * time.Second
+	pullWait = 5 * time.Second
+)
+
+// Lane is one of the two queues of jobs. Workers keep slots for each, so a page that a caller is
+// waiting for never stands behind a crawl.
+type Lane string
+
+// The lanes.
+const (
+	CrawlLane Lane = "crawl"
+	OpenLane  Lane = "open"
+)
+
+// ResetJobs creates the job queue if need be, and empties it.
+func (c *Conn) ResetJobs(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
+	defer cancel()
+	stream, err := c.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
+		Name: jobStream, Subjects: []string{jobSubject + ">"}, Retention: jetstream.WorkQueuePolicy,
+		Storage: jetstream.MemoryStorage, Replicas: c.replicas, Discard: jetstream.DiscardNew,
+	})
+	if err != nil {
+		return err
+	}
+	for _, lane := range []Lane{CrawlLane, OpenLane} {
+		if _, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: string(lane), FilterSubject: jobSubject + string(lane) + ".*", AckPolicy: jetstream.AckExplicitPolicy,
+			AckWait: ackWait, MaxDeliver: -1, MaxAckPending: -1, MaxWaiting: 16384, MemoryStorage: true,
+		}); err != nil {
+			return err
+		}
+	}
+	return stream.Purge(ctx)
+}
+
+// PublishJob queues a job without waiting for JetStream. QueueState shows whether any were lost.
+func (c *Conn) PublishJob(lane Lane, runID string, job []byte) error {
+	return c.nc.Publish(jobSubject+string(lane)+"."+runID, job)
+}
+
+// PurgeJobs drops the jobs of a run.
+func (c *Conn) PurgeJobs(ctx context.Context, runID string) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	stream, err := c.js.Stream(ctx, jobStream)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject(jobSubject+"*."+runID))
+}
+
+// QueueState is what the job queue holds.
+type QueueState struct {
+	// Ready jobs wait for a worker.
+	Ready int
+	// Jobs are numbered as they come. First is the oldest that is still there, and Last the newest ever.
+	First, Last uint64
+}
+
+// Cleared says whether every job that had come by an earlier state has left the queue.
+func (q QueueState) Cleared(earlier QueueState) bool {
+	return q.First == 0 || q.First > earlier.Last || q.Last < earlier.Last
+}
+
+// ErrQueueGone says that NATS no longer has the job queue.
+var ErrQueueGone = errors.New("the job queue is gone")
+
+// QueueState asks JetStream about the job queue.
+func (c *Conn) QueueState(ctx context.Context) (state QueueState, err error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	stream, err := c.js.Stream(ctx, jobStream)
+	if err != nil {
+		return state, goneIfMissing(err)
+	}
+	state.First, state.Last = stream.CachedInfo().State.FirstSeq, stream.CachedInfo().State.LastSeq
+	for _, lane := range []Lane{CrawlLane, OpenLane} {
+		consumer, err := stream.Consumer(ctx, string(lane))
+		if err != nil {
+			return state, goneIfMissing(err)
+		}
+		state.Ready += int(consumer.CachedInfo().NumPending)
+	}
+	return state, nil
+}
+
+func goneIfMissing(err error) error {
+	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return ErrQueueGone
+	}
+	return err
+}
+
+// JobHandler does a job, and says whether the frontier has its result. again marks a job that a worker had before.
+type JobHandler func(job []byte, again bool) (done bool)
+
+// Work pulls jobs for free slots only, until ctx ends, and returns when the jobs in hand are over.
+func (c *Conn) Work(ctx context.Context, lane Lane, slots int, handle JobHandler) {
+	taken := make(chan struct{}, slots)
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	start := func(m jetstream.Msg) {
+		taken <- struct{}{}
+		jobs.Go(func() {
+			hold(m, handle)
+			<-taken
+		})
+	}
+	for patience := Patience(ctx); ctx.Err() == nil; _ = Sleep(ctx, patience.NextBackOff()) {
+		consumer, err := c.js.Consumer(ctx, jobStream, string(lane))
+		for err == nil {
+			select {
+			case <-ctx.Done():
+				return
+			case taken <- struct{}{}: // waits for a free slot
+				<-taken
+			}
+			if err = pull(ctx, consumer, slots-len(taken), start); err == nil {
+				patience.Reset()
+			}
+		}
+	}
+}
+
+func pull(ctx context.Context, consumer jetstream.Consumer, free int, start func(jetstream.Msg)) error {
+	ctx, cancel := context.WithTimeout(ctx, pullWait)
+	defer cancel()
+	batch, err := consumer.Fetch(free, jetstream.FetchContext(ctx))
+	if err != nil {
+		return err
+	}
+	for m := range batch.Messages() {
+		start(m)
+	}
+	return batch.Error()
+}
+
+// hold tells JetStream that the job is alive for as long as it is handled.
+func hold(m jetstream.Msg, handle JobHandler) {
+	defer pulse(ackWait/4, func() { _ = m.InProgress() })()
+	meta, err := m.Metadata()
+	// A lost ack or nak only brings the job round again.
+	if handle(m.Data(), err != nil || meta.NumDelivered > 1) {
+		_ = m.Ack()
+	} else {
+		_ = m.Nak()
+	}
+}

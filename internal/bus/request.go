@@ -1,0 +1,99 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/nats-io/nats.go"
+)
+
+const (
+	// sizeHeader opens a request that is too big for one message. The receiver answers with a subject for its parts.
+	sizeHeader = "Baleen-Size"
+	// stateHeader marks a reply that is not yet the answer.
+	stateHeader  = "Baleen-State"
+	stateWorking = "working"
+	stateBusy    = "busy"
+
+	// A receiver says that it is working once a heartbeat, so that a slow one is not taken for a dead one.
+	heartbeat = time.Second
+	silence   = 4 * heartbeat
+)
+
+// Errors of one try at a request.
+var (
+	ErrBusy = errors.New("the receiver is busy")
+	ErrAway = errors.New("no receiver answered")
+)
+
+// Request sends data of any size and returns the answer. While the receiver is busy or away it
+// tries again, until ctx ends; so the receiver may see a request twice.
+func (c *Conn) Request(ctx context.Context, subject string, data []byte) ([]byte, error) {
+	return backoff.RetryWithData(func() ([]byte, error) { return c.Try(ctx, subject, data) }, Patience(ctx))
+}
+
+// Try is one attempt of Request.
+func (c *Conn) Try(ctx context.Context, subject string, data []byte) ([]byte, error) {
+	limit := int(c.nc.MaxPayload())
+	if limit == 0 {
+		return nil, ErrAway
+	}
+	if len(data) <= limit {
+		return c.exchange(ctx, &nats.Msg{Subject: subject, Data: data})
+	}
+	grant, err := c.exchange(ctx, &nats.Msg{Subject: subject, Header: nats.Header{sizeHeader: {strconv.Itoa(len(data))}}})
+	if err != nil {
+		return nil, err
+	}
+	var answer []byte
+	for part := range slices.Chunk(data, limit) {
+		if answer, err = c.exchange(ctx, &nats.Msg{Subject: string(grant), Data: part}); err != nil {
+			return nil, err
+		}
+	}
+	return answer, nil
+}
+
+func (c *Conn) exchange(ctx context.Context, m *nats.Msg) ([]byte, error) {
+	replies := make(chan *nats.Msg, 4)
+	c.mu.Lock()
+	c.calls++
+	call := strconv.FormatUint(c.calls, 36)
+	c.waiting[call] = replies
+	c.mu.Unlock()
+	defer func() {
+		c.mu.Lock()
+		delete(c.waiting, call)
+		c.mu.Unlock()
+	}()
+
+	m.Reply = c.inbox + call
+	if err := c.nc.PublishMsg(m); err != nil {
+		return nil, errors.Join(ErrAway, err)
+	}
+	timer := time.NewTimer(silence)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-timer.C:
+			return nil, ErrAway
+		case reply := <-replies:
+			switch state := reply.Header.Get(stateHeader); {
+			case state == stateWorking:
+				timer.Reset(silence)
+			case state == stateBusy:
+				return nil, ErrBusy
+			case reply.Header.Get("Status") != "": // the server's "no responders"
+				return nil, ErrAway
+			default:
+				return reply.Data, nil
+			}
+		}
+	}
+}

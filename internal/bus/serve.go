@@ -1,0 +1,113 @@
+package bus
+
+import (
+	"context"
+	"crypto/rand"
+	"strconv"
+	"sync"
+
+	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
+)
+
+// requestOverhead is charged for each request, so that room also bounds their number.
+const requestOverhead = 32 << 10
+
+// Handler answers a request. The answer must fit one message. An error tells the sender to try again.
+type Handler func(data []byte) ([]byte, error)
+
+// Service describes a receiver of requests.
+type Service struct {
+	Subject string
+	// Shared makes each request go to only one of the receivers.
+	Shared bool
+	// Room bounds the bytes of the requests in hand. Past it, senders wait; a bigger request is taken alone.
+	Room   int64
+	Handle Handler
+}
+
+type server struct {
+	Service
+	nc   *nats.Conn
+	room *semaphore.Weighted
+}
+
+// Serve answers requests, each in a goroutine of its own. stop returns when those in hand are answered.
+func (c *Conn) Serve(service Service) (stop func(), err error) {
+	s := &server{Service: service, nc: c.nc, room: semaphore.NewWeighted(service.Room)}
+	queue := ""
+	if s.Shared {
+		queue = "shared"
+	}
+	sub, err := c.nc.QueueSubscribe(s.Subject, queue, s.admit)
+	if err != nil {
+		return nil, err
+	}
+	return sync.OnceFunc(func() {
+		_ = sub.Drain()
+		// Holding all the room means that nothing is in hand, and turns away what was still on its way.
+		_ = s.room.Acquire(context.Background(), s.Room)
+	}), nil
+}
+
+func (s *server) admit(m *nats.Msg) {
+	size, err := strconv.Atoi(m.Header.Get(sizeHeader))
+	inParts := err == nil && size > 0 && size <= maxRequest
+	if !inParts {
+		size = len(m.Data)
+	}
+	weight := min(int64(size)+requestOverhead, s.Room)
+	if !s.room.TryAcquire(weight) {
+		s.signal(m, stateBusy)
+		return
+	}
+	go func() {
+		defer s.room.Release(weight)
+		if inParts {
+			if m = s.gather(m, size); m == nil {
+				return
+			}
+		}
+		s.answer(m)
+	}()
+}
+
+// maxRequest is far above any page that settings allow, and keeps a false size from costing memory.
+const maxRequest = 1 << 30
+
+// gather receives a request in parts, and returns it as one message with the last part's reply subject.
+func (s *server) gather(opening *nats.Msg, size int) *nats.Msg {
+	parts, err := s.nc.SubscribeSync(s.Subject + ".part." + rand.Text())
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = parts.Unsubscribe() }()
+	_ = opening.Respond([]byte(parts.Subject))
+	data := make([]byte, 0, size)
+	for {
+		part, err := parts.NextMsg(silence)
+		if err != nil || len(data)+len(part.Data) > size {
+			return nil
+		}
+		if data = append(data, part.Data...); len(data) == size {
+			return &nats.Msg{Reply: part.Reply, Data: data}
+		}
+		_ = part.Respond(nil)
+	}
+}
+
+func (s *server) answer(m *nats.Msg) {
+	stop := pulse(heartbeat, func() { s.signal(m, stateWorking) })
+	answer, err := s.Handle(m.Data)
+	stop()
+	if err != nil {
+		s.signal(m, stateBusy)
+		return
+	}
+	// A lost answer makes the sender ask again.
+	_ = s.nc.Publish(m.Reply, answer)
+}
+
+func (s *server) signal(m *nats.Msg, state string) {
+	_ = s.nc.PublishMsg(&nats.Msg{Subject: m.Reply, Header: nats.Header{stateHeader: {state}}})
+}

@@ -1,0 +1,63 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+)
+
+// Setting describes one variable.
+type Setting struct {
+	Group   string `json:"group"`
+	Name    string `json:"name"`
+	Default string `json:"default"`
+	Doc     string `json:"doc"`
+
+	secret bool
+	field  reflect.Value
+}
+
+// List returns every setting, in the order of the reference.
+func (s *Settings) List() (list []Setting) {
+	for group, values := range reflect.ValueOf(s).Elem().Fields() {
+		for field, value := range values.Fields() {
+			list = append(list, Setting{
+				Group: group.Tag.Get("title"), Name: Prefix + field.Tag.Get("env"), Default: field.Tag.Get("envDefault"),
+				Doc: field.Tag.Get("doc"), secret: field.Tag.Get("secret") != "", field: value,
+			})
+		}
+	}
+	return list
+}
+
+// Value returns the value in force, fit to show: without a secret, or the credentials of a URL.
+func (s Setting) Value() string {
+	switch list, isList := s.field.Interface().([]string); {
+	case s.field.IsZero() && s.Default == "":
+		return ""
+	case s.secret:
+		return "(set)"
+	case isList:
+		return strings.Join(list, ",")
+	default:
+		return regexp.MustCompile(`[^/,]*@`).ReplaceAllString(fmt.Sprint(s.field.Interface()), "(set)@")
+	}
+}
+
+// Reference returns the Markdown tables of all settings.
+func Reference() string {
+	var out strings.Builder
+	group := ""
+	for _, s := range new(Settings).List() {
+		if s.Group != group {
+			group = s.Group
+			fmt.Fprintf(&out, "\n## %s\n\n| Variable | Default | Meaning |\n|---|---|---|\n", group)
+		}
+		if s.Default != "" {
+			s.Default = "`" + s.Default + "`"
+		}
+		fmt.Fprintf(&out, "| `%s` | %s | %s |\n", s.Name, s.Default, s.Doc)
+	}
+	return out.String()
+}

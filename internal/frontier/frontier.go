@@ -1,0 +1,67 @@
+// Package frontier is the service that decides what is fetched and when, and the only writer of runs.
+// It wraps the state machine of package schedule in NATS, the store and a clock.
+package frontier
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+
+	"baleen/internal/bus"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/internal/schedule"
+	"baleen/internal/seal"
+	"baleen/pkg/verdict"
+)
+
+// Config is a frontier's settings.
+type Config struct {
+	// Pacing's Term is set anew each time the frontier comes to lead.
+	Pacing  schedule.Config
+	Policy  verdict.Policy
+	SealKey seal.Key
+	// MaxRuns bounds each tenant's crawls at once.
+	MaxRuns int
+	// Lifetime is that of runs which ask for none. 0 keeps them.
+	Lifetime time.Duration
+	// Service makes the frontier take up every unfinished run, and remove expired ones. Without it, as in
+	// a local command, the frontier keeps to the runs that it is given.
+	Service bool
+	// OnEnd is called for each run that has ended, until it succeeds; after a fault it may be called again.
+	OnEnd func(context.Context, *run.Info) error
+}
+
+// Frontier is one replica. It does nothing until it leads.
+type Frontier struct {
+	cfg     Config
+	conn    *bus.Conn
+	store   *runstore.Store
+	log     *zap.Logger
+	metrics *metrics
+	// given holds the run.Ref of each unfinished run that was submitted or resumed here.
+	given sync.Map
+}
+
+// New returns a frontier that is not yet running.
+func New(cfg Config, conn *bus.Conn, store *runstore.Store, log *zap.Logger, registry prometheus.Registerer) *Frontier {
+	return &Frontier{cfg: cfg, conn: conn, store: store, log: log, metrics: newMetrics(registry)}
+}
+
+// Run leads whenever it can have the lease. When ctx ends it stores what it holds, and returns.
+func (f *Frontier) Run(ctx context.Context) {
+	for ctx.Err() == nil {
+		name := rand.Text()[:12]
+		_ = f.conn.Lead(ctx, name, func(lease context.Context) { // fails only when ctx ends
+			f.log.Info("leading", zap.String("term", name))
+			f.metrics.leading.Set(1)
+			newTerm(lease, f, name).lead(ctx)
+			f.metrics.resign()
+			f.log.Info("no longer leading", zap.String("term", name))
+		})
+	}
+}

@@ -1,0 +1,137 @@
+package frontier
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/internal/schedule"
+	"baleen/internal/version"
+	"baleen/pkg/extract"
+)
+
+var errNeedsLogin = errors.New("the run's headers were sealed under another key: resume it with its headers")
+
+// once returns the live run for a key, and keeps two orders from loading one run together.
+func (t *term) once(key string, find func() *liveRun, load func() (*liveRun, error)) (*liveRun, error) {
+	l, err, _ := t.loading.Do(key, func() (any, error) {
+		if l := find(); l != nil {
+			return l, nil
+		}
+		return load()
+	})
+	return l.(*liveRun), err
+}
+
+func (t *term) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun, error) {
+	return t.once(ref.Tenant+"/"+ref.ID, func() *liveRun { return t.live(ref) }, load)
+}
+
+// create stores a new run and begins it. If an earlier try of the same order got as far as the journal, it takes that up.
+func (t *term) create(order *message.Order, kind run.Kind) (*liveRun, error) {
+	info := &run.Info{
+		FormatVersion: run.FormatVersion, Ref: order.Ref, Kind: kind, Status: run.Running, Request: order.Request,
+		LoginHeaders: order.LoginHeaders, CreatedAt: time.Now().UTC(),
+		Versions: run.Versions{Baleen: version.Number, Extractor: extract.Version, Policy: t.cfg.Policy.Version()},
+	}
+	if info.Request.Lifetime == 0 {
+		info.Request.Lifetime = run.Duration(t.cfg.Lifetime)
+	}
+	// A folder's path would tell callers about this host.
+	if location := t.store.Location(info.Ref); strings.HasPrefix(location, "s3://") {
+		info.Location = location
+	}
+	l, err := t.restore(info, order.Login)
+	if err != nil {
+		return nil, err
+	}
+	if l.journal, err = t.store.Create(t.ctx, info, order.Login, t.name); errors.Is(err, runstore.ErrFenced) {
+		return t.takeOver(order.Ref, order.Login, false)
+	} else if err != nil {
+		return nil, err
+	}
+	l.log.Info("run started", zap.String("kind", string(kind)))
+	t.begin(l, false)
+	return l, nil
+}
+
+// takeOver replays a run's journal and goes on from there, or cancels the run.
+func (t *term) takeOver(ref run.Ref, login []byte, cancel bool) (l *liveRun, err error) {
+	given := login != nil
+	if !given && !cancel {
+		if login, err = t.store.Login(t.ctx, ref); err != nil {
+			return nil, err
+		}
+		if _, err := t.cfg.SealKey.Open(login); login != nil && err != nil {
+			return nil, errNeedsLogin
+		}
+	}
+	journal, err := t.store.TakeOver(t.ctx, ref, t.name, func(batch *run.Batch) (err error) {
+		if l == nil {
+			l, err = t.restore(batch.Start, login)
+			return err
+		}
+		// No other goroutine knows the run yet, and replay touches nothing that runs share.
+		l.core.Replay(batch)
+		l.info.Apply(batch)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if l.journal = journal; given && !l.info.Ended() {
+		if err := t.store.SetLogin(t.ctx, ref, login); err != nil {
+			journal.Close()
+			return nil, err
+		}
+	}
+	l.log.Info("run taken up", zap.Int("waiting", l.info.Counts.Waiting))
+	t.begin(l, cancel)
+	return l, nil
+}
+
+func (t *term) restore(info *run.Info, login []byte) (*liveRun, error) {
+	comparison, known, err := loadRecrawl(t.ctx, t.store, info)
+	if err != nil {
+		return nil, err
+	}
+	l := &liveRun{
+		t: t, ref: info.Ref, kind: info.Kind, info: *info, recrawl: comparison,
+		log:   t.log.With(zap.String("run_id", info.ID), zap.String("tenant", info.Tenant)),
+		dirty: make(chan struct{}, 1), hurry: make(chan struct{}, 1), done: make(chan struct{}),
+		callers: map[run.PageID]chan<- run.Record{},
+	}
+	l.core, err = t.core.Restore(info, schedule.Options{Login: login, Known: known, Changed: l.changed})
+	return l, err
+}
+
+func (t *term) begin(l *liveRun, cancel bool) {
+	t.given.Store(l.ref, true)
+	t.metrics.runs.Inc()
+	t.change(func(now time.Time) {
+		t.runs[l.ref.ID] = l
+		l.core.Begin(deadline(&l.info), now)
+		if cancel {
+			l.core.Cancel(now)
+		}
+	})
+	t.keepers.Go(l.keep)
+}
+
+// deadline is when a run must stop: single pages are collected until midnight UTC.
+func deadline(info *run.Info) time.Time {
+	const day = 24 * time.Hour
+	switch {
+	case info.Kind == run.KindOpen:
+		return info.CreatedAt.Truncate(day).Add(day)
+	case info.Request.MaxDuration > 0:
+		return info.CreatedAt.Add(time.Duration(info.Request.MaxDuration))
+	default:
+		return time.Time{}
+	}
+}

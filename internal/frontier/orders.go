@@ -1,0 +1,182 @@
+package frontier
+
+import (
+	"encoding/json"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/internal/schedule"
+	"baleen/pkg/objstore"
+)
+
+var (
+	errTooManyRuns = errors.New("too many runs at once")
+	// errAskAgain makes the sender repeat its order, to this leader or the next.
+	errAskAgain = errors.New("ask again")
+)
+
+func (t *term) handleOrder(data []byte) ([]byte, error) {
+	var order message.Order
+	if err := json.Unmarshal(data, &order); err != nil {
+		return nil, err
+	}
+	var answer message.Answer
+	switch err := t.obey(&order, &answer); {
+	case err == nil:
+	case errors.Is(err, errAskAgain), t.leaving.Err() != nil:
+		return nil, err
+	case errors.Is(err, runstore.ErrNotFound):
+		answer.Problem = message.NotLive
+	case errors.Is(err, objstore.ErrLocked):
+		answer.Problem = message.Locked
+	case errors.Is(err, errNeedsLogin):
+		answer.Problem = message.NeedsLogin
+	case errors.Is(err, errTooManyRuns):
+		answer.Problem = message.TooManyRuns
+	case errors.Is(err, objstore.ErrQuota):
+		answer.Problem = message.BucketQuota
+	default:
+		t.log.Error("the store failed", zap.String("run_id", order.ID), zap.Error(err))
+		answer.Problem = message.StoreFailed
+	}
+	return json.Marshal(answer)
+}
+
+func (t *term) obey(order *message.Order, answer *message.Answer) (err error) {
+	if t.leaving.Err() != nil {
+		return errAskAgain
+	}
+	switch order.Verb {
+	case message.Submit:
+		_, err = t.loadRun(order.Ref, func() (*liveRun, error) { return t.submit(order) })
+	case message.Resume:
+		_, err = t.loadRun(order.Ref, func() (*liveRun, error) { return t.takeOver(order.Ref, order.Login, false) })
+	case message.Cancel:
+		err = t.cancel(order.Ref)
+	case message.Status:
+		err = t.status(order.Ref, order.Wait, answer)
+	case message.Open:
+		err = t.open(order, answer)
+	default:
+		err = errAskAgain // a newer replica's verb waits for a newer leader
+	}
+	return err
+}
+
+func (t *term) submit(order *message.Order) (*liveRun, error) {
+	t.mu.Lock()
+	crawls := t.starting[order.Tenant]
+	for _, l := range t.runs {
+		if l.ref.Tenant == order.Tenant && l.kind == run.KindCrawl && !l.core.Stopped() {
+			crawls++
+		}
+	}
+	t.starting[order.Tenant]++
+	t.mu.Unlock()
+	defer t.change(func(time.Time) {
+		if t.starting[order.Tenant]--; t.starting[order.Tenant] == 0 {
+			delete(t.starting, order.Tenant)
+		}
+	})
+	if crawls >= t.cfg.MaxRuns {
+		return nil, errTooManyRuns
+	}
+	return t.create(order, run.KindCrawl)
+}
+
+func (t *term) cancel(ref run.Ref) error {
+	l, err := t.loadRun(ref, func() (*liveRun, error) { return t.takeOver(ref, nil, true) })
+	if err == nil {
+		t.change(l.core.Cancel)
+	}
+	return err
+}
+
+// status answers when the run has left this term, or after wait.
+func (t *term) status(ref run.Ref, wait time.Duration, answer *message.Answer) error {
+	l := t.live(ref)
+	if l == nil {
+		return runstore.ErrNotFound
+	}
+	select {
+	case <-l.done:
+		return runstore.ErrNotFound
+	case <-t.leaving.Done():
+	case <-time.After(wait):
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	info := l.info.Clone()
+	// A run has ended only once its manifest is stored, and by then it has left this term.
+	info.Status, info.Limit, info.EndedAt, info.ExpiresAt = run.Running, "", time.Time{}, time.Time{}
+	info.Request, info.Sources = run.Request{}, nil
+	answer.Info = &info
+	return nil
+}
+
+// open fetches one page in the tenant's run of the day, and answers when its record is stored.
+func (t *term) open(order *message.Order, answer *message.Answer) error {
+	timeUp := time.After(order.Wait)
+	l, err := t.runOfTheDay(order.Tenant)
+	if err != nil {
+		return err
+	}
+	page := schedule.Page{ID: run.PageID(rand.Uint64()), Options: order.Request.PageOptions, Login: order.Login}
+	if len(order.Request.URLs) == 1 {
+		page.URL = order.Request.URLs[0]
+	}
+	stored := make(chan run.Record, 1)
+	t.change(func(now time.Time) {
+		l.callers[page.ID] = stored
+		switch {
+		case l.core.Stopped():
+			err = errAskAgain
+		case l.info.Held != "":
+			err = errors.New(heldMessage)
+		default:
+			err = l.core.Open(page, now)
+		}
+	})
+	defer t.change(func(time.Time) { delete(l.callers, page.ID) })
+	for err == nil {
+		select {
+		case answer.Record = <-stored:
+			answer.Run = l.ref.ID
+			return nil
+		case <-timeUp:
+			t.change(func(time.Time) { l.core.Abandon(page.ID) })
+		case <-l.done:
+			if len(stored) == 0 {
+				err = errAskAgain
+			}
+		}
+	}
+	return err
+}
+
+func (t *term) runOfTheDay(tenant string) (*liveRun, error) {
+	// The day's run may be among those that a new leader is still taking up.
+	select {
+	case <-t.surveyed:
+	case <-time.After(2 * time.Second):
+	}
+	return t.once("open/"+tenant, func() *liveRun {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		for _, l := range t.runs {
+			if l.ref.Tenant == tenant && l.kind == run.KindOpen && !l.core.Stopped() && time.Now().Before(deadline(&l.info)) {
+				return l
+			}
+		}
+		return nil
+	}, func() (*liveRun, error) {
+		order := &message.Order{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}}
+		return t.loadRun(order.Ref, func() (*liveRun, error) { return t.create(order, run.KindOpen) })
+	})
+}

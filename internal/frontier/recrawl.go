@@ -1,0 +1,101 @@
+package frontier
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"sync"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/internal/schedule"
+	"baleen/pkg/guard"
+	"baleen/pkg/reason"
+)
+
+// recrawl compares a run with the one that it started from. For a run with none it only gives settings.
+type recrawl struct {
+	// settings covers every option that shapes a page or the links followed from it.
+	settings string
+	since    run.Ref
+	// before holds the earlier run's records that had content.
+	before map[run.PageID]*run.Record
+	// spoilt holds the run.PageID of each page whose earlier copy cannot be used.
+	spoilt sync.Map
+}
+
+// loadRecrawl also returns the URLs to start from. An earlier run that is gone by now has none.
+func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*recrawl, []schedule.Known, error) {
+	r := info.Request
+	settings, err := json.Marshal([]any{r.Depth, r.Include, r.Exclude, r.Sitemap, r.PageOptions, info.LoginHeaders})
+	c := &recrawl{settings: run.Hash(settings), since: run.Ref{Tenant: info.Tenant, ID: r.Since}}
+	if r.Since == "" || err != nil {
+		return c, nil, err
+	}
+	c.before = map[run.PageID]*run.Record{}
+	var known []schedule.Known
+	for record, err := range store.Records(ctx, c.since) {
+		if err != nil {
+			return nil, nil, err
+		}
+		if record.MarkdownHash != "" {
+			c.before[record.ID] = record
+		}
+		k := schedule.Known{URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate}
+		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
+			k.Via, k.Depth = run.ViaLink, 1
+		}
+		if record.Reason == reason.CrawlTrap || record.Reason == reason.InvalidURL || record.Rule == guard.RuleAmbiguousIPv4 {
+			k.Refusal = reason.New(record.Reason, record.Rule)
+		}
+		known = append(known, k)
+	}
+	return c, known, nil
+}
+
+// prepare offers a job's worker the chance of a conditional request.
+func (c *recrawl) prepare(job *message.Job) {
+	job.Settings = c.settings
+	old := c.before[job.ID]
+	if old == nil || old.Outcome != run.Accepted || old.ETag == "" && old.LastModified == "" {
+		return
+	}
+	if _, spoilt := c.spoilt.Load(job.ID); !spoilt {
+		job.Previous = &message.Previous{FinalURL: old.FinalURL, Validators: old.Validators}
+	}
+}
+
+// reuse fills a "not modified" result from the earlier run's copy, if that is still what its record says.
+func (c *recrawl) reuse(ctx context.Context, store *runstore.Store, job *message.Job, res *message.Result) bool {
+	if job.Previous == nil {
+		return false
+	}
+	old := c.before[job.ID]
+	markdown, err := store.Markdown(ctx, c.since, old)
+	if err != nil {
+		c.spoilt.Store(job.ID, true)
+		return false
+	}
+	retrievedAt := res.Record.RetrievedAt
+	res.Record, res.Markdown = *old, markdown
+	res.Record.RetrievedAt, res.Record.HTTPStatus = retrievedAt, http.StatusNotModified
+	return true
+}
+
+func (c *recrawl) change(record *run.Record) run.Change {
+	switch old := c.before[record.ID]; {
+	case c.since.ID == "":
+		return ""
+	case record.MarkdownHash != "" && old == nil:
+		return run.New
+	case record.MarkdownHash != "" && old.MarkdownHash == record.MarkdownHash:
+		return run.Unchanged
+	case record.MarkdownHash != "":
+		return run.Changed
+	case old != nil && (record.HTTPStatus == http.StatusNotFound || record.HTTPStatus == http.StatusGone):
+		return run.Gone
+	default:
+		return ""
+	}
+}

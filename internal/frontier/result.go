@@ -1,0 +1,66 @@
+package frontier
+
+import (
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/pkg/extract"
+	"baleen/pkg/reason"
+	"baleen/pkg/verdict"
+)
+
+// handleResult confirms a result as soon as the state machine has it. If this frontier dies before the
+// commit, the URL has no record, and the next leader issues it again.
+func (t *term) handleResult(data []byte) ([]byte, error) {
+	res, err := message.DecodeResult(data)
+	if err != nil {
+		t.log.Error("a worker sent a result that cannot be read")
+		return nil, err
+	}
+	t.mu.Lock()
+	job := t.core.Job(res.Token)
+	var l *liveRun
+	if job != nil {
+		l = t.runs[job.Run]
+	}
+	t.mu.Unlock()
+	if l == nil {
+		return nil, nil
+	}
+	if res.NotModified && !l.recrawl.reuse(t.ctx, t.store, job, res) {
+		t.change(func(now time.Time) { t.core.Redo(res.Token, now) })
+		return nil, nil
+	}
+	if job.Source == "" && !enforce(res, t.cfg.Policy) {
+		t.log.Error("a worker's result breaks the policy", zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
+	}
+	t.change(func(now time.Time) { t.core.Result(res, now) })
+	return nil, nil
+}
+
+// enforce checks again what the worker's types proved on its side of the queue, and strips from a
+// result all that its decision does not allow. It says whether the result was sound.
+func enforce(res *message.Result, policy verdict.Policy) (sound bool) {
+	r := &res.Record
+	passed := (r.Decision == verdict.Safe || r.Decision == verdict.Warn) && r.PolicyVersion == policy.Version()
+	switch {
+	case res.Lost:
+		sound = true
+	case r.HasPage():
+		sound = passed && r.MarkdownHash == run.Hash(res.Markdown) && r.Title == extract.NormalizeTitle(r.Title)
+	default:
+		sound = r.Reason != ""
+		r.Refuse(reason.New(r.Reason, r.Rule))
+	}
+	if !sound {
+		*r = run.Refusal(reason.New(reason.PolicyViolation, "unsound-result"))
+	}
+	if !sound || !passed || r.Outcome == run.Quarantined {
+		res.Links, res.MovedTo = nil, ""
+	}
+	res.Sitemaps = nil
+	return sound
+}

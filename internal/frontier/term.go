@@ -1,0 +1,155 @@
+package frontier
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"go.uber.org/zap"
+	"golang.org/x/sync/singleflight"
+
+	"baleen/internal/bus"
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/schedule"
+)
+
+const (
+	resultRoom = 128 << 20
+	orderRoom  = 128 << 20
+	// drainTime bounds the last commits. What misses it is fetched again by the next leader.
+	drainTime = 15 * time.Second
+)
+
+// term is one spell of leading. Nothing in it outlives the lease: the next term rebuilds all from the store.
+type term struct {
+	*Frontier
+	name string
+	// ctx bounds all writing. leaving ends first, and asks each run for a last commit.
+	ctx, leaving context.Context
+	end, leave   context.CancelFunc
+	loading      singleflight.Group
+	keepers      sync.WaitGroup
+	// surveyed is closed once the unfinished runs have been taken up.
+	surveyed chan struct{}
+
+	mu    sync.Mutex
+	core  *schedule.Scheduler
+	alarm *time.Timer
+	runs  map[string]*liveRun
+	// starting counts each tenant's crawls that are being created.
+	starting map[string]int
+}
+
+func newTerm(lease context.Context, f *Frontier, name string) *term {
+	pacing := f.cfg.Pacing
+	pacing.Term = name
+	t := &term{
+		Frontier: f, name: name, core: schedule.New(pacing), surveyed: make(chan struct{}),
+		runs: map[string]*liveRun{}, starting: map[string]int{},
+	}
+	t.ctx, t.end = context.WithCancel(lease)
+	t.leaving, t.leave = context.WithCancel(t.ctx)
+	t.alarm = time.AfterFunc(time.Hour, func() { t.change(func(time.Time) {}) })
+	return t
+}
+
+// lead returns when the lease is lost or shutdown ends.
+func (t *term) lead(shutdown context.Context) {
+	defer t.end()
+	defer t.alarm.Stop()
+	defer context.AfterFunc(shutdown, func() {
+		t.closeOpenRuns()
+		t.leave()
+		time.AfterFunc(drainTime, t.end)
+	})()
+
+	// The jobs of earlier terms are void: this one issues all that has no record.
+	if backoff.RetryNotify(func() error { return t.resetQueue(t.leaving) }, bus.Patience(t.leaving), func(err error, _ time.Duration) {
+		t.log.Warn("cannot set up the job queue", zap.Error(err))
+	}) != nil {
+		return
+	}
+	defer t.keepers.Wait()
+	for _, service := range []bus.Service{
+		{Subject: message.ResultSubject, Room: resultRoom, Handle: t.handleResult},
+		{Subject: message.OrderSubject, Room: orderRoom, Handle: t.handleOrder},
+	} {
+		stop, err := t.conn.Serve(service)
+		if err != nil {
+			t.log.Error("cannot subscribe", zap.Error(err))
+			t.leave()
+			return
+		}
+		defer stop()
+	}
+	var patrols sync.WaitGroup
+	patrols.Go(t.watchQueue)
+	patrols.Go(t.watchStore)
+	patrols.Wait()
+}
+
+func (t *term) resetQueue(ctx context.Context) error {
+	if err := t.conn.ResetJobs(ctx); err != nil {
+		return err
+	}
+	return t.conn.CreateCache(ctx)
+}
+
+// change runs f with the state machine to itself, and then sends out the jobs that may start.
+func (t *term) change(f func(now time.Time)) {
+	t.mu.Lock()
+	now := time.Now()
+	f(now)
+	var jobs []*message.Job
+	if t.leaving.Err() == nil {
+		jobs = t.core.Tick(now)
+		if next := t.core.NextTick(); !next.IsZero() {
+			t.alarm.Reset(next.Sub(now))
+		}
+	}
+	for _, job := range jobs {
+		job.Policy = t.cfg.Policy
+		t.runs[job.Run].recrawl.prepare(job)
+	}
+	t.mu.Unlock()
+	t.publish(jobs)
+}
+
+func (t *term) publish(jobs []*message.Job) {
+	for _, job := range jobs {
+		lane := bus.CrawlLane
+		if job.Open {
+			lane = bus.OpenLane
+		}
+		data, err := json.Marshal(job)
+		if err == nil {
+			err = t.conn.PublishJob(lane, job.Run, data)
+		}
+		if err != nil { // watchQueue will find the job missing
+			t.log.Debug("cannot publish a job", zap.String("run_id", job.Run), zap.Error(err))
+		}
+	}
+}
+
+func (t *term) live(ref run.Ref) *liveRun {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if l := t.runs[ref.ID]; l != nil && l.ref == ref {
+		return l
+	}
+	return nil
+}
+
+// closeOpenRuns ends a local command's run of single pages, which no later command will continue.
+func (t *term) closeOpenRuns() {
+	t.change(func(now time.Time) {
+		for _, l := range t.runs {
+			if !t.cfg.Service && l.kind == run.KindOpen {
+				l.core.Close(now)
+			}
+		}
+	})
+}

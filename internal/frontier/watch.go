@@ -1,0 +1,134 @@
+package frontier
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"baleen/internal/bus"
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/pkg/objstore"
+)
+
+const (
+	patrolInterval = 2 * time.Second
+	// Unfinished runs are looked for on every 3rd patrol, and expired ones on every 30th.
+	surveyEvery, expiryEvery = 3, 30
+	// creationTime is how long a run may be without a journal before it counts as a failed submission.
+	creationTime = 10 * time.Minute
+	takeOvers    = 4
+)
+
+// watchQueue publishes again the jobs that NATS has lost. A job leaves the queue only after its result
+// has come. So once all that had reached the queue by some time has left it, any older job still out is lost.
+func (t *term) watchQueue() {
+	var (
+		checkpoint bus.QueueState
+		// covered is the time before which every job was published by the checkpoint.
+		covered time.Time
+	)
+	for last := time.Now(); bus.Sleep(t.leaving, patrolInterval) == nil; last = time.Now() {
+		state, err := t.conn.QueueState(t.leaving)
+		if errors.Is(err, bus.ErrQueueGone) {
+			if err = t.resetQueue(t.leaving); err == nil {
+				covered = time.Now()
+			}
+		}
+		if err != nil {
+			t.log.Debug("cannot read the job queue", zap.Error(err))
+			continue
+		}
+		t.metrics.ready.Set(float64(state.Ready))
+		if !covered.IsZero() && !state.Cleared(checkpoint) {
+			continue
+		}
+		var lost []*message.Job
+		t.change(func(time.Time) { lost = t.core.Out(covered) })
+		checkpoint, covered = state, last
+		if len(lost) > 0 {
+			t.log.Warn("NATS lost jobs; publishing them again", zap.Int("jobs", len(lost)))
+			t.metrics.republished.Add(float64(len(lost)))
+			t.publish(lost)
+			covered = time.Time{} // this state does not have them yet
+		}
+	}
+}
+
+// watchStore acts on the marks in the system bucket.
+func (t *term) watchStore() {
+	var complained sync.Map
+	for round := 0; t.leaving.Err() == nil; round++ {
+		if round%surveyEvery == 0 {
+			t.survey(&complained)
+		}
+		if round == 0 {
+			close(t.surveyed)
+		}
+		for _, ref := range t.marked(runstore.CancelWanted) {
+			if l := t.live(ref); l != nil {
+				t.change(l.core.Cancel)
+			}
+		}
+		if t.cfg.Service && round%expiryEvery == 0 {
+			t.expire()
+		}
+		_ = bus.Sleep(t.leaving, patrolInterval)
+	}
+}
+
+func (t *term) marked(mark runstore.Mark) []run.Ref {
+	refs, err := t.store.Marked(t.leaving, mark, "")
+	if t.leaving.Err() == nil {
+		t.metrics.setStoreUp(err == nil)
+	}
+	return refs
+}
+
+// survey takes up the unfinished runs that nobody holds. It complains of each one that it cannot, once.
+func (t *term) survey(complained *sync.Map) {
+	var loads errgroup.Group
+	loads.SetLimit(takeOvers)
+	for _, ref := range t.marked(runstore.Unfinished) {
+		if _, given := t.given.Load(ref); !given && !t.cfg.Service {
+			continue
+		}
+		loads.Go(func() error {
+			_, err := t.loadRun(ref, func() (*liveRun, error) { return t.takeOver(ref, nil, false) })
+			switch {
+			case err == nil, errors.Is(err, objstore.ErrLocked), t.leaving.Err() != nil:
+				complained.Delete(ref)
+			case errors.Is(err, runstore.ErrNotFound):
+				if time.Since(run.TimeOf(ref.ID)) > creationTime {
+					t.remove(ref)
+				}
+			default:
+				if _, before := complained.LoadOrStore(ref, true); !before {
+					t.log.Error("cannot take up a run", zap.String("run_id", ref.ID), zap.Error(err))
+				}
+			}
+			return nil
+		})
+	}
+	_ = loads.Wait()
+}
+
+func (t *term) expire() {
+	for _, ref := range t.marked(runstore.Expiring) {
+		if expired, _ := t.store.Expired(t.leaving, ref, time.Now()); expired && t.live(ref) == nil {
+			t.remove(ref)
+		}
+	}
+}
+
+func (t *term) remove(ref run.Ref) {
+	if err := t.store.Delete(t.leaving, ref); err != nil {
+		t.log.Warn("cannot remove a run", zap.String("run_id", ref.ID), zap.Error(err))
+		return
+	}
+	t.log.Info("run removed", zap.String("run_id", ref.ID), zap.String("tenant", ref.Tenant))
+}

@@ -1,0 +1,101 @@
+// Package local runs the three services in one process, on a NATS server that listens on no port.
+package local
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"slices"
+
+	"github.com/nats-io/nats.go"
+	"go.uber.org/zap"
+
+	"baleen/internal/bus"
+	"baleen/internal/bus/embedded"
+	"baleen/internal/desk"
+	"baleen/internal/frontier"
+	"baleen/internal/runstore"
+	"baleen/internal/seal"
+	"baleen/internal/wiring"
+)
+
+// Fleet is NATS, a worker and a scan pool, with what a frontier needs to join them.
+type Fleet struct {
+	Conn  *bus.Conn
+	Store *runstore.Store
+
+	env   *wiring.Env
+	stops []func()
+}
+
+// Start returns a running fleet that has no frontier yet. ctx bounds only the start.
+func Start(ctx context.Context, env *wiring.Env) (*Fleet, error) {
+	env.General.SealKey = cmp.Or(env.General.SealKey, rand.Text()+rand.Text())
+	f := &Fleet{env: env}
+	if err := f.start(ctx); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *Fleet) start(ctx context.Context) error {
+	objects, err := f.env.OpenStore(ctx)
+	if err != nil {
+		return err
+	}
+	f.Store, f.stops = runstore.New(objects), append(f.stops, func() { _ = objects.Close() })
+	server, err := embedded.Start()
+	if err != nil {
+		return err
+	}
+	f.stops = append(f.stops, server.Close)
+	// A busy machine must not make the one connection look dead.
+	options := []nats.Option{server.Option(), nats.MaxPingsOutstanding(1000)}
+	if f.Conn, err = bus.Connect(bus.Config{Service: "local", Replicas: 1, Options: options}, f.env.Log); err != nil {
+		return err
+	}
+	f.stops = append(f.stops, f.Conn.Close)
+	pool, err := f.env.StartScanPool(ctx, f.Conn)
+	if err != nil {
+		return err
+	}
+	f.stops = append(f.stops, pool.Close)
+	// The frontier stops first, so there is nobody to finish jobs for.
+	worker, err := f.env.NewWorker(f.Conn, 0)
+	if err != nil {
+		return err
+	}
+	f.run(func(ctx context.Context) {
+		if err := worker.Run(ctx); err != nil {
+			f.env.Log.Error("the worker stopped", zap.Error(err))
+		}
+	})
+	return nil
+}
+
+// Lead adds a frontier that keeps to the runs it is given, and returns the way to give them.
+func (f *Fleet) Lead() *desk.Desk {
+	f.run(frontier.New(f.env.FrontierConfig(), f.Conn, f.Store, f.env.Log, f.env.Registry).Run)
+	return desk.New(f.Store, f.Conn, seal.Key(f.env.General.SealKey))
+}
+
+func (f *Fleet) run(service func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		service(ctx)
+	}()
+	f.stops = append(f.stops, func() {
+		cancel()
+		<-done
+	})
+}
+
+// Close stops the services, the frontier first. A run that is still going can be resumed.
+func (f *Fleet) Close() {
+	for _, stop := range slices.Backward(f.stops) {
+		stop()
+	}
+}

@@ -1,0 +1,178 @@
+package run
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"baleen/pkg/reason"
+)
+
+// FormatVersion is the version of the stored format.
+const FormatVersion = 1
+
+// maxSources bounds run.json. The journal keeps every source.
+const maxSources = 1000
+
+// Status is the state of a run.
+type Status string
+
+// The states of a run.
+const (
+	Running      Status = "RUNNING"
+	Complete     Status = "COMPLETE"
+	LimitReached Status = "LIMIT_REACHED"
+	Cancelled    Status = "CANCELLED"
+	// RunFailed is the state of a run in which no page came as far as the scan.
+	RunFailed Status = "FAILED"
+)
+
+// Kind tells a crawl from the run that collects a day's single pages.
+type Kind string
+
+// The kinds of run.
+const (
+	KindCrawl Kind = "crawl"
+	KindOpen  Kind = "open"
+)
+
+// Info is run.json. All of it but Held follows from the journal.
+type Info struct {
+	FormatVersion int `json:"formatVersion"`
+	Ref
+	Kind   Kind   `json:"kind"`
+	Status Status `json:"status"`
+	// Limit names the budget that ended the run.
+	Limit string `json:"limit,omitempty"`
+	// Reason and Rule say why a run has accepted nothing.
+	Reason reason.Code `json:"reason,omitempty"`
+	Rule   string      `json:"rule,omitempty"`
+	// Held says why a running run makes no progress.
+	Held string `json:"held,omitempty"`
+	// Location is the run's address in an S3 store.
+	Location string  `json:"location,omitempty"`
+	Request  Request `json:"request"`
+	// LoginHeaders are the names of the headers that go to the seed's origin.
+	LoginHeaders []string `json:"loginHeaders,omitempty"`
+	Counts       Counts   `json:"counts"`
+	Sources      []Source `json:"sources,omitempty"`
+	// Warnings counts the warnings of all sources.
+	Warnings  map[string]int `json:"warnings,omitempty"`
+	Versions  Versions       `json:"versions"`
+	CreatedAt time.Time      `json:"createdAt"`
+	EndedAt   time.Time      `json:"endedAt,omitzero"`
+	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
+}
+
+// Counts sums up a run's records.
+type Counts struct {
+	Admitted    int   `json:"admitted"`
+	Waiting     int   `json:"waiting"`
+	Scanned     int   `json:"scanned"`
+	Bytes       int64 `json:"bytes"`
+	Accepted    int   `json:"accepted"`
+	Quarantined int   `json:"quarantined"`
+	Duplicate   int   `json:"duplicate"`
+	Blocked     int   `json:"blocked"`
+	Failed      int   `json:"failed"`
+	Skipped     int   `json:"skipped"`
+
+	Reasons      map[reason.Code]int `json:"reasons,omitempty"`
+	Changes      map[Change]int      `json:"changes,omitempty"`
+	IgnoredLinks IgnoredLinks        `json:"ignoredLinks"`
+}
+
+// Versions names what produced a run.
+type Versions struct {
+	Baleen    string `json:"baleen"`
+	Extractor string `json:"extractor"`
+	Policy    string `json:"policy"`
+	Scanner   string `json:"scanner,omitempty"`
+}
+
+// Ended says whether the run is over.
+func (i *Info) Ended() bool { return i.Status != Running }
+
+// Clone returns a copy that later calls of Apply leave alone.
+func (i *Info) Clone() Info {
+	c := *i
+	c.Counts.Reasons, c.Counts.Changes = maps.Clone(i.Counts.Reasons), maps.Clone(i.Counts.Changes)
+	c.Sources, c.Warnings = slices.Clip(i.Sources), maps.Clone(i.Warnings)
+	return c
+}
+
+// Apply brings run.json up to date with the next batch of the journal.
+func (i *Info) Apply(b *Batch) {
+	if b.Start != nil {
+		*i = *b.Start
+	}
+	for _, a := range b.Admitted {
+		if a.Source == "" {
+			i.Counts.Admitted++
+			i.Counts.Waiting++
+		}
+	}
+	for n := range b.Records {
+		i.addRecord(&b.Records[n])
+	}
+	for _, s := range b.Sources {
+		if len(i.Sources) < maxSources {
+			i.Sources = append(i.Sources, s)
+		}
+		for _, warning := range s.Warnings {
+			count(&i.Warnings, warning)
+		}
+	}
+	i.Counts.IgnoredLinks.add(b.Ignored)
+	if b.End != nil {
+		i.Status, i.Limit, i.EndedAt = b.End.Status, b.End.Limit, b.End.At
+		if i.Request.Lifetime > 0 {
+			i.ExpiresAt = i.EndedAt.Add(time.Duration(i.Request.Lifetime))
+		}
+	}
+}
+
+func (i *Info) addRecord(r *Record) {
+	c := &i.Counts
+	c.Waiting--
+	if r.Scanned() {
+		c.Scanned++
+		c.Bytes += r.SourceBytes
+	}
+	switch r.Outcome {
+	case Accepted:
+		c.Accepted++
+	case Quarantined:
+		c.Quarantined++
+	case Duplicate:
+		c.Duplicate++
+	case Blocked:
+		c.Blocked++
+	case Failed:
+		c.Failed++
+	case Skipped:
+		c.Skipped++
+	}
+	if r.Reason != "" {
+		count(&c.Reasons, r.Reason)
+	}
+	if r.Change != "" {
+		count(&c.Changes, r.Change)
+	}
+	if r.ScannerVersion != "" {
+		i.Versions.Scanner = r.ScannerVersion
+	}
+	switch {
+	case c.Accepted > 0:
+		i.Reason, i.Rule = "", ""
+	case r.Reason != "" && (i.Reason == "" || i.Reason == reason.Filtered):
+		i.Reason, i.Rule = r.Reason, r.Rule
+	}
+}
+
+func count[K comparable](counts *map[K]int, key K) {
+	if *counts == nil {
+		*counts = map[K]int{}
+	}
+	(*counts)[key]++
+}

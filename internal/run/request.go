@@ -1,0 +1,87 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"baleen/internal/scope"
+	"baleen/pkg/extract"
+)
+
+// Limits on a request.
+const (
+	DefaultMaxPages = 10_000
+	MaxSeeds        = 100_000
+)
+
+// How a run uses sitemaps and llms.txt.
+const (
+	SitemapInclude = "include"
+	SitemapSkip    = "skip"
+	SitemapOnly    = "only"
+)
+
+// PageOptions shape the Markdown of each page.
+type PageOptions struct {
+	FullPage       bool    `json:"fullPage,omitempty"`
+	Images         bool    `json:"images,omitempty"`
+	Select         Strings `json:"select,omitempty"`
+	Drop           Strings `json:"drop,omitempty"`
+	PreferMarkdown bool    `json:"preferMarkdown,omitempty"`
+}
+
+// Extract returns the extractor's share of the options.
+func (o PageOptions) Extract() extract.Options {
+	return extract.Options{FullPage: o.FullPage, Images: o.Images, Select: o.Select, Drop: o.Drop}
+}
+
+// Request is what a run was asked to do. It holds no secret, and is stored in run.json.
+type Request struct {
+	URLs []string `json:"urls,omitempty"`
+	// Depth is nil for no limit. The seed is at depth 0.
+	Depth       *int       `json:"depth,omitempty"`
+	MaxPages    int        `json:"maxPages,omitempty"`
+	MaxBytes    Size       `json:"maxBytes,omitempty"`
+	MaxDuration Duration   `json:"maxDuration,omitempty"`
+	Scope       scope.Mode `json:"scope,omitempty"`
+	Include     Strings    `json:"include,omitempty"`
+	Exclude     Strings    `json:"exclude,omitempty"`
+	Sitemap     string     `json:"sitemap,omitempty"`
+	Since       string     `json:"since,omitempty"`
+	Lifetime    Duration   `json:"lifetime,omitempty"`
+	PageOptions
+}
+
+// WithDefaults fills in what the caller left out.
+func (r Request) WithDefaults() Request {
+	r.MaxPages = cmp.Or(r.MaxPages, DefaultMaxPages)
+	r.Scope = cmp.Or(r.Scope, scope.Origin)
+	r.Sitemap = cmp.Or(r.Sitemap, SitemapInclude)
+	return r
+}
+
+// Validate names the first mistake in a request that has its defaults. It does not judge the seeds' text.
+func (r Request) Validate() error {
+	switch {
+	case len(r.URLs) == 0:
+		return errors.New("give at least one URL")
+	case len(r.URLs) > MaxSeeds:
+		return fmt.Errorf("a run takes at most %d URLs", MaxSeeds)
+	case r.Depth != nil && *r.Depth < 0:
+		return errors.New("depth must be 0 or more")
+	case r.MaxPages < 1:
+		return errors.New("the page limit must be 1 or more")
+	case !slices.Contains([]scope.Mode{scope.Origin, scope.Path, scope.Domain}, r.Scope):
+		return errors.New("scope must be origin, path or domain")
+	case !slices.Contains([]string{SitemapInclude, SitemapSkip, SitemapOnly}, r.Sitemap):
+		return errors.New("sitemap must be include, skip or only")
+	case r.Since != "" && !ValidID(r.Since):
+		return errors.New("since must be the id of a run")
+	}
+	if _, err := scope.NewFilter(r.Include, r.Exclude); err != nil {
+		return err
+	}
+	return r.Extract().Validate()
+}

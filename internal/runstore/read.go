@@ -1,0 +1,171 @@
+package runstore
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+
+	"baleen/internal/run"
+	"baleen/pkg/objstore"
+)
+
+// maxRecordBytes is far above a record, whose longest fields are two URLs.
+const maxRecordBytes = 1 << 20
+
+// Records yields a run's records in the order in which they were committed.
+func (s *Store) Records(ctx context.Context, ref run.Ref) iter.Seq2[*run.Record, error] {
+	return decoded(s.lines(ctx, ref))
+}
+
+// Record returns the record of one page.
+func (s *Store) Record(ctx context.Context, ref run.Ref, id run.PageID) (*run.Record, error) {
+	start := []byte(`{"id":"` + id.String() + `"`)
+	for line, err := range s.lines(ctx, ref) {
+		if err != nil {
+			return nil, err
+		}
+		if bytes.HasPrefix(line, start) {
+			return decode(line)
+		}
+	}
+	return nil, ErrNotFound
+}
+
+// lines yields each record as JSON: from the manifest, which is one read, or else from the journal.
+func (s *Store) lines(ctx context.Context, ref run.Ref) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		manifest, err := s.bucket(ref).Get(ctx, run.ManifestKey)
+		if errors.Is(err, ErrNotFound) {
+			journalLines(ctx, s.bucket(ref))(yield)
+			return
+		} else if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer manifest.Close()
+		lines := bufio.NewScanner(manifest)
+		lines.Buffer(nil, maxRecordBytes)
+		for lines.Scan() {
+			if !yield(lines.Bytes(), nil) {
+				return
+			}
+		}
+		if lines.Err() != nil {
+			yield(nil, lines.Err())
+		}
+	}
+}
+
+func journalLines(ctx context.Context, bucket objstore.Bucket) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for entry, err := range entries[rows](ctx, bucket, 0) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, line := range entry.Records {
+				if !yield(line, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func journalRecords(ctx context.Context, bucket objstore.Bucket) iter.Seq2[*run.Record, error] {
+	return decoded(journalLines(ctx, bucket))
+}
+
+func decoded(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error] {
+	return func(yield func(*run.Record, error) bool) {
+		for line, err := range lines {
+			var record *run.Record
+			if err == nil {
+				record, err = decode(line)
+			}
+			if !yield(record, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func decode(line []byte) (*run.Record, error) {
+	record := new(run.Record)
+	if json.Unmarshal(line, record) != nil {
+		return nil, fmt.Errorf("%w: a record is not JSON", ErrDamaged)
+	}
+	return record, nil
+}
+
+// Cursor is a place in a run's records. It stays valid as the run grows. The zero Cursor is the start.
+type Cursor struct{ entry, row int }
+
+// ParseCursor reads what String wrote. The empty text is the start.
+func ParseCursor(text string) (c Cursor, err error) {
+	if text == "" {
+		return c, nil
+	}
+	if _, err := fmt.Sscanf(text, "%d-%d", &c.entry, &c.row); err != nil || c.entry < 0 || c.row < 0 || c.String() != text {
+		return c, errors.New("the cursor is not one that this API gave")
+	}
+	return c, nil
+}
+
+func (c Cursor) String() string { return fmt.Sprintf("%d-%d", c.entry, c.row) }
+
+// Window returns up to limit records from a cursor on for which keep is true, the cursor after them,
+// and whether another such record exists now.
+func (s *Store) Window(ctx context.Context, ref run.Ref, at Cursor, limit int, keep func(*run.Record) bool) (records []run.Record, next Cursor, more bool, err error) {
+	type withRecords struct {
+		Records []run.Record `json:"records"`
+	}
+	for entry, err := range entries[withRecords](ctx, s.bucket(ref), at.entry) {
+		if err != nil {
+			return nil, at, false, err
+		}
+		for ; at.row < len(entry.Records); at.row++ {
+			if record := &entry.Records[at.row]; !keep(record) {
+				continue
+			} else if len(records) == limit {
+				return records, at, true, nil
+			}
+			records = append(records, entry.Records[at.row])
+		}
+		at = Cursor{entry: at.entry + 1}
+	}
+	return records, at, false, nil
+}
+
+// Markdown returns an accepted page's Markdown, after checking the object against the record.
+func (s *Store) Markdown(ctx context.Context, ref run.Ref, record *run.Record) ([]byte, error) {
+	if record.Outcome != run.Accepted {
+		return nil, ErrNotFound
+	}
+	page, err := objstore.ReadAll(ctx, s.bucket(ref), record.ObjectKey())
+	if ignoreNotFound(err) != nil {
+		return nil, err
+	}
+	markdown, ok := run.DecodePage(record, page)
+	if !ok {
+		return nil, fmt.Errorf("%w: %s is missing or does not match its record", ErrDamaged, record.ObjectKey())
+	}
+	return markdown, nil
+}
+
+func pageKeys(ctx context.Context, bucket objstore.Bucket) (map[string]bool, error) {
+	keys := map[string]bool{}
+	for _, prefix := range []string{run.AcceptedPrefix, run.QuarantinePrefix, run.BlockedPrefix} {
+		for key, err := range bucket.List(ctx, prefix, "") {
+			if err != nil {
+				return nil, err
+			}
+			keys[key] = true
+		}
+	}
+	return keys, nil
+}

@@ -1,0 +1,77 @@
+// Package scanpool is the service that answers workers' requests for a scan.
+package scanpool
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
+
+	"baleen/internal/bus"
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/scanproc"
+)
+
+// room bounds the texts that wait here. Past it, workers wait or find another pool.
+const room = 64 << 20
+
+// Pool is a running scan pool.
+type Pool struct {
+	scanners *scanproc.Pool
+	log      *zap.Logger
+	scans    *prometheus.HistogramVec
+	inHand   prometheus.Gauge
+	stop     func()
+}
+
+// Start probes the scanners, and takes requests only if all of them work.
+func Start(ctx context.Context, cfg scanproc.Config, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer) (*Pool, error) {
+	f := promauto.With(registry)
+	cfg.OnRestart = f.NewCounter(prometheus.CounterOpts{
+		Name: "baleen_scanner_restarts_total", Help: "Scanner processes ended after a fault.",
+	}).Inc
+	scanners, err := scanproc.Start(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pool{
+		scanners: scanners, log: log,
+		scans: f.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "baleen_scan_seconds", Help: "Time to scan a text, with the wait for a process.",
+			Buckets: prometheus.ExponentialBuckets(0.0005, 4, 9),
+		}, []string{"result"}),
+		inHand: f.NewGauge(prometheus.GaugeOpts{Name: "baleen_scans_in_hand", Help: "Texts being scanned or waiting for a process."}),
+	}
+	if p.stop, err = conn.Serve(bus.Service{Subject: message.ScanSubject, Shared: true, Room: room, Handle: p.scan}); err != nil {
+		scanners.Close()
+		return nil, err
+	}
+	log.Info("scanning", zap.String("scanner_version", scanners.Version()))
+	return p, nil
+}
+
+// Close answers the requests in hand, and ends the scanner processes.
+func (p *Pool) Close() {
+	p.stop()
+	p.scanners.Close()
+}
+
+func (p *Pool) scan(text []byte) ([]byte, error) {
+	p.inHand.Inc()
+	defer p.inHand.Dec()
+	start, result := time.Now(), "scanned"
+	reply := message.ScanReply{Hash: run.Hash(text)}
+	// A shutdown does not cancel the scan: that would block a page for no fault of its own.
+	if report, err := p.scanners.Scan(context.Background(), text); err == nil {
+		reply.Report = &report
+	} else {
+		result = "failed"
+		p.log.Warn("the scanner failed on a text", zap.Error(err))
+	}
+	p.scans.WithLabelValues(result).Observe(time.Since(start).Seconds())
+	return json.Marshal(reply)
+}

@@ -1,0 +1,216 @@
+package schedule
+
+import (
+	"path"
+	"strings"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/scope"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// Limits on what one run takes on.
+const (
+	maxURLs    = 10_000_000
+	maxSources = 100_000
+)
+
+// Known is a URL of the run that a recrawl starts from.
+type Known struct {
+	URL       string
+	Depth     int
+	Via       run.Via
+	Duplicate bool
+	// Refusal is a cause that the URL alone would not show again: a trap, or the spelling of its link.
+	Refusal *reason.Error
+}
+
+// admit takes a URL on and journals it.
+func (r *Run) admit(a run.Admission) *task {
+	t := r.track(a, r.seeds[a.Seed])
+	a.URL = t.url
+	r.pending.Admitted = append(r.pending.Admitted, a)
+	r.weigh(len(a.URL))
+	return t
+}
+
+func (r *Run) track(a run.Admission, from *seed) *task {
+	t := newTask(a, from)
+	r.admitted++
+	t.number = uint32(r.admitted)
+	r.seen[t.id] = t
+	delete(r.refused, t.id)
+	if !t.isPage() {
+		r.sources++
+	}
+	r.countOpen(t, 1)
+	return t
+}
+
+func (r *Run) countOpen(t *task, n int) {
+	r.openTasks += n
+	if t.isPage() {
+		r.openPages += n
+	}
+	if t.isSeed() {
+		r.openSeeds += n
+	}
+	if t.seed.site != nil {
+		t.seed.site.count(t, n)
+	}
+}
+
+// offer passes a URL through the seen set, scope, filters and traps. It returns the task, if one was queued.
+func (r *Run) offer(a run.Admission, parent *task) *task {
+	if a.ID = pageID(a.URL); r.has(a.ID) {
+		return nil
+	}
+	u, err := weburl.Parse(a.URL)
+	if err != nil {
+		r.pending.Ignored.NotHTTP++
+		return nil
+	}
+	switch from := r.seedOf(u, parent); {
+	case from == nil:
+		r.pending.Ignored.OutOfScope++
+	case !r.filter.Allows(u):
+		r.pending.Ignored.Filtered++
+	case r.request.Depth != nil && a.Depth > *r.request.Depth:
+		r.pending.Ignored.TooDeep++
+	case r.admitted+len(r.refused) >= maxURLs:
+		r.pending.Ignored.TooMany++
+	default:
+		a.Seed = from.index
+		return r.take(a, u, parent)
+	}
+	return nil
+}
+
+func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
+	if a.Refusal != nil && a.Refusal.Code != reason.CrawlTrap {
+		if _, noted := r.refused[a.ID]; !noted {
+			a.URL = strings.Clone(a.URL)
+			r.refused[a.ID], r.pending.Refused = a, append(r.pending.Refused, a)
+		}
+		return nil
+	}
+	// Only links can lead on without end: a sitemap is finite.
+	if parent != nil && parent.isPage() {
+		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url, a.URL)
+		if rule := r.traps.Check(u, a.TrapCost); rule != "" {
+			a.Refusal = reason.New(reason.CrawlTrap, rule)
+		}
+	}
+	t := r.admit(a)
+	if a.Refusal != nil {
+		r.finish(t, run.Refusal(a.Refusal), nil)
+		return nil
+	}
+	return t
+}
+
+// seedOf returns a seed whose scope holds u: the parent's if it does.
+func (r *Run) seedOf(u weburl.URL, parent *task) *seed {
+	if parent != nil && parent.seed.contains(u) {
+		return parent.seed
+	}
+	if parent != nil && len(r.seeds) == 1 {
+		return nil
+	}
+	if site := r.sites[scope.Site(u)]; site != nil {
+		for _, other := range site.seeds {
+			// A public page must not steer the crawl inside an intranet that another seed opened.
+			if other.contains(u) && (parent == nil || parent.seed.intranet || !other.intranet) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// follow offers the links of a page or the entries of a source.
+func (r *Run) follow(t *task, res *message.Result) {
+	via := run.ViaLink
+	switch {
+	case t.source.Value() == run.SourceLLMS:
+		via = run.ViaLLMS
+	case !t.isPage():
+		via = run.ViaSitemap
+	case r.request.Sitemap == run.SitemapOnly:
+		return
+	}
+	r.pending.Ignored.NotHTTP += res.OtherLinks
+	for _, link := range res.Links {
+		a := run.Admission{URL: link, Depth: int(t.depth) + 1, Via: via, FoundOn: t.id, Refusal: res.Refused[link]}
+		if via == run.ViaLLMS && a.Refusal == nil {
+			a.URL = r.noteAlternate(link, t)
+		}
+		if queued := r.offer(a, t); queued != nil {
+			r.s.enqueue(queued)
+		}
+	}
+	for _, sitemap := range res.Sitemaps {
+		r.consult(run.SourceSitemap, sitemap, t)
+	}
+}
+
+// noteAlternate returns the page for which an llms.txt entry stands. By that format's convention,
+// page.html.md is the Markdown of page.html, and index.html.md that of its folder.
+func (r *Run) noteAlternate(entry string, source *task) (page string) {
+	page, isMarkdown := strings.CutSuffix(entry, ".md")
+	if !isMarkdown || strings.Contains(entry, "?") {
+		return entry
+	}
+	if folder, name := path.Split(page); name == "index" || name == "index.html" {
+		page = folder
+	}
+	u, err := weburl.Parse(page)
+	if err != nil || r.seedOf(u, source) == nil {
+		return entry
+	}
+	if r.pending.Alternates == nil {
+		r.pending.Alternates = map[run.PageID]string{}
+	}
+	id := pageID(page)
+	r.alternates[id], r.pending.Alternates[id] = entry, entry
+	return page
+}
+
+// discover looks for the sources of a seed's site: at its root, and beside the seed.
+func (r *Run) discover(t *task) {
+	if r.request.Sitemap == run.SitemapSkip || r.request.Depth != nil && *r.request.Depth == 0 {
+		return
+	}
+	area := t.seed.areas[len(t.seed.areas)-1]
+	r.consult(run.SourceRobots, area.Origin+"/robots.txt", t)
+	r.consult(run.SourceLLMS, area.Origin+"/llms.txt", t)
+	if area.Folder != "/" {
+		r.consult(run.SourceSitemap, area.Origin+area.Folder+"sitemap.xml", t)
+		r.consult(run.SourceLLMS, area.Origin+area.Folder+"llms.txt", t)
+	}
+}
+
+func (r *Run) consult(kind run.SourceKind, address string, parent *task) {
+	id := run.PageIDOf(string(kind) + " " + address)
+	if _, err := weburl.Parse(address); err == nil && !r.has(id) && r.sources < maxSources {
+		r.s.enqueue(r.admit(run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}))
+	}
+}
+
+// revisit offers a recrawl's known URLs, once the seeds have settled the scope.
+func (r *Run) revisit() {
+	if r.openSeeds > 0 {
+		return
+	}
+	for _, k := range r.known {
+		if t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil); t != nil {
+			if k.Duplicate {
+				t.rank = rankLast
+			}
+			r.s.enqueue(t)
+		}
+	}
+	r.known = nil
+}

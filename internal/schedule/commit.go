@@ -1,0 +1,173 @@
+package schedule
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"baleen/internal/run"
+	"baleen/pkg/reason"
+)
+
+const (
+	// entryWeight is about what an admission or a record costs in memory, apart from its text.
+	entryWeight = 400
+	// leftoverBatch bounds the records of one batch while a stopped run is wound up.
+	leftoverBatch = 5000
+)
+
+// Commit is the next batch of a run's journal, with the pages to store before it.
+type Commit struct {
+	run.Batch
+	// Markdown has an entry for each record, nil where there is no page.
+	Markdown [][]byte
+	weight   int
+}
+
+func (r *Run) weigh(text int) {
+	r.pending.weight += entryWeight + text
+	r.unsaved += entryWeight + text
+	r.changed()
+}
+
+// Take returns what has happened since the last call, or nil. Commits must be stored in order.
+func (r *Run) Take(now time.Time) *Commit {
+	if r.stop != nil && !r.ended {
+		r.windUp(now)
+	}
+	if r.pending.weight == 0 {
+		return nil
+	}
+	commit := r.pending
+	r.pending = Commit{}
+	return &commit
+}
+
+// Saved says that a commit is in the store.
+func (r *Run) Saved(commit *Commit) {
+	r.unsaved -= commit.weight
+	r.held = false
+	r.stir()
+}
+
+// Hold stops a run from fetching until its next commit is saved.
+func (r *Run) Hold() { r.held = true }
+
+// Replay applies a stored batch to a run that has not begun.
+func (r *Run) Replay(b *run.Batch) {
+	r.stop = cmp.Or(b.Stop, r.stop)
+	r.ended = b.End != nil
+	if r.kind == run.KindOpen {
+		return
+	}
+	for _, facts := range b.Seeds {
+		r.learn(facts)
+	}
+	for _, a := range b.Refused {
+		r.refused[a.ID] = a
+	}
+	for _, a := range b.Admitted {
+		r.track(a, r.seeds[a.Seed])
+	}
+	maps.Copy(r.alternates, b.Alternates)
+	for i := range b.Records {
+		r.account(&b.Records[i])
+	}
+	for _, source := range b.Sources {
+		r.close(source.ID)
+	}
+}
+
+// Stopped says whether the run fetches nothing more.
+func (r *Run) Stopped() bool { return r.stop != nil }
+
+// Cancel stops a run. What waits is recorded as skipped.
+func (r *Run) Cancel(now time.Time) {
+	r.s.now = now
+	r.halt(run.Ending{Status: run.Cancelled})
+}
+
+// Drop forgets a run that another scheduler has taken over.
+func (r *Run) Drop(now time.Time) {
+	r.Cancel(now)
+	r.ended = true
+	r.forget()
+}
+
+// settle stops a crawl that has nothing left to do, or no budget to do it with.
+func (r *Run) settle() {
+	switch {
+	case r.kind == run.KindOpen || r.stop != nil:
+	case r.openTasks == 0 && r.scanned == 0:
+		r.halt(run.Ending{Status: run.RunFailed})
+	case r.openTasks == 0:
+		r.halt(run.Ending{Status: run.Complete})
+	case r.scanned >= r.request.MaxPages && r.openPages > 0:
+		r.halt(run.Ending{Status: run.LimitReached, Limit: "maxPages"})
+	}
+}
+
+func (r *Run) halt(ending run.Ending) {
+	if r.ended || r.leftover != nil {
+		return
+	}
+	if r.stop == nil {
+		r.stop = &ending
+		r.stop.At = r.s.now.UTC()
+		r.pending.Stop = r.stop
+	}
+	r.s.recall(func(t *task) bool { return t.seed.run == r })
+	r.s.clear(nil)
+	for _, l := range r.lanes {
+		l.tasks.items = nil
+		r.s.stir(r.s.host(l.host.name))
+	}
+	// A recrawl that stops early still lists every known URL, so that the next one can start from it.
+	r.openSeeds = 0
+	r.revisit()
+	for _, id := range slices.Sorted(maps.Keys(r.refused)) {
+		a := r.refused[id]
+		r.finish(r.admit(a), run.Refusal(a.Refusal), nil)
+	}
+	r.leftover = r.unfinished()
+	r.weigh(0)
+}
+
+// unfinished returns the tasks with no record, in the order of admission. It is never nil.
+func (r *Run) unfinished() []*task {
+	tasks := make([]*task, 0, r.openTasks)
+	for _, t := range r.seen {
+		if t != nil {
+			tasks = append(tasks, t)
+		}
+	}
+	slices.SortFunc(tasks, func(a, b *task) int { return cmp.Compare(a.number, b.number) })
+	return tasks
+}
+
+// windUp records the next share of what a stopped run leaves, and ends the run with the last.
+func (r *Run) windUp(now time.Time) {
+	cause := reason.New(reason.Cancelled, "")
+	if r.stop.Status == run.LimitReached {
+		cause = reason.New(reason.LimitReached, r.stop.Limit)
+	}
+	n := min(len(r.leftover), leftoverBatch)
+	for _, t := range r.leftover[:n] {
+		if t.isPage() {
+			r.finish(t, run.Refusal(cause), nil)
+		}
+	}
+	r.weigh(0)
+	if r.leftover = r.leftover[n:]; len(r.leftover) == 0 {
+		r.ended = true
+		r.pending.End = &run.Ending{Status: r.stop.Status, Limit: r.stop.Limit, At: now.UTC()}
+		r.forget()
+	}
+}
+
+// forget frees the bulk of an ended run, to which a timer may still point.
+func (r *Run) forget() {
+	r.seen, r.byMarkdown, r.byFinalURL, r.accepted, r.alternates = nil, nil, nil, nil, nil
+	r.seeds, r.sites, r.lanes, r.parked, r.leftover, r.traps = nil, nil, nil, nil, nil, nil
+}

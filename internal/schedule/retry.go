@@ -1,0 +1,132 @@
+package schedule
+
+import (
+	"net/http"
+	"time"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/pkg/reason"
+)
+
+const (
+	maxAttempts = 3
+	// maxPatientAttempts is for a site that asks us to come back.
+	maxPatientAttempts = 5
+	maxOpenAttempts    = 2
+	maxDoublings       = 5
+	// maxRetryAfter is the longest pause that a run waits out. Under a longer one the host's URLs fail.
+	maxRetryAfter = 15 * time.Minute
+	// A host that fails troubleStrikes URLs in a row is paused, and after downStrikes it is given up for a while.
+	troubleStrikes = 8
+	downStrikes    = 30
+	// A task runs alone among suspects from its second lost worker, and fails at its fifth.
+	suspectLosses = 2
+	maxLosses     = 5
+)
+
+// asksToWait says whether the site as a whole wants fewer requests.
+func asksToWait(res *message.Result) bool {
+	status := res.Record.HTTPStatus
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable ||
+		res.Record.Reason == reason.RobotsUnreachable
+}
+
+func (s *Scheduler) backOff(doublings int) time.Time {
+	return s.now.Add(s.cfg.RetryDelay << min(doublings, maxDoublings))
+}
+
+// pace adapts a host to a result: one more job at once after each answer, and back to one in trouble.
+func (s *Scheduler) pace(h *host, t *task, res *message.Result) {
+	h.pause(s.now)
+	if res.CrawlDelay != nil {
+		h.crawlDelay = *res.CrawlDelay
+		h.pause(s.now.Add(h.crawlDelay))
+	}
+	switch {
+	case h.crawlDelay > 0:
+		h.window = 1
+	case res.CrawlDelay != nil && !res.Transient:
+		h.window = min(h.window+1, s.cfg.HostConcurrency)
+	}
+	switch {
+	case res.Lost:
+	case !res.Transient:
+		h.strikes = 0
+	case res.Record.HTTPStatus != http.StatusInternalServerError || asksToWait(res): // a 500 is one page's fault
+		s.strike(h, t, res)
+	}
+}
+
+func (s *Scheduler) strike(h *host, t *task, res *message.Result) {
+	doublings := int(t.failures)
+	if t.failures == 0 {
+		doublings = h.strikes
+		h.strikes++
+	}
+	h.window = max(1, h.window/2)
+	cause := reason.New(res.Record.Reason, "host-unavailable")
+	switch {
+	case res.RetryAfter > maxRetryAfter:
+		h.window, h.downCause, h.downUntil = 1, cause, s.now.Add(res.RetryAfter)
+		h.pause(h.downUntil)
+	case h.strikes >= downStrikes:
+		h.window, h.downCause, h.downUntil, h.strikes = 1, cause, s.backOff(maxDoublings), 0
+		h.pause(s.now.Add(res.RetryAfter))
+	case res.RetryAfter > 0:
+		h.window = 1
+		h.pause(s.now.Add(res.RetryAfter))
+	case asksToWait(res) || h.strikes >= troubleStrikes:
+		h.window = 1
+		h.pause(s.backOff(doublings))
+	}
+}
+
+// tryAgain puts a task back in line if its failure may pass. Otherwise res is final.
+func (s *Scheduler) tryAgain(t *task, res *message.Result) bool {
+	if res.Lost {
+		return s.afterLoss(t, res)
+	}
+	attempts := maxAttempts
+	if t.seed.run.kind == run.KindOpen {
+		attempts = maxOpenAttempts
+	} else if asksToWait(res) {
+		attempts = maxPatientAttempts
+	}
+	if !res.Transient || int(t.failures)+1 >= attempts || res.RetryAfter > maxRetryAfter {
+		return false
+	}
+	s.after(s.backOff(int(t.failures)), func() { s.enqueue(t) })
+	t.failures++
+	return true
+}
+
+// afterLoss deals with a task whose worker died. Most such tasks only stood beside the page that killed
+// it, so suspects run one at a time, and only the guilty one goes on losing workers.
+func (s *Scheduler) afterLoss(t *task, res *message.Result) bool {
+	switch t.losses++; {
+	case t.losses >= maxLosses:
+		res.Record = run.Refusal(reason.New(reason.WorkerLost, ""))
+		return false
+	case t.losses >= suspectLosses:
+		s.suspects = append(s.suspects, t)
+		s.clear(nil)
+	default:
+		s.enqueue(t)
+	}
+	return true
+}
+
+// clear ends a suspect's turn, if t is the one, and lets the next one go.
+func (s *Scheduler) clear(t *task) {
+	if s.suspect == t || s.suspect != nil && !s.suspect.wanted() {
+		s.suspect = nil
+	}
+	for s.suspect == nil && len(s.suspects) > 0 {
+		next := s.suspects[0]
+		if s.suspects = s.suspects[1:]; next.wanted() {
+			s.suspect = next
+			s.enqueue(next)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package schedule
+
+import (
+	"strings"
+	"unique"
+
+	"baleen/internal/message"
+	"baleen/internal/run"
+	"baleen/internal/scope"
+	"baleen/pkg/weburl"
+)
+
+// task is an admitted URL that has no record yet. A run may hold millions, so it is kept small.
+type task struct {
+	id, foundOn run.PageID
+	url         string
+	seed        *seed
+	via         unique.Handle[run.Via]
+	source      unique.Handle[run.SourceKind]
+	// number is the order of admission.
+	number, depth uint32
+	trapCost      uint16
+	rank          rank
+	failures      uint8
+	losses        uint8
+}
+
+// rank orders the tasks of a level.
+type rank uint8
+
+const (
+	rankFirst rank = iota // seeds and sources
+	rankUnderSeed
+	rankElsewhere
+	rankLast // a recrawl's known duplicates, so that their twins keep their keys
+)
+
+// seed is a URL that a caller gave, with the scope around it.
+type seed struct {
+	run   *Run
+	index int
+	// typed is what the guard must judge.
+	typed string
+	// areas has a second entry when the seed redirected.
+	areas    []scope.Area
+	intranet bool
+	site     *site
+	options  *run.PageOptions
+	login    []byte
+}
+
+func (s *seed) contains(u weburl.URL) bool {
+	for _, area := range s.areas {
+		if area.Contains(u) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *task) isPage() bool { return t.source.Value() == "" }
+func (t *task) isSeed() bool { return t.via.Value() == run.ViaSeed }
+
+// wanted says whether the task still needs fetching.
+func (t *task) wanted() bool { return t.seed.run.stop == nil && t.seed.run.seen[t.id] == t }
+
+// level is the stage of the crawl to which a task belongs. See site.
+func (t *task) level() int {
+	request := &t.seed.run.request
+	switch {
+	case request.Depth != nil:
+		return int(t.depth)
+	case request.PreferMarkdown || request.Since != "":
+		// llms.txt must be read before the pages for which it may name a Markdown address.
+		return min(int(t.depth), 1)
+	default:
+		return 0
+	}
+}
+
+func goesFirst(a, b *task) bool {
+	switch {
+	case a.level() != b.level():
+		return a.level() < b.level()
+	case a.rank != b.rank:
+		return a.rank < b.rank
+	case a.depth != b.depth:
+		return a.depth < b.depth
+	default:
+		return a.number < b.number
+	}
+}
+
+func newTask(a run.Admission, from *seed) *task {
+	t := &task{
+		// The URL is a slice of a result's whole list of links.
+		id: a.ID, foundOn: a.FoundOn, url: strings.Clone(a.URL), seed: from,
+		via: unique.Make(a.Via), source: unique.Make(a.Source), depth: uint32(a.Depth), trapCost: uint16(a.TrapCost),
+	}
+	if t.isPage() && !t.isSeed() {
+		t.rank = rankElsewhere
+		if u, _ := weburl.Parse(t.url); from.areas[len(from.areas)-1].Under(u) {
+			t.rank = rankUnderSeed
+		}
+	}
+	return t
+}
+
+func (t *task) job() *message.Job {
+	r := t.seed.run
+	job := &message.Job{
+		Run: r.id, ID: t.id, URL: t.url, Source: t.source.Value(), Via: t.via.Value(), Depth: int(t.depth),
+		Open: r.kind == run.KindOpen, Intranet: t.seed.intranet, Areas: t.seed.areas,
+		Include: r.request.Include, Exclude: r.request.Exclude, Options: *t.seed.options,
+		Alternate: r.alternates[t.id], Login: t.seed.login,
+	}
+	if t.isSeed() {
+		job.URL = t.seed.typed
+	}
+	return job
+}

@@ -1,0 +1,111 @@
+package scope
+
+import (
+	"regexp"
+	"strings"
+
+	"baleen/pkg/weburl"
+)
+
+const (
+	maxURLLength      = 2048
+	maxSegments       = 32
+	maxSegmentRepeats = 4
+	maxFacetVariants  = 1000
+	// A series, such as numbered list pages, may go on for 2,000 steps, and a calendar for 100.
+	maxSeriesCost = 2000
+	calendarStep  = 20
+)
+
+// Traps recognizes URL spaces that have no end. It holds the counts of one run.
+type Traps struct {
+	calendar *regexp.Regexp
+	facets   map[string]int
+}
+
+// NewTraps returns the trap limits of a run.
+func NewTraps() *Traps {
+	return &Traps{
+		calendar: regexp.MustCompile(`(?i)\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])\b|\bcal(endar)?\b|[?&](year|month|week|day|date)=`),
+		facets:   map[string]int{},
+	}
+}
+
+// Step returns what following a link adds to the cost of a series: a chain of links between URLs that
+// differ only in their numbers, or that are all dates.
+func (t *Traps) Step(from, to string) int {
+	sameShape := equalButForDigits(from, to)
+	switch {
+	case (sameShape || hasDigit(from) && hasDigit(to)) && t.isCalendar(from) && t.isCalendar(to):
+		return calendarStep
+	case sameShape:
+		return 1
+	default:
+		return 0
+	}
+}
+
+func (t *Traps) isCalendar(address string) bool { return t.calendar.MatchString(afterHost(address)) }
+
+func hasDigit(address string) bool { return strings.ContainsAny(afterHost(address), "0123456789") }
+
+func afterHost(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	return rest[max(0, strings.IndexByte(rest, '/')):]
+}
+
+func equalButForDigits(a, b string) bool {
+	for {
+		a, b = strings.TrimLeft(a, "-0123456789"), strings.TrimLeft(b, "-0123456789")
+		if a == "" || b == "" || a[0] != b[0] {
+			return a == b
+		}
+		a, b = a[1:], b[1:]
+	}
+}
+
+// Check counts a new link and names the limit that it passes, if any.
+func (t *Traps) Check(u weburl.URL, seriesCost int) (rule string) {
+	segments := strings.Split(u.Path(), "/")
+	switch {
+	case len(u.String()) > maxURLLength:
+		return "url-length"
+	case len(segments) > maxSegments:
+		return "path-depth"
+	case repeats(segments):
+		return "repeated-segment"
+	case seriesCost > maxSeriesCost:
+		return "endless-series"
+	}
+	if strings.Count(u.Query(), "&") >= 2 {
+		key := u.Origin() + u.Path() + "?" + parameterNames(u.Query())
+		if t.facets[key]++; t.facets[key] > maxFacetVariants {
+			return "query-variants"
+		}
+	}
+	return ""
+}
+
+func parameterNames(query string) string {
+	var names strings.Builder
+	for parameter := range strings.SplitSeq(query, "&") {
+		name, _, _ := strings.Cut(parameter, "=")
+		names.WriteString(name + "&")
+	}
+	return names.String()
+}
+
+func repeats(segments []string) bool {
+	for i, segment := range segments {
+		n := 0
+		for _, later := range segments[i:] {
+			if later == segment {
+				n++
+			}
+		}
+		if n > maxSegmentRepeats {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,151 @@
+// Package worker is the service that turns jobs into results: guard, robots, fetch, extract, scan, verdict.
+// It keeps no state of any run, and has no way to the store.
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+
+	"baleen/internal/bus"
+	"baleen/internal/message"
+	"baleen/internal/seal"
+	"baleen/pkg/fetch"
+	"baleen/pkg/guard"
+	"baleen/pkg/objstore"
+)
+
+// Config is a worker's settings.
+type Config struct {
+	// Slots is the number of crawl jobs at once. A quarter as many again are kept for single pages.
+	Slots int
+	// BytesInFlight bounds the large pages in hand, and again the texts extracted from pages.
+	BytesInFlight   int64
+	Fetch           fetch.Config
+	MaxSecurityText int
+	MaxLinks        int
+	IgnoreRobots    bool
+	SealKey         seal.Key
+	// ResolverURL is the operator's endpoint that may suggest another address for a page.
+	ResolverURL string
+	// DrainTime is how long the jobs in hand may take after a shutdown. Those that miss it go back to the queue.
+	DrainTime time.Duration
+	// Raw keeps each scanned page's bytes, if it is not nil.
+	Raw *objstore.Raw
+}
+
+// Worker does jobs.
+type Worker struct {
+	cfg      Config
+	conn     *bus.Conn
+	log      *zap.Logger
+	metrics  *metrics
+	guard    *guard.Guard
+	web      *fetch.Client
+	scanner  remoteScanner
+	robots   *robotsCache
+	resolver *resolver
+	memory   *memory
+
+	mu     sync.Mutex
+	inHand map[*message.Job]context.CancelCauseFunc
+}
+
+// New returns a worker that is not yet running.
+func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer) *Worker {
+	web := fetch.New(g, cfg.Fetch)
+	return &Worker{
+		cfg: cfg, conn: conn, log: log, metrics: newMetrics(registry), guard: g, web: web, scanner: remoteScanner{conn},
+		robots: newRobotsCache(web, conn, cfg.Fetch.UserAgent), resolver: newResolver(cfg.ResolverURL),
+		memory: newMemory(cfg.BytesInFlight, cfg.Fetch.MaxBytes, runtime.GOMAXPROCS(0)),
+		inHand: map[*message.Job]context.CancelCauseFunc{},
+	}
+}
+
+var errRunStopped = errors.New("the run has stopped")
+
+// Run takes jobs until ctx ends, and then finishes those in hand.
+func (w *Worker) Run(ctx context.Context) error {
+	defer w.web.Close()
+	if err := w.conn.Listen(message.StoppedSubject, w.dropRun); err != nil {
+		return err
+	}
+	working, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(w.cfg.DrainTime, abort) })()
+
+	handle := func(job []byte, again bool) bool { return w.handle(working, job, again) }
+	var lanes sync.WaitGroup
+	lanes.Go(func() { w.conn.Work(ctx, bus.CrawlLane, w.cfg.Slots, handle) })
+	lanes.Go(func() { w.conn.Work(ctx, bus.OpenLane, (w.cfg.Slots+3)/4, handle) })
+	lanes.Wait()
+	return nil
+}
+
+func (w *Worker) dropRun(id string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for job, cancel := range w.inHand {
+		if job.Run == id {
+			cancel(errRunStopped)
+		}
+	}
+}
+
+// handle settles a job: it is done when the frontier has its result or no longer wants one.
+func (w *Worker) handle(ctx context.Context, data []byte, again bool) (done bool) {
+	job := new(message.Job)
+	if err := json.Unmarshal(data, job); err != nil {
+		w.log.Error("dropping a job that cannot be read")
+		return true
+	}
+	ctx, release := w.track(ctx, job)
+	defer release()
+
+	// Whether a job that came round again is safe to try is for the frontier to say.
+	res := &message.Result{Lost: true}
+	if !again {
+		v := &visit{Worker: w, job: job}
+		defer v.release()
+		res = v.do(ctx)
+	}
+	res.Run, res.Token = job.Run, job.Token
+	// A result made while ctx ended would blame the page for it.
+	err := ctx.Err()
+	if err == nil {
+		err = w.deliver(ctx, res)
+	}
+	w.log.Debug("job over", zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID),
+		zap.String("reason", string(res.Record.Reason)), zap.Bool("delivered", err == nil))
+	return err == nil || errors.Is(context.Cause(ctx), errRunStopped)
+}
+
+func (w *Worker) track(ctx context.Context, job *message.Job) (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.inHand[job] = cancel
+	w.metrics.inHand.Inc()
+	return ctx, func() {
+		cancel(nil)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.inHand, job)
+		w.metrics.inHand.Dec()
+	}
+}
+
+func (w *Worker) deliver(ctx context.Context, res *message.Result) error {
+	defer w.metrics.time("deliver")()
+	data, err := res.Encode()
+	if err == nil {
+		_, err = w.conn.Request(ctx, message.ResultSubject, data)
+	}
+	return err
+}
