@@ -53,7 +53,8 @@ type Bucket interface {
 	// Get opens an object, or gives ErrNotFound.
 	Get(ctx context.Context, key string) (io.ReadCloser, error)
 	// List yields, in byte order, the keys that start with prefix and sort after after.
-	// An error ends the sequence. An absent bucket gives ErrNotFound.
+	// An error ends the sequence. An absent bucket gives ErrNotFound. SeaweedFS sorts folder by
+	// folder, so do not let a key, or after, start with the name of a folder beside it.
 	List(ctx context.Context, prefix, after string) iter.Seq2[string, error]
 	// Delete removes objects. An absent one is no error.
 	Delete(ctx context.Context, keys ...string) error

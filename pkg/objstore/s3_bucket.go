@@ -78,7 +78,7 @@ func (b s3Bucket) Remove(ctx context.Context) error {
 		return err
 	}
 	if b.marker != "" {
-		return b.removeObject(ctx, b.marker)
+		return b.removeObjects(ctx, []string{b.marker})
 	}
 	return ignoreNotFound(b.store.request(ctx, func(ctx context.Context) error {
 		return b.store.client.RemoveBucket(ctx, b.name)
@@ -94,10 +94,6 @@ func (b s3Bucket) Delete(ctx context.Context, keys ...string) error {
 		full[i] = b.prefix + key
 	}
 	return b.removeObjects(ctx, full)
-}
-
-func (b s3Bucket) removeObject(ctx context.Context, key string) error {
-	return b.removeObjects(ctx, []string{key})
 }
 
 func (b s3Bucket) removeObjects(ctx context.Context, keys []string) error {
@@ -163,8 +159,9 @@ func (d *download) Close() error {
 }
 
 func (b s3Bucket) List(ctx context.Context, prefix, after string) iter.Seq2[string, error] {
+	// SeaweedFS forgets the prefix when the starting point lies outside it.
 	startAfter := ""
-	if after != "" {
+	if len(after) > len(prefix) && strings.HasPrefix(after, prefix) {
 		startAfter = b.prefix + after
 	}
 	return func(yield func(string, error) bool) {
@@ -202,7 +199,11 @@ func (b s3Bucket) listObjects(ctx context.Context, prefix, after string) iter.Se
 		options := minio.ListObjectsOptions{Prefix: prefix, StartAfter: after, Recursive: true}
 		for object := range b.store.client.ListObjectsIter(ctx, b.name, options) {
 			timer.Stop()
-			if !yield(object.Key, translate(ctx, object.Err)) || object.Err != nil {
+			if object.Err != nil {
+				yield("", translate(ctx, object.Err))
+				return
+			}
+			if strings.HasPrefix(object.Key, prefix) && !yield(object.Key, nil) {
 				return
 			}
 			timer.Reset(b.store.config.Timeout)
