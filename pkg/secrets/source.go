@@ -1,0 +1,96 @@
+package secrets
+
+import "bytes"
+
+const (
+	secretName = `[A-Z0-9_]*(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL)S?(?:_[A-Z0-9_]*)?\b`
+	storeName  = `(?:[^\s"'|;&<>]*[/\\])?(?:[\w-]*\.env(?:\.[\w.-]+)?|[\w*.-]+\.(?:pem|key|p12|pfx)|id_(?:rsa|dsa|ecdsa|ed25519)[\w.*-]*|` +
+		`[\w.-]*kubeconfig[\w.-]*|\.kube/config|\.aws/credentials|\.docker/config\.json|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|/proc/\w+/environ)`
+	command = "(?:^|[;&|(`]|\\$ |sudo |-c [\"'])[ \t]*"
+)
+
+var (
+	// A reader and the rest of its command, or a redirection or an upload and its file.
+	reader = lazyRegexp(`(?m)(?:\b(?:cat|tac|bat|base64|xxd|hexdump|Get-Content)|` + command +
+		`(?:less|more|head|tail|type|strings|od|nl|grep|rg|sed|awk|cut|sort|source|\.|scp))(?:[ \t][^\n|;&>` + "`" + `]*)|(?:[ (]<|[ ='"]@)[ \t]?\S+|\b(?:open|readFile|readFileSync|ReadFile)\([^)\n]*`)
+	store       = lazyRegexp(`(?:^|[\s"'<@=(])(` + storeName + `)(?:$|[\s"'),])`)
+	environment = lazyRegexp(`(?m)(\bprintenv\b)|` + command + `((?:env|export -p|declare -x|(?:Get-ChildItem|gci|dir|ls) [Ee]nv:)[ \t]*(?:\r?$|[|>;&)])|set[ \t]*[|>])|(\benv[ \t]*\|[ \t]*(?:grep|sort|curl|tee|nc|base64|cat)\b)`)
+	expansion   = lazyRegexp(`(?:\$(?:env:)?|(?:echo|printf)[^\n$]{0,80}\$\{)` + secretName + `|%` + secretName + `%`)
+	assignment  = lazyRegexp(`\b` + secretName + `["']?[ \t]*[=:][ \t]*(?:"([^"\s]+)"|'([^'\s]+)'|([^\s"'` + "`" + `,;]+))`)
+	marker      = lazyRegexp(`<REDACTED>|\[REDACTED\]|\bREDACTED-[a-z-]+|\bYOUR_\w+_HERE\b|\bEXAMPLE_SECRET\b|\bsk-(?:test|example|dummy|fake|x{4,})\b|\$\{` + secretName + `\}`)
+)
+
+// markers finds the well-known stand-ins for a secret.
+func markers(text []byte) (spans []span) {
+	for _, m := range marker().FindAllIndex(text, -1) {
+		spans = append(spans, span{m[0], m[1], SourceReference, benign})
+	}
+	return spans
+}
+
+// sourceReferences finds text that points at a secret whose format we do not know: a command that
+// prints a store of them, and a variable named like one that is expanded or given a value. A name
+// that is only mentioned is no match, or no manual could be committed.
+func sourceReferences(text []byte) (spans []span) {
+	for _, m := range reader().FindAllIndex(text, -1) {
+		for from := m[0]; ; {
+			file := store().FindSubmatchIndex(text[from:m[1]])
+			if file == nil {
+				break
+			}
+			start, end := from+file[2], from+file[3]
+			if from = end; !isPublic(text[start:end]) {
+				spans = append(spans, span{start, end, SourceReference, dump})
+			}
+		}
+	}
+	for _, m := range environment().FindAllSubmatchIndex(text, -1) {
+		start, end := group(m)
+		if !bytes.HasSuffix(text[:start], []byte("| ")) || text[start] == 'p' { // not a cell of a table
+			spans = append(spans, span{start, end, SourceReference, dump})
+		}
+	}
+	for _, m := range expansion().FindAllIndex(text, -1) {
+		start := m[0] + bytes.IndexAny(text[m[0]:m[1]], "$%")
+		spans = append(spans, span{start, m[1], SourceReference, suggested})
+	}
+	for _, m := range assignment().FindAllSubmatchIndex(text, -1) {
+		s := span{rule: SourceReference, evidence: gated}
+		if s.start, s.end = group(m); !isLiteral(text[s.start:s.end]) {
+			s.evidence = benign
+		}
+		spans = append(spans, s)
+	}
+	return spans
+}
+
+// group returns the one group of a match that took part in it.
+func group(match []int) (start, end int) {
+	i := 2
+	for match[i] < 0 {
+		i += 2
+	}
+	return match[i], match[i+1]
+}
+
+func isPublic(file []byte) bool {
+	for _, suffix := range [...]string{".pub", ".example", ".sample", ".template", ".dist"} {
+		if bytes.HasSuffix(file, []byte(suffix)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLiteral tells an assigned secret from a stand-in, a path, code and a word.
+func isLiteral(value []byte) bool {
+	if bytes.IndexByte([]byte("$<[{(%/~."), value[0]) >= 0 || bytes.Contains(value, []byte("://")) ||
+		bytes.Contains(value, []byte(".")) && bytes.ContainsAny(value, "([") || hasTrivialAlphabet(value) {
+		return false
+	}
+	var classes uint8
+	for _, c := range value {
+		classes |= class[c]
+	}
+	return !isSample(value, SourceReference) || classes&digit != 0 && classes&letter != 0 && classes&joiner == 0 && randomBytes(value) >= 7
+}
