@@ -2,6 +2,7 @@
 package urllist
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/netip"
@@ -42,6 +43,9 @@ func URLList(r io.Reader) ([]string, error) {
 		if url != "" {
 			urls = append(urls, url)
 		}
+	}
+	if len(urls) == 0 {
+		return nil, errors.New("the list holds no URL")
 	}
 	return urls, nil
 }

@@ -28,6 +28,12 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 	}
 }
 
+func TestAListWithoutURLsIsAnError(t *testing.T) {
+	if urls, err := URLList(strings.NewReader("# nothing yet\n")); err == nil {
+		t.Errorf("got %q", urls)
+	}
+}
+
 func TestTypedOnlyAddsAScheme(t *testing.T) {
 	for prefix, texts := range map[string]string{
 		"https://": "example.com EXAMPLE.COM/A example.com:443 10.0.0.1:443 example.com/?u=http://x wiki @example.com",

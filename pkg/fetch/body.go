@@ -85,7 +85,7 @@ func (c *Client) fill(watch *stopwatch, req *Request, resp *Response, source io.
 	size := int(room) + 1
 	if cap(resp.Body) < size {
 		buffer := c.buffers.get(size)
-		body := append((*buffer)[:0], resp.Body...)
+		body := (*buffer)[:copy(*buffer, resp.Body)]
 		resp.Release()
 		resp.Body, resp.buffer = body, buffer
 	}

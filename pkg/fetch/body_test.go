@@ -25,7 +25,7 @@ func compress(kind, text string) string {
 	default:
 		w, _ = flate.NewWriter(&out, flate.BestSpeed)
 	}
-	io.WriteString(w, text)
+	_, _ = io.WriteString(w, text)
 	w.Close()
 	return out.String()
 }
@@ -64,7 +64,7 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 		if c.declared > 0 {
 			w.Header().Set("Content-Length", strconv.Itoa(c.declared))
 		}
-		io.WriteString(w, c.wire)
+		_, _ = io.WriteString(w, c.wire)
 	})
 	for _, origin := range []string{"http://example.com/", "https://example.com/"} {
 		for name, c := range cases {
@@ -86,7 +86,7 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 func TestTheTypeDecidesAndNotTheName(t *testing.T) {
 	s := newSite(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
 		w.Header()["Content-Type"] = r.Header["X-Type"]
-		io.WriteString(w, "<p>page")
+		_, _ = io.WriteString(w, "<p>page")
 	})
 	for _, c := range []struct {
 		path, header, want string

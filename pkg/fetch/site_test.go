@@ -85,8 +85,9 @@ func redirectOrPage(w http.ResponseWriter, r *http.Request) {
 	if to, ok := strings.CutPrefix(r.URL.RawQuery, "to="); ok {
 		w.Header().Set("Location", to)
 		w.WriteHeader(http.StatusFound)
+		return
 	}
-	io.WriteString(w, "<p>page")
+	_, _ = io.WriteString(w, "<p>page")
 }
 
 func errorText(err error) string {

@@ -4,8 +4,6 @@ package weburl
 import (
 	"strings"
 
-	whatwg "github.com/nlnwa/whatwg-url/url"
-
 	"baleen/pkg/reason"
 )
 
@@ -50,36 +48,6 @@ func (u URL) Resolve(ref string) (URL, error) {
 		return URL{}, reason.New(reason.InvalidURL, RuleTooLong)
 	}
 	return index(text), nil
-}
-
-func (u URL) resolveAny(ref string) (string, error) {
-	ref = clean(ref)
-	scheme, _ := cutScheme(ref)
-	if scheme != "" && !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
-		return "", reason.New(reason.UnsupportedScheme, RuleScheme)
-	}
-	base := u.text
-	if len(ref) > MaxLength {
-		return "", reason.New(reason.InvalidURL, RuleTooLong)
-	}
-	if u.IsZero() || u.namesHost(ref) {
-		written := Authority(ref)
-		if len(written) > maxAuthority {
-			return "", reason.New(reason.InvalidURL, RuleTooLong)
-		}
-		// The library strips any number of brackets from an IPv6 literal; the standard allows one pair.
-		if host := written[strings.LastIndexByte(written, '@')+1:]; strings.Count(host, "[") > 1 || strings.Count(host, "]") > 1 {
-			return "", reason.New(reason.InvalidURL, RuleSyntax)
-		}
-		if scheme != "" {
-			base = ""
-		}
-	}
-	parsed, err := whatwg.ParseRef(base, ref)
-	if err != nil {
-		return "", reason.New(reason.InvalidURL, RuleSyntax)
-	}
-	return parsed.Href(false), nil
 }
 
 // index finds the parts of a serialized URL.

@@ -58,12 +58,12 @@ func TestRefusalsNameTheirRule(t *testing.T) {
 func TestAsWrittenKeepsTheSpellingOfAHost(t *testing.T) {
 	base := mustParse(t, "https://site.example/a/b")
 	for href, want := range map[string]string{
-		"../c":             "https://site.example/c",
-		"https:c":          "https://site.example/a/c",
-		"http:0x8.8.8.8":   "http:0x8.8.8.8",
-		" http://@other/ ": "http://@other/",
-		"//010.0.0.1/":     "https://010.0.0.1/",
-		"/\t\\@other":      `https:/\@other`,
+		"../c":               "https://site.example/c",
+		"https:c":            "https://site.example/a/c",
+		"http:0x8.8.8.8":     "http:0x8.8.8.8",
+		"\x01http://@other/": "http://@other/",
+		"//010.0.0.1/":       "https://010.0.0.1/",
+		"/\t\\@other":        `https:/\@other`,
 	} {
 		resolved, err := base.Resolve(href)
 		if got := AsWritten(base, href, resolved); err != nil || got != want {
@@ -82,6 +82,9 @@ func checkAgainstLibrary(t *testing.T, base URL, ref string) bool {
 		}
 	}
 	if u, err := base.Resolve(ref); err == nil {
+		if want, err := whatwg.ParseRef(base.String(), ref); err != nil || u.String() != want.Href(false) {
+			t.Fatalf("%q on %q: Resolve gives %q, the library %v, %v", ref, base, u, want, err)
+		}
 		if written, err := Parse(AsWritten(base, ref, u)); err != nil || written != u {
 			t.Fatalf("%q on %q is %q, but as written %q, %v", ref, base, u, written, err)
 		}
@@ -95,7 +98,7 @@ func TestShortcutEqualsTheLibrary(t *testing.T) {
 		bases = append(bases, mustParse(t, text))
 	}
 	starts := []string{"", "", "http://", "https://", "//", "http://h", "https://a.b:", "../", "/"}
-	pieces := strings.Fields(`/ / / . .. ../ ./ a b.c xn-- - 0 1 0x 80 443 65536 1.2.3.4 : ? # % %2e %2E %41 @ ' | [ ] A _ http:`)
+	pieces := strings.Fields(`/ / / . .. ../ ./ a b.c xn-- - 0 1 0x 80 443 65536 1.2.3.4 : ? # % %2e %2E %41 @ ' | [ ] A _ http: \ é`)
 	random := rand.New(rand.NewPCG(1, 2))
 	took := 0
 	const runs = 30_000
@@ -131,6 +134,15 @@ func TestPlainReferencesAllocateOnceAtMost(t *testing.T) {
 	base := mustParse(t, "https://example.com/a/b/c")
 	for _, ref := range []string{"https://example.org/a?b#c", "http://127.0.0.1:81", "//example.org/x", "/x", "../../x.html#y", "./x", "?q", "#f"} {
 		if n := testing.AllocsPerRun(10, func() { _, _ = base.Resolve(ref) }); n > 1 {
+			t.Errorf("%q: %v allocations", ref, n)
+		}
+	}
+}
+
+func TestALongBaseIsNotParsedAgainForEachLink(t *testing.T) {
+	base := mustParse(t, "http://h/"+strings.Repeat("a/", 4000))
+	for _, ref := range []string{"é", "x/../../é", "?é", "//é.example"} {
+		if n := testing.AllocsPerRun(3, func() { _, _ = base.Resolve(ref) }); n > 1000 {
 			t.Errorf("%q: %v allocations", ref, n)
 		}
 	}
