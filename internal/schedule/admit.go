@@ -134,7 +134,7 @@ func (r *Run) seedOf(u weburl.URL, parent *task) *seed {
 func (r *Run) follow(t *task, res *message.Result) {
 	via := run.ViaLink
 	switch {
-	case t.source.Value() == run.SourceLLMS:
+	case t.origin.Value().source == run.SourceLLMS:
 		via = run.ViaLLMS
 	case !t.isPage():
 		via = run.ViaSitemap

@@ -101,7 +101,7 @@ func (r *Run) redirectedTo(t *task) *message.Result {
 
 // finish gives a task its one record.
 func (r *Run) finish(t *task, record run.Record, markdown []byte) {
-	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url, int(t.depth), t.via.Value(), t.foundOn
+	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url, int(t.depth), t.origin.Value().via, t.foundOn
 	if record.HasPage() {
 		record.Key = record.ObjectKey()
 	} else {
@@ -138,7 +138,7 @@ func (r *Run) account(record *run.Record) {
 
 func (r *Run) finishSource(t *task, res *message.Result) {
 	r.pending.Sources = append(r.pending.Sources, run.Source{
-		ID: t.id, Kind: t.source.Value(), URL: t.url, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
+		ID: t.id, Kind: t.origin.Value().source, URL: t.url, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
 		Entries: len(res.Links) + len(res.Sitemaps), Warnings: res.Record.Warnings,
 	})
 	r.weigh(len(t.url))

@@ -15,14 +15,19 @@ type task struct {
 	id, foundOn run.PageID
 	url         string
 	seed        *seed
-	via         unique.Handle[run.Via]
-	source      unique.Handle[run.SourceKind]
+	origin      unique.Handle[origin]
 	// number is the order of admission.
 	number, depth uint32
 	trapCost      uint16
 	rank          rank
 	failures      uint8
 	losses        uint8
+}
+
+// origin is how a task came to be. Runs have only a handful, so tasks share them.
+type origin struct {
+	via    run.Via
+	source run.SourceKind
 }
 
 // rank orders the tasks of a level.
@@ -58,8 +63,8 @@ func (s *seed) contains(u weburl.URL) bool {
 	return false
 }
 
-func (t *task) isPage() bool { return t.source.Value() == "" }
-func (t *task) isSeed() bool { return t.via.Value() == run.ViaSeed }
+func (t *task) isPage() bool { return t.origin.Value().source == "" }
+func (t *task) isSeed() bool { return t.origin.Value().via == run.ViaSeed }
 
 // wanted says whether the task still needs fetching.
 func (t *task) wanted() bool { return t.seed.run.stop == nil && t.seed.run.seen[t.id] == t }
@@ -95,7 +100,7 @@ func newTask(a run.Admission, from *seed) *task {
 	t := &task{
 		// The URL is a slice of a result's whole list of links.
 		id: a.ID, foundOn: a.FoundOn, url: strings.Clone(a.URL), seed: from,
-		via: unique.Make(a.Via), source: unique.Make(a.Source), depth: uint32(a.Depth), trapCost: uint16(a.TrapCost),
+		origin: unique.Make(origin{a.Via, a.Source}), depth: uint32(a.Depth), trapCost: uint16(a.TrapCost),
 	}
 	if t.isPage() && !t.isSeed() {
 		t.rank = rankElsewhere
@@ -109,7 +114,7 @@ func newTask(a run.Admission, from *seed) *task {
 func (t *task) job() *message.Job {
 	r := t.seed.run
 	job := &message.Job{
-		Run: r.id, ID: t.id, URL: t.url, Source: t.source.Value(), Via: t.via.Value(), Depth: int(t.depth),
+		Run: r.id, ID: t.id, URL: t.url, Source: t.origin.Value().source, Via: t.origin.Value().via, Depth: int(t.depth),
 		Open: r.kind == run.KindOpen, Intranet: t.seed.intranet, Areas: t.seed.areas,
 		Include: r.request.Include, Exclude: r.request.Exclude, Options: *t.seed.options,
 		Alternate: r.alternates[t.id], Login: t.seed.login,

@@ -1,0 +1,117 @@
+// Package proc runs programs for a test, and ends them with it.
+package proc
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// Process is a program that can be stopped and started again. Its output gathers in one file.
+type Process struct {
+	t    testing.TB
+	argv []string
+	// Env is the whole environment of the next start.
+	Env     []string
+	logFile string
+	cmd     *exec.Cmd
+	exited  chan struct{}
+}
+
+// Start runs a program until the test ends. If the test fails, the end of the program's output is shown.
+func Start(t testing.TB, env []string, argv ...string) *Process {
+	t.Helper()
+	p := &Process{t: t, argv: argv, Env: env, logFile: filepath.Join(t.TempDir(), "output")}
+	t.Cleanup(func() {
+		p.Kill()
+		if output := p.Output(); t.Failed() {
+			t.Logf("%s:\n%s", filepath.Base(argv[0]), output[max(0, len(output)-3000):])
+		}
+	})
+	p.Restart()
+	return p
+}
+
+// Restart starts a process that has exited.
+func (p *Process) Restart() {
+	output, err := os.OpenFile(p.logFile, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer output.Close()
+	cmd, exited := exec.Command(p.argv[0], p.argv[1:]...), make(chan struct{})
+	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.Env, filepath.Dir(p.logFile), output, output, dieWithParent()
+	if err := cmd.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	p.cmd, p.exited = cmd, exited
+	go func() {
+		_ = cmd.Wait()
+		close(exited)
+	}()
+}
+
+// Signal sends a signal, if the process is still there.
+func (p *Process) Signal(signal os.Signal) { _ = p.cmd.Process.Signal(signal) }
+
+// Exited is closed when the process has exited.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Wait returns the exit code, which is -1 after a fatal signal.
+func (p *Process) Wait() int {
+	<-p.exited
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// Kill ends the process with no warning, and waits for that.
+func (p *Process) Kill() {
+	if p.cmd != nil {
+		p.Signal(os.Kill)
+		p.Wait()
+	}
+}
+
+// Output returns all that the program has written, over all its starts.
+func (p *Process) Output() string {
+	output, _ := os.ReadFile(p.logFile)
+	return string(output)
+}
+
+// Listen holds a loopback port below those that the system hands out, so that no other test's
+// connection takes it between its release and a program's start.
+func Listen(t testing.TB) net.Listener {
+	t.Helper()
+	const first, count, tries = 10000, 20000, 100
+	for range tries {
+		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", first+rand.IntN(count))); err == nil {
+			return listener
+		}
+	}
+	t.Fatal("no free port on loopback")
+	return nil
+}
+
+// Addresses returns distinct free loopback addresses.
+func Addresses(t testing.TB, n int) (addresses []string) {
+	for range n {
+		listener := Listen(t)
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses
+}
+
+// Await polls until a condition holds. Its limit is only there to end a test that would hang.
+func Await(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(5 * time.Minute); !holds(); time.Sleep(25 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
