@@ -1,6 +1,7 @@
 package style
 
 import (
+	"math"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -51,14 +52,42 @@ func (s *Sheet) play(frames string, stays bool) {
 
 // awaitsEntrance reports an element that is transparent or invisible only until it is brought in,
 // by an animation from a linked sheet or by a script as the reader scrolls to it.
-func (s *Sheet) awaitsEntrance(n *html.Node) bool {
-	if s.isSet(animationName) && s.page(n).unseenStyles {
-		for name := range parts(s.value(animationName), space|comma) {
-			if _, known := s.keyframes[name]; known {
-				return false
+func (s *Sheet) awaitsEntrance(n *html.Node, m motion) bool {
+	if s.isSet(animationName) && !s.hasKeyframes() && s.page(n).unseenStyles {
+		return true
+	}
+	// Menus and tooltips wait in the same way, but for a click and outside the flow.
+	if s.outOfFlow() || oneOf(s.attribute(n, "role"), "menu listbox dialog tooltip") {
+		return false
+	}
+	distance := math.Hypot(m.pixels[0], m.pixels[1]) + 200*math.Hypot(m.sizes[0], m.sizes[1])
+	poised := m.scale >= 0.5 && distance <= 200 && (distance > 0 || m.scale != 1) && s.value(visibility) != "hidden"
+	return (poised || hasEntranceMark(n)) && s.page(n).scripts
+}
+
+func (s *Sheet) hasKeyframes() bool {
+	for name := range parts(s.value(animationName), space|comma) {
+		if _, known := s.keyframes[name]; known {
+			return true
+		}
+	}
+	return false
+}
+
+// hasEntranceMark knows the marks of the common scroll-animation libraries and page builders.
+func hasEntranceMark(n *html.Node) bool {
+	for _, a := range n.Attr {
+		if oneOf(a.Key, "data-aos data-sal data-w-id data-framer-appear-id") || strings.HasPrefix(a.Key, "data-anim") {
+			return true
+		}
+		if a.Key != "class" {
+			continue
+		}
+		for name := range strings.FieldsSeq(a.Val) {
+			if oneOf(name, "wow elementor-invisible et_animated et-waypoint animate-on-scroll") {
+				return true
 			}
 		}
-		return true
 	}
 	return false
 }

@@ -86,7 +86,7 @@ func (s *Sheet) parseBlock(text string) *block {
 }
 
 func (s *Sheet) pick(p *property, value string, side int) string {
-	if p.pick == nil || value == "inherit" || value == "unset" {
+	if p.pick == nil || inherits(value) {
 		return value
 	}
 	return p.pick(s, value, side)

@@ -22,11 +22,11 @@ func (s *Sheet) boxSeal(n *html.Node, l *look) seal {
 	m := s.motion(l)
 	l.scale *= float32(m.scale)
 	switch {
-	case s.opacity() <= faintest && !s.awaitsEntrance(n):
+	case s.opacity() <= faintest && !s.awaitsEntrance(n, m):
 		return sealedCSS
 	case m.scale <= flattest, s.collapsed(n, l), s.clipped(l):
 		return sealedSize
-	case s.offscreen(l, m):
+	case s.offscreen(n, l, m):
 		return sealedOffscreen
 	}
 	return open
@@ -48,7 +48,8 @@ func (s *Sheet) opacity() float64 {
 }
 
 func (s *Sheet) clips(overflow longhand) bool {
-	return oneOf(s.value(overflow), "hidden clip auto scroll")
+	v := s.value(overflow)
+	return v == "hidden" || v == "clip" || v == "auto" || v == "scroll"
 }
 
 // collapsed reports a box with no room that cuts off what overflows.
@@ -75,6 +76,8 @@ func (s *Sheet) noRoom(l *look, size, most, least, before, after longhand) bool 
 	grows := s.isSet(flexGrow) && !s.outOfFlow()
 	return (tiny(most) || tiny(size) && !grows) && !roomy(least) && !roomy(before) && !roomy(after)
 }
+
+func (s *Sheet) positioned() bool { return s.isSet(position) && s.value(position) != "static" }
 
 func (s *Sheet) outOfFlow() bool {
 	p := s.value(position)

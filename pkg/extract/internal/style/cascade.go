@@ -81,7 +81,13 @@ func (s *Sheet) addClassKeys(list string) {
 func (s *Sheet) matchBucket(k key, n *html.Node, ancestors *keyFilter) {
 	for link := s.bucket(k); *link != none && s.spend(1); {
 		e := &s.entries[*link]
-		if e.subject != k || !ancestors.mayHold(e.ancestor) {
+		if e.asleep && e.ancestor == k {
+			woken, head := *link, s.bucket(e.subject)
+			*link = e.next
+			e.asleep, e.next, *head = false, *head, woken
+			continue
+		}
+		if e.asleep || e.subject != k || !ancestors.mayHold(e.ancestor) {
 			link = &e.next
 			continue
 		}
@@ -165,14 +171,16 @@ func (s *Sheet) value(l longhand) string {
 	if !s.has(l) {
 		return ""
 	}
-	d := s.winner[l]
+	return s.valueOf(s.winner[l])
+}
+
+func (s *Sheet) valueOf(d *declaration) string {
 	v := d.value
 	if d.shorthand != nil {
 		v = s.resolve(d)
 	}
 	s.work += len(v) / 4
-	switch v {
-	case "inherit", "unset", "revert", "revert-layer":
+	if inherits(v) {
 		return ""
 	}
 	return v

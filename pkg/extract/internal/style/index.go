@@ -24,6 +24,7 @@ type entry struct {
 	start, end        int32 // in the rule's selectors
 	compiled          int32 // in matcher.selectors; none before the first use
 	next              int32 // in the bucket
+	asleep            bool  // it waits in its ancestor's bucket, until an element has that key
 }
 
 // index finds the selectors that can match an element, by what their rightmost part asks for.
@@ -55,7 +56,7 @@ func (x *index) key(kind int, name string) key {
 // rawKey is a key as a selector spells it.
 type rawKey struct {
 	kind int
-	name string
+	name string // without a kind, a list of selectors of which one must match
 }
 
 func (x *index) keyOf(raw rawKey) key {
@@ -80,12 +81,37 @@ func (s *Sheet) addSelectors(list string, rule int32) {
 	for start := 0; start < len(list) && len(s.entries) <= maxSelectors; {
 		subject, ancestor, end := s.skim(list, start, 0)
 		if subject.kind != none {
-			s.entries = append(s.entries, entry{s.keyOf(subject), s.keyOf(ancestor), rule, int32(start), int32(end), none, none})
+			e := entry{ancestor: s.keyOf(ancestor), rule: rule, start: int32(start), end: int32(end), compiled: none}
+			e.asleep = e.ancestor != 0
+			s.addEntry(e, subject)
 		}
 		start = end + 1
 	}
 	if len(s.entries) > maxSelectors {
 		s.refuse("max-style-rules")
+	}
+}
+
+// addEntry files a selector under its key. One that ends in :is(a, b) or & goes under the key of
+// each choice, as a selector without a key is tried on every element.
+func (s *Sheet) addEntry(e entry, subject rawKey) {
+	if parent := s.rules[e.rule].parent; subject.name == "&" && parent != none {
+		subject.name = s.rules[parent].selectors
+	}
+	const longestList = 1024
+	first := len(s.entries)
+	for i := 0; subject.kind == 0 && i < len(subject.name) && len(subject.name) <= longestList; {
+		choice, _, end := s.skim(subject.name, i, 1)
+		if choice.kind <= 0 {
+			s.entries = s.entries[:first]
+			break
+		}
+		e.subject, i = s.keyOf(choice), end+1
+		s.entries = append(s.entries, e)
+	}
+	if len(s.entries) == first {
+		e.subject = s.keyOf(subject)
+		s.entries = append(s.entries, e)
 	}
 }
 
@@ -107,6 +133,8 @@ func (s *Sheet) skim(list string, i, depth int) (subject, ancestor rawKey, end i
 		case c == '[':
 			start := skipSpace(list, i+1)
 			found, end = rawKey{byAttribute, list[start:nameEnd(list, start)]}, skip(list, i)
+		case c == '&':
+			found.name, end = "&", i+1
 		case c == ':':
 			found, end = s.skimPseudo(list, i, depth)
 			dead = dead || found.kind == none
@@ -124,7 +152,7 @@ func (s *Sheet) skim(list string, i, depth int) (subject, ancestor rawKey, end i
 		default:
 			end = skip(list, i)
 		}
-		if found.kind >= subject.kind {
+		if found.kind >= subject.kind && found.name != "" {
 			subject = found
 		}
 		i = end
@@ -154,10 +182,11 @@ func (s *Sheet) skimPseudo(list string, i, depth int) (found rawKey, end int) {
 	case "root":
 		found = rawKey{byTag, "html"}
 	case "is", "where":
-		if depth < 2 {
+		if found.kind == 0 && depth < 2 {
 			if subject, _, n := s.skim(args, 0, depth+1); n == len(args) {
-				found = subject
+				return subject, end
 			}
+			found.name = args
 		}
 	}
 	return found, end
@@ -175,6 +204,9 @@ func (x *index) link() {
 	for ; x.linked < len(x.entries); x.linked++ {
 		e := &x.entries[x.linked]
 		head := x.bucket(e.subject)
+		if e.asleep {
+			head = x.bucket(e.ancestor)
+		}
 		e.next, *head = *head, int32(x.linked)
 	}
 }

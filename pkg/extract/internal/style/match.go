@@ -17,10 +17,10 @@ type matcher struct {
 // place is an element's number among its siblings, from the start and from the end.
 type place struct{ child, lastChild, ofType, lastOfType int32 }
 
-// question is a :has on an element. Each of the element's descendants may ask it again.
+// question is a :has or a ~ on an element. Its descendants or its later siblings may ask again.
 type question struct {
-	has *arguments
-	on  *html.Node
+	asked *part
+	on    *html.Node
 }
 
 // outcome tells a combinator whether other candidates are worth a try, so it seldom backtracks.
@@ -36,11 +36,14 @@ const (
 // match matches parts from right to left.
 func (s *Sheet) match(parts []part, n *html.Node) outcome {
 	i := len(parts) - 1
-	for ; i >= 0 && parts[i].op > after; i-- {
-		if !s.spend(1) {
+	for i >= 0 && parts[i].op > after {
+		i--
+	}
+	for j := i + 1; j < len(parts); j++ { // as written, since the cheap tests come first
+		if !s.spend(1 + (len(parts)-i)/8) {
 			return failedForAncestors
 		}
-		if !s.test(&parts[i], n) {
+		if !s.test(&parts[j], n) {
 			return failed
 		}
 	}
@@ -48,6 +51,9 @@ func (s *Sheet) match(parts []part, n *html.Node) outcome {
 		return matched
 	}
 	combinator := parts[i].op
+	if combinator == after {
+		return s.matchEarlier(parts[:i+1], n)
+	}
 	for {
 		if combinator <= childOf {
 			if n = n.Parent; n == nil || n.Type != html.ElementNode {
@@ -59,10 +65,34 @@ func (s *Sheet) match(parts []part, n *html.Node) outcome {
 		switch result := s.match(parts[:i], n); {
 		case result == matched, result == failedForAncestors, combinator == rightAfter:
 			return result
-		case combinator == childOf, combinator == after && result == failedForSiblings:
+		case combinator == childOf:
 			return failedForSiblings
 		}
 	}
+}
+
+// matchEarlier matches parts, which end in ~, against the siblings before n. A long search is
+// remembered, so that a long list is not searched again for each item.
+func (s *Sheet) matchEarlier(parts []part, n *html.Node) outcome {
+	const short = 8
+	last, found, steps := len(parts)-1, false, 0
+	for other, known := n, false; !found && !known; steps++ {
+		if other = s.sibling(other, false); other == nil {
+			break
+		}
+		result := s.match(parts[:last], other)
+		if found, known = result == matched, result != failed; !known && steps >= short {
+			found, known = s.answers[question{&parts[last], other}]
+		}
+	}
+	if steps > short {
+		s.work += 10 // for the memory
+		put(&s.answers, question{&parts[last], n}, found)
+	}
+	if found {
+		return matched
+	}
+	return failedForSiblings
 }
 
 func (s *Sheet) matchAny(list []selector, n *html.Node) bool {
@@ -82,7 +112,7 @@ func (s *Sheet) test(p *part, n *html.Node) bool {
 	case isAny, isNone:
 		return s.matchAny(p.list, n) == (p.op == isAny)
 	case contains:
-		return s.contains(p.arguments, n)
+		return s.contains(p, n)
 	case isNth:
 		return s.isNth(p.arguments, n)
 	}
@@ -116,7 +146,7 @@ func (s *Sheet) sibling(n *html.Node, forwards bool) *html.Node {
 	}
 }
 
-func (s *Sheet) contains(has *arguments, n *html.Node) bool {
+func (s *Sheet) contains(has *part, n *html.Node) bool {
 	answer, known := s.answers[question{has, n}]
 	if known {
 		return answer

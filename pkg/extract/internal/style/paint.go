@@ -117,7 +117,7 @@ func (s *Sheet) applyInk(p *paint) {
 
 func (s *Sheet) applyGround(n *html.Node, p *paint) {
 	layered := p.groundTrust != unknown || s.has(backgroundColour)
-	layered = layered && (s.isSet(position) && s.value(position) != "static" || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-"))
+	layered = layered && (s.positioned() || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-"))
 	if layered && (s.named && s.overlays || s.hasArtwork(n.Parent)) {
 		p.groundTrust = unknown
 	}

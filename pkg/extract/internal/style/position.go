@@ -3,6 +3,8 @@ package style
 import (
 	"math"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // motion is the sum of an element's transforms.
@@ -78,69 +80,90 @@ func (m *motion) resize(args string) {
 
 // axis names the longhands of one direction.
 type axis struct {
-	index                          int
-	start, end, size               longhand
-	marginStart, marginEnd, indent longhand
-	screen                         float64
+	index                           int
+	start, end, size                longhand
+	marginStart, marginEnd, padding longhand
+	screen                          float64
+	usualSize                       float64 // of a box that is placed by hand and has no stated size
 }
 
-func (s *Sheet) offscreen(l *look, m motion) bool {
+func (s *Sheet) offscreen(n *html.Node, l *look, m motion) bool {
 	const moves = 1<<top | 1<<right | 1<<bottom | 1<<left | 1<<marginTop | 1<<marginLeft | 1<<transform | 1<<translate
 	return s.set&moves != 0 &&
-		(s.leaves(l, m, &axis{0, left, right, width, marginLeft, marginRight, paddingLeft, screenWidth}) ||
-			s.leaves(l, m, &axis{1, top, bottom, height, marginTop, unused, paddingTop, screenHeight}))
+		(s.leaves(n, l, m, &axis{0, left, right, width, marginLeft, marginRight, paddingLeft, screenWidth, 500}) ||
+			s.leaves(n, l, m, &axis{1, top, bottom, height, marginTop, unused, paddingTop, screenHeight, 100}))
 }
 
 // leaves reports that a box is moved off the screen in one direction.
-func (s *Sheet) leaves(l *look, m motion, a *axis) bool {
-	placed := s.value(position)
-	fixed := placed == "fixed"
-	// A percentage is of a box that we do not know, and 100% is often a step to its side.
-	offset := func(p longhand) (float64, bool) {
-		v := s.value(p)
-		if n, ok := s.length(v, l, a.screen); !ok || fixed || math.Abs(n) >= 2*a.screen || !strings.Contains(v, "%") {
-			return n, ok
-		}
-		return 0, true
-	}
-	shift, _ := offset(a.marginStart)
-	var fromEnd bool
-	// An offset needs a position, which a linked sheet may give to a class.
-	if placed == "relative" || s.outOfFlow() || placed == "" && s.named {
-		start, hasStart := offset(a.start)
-		end, hasEnd := offset(a.end)
-		if start < 0 && end < 0 { // stretched both ways, to be centred
-			return false
-		}
-		if fromEnd = hasEnd && !hasStart; fromEnd {
-			start = -end
-		}
-		shift += start
-	}
-	if shift < 0 && s.px(a.marginEnd, l, 0) <= -farAway { // a band that bleeds to both sides
-		return false
-	}
-	size, sized := s.length(s.value(a.size), l, a.screen)
-	if !sized || strings.Contains(s.value(a.size), "%") && !fixed {
-		size = max(size, farAway)
-	}
-	sizes := m.sizes[a.index]
+func (s *Sheet) leaves(n *html.Node, l *look, m motion, a *axis) bool {
+	shift, fromEnd := s.shift(l, a)
+	fixed, sizes := s.value(position) == "fixed", m.sizes[a.index]
 	if fixed && (sizes <= -1 && !fromEnd && shift <= 0 || sizes >= 1 && fromEnd && shift >= 0) { // a drawer
 		return true
 	}
+	if shift == 0 && sizes == 0 && m.pixels[a.index] == 0 {
+		return false
+	}
+	size, sized := s.length(s.value(a.size), l, a.screen)
+	if !sized {
+		size = a.usualSize
+	}
 	// The track of a carousel is moved by whole slides, and the reader can move it back.
-	if moved := m.pixels[a.index] + sizes*size; math.Abs(moved) >= 6*screenWidth || sizes == 0 && !s.named && s.value(display) != "flex" {
+	moved := m.pixels[a.index] + sizes*size
+	if math.Abs(moved) >= 6*screenWidth || a.index == 1 && sizes == 0 || !s.isTrack(n) {
 		shift += moved
 	}
 	if shift < 0 {
-		shift += s.px(a.indent, l, 0)
+		shift += s.px(a.padding, l, 0)
 	}
 	if fixed && fromEnd {
 		shift = -shift
 	}
-	if fixed {
-		return shift <= -max(size, 1) || shift >= a.screen
+	switch past := shift <= -max(size, 1); {
+	case fixed:
+		return past || shift >= a.screen
+	case past:
+		return shift <= -farAway || s.value(position) == "absolute" && s.has(a.start) && !fromEnd && !l.anchored && !s.page(n).unseenStyles
 	}
 	// A reader scrolls down, but not to the side.
-	return shift <= -max(size, farAway) || a.index == 0 && shift >= 2*a.screen || fromEnd && shift >= 2*a.screen
+	return shift >= 2*a.screen && (a.index == 0 || fromEnd)
+}
+
+// shift returns how far offsets and margins move a box right or down, and from which edge.
+func (s *Sheet) shift(l *look, a *axis) (shift float64, fromEnd bool) {
+	placed := s.value(position)
+	// A percentage is of a box that we do not know, and 100% is often a step to its side.
+	offset := func(p longhand) (float64, bool) {
+		v := s.value(p)
+		if n, ok := s.length(v, l, a.screen); !ok || placed == "fixed" || math.Abs(n) >= 4*a.screen || !strings.Contains(v, "%") {
+			return n, ok
+		}
+		return 0, true
+	}
+	shift, _ = offset(a.marginStart)
+	if shift < 0 && s.px(a.marginEnd, l, 0) <= -farAway && s.px(a.padding, l, 0) > 0 { // a band that bleeds to both sides
+		shift = 0
+	}
+	// An offset needs a position, which a linked sheet may give to a class.
+	if placed != "relative" && !s.outOfFlow() && (placed != "" || !s.named) {
+		return shift, false
+	}
+	start, hasStart := offset(a.start)
+	end, hasEnd := offset(a.end)
+	switch {
+	case start < 0 && end < 0 && s.value(a.marginStart) == "auto": // stretched both ways, to be centred
+		return 0, false
+	case hasEnd && !hasStart:
+		return shift - end, true
+	}
+	return shift + start, false
+}
+
+// isTrack reports that n could hold the slides of a carousel, or be one of them.
+func (s *Sheet) isTrack(n *html.Node) bool {
+	first := n.FirstChild
+	if first != nil && first.Type != html.ElementNode {
+		first = s.sibling(first, true)
+	}
+	return s.named && first != nil && (s.sibling(first, true) != nil || s.outOfFlow())
 }

@@ -57,7 +57,6 @@ const (
 	animationName
 	animationFill
 	animationTimeline
-	transition
 	longhands
 	unused = longhands // a side of a shorthand that cannot hide text
 )
@@ -103,7 +102,6 @@ var properties = func() map[string]*property {
 		"grid-area": gridArea, "grid-row": gridArea, "filter": filter, "clip": clip, "clip-path": clipPath,
 		"transform": transform, "translate": translate, "scale": scale,
 		"animation-name": animationName, "animation-fill-mode": animationFill, "animation-timeline": animationTimeline,
-		"transition": transition, "transition-property": transition,
 	} {
 		all[name] = &property{longhands: []longhand{l}}
 	}
@@ -112,7 +110,7 @@ var properties = func() map[string]*property {
 	}
 	for _, name := range [...]string{
 		"text-fill-color", "text-stroke", "text-stroke-width", "background-clip", "filter", "clip-path",
-		"transform", "animation", "animation-name", "animation-fill-mode", "transition", "opacity",
+		"transform", "animation", "animation-name", "animation-fill-mode", "opacity",
 	} {
 		all["-webkit-"+name] = all[name]
 	}
@@ -159,10 +157,9 @@ func pickBackground(s *Sheet, value string, n int) string {
 // valid reports whether a browser would keep a declaration. One that it drops must not override
 // the one before it.
 func (s *Sheet) valid(l longhand, value string) bool {
-	if oneOf(value, "inherit initial unset revert revert-layer") {
-		return true
-	}
 	switch {
+	case value == "initial", inherits(value):
+		return true
 	case l == display:
 		for word := range parts(value, space) {
 			if word != value && word == "none" || !oneOf(word, displays) {
@@ -186,6 +183,11 @@ func (s *Sheet) valid(l longhand, value string) bool {
 		return s.isColour(value)
 	}
 	return value != ""
+}
+
+// inherits reports a keyword that takes the value from the parent or from the browser.
+func inherits(value string) bool {
+	return value == "inherit" || value == "unset" || value == "revert" || value == "revert-layer"
 }
 
 const displays = "none block flex inline inline-block inline-flex grid inline-grid contents flow flow-root list-item " +

@@ -54,8 +54,8 @@ func New() *Sheet {
 	return &Sheet{rootFont: defaultFont, index: index{seed: maphash.MakeSeed()}}
 }
 
-// Add reads the text and the media attribute of a style element. Call it for each one in order.
-// Past a limit it returns a *reason.Error.
+// Add reads the text and the media attribute of a style element. Call it for each one in order,
+// before any Compute. Past a limit it returns a *reason.Error.
 func (s *Sheet) Add(css, media string) error {
 	if s.err == nil && mediaApplies(folded(media)) {
 		n := min(strings.Count(css, "{"), maxSelectors)

@@ -41,6 +41,7 @@ type look struct {
 	paint
 	seal                seal
 	invisible, indented bool
+	anchored            bool // an absolute offset starts from a positioned box, not from the page
 }
 
 // State is what an element's style means for its text and for its descendants.
@@ -101,6 +102,7 @@ func (s *Sheet) Compute(n *html.Node, parent State) State {
 		s.animate()
 		s.applyText(n, l)
 		l.seal = s.boxSeal(n, l)
+		l.anchored = l.anchored || s.positioned() || s.isSet(transform)
 	}
 	s.applyPaint(n, &l.paint)
 	if !s.spend(0) {
@@ -113,7 +115,7 @@ func (s *Sheet) Compute(n *html.Node, parent State) State {
 func (s *Sheet) applyText(n *html.Node, l *look) {
 	switch s.value(visibility) {
 	case "hidden", "collapse":
-		l.invisible = !s.awaitsEntrance(n)
+		l.invisible = !s.awaitsEntrance(n, motion{scale: 1})
 	case "visible", "initial":
 		l.invisible = false
 	}

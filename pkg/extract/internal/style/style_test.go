@@ -42,7 +42,7 @@ func walk(sheet *style.Sheet, n *html.Node, st style.State, visit func(string, s
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if c.Type == html.TextNode {
 			visit(c.Data, st)
-		} else if c.Type == html.ElementNode && c.Data != "style" {
+		} else if c.Type == html.ElementNode && c.Data != "style" && c.Data != "script" {
 			walk(sheet, c, sheet.Compute(c, st), visit)
 		}
 	}
@@ -141,7 +141,7 @@ func TestPastALimitAllIsHiddenAndRefused(t *testing.T) {
 		{"max-style-depth", "p" + strings.Repeat(":not(", 100) + "a" + strings.Repeat(")", 100) + "{}", ""},
 		{"max-style-layers", strings.Repeat("@layer{}", 1001), ""},
 		{"max-style-work", doubling + "display:var(--v30)}", ""},
-		{"max-style-work", strings.Repeat("b~i{top:0}", 100), strings.Repeat("<i></i>", 2000)},
+		{"max-style-work", strings.Repeat("i{top:0}", 10_000), strings.Repeat("<i></i>", 5000)},
 	} {
 		err := judge(t, "<style>"+c.css+"</style>"+c.body+"<p>x", func(_ string, st style.State) {
 			if st.Hidden() == "" {
@@ -155,7 +155,7 @@ func TestPastALimitAllIsHiddenAndRefused(t *testing.T) {
 }
 
 func TestLongTablesAndDeepTreesStayWithinTheLimits(t *testing.T) {
-	page := "<style>tr:nth-child(odd),body:has(nav) td,a div div div div div div div{color:red}</style>" +
+	page := "<style>tr:nth-child(odd),.a~*,body:has(nav) td,a div div div div div div div{color:red}</style>" +
 		strings.Repeat("<div>", 400) + "<table>" + strings.Repeat("<tr><td>x", 10_000)
 	if err := judge(t, page, func(string, style.State) {}); err != nil {
 		t.Error(err)

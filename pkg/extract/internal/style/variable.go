@@ -112,7 +112,7 @@ func (s *Sheet) lookUp(name string, in *scope, depth int) (string, bool) {
 		switch value, ok := link.block.customValue(name, link.important); {
 		case value == "initial":
 			return "", false
-		case ok && value != "inherit" && value != "unset":
+		case ok && !inherits(value):
 			s.expanding = append(s.expanding, name)
 			value, ok = s.substitute(value, in, depth+1)
 			s.expanding = s.expanding[:len(s.expanding)-1]
