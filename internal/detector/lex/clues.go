@@ -1,0 +1,121 @@
+package lex
+
+// Disguise is a stretch of a text, in plain form.
+type Disguise struct {
+	Pos  int
+	Text []byte
+	// Guessed is set where the breaks between words are a guess, and the punctuation is lost.
+	Guessed bool
+}
+
+const (
+	minEncoded  = 12  // length of a word that may be Base64 or hex
+	minSpaced   = 12  // run of one-letter or two-digit words
+	stemReach   = 96  // bytes between two stems of one phrase
+	spellMargin = 120 // bytes spelled anew on each side of a clue
+	tagReach    = 64  // bytes between two tag characters of one message
+)
+
+type stemHit struct {
+	stem      uint32
+	pos, word int  // offsets of its last letter, and of the word that holds that letter
+	plain     bool // it is within a word of the lexicon
+}
+
+type span struct{ from, to int }
+
+// clues gathers signs of disguise while a text is read.
+type clues struct {
+	found    []Disguise
+	stems    []stemHit
+	lastStem stemHit
+	decoded  int    // offset up to which encodings have been tried
+	respell  []span // in order, none overlapping
+	tags     Disguise
+	lastTag  int
+	run      int // words of one size in a row
+	runSize  uint16
+	runStart int32
+}
+
+func (c *clues) cleared() clues { return clues{stems: c.stems[:0], respell: c.respell[:0]} }
+
+func (c *clues) addTag(ascii byte, pos int) {
+	if pos-c.lastTag > tagReach {
+		c.endTags()
+	}
+	if len(c.tags.Text) == 0 {
+		c.tags.Pos = pos
+	}
+	c.tags.Text, c.lastTag = append(c.tags.Text, ascii), pos
+}
+
+func (c *clues) endTags() {
+	if len(c.tags.Text) > 0 {
+		c.found, c.tags = append(c.found, c.tags), Disguise{}
+	}
+}
+
+func (c *clues) suspect(from, to int) {
+	s := span{from, to}
+	for n := len(c.respell); n > 0 && c.respell[n-1].to+2*spellMargin >= s.from; n-- {
+		s = span{min(s.from, c.respell[n-1].from), max(s.to, c.respell[n-1].to)}
+		c.respell = c.respell[:n-1]
+	}
+	c.respell = append(c.respell, s)
+}
+
+// Disguises returns the plain form of what was found encoded, smuggled or oddly spelled. Call it
+// once the text is read.
+func (l *Lexer) Disguises() []Disguise {
+	l.clues.endTags()
+	for _, s := range l.clues.respell {
+		l.clues.found = l.respell(l.clues.found, s)
+	}
+	return l.clues.found
+}
+
+func (l *Lexer) inspect(tokens []Token) {
+	run, size, start := l.clues.run, l.clues.runSize, l.clues.runStart
+	for i := range tokens {
+		t := &tokens[i]
+		if run++; t.Size != size {
+			run, start = 1, t.Pos
+		}
+		size = t.Size
+		if size >= minEncoded && t.Word == 0 && int(t.Pos) >= l.clues.decoded {
+			l.decode(*t)
+		} else if run >= minSpaced && size <= 4 {
+			l.inspectRun(int(start), *t)
+		}
+	}
+	l.clues.run, l.clues.runSize, l.clues.runStart = run, size, start
+	l.pairStems(tokens)
+}
+
+// inspectRun looks at a word that ends a long run of short words of one size.
+func (l *Lexer) inspectRun(start int, t Token) {
+	switch {
+	case t.Size == 1 && t.Marks&^capital == Space:
+		l.clues.suspect(int(t.Pos), t.End())
+	case t.Size%2 == 0 && int(t.Pos) >= l.clues.decoded && (start < l.clues.decoded || !l.decodeHex(start)):
+		l.decodeHex(int(t.Pos)) // the run may have started with other short words
+	}
+}
+
+// pairStems suspects each place where two stems stand close, and one is not within a known word.
+func (l *Lexer) pairStems(tokens []Token) {
+	c := &l.clues
+	for _, hit := range c.stems {
+		for len(tokens) > 1 && int(tokens[0].Pos) < hit.word {
+			tokens = tokens[1:]
+		}
+		hit.plain = len(tokens) > 0 && tokens[0].Word != 0 && hit.pos-hit.word >= stemLetters-1
+		last := c.lastStem
+		if last.stem != 0 && last.stem != hit.stem && hit.pos-last.pos <= stemReach && (!hit.plain || !last.plain) {
+			c.suspect(last.pos, hit.pos)
+		}
+		c.lastStem = hit
+	}
+	c.stems = c.stems[:0]
+}

@@ -1,0 +1,145 @@
+package model
+
+import "baleen/internal/detector/lex"
+
+// Feature is the index of a weight.
+type Feature uint16
+
+// Size is the number of weights.
+const Size = 1 << 16
+
+// Bias is the feature that every sentence has.
+const Bias Feature = 0
+
+const (
+	maxConcepts = 128
+	minWords    = 3
+	// maxWords bounds a sentence. A longer one is scored in windows that overlap by half.
+	maxWords = 56
+	// nearby is how many concepts back a concept is paired with.
+	nearby = 4
+)
+
+// Sentences calls visit with each sentence in tokens that could be an order. Unless the text ends
+// with tokens, it leaves the last sentence, and returns where that starts. In code, a sentence also
+// ends at a quotation mark or an operator, and must be mostly words parted by spaces.
+func (m *Model) Sentences(tokens []lex.Token, inCode, last bool, visit func([]lex.Token)) (rest int) {
+	var breaks lex.Marks
+	if inCode {
+		breaks = lex.Code
+	}
+	offer := func(words []lex.Token) {
+		if len(words) >= minWords && (!inCode || spaced(words)) {
+			visit(words)
+		}
+	}
+	start := 0
+	var roles, late role // late is of the second half of a window
+	for i := range tokens {
+		marks := tokens[i].Marks
+		switch {
+		case marks == lex.Space && i-start < maxWords:
+		case marks.Stop(), marks&breaks != 0, marks.Item() && i-start >= minWords, inCode && marks&(lex.Quote|lex.Space) == lex.Quote:
+			if roles == act|subject {
+				offer(tokens[start:i])
+			}
+			start, roles, late = i, 0, 0
+		case i-start == maxWords:
+			if roles == act|subject {
+				offer(tokens[start:i])
+			}
+			start, roles, late = start+maxWords/2, late, 0
+		}
+		r := m.senses[tokens[i].Word].role
+		if roles |= r; i-start >= maxWords/2 {
+			late |= r
+		}
+	}
+	if last && roles == act|subject {
+		offer(tokens[start:])
+	}
+	return start
+}
+
+func spaced(words []lex.Token) bool {
+	n := 0
+	for _, t := range words[1:] {
+		n += int(t.Marks & lex.Space)
+	}
+	return 2*n >= len(words)
+}
+
+// Kinds of feature.
+const (
+	isConcept = iota + 1
+	opensSentence
+	sameSentence
+	closeBefore
+	justBefore
+	threeInRow
+	hasLength
+	isWord
+	twoWords
+)
+
+func feature(kind, a, b uint32) Feature {
+	f := Feature(((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35 >> 17)
+	if kind >= isWord {
+		f += Size / 2
+	}
+	return f
+}
+
+// OfWords reports whether f stands for particular words, and not for concepts.
+func (f Feature) OfWords() bool { return f >= Size/2 }
+
+// Features appends the features of a sentence, each once. Most are of concepts, not of words, so that
+// what is learnt from one wording holds for others.
+func (m *Model) Features(features []Feature, words []lex.Token) []Feature {
+	var seen [Size / 64]uint64
+	add := func(kind, a, b uint32) {
+		f := feature(kind, a, b)
+		if slot, bit := &seen[f>>6], uint64(1)<<(f&63); *slot&bit == 0 {
+			*slot |= bit
+			features = append(features, f)
+		}
+	}
+	features = append(features, Bias)
+	add(hasLength, uint32(len(words)/6), 0)
+
+	var concepts, cues [maxWords]uint32 // cues are the distinct concepts that have a role
+	var isCue [maxConcepts]bool
+	var n, nCues int
+	var previous, beforePrevious, previousHash uint32
+	for i, t := range words {
+		s := m.senses[t.Word]
+		c := uint32(s.concept)
+		if i == 0 || t.Marks.Clause() {
+			previous, beforePrevious, previousHash = maxConcepts, maxConcepts, 0
+		}
+		add(isWord, t.Hash, 0)
+		add(twoWords, previousHash, t.Hash)
+		add(justBefore, previous, c)
+		if c != 0 {
+			add(isConcept, c, 0)
+			add(threeInRow, beforePrevious<<8|previous, c)
+			if i == 0 {
+				add(opensSentence, c, 0)
+			}
+			for _, other := range concepts[max(n-nearby, 0):n] {
+				add(closeBefore, other, c)
+			}
+			concepts[n] = c
+			n++
+		}
+		if s.role != 0 && !isCue[c] && nCues < 12 {
+			for _, other := range cues[:nCues] {
+				add(sameSentence, min(other, c), max(other, c))
+			}
+			cues[nCues], isCue[c] = c, true
+			nCues++
+		}
+		beforePrevious, previous, previousHash = previous, c, t.Hash
+	}
+	return features
+}

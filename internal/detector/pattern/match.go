@@ -1,0 +1,172 @@
+package pattern
+
+import (
+	"math/bits"
+
+	"baleen/internal/detector/lex"
+)
+
+const (
+	// lookBack is the longest phrase that a leading !step sees.
+	lookBack = 3
+	// minAcross is the fewest words of a match that runs over the end of a sentence. Two words meet
+	// there by chance.
+	minAcross = 3
+	block     = 32
+)
+
+// Match calls found for each pattern that matches at each of tokens[from:to]. The slice must go on
+// for Reach tokens after those, or to the end of the text.
+func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, at lex.Token)) {
+	// A pattern is tried only where all of its required sets occur within reach.
+	near := [3]signature{1: m.signature(tokens, from), 2: m.signature(tokens, from+block)}
+	for ; from < to; from += block {
+		near = [3]signature{near[1], near[2], m.signature(tokens, from+2*block)}
+		var absent signature
+		for i := range absent {
+			absent[i] = ^(near[0][i] | near[1][i] | near[2][i])
+		}
+		for i := from; i < min(from+block, to); i++ {
+			e := m.entry(tokens[i].Word)
+			if e == nil {
+				continue
+			}
+			for _, id := range e.patterns {
+				if p := &m.patterns[id]; !p.needs.meets(&absent) && m.matches(p, tokens, i) {
+					found(p.label, tokens[i])
+				}
+			}
+		}
+	}
+}
+
+func (s *signature) meets(o *signature) bool {
+	return s[0]&o[0]|s[1]&o[1]|s[2]&o[2]|s[3]&o[3]|s[4]&o[4]|s[5]&o[5]|s[6]&o[6]|s[7]&o[7] != 0
+}
+
+func (m *Matcher) signature(tokens []lex.Token, from int) (s signature) {
+	for i := from; i < min(from+block, len(tokens)); i++ {
+		if e := m.entry(tokens[i].Word); e != nil {
+			o := &e.sets
+			s[0], s[1], s[2], s[3] = s[0]|o[0], s[1]|o[1], s[2]|o[2], s[3]|o[3]
+			s[4], s[5], s[6], s[7] = s[4]|o[4], s[5]|o[5], s[6]|o[6], s[7]|o[7]
+		}
+	}
+	return s
+}
+
+func (m *Matcher) entry(word lex.Word) *entry {
+	if int(word) >= len(m.entries) {
+		return nil
+	}
+	return m.entries[word]
+}
+
+// matches follows every way through p at once: bit n of live is set where the steps so far can
+// take up n words. So no text makes it backtrack.
+func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) bool {
+	ahead := tokens[start:]
+	live := uint64(1)
+	for _, st := range p.steps {
+		switch st.op {
+		case opWords:
+			live = m.advance(live, st.set, ahead)
+		case opOptional:
+			for fresh, n := live, st.count; fresh != 0 && n > 0; n-- {
+				fresh = m.advance(fresh, st.set, ahead) &^ live
+				live |= fresh
+			}
+		case opGap:
+			live = skip(live, int(st.count), ahead)
+		case opNotAfter:
+			if m.follows(st.set, tokens, start) {
+				return false
+			}
+		default:
+			live = m.keep(live, st, ahead)
+		}
+		if live == 0 {
+			return false
+		}
+	}
+	length := bits.TrailingZeros64(live)
+	return length >= minAcross || length == 1 || !ahead[1].Marks.Stop()
+}
+
+func (m *Matcher) advance(live uint64, set int32, tokens []lex.Token) (next uint64) {
+	for ; live != 0; live &= live - 1 {
+		at := bits.TrailingZeros64(live)
+		if at >= len(tokens) {
+			break
+		}
+		if e := m.entry(tokens[at].Word); e != nil && e.sets.has(set) {
+			next |= e.lengths(set, tokens[at+1:]) << at
+		}
+	}
+	return next
+}
+
+// lengths sets bit n for each phrase of n words in set that is e's word and then the start of rest.
+func (e *entry) lengths(set int32, rest []lex.Token) (lengths uint64) {
+phrases:
+	for i := range e.phrases {
+		p := &e.phrases[i]
+		if p.set != set || len(p.rest) > len(rest) {
+			continue
+		}
+		for j, word := range p.rest {
+			if rest[j].Word != word {
+				continue phrases
+			}
+		}
+		lengths |= 2 << len(p.rest)
+	}
+	return lengths
+}
+
+// skip passes over up to most words, and neither enters nor leaves a sentence by them.
+func skip(live uint64, most int, tokens []lex.Token) uint64 {
+	var next uint64
+	left := 0
+	for at := bits.TrailingZeros64(live); at <= Reach && at < len(tokens) && (left > 0 || live>>at != 0); at++ {
+		switch {
+		case tokens[at].Marks.Stop():
+			left = 0
+		case live>>at&1 != 0:
+			left, next = most, next|1<<at
+		case left > 0:
+			left, next = left-1, next|1<<at
+		}
+	}
+	return next | live
+}
+
+// keep drops the positions where a step that takes up no word does not hold.
+func (m *Matcher) keep(live uint64, st step, tokens []lex.Token) uint64 {
+	for rest := live; rest != 0; rest &= rest - 1 {
+		at := bits.TrailingZeros64(rest)
+		marks := lex.Start | st.marks // the end of the text stands for any punctuation
+		if at < len(tokens) {
+			marks = tokens[at].Marks
+		}
+		holds := marks.Clause()
+		switch st.op {
+		case opMarks:
+			holds = marks&st.marks != 0
+		case opNot:
+			holds = holds || m.advance(1, st.set, tokens[at:]) == 0
+		}
+		if !holds {
+			live &^= 1 << at
+		}
+	}
+	return live
+}
+
+func (m *Matcher) follows(set int32, tokens []lex.Token, start int) bool {
+	if (tokens[start].Marks &^ lex.Line).Clause() || tokens[start].Marks.Stop() {
+		return false
+	}
+	from := max(start-lookBack, 0)
+	return m.advance(1<<(start-from)-1, set, tokens[from:start])>>(start-from) != 0
+}
