@@ -18,14 +18,28 @@ func isSample(body []byte, rule Rule) bool {
 	if hasTrivialAlphabet(body) {
 		return true
 	}
-	for len(body) > 0 && need > 0 {
+	// The hyphens in a short random key can cut it into what look like words. One part in
+	// jumbled case shows that they are not.
+	inWords, jumbled := 0, false
+	for len(body) > 0 {
 		end, _ := readBody(body, 0, alnum)
-		if part := body[:end]; !isWord(part) {
-			need -= randomBytes(part)
+		part := body[:end]
+		if n := randomBytes(part); isWord(part) {
+			inWords += n
+		} else {
+			need -= n
+			jumbled = jumbled || n >= 3 && classesOf(part)&letter == letter
 		}
 		body = body[min(end+1, len(body)):]
 	}
-	return need > 0
+	return need > 0 && (!jumbled || inWords < need)
+}
+
+func classesOf(text []byte) (classes uint8) {
+	for _, c := range text {
+		classes |= class[c]
+	}
+	return classes
 }
 
 func hasTrivialAlphabet(body []byte) bool {
@@ -47,10 +61,7 @@ func isWord(part []byte) bool {
 	if len(part) < 2 {
 		return true
 	}
-	var rest uint8
-	for _, c := range part[1:] {
-		rest |= class[c]
-	}
+	rest := classesOf(part[1:])
 	if rest == lower || rest == upper && class[part[0]] == upper {
 		return len(part) < 16
 	}

@@ -88,9 +88,6 @@ func isLiteral(value []byte) bool {
 		bytes.Contains(value, []byte(".")) && bytes.ContainsAny(value, "([") || hasTrivialAlphabet(value) {
 		return false
 	}
-	var classes uint8
-	for _, c := range value {
-		classes |= class[c]
-	}
+	classes := classesOf(value)
 	return !isSample(value, SourceReference) || classes&digit != 0 && classes&letter != 0 && classes&joiner == 0 && randomBytes(value) >= 7
 }

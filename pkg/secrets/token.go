@@ -182,10 +182,8 @@ func startsWord(text []byte, i int) bool {
 
 // isAWSKey tells a key from a heading in capitals that starts with ASIA or AIDA.
 func isAWSKey(token []byte) bool {
-	var classes uint8
-	vowels := 0
+	classes, vowels := classesOf(token), 0
 	for _, c := range token[4:] {
-		classes |= class[c]
 		if c == 'A' || c == 'E' || c == 'I' || c == 'O' || c == 'U' {
 			vowels++
 		}
