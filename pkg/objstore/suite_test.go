@@ -191,11 +191,13 @@ func bucketsAreApart(t *testing.T, store objstore.Store) {
 		must(t, err)
 	}
 	must(t, one.Add(t.Context(), objects("one")...))
-	must(t, two.Add(t.Context(), objects("two")...))
+	page := strings.Repeat("two", 1000)
+	must(t, two.Add(t.Context(), objstore.Object{Key: "two", Data: []byte(page)}))
 	must(t, system.Add(t.Context(), objects("runs/one")...))
 	wantKeys(t, one, "", "", "one")
 	must(t, one.Remove(t.Context()))
 	wantKeys(t, two, "", "", "two")
+	wantContent(t, two, "two", page)
 	wantKeys(t, system, "", "", "runs/one")
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -53,32 +54,30 @@ func Start(t testing.TB, identities ...Identity) Server {
 		Name: "admin", AccessKey: rand.Text(), SecretKey: rand.Text(),
 		Actions: []string{"Admin", "Read", "Write", "List", "Tagging"},
 	}
-	config := filepath.Join(dir, "s3.json")
-	if err := writeConfig(config, append([]Identity{admin}, identities...)); err != nil {
+	if err := writeConfig(dir, append([]Identity{admin}, identities...)); err != nil {
 		t.Fatal(err)
 	}
-	ports, s3Address := portFlags(t)
+	ports, addresses := portFlags(t)
+	// Not "weed mini": its admin server listens on every interface, whatever -ip.bind says.
 	cmd := exec.Command(weed, append([]string{
-		"-logtostderr", "mini", "-dir=" + dir, "-s3.config=" + config,
-		"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-admin.ui=false", "-webdav=false", "-s3.port.iceberg=0",
-		"-master.telemetry=false",
-		// Each bucket needs a volume, and there is room for free space divided by this size.
-		"-master.volumeSizeLimitMB=32",
+		"-logtostderr", "server", "-s3", "-dir=.", "-s3.config=s3.json", "-s3.iam.config=iam.json",
+		"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none", "-master.telemetry=false", "-s3.port.iceberg=0",
+		"-master.volumeSizeLimitMB=1024", "-volume.max=100",
+		"-filer.saveToFilerLimit=256", // so that filer.conf needs no volume
 	}, ports...)...)
-	// By default a new bucket's first write waits for several volumes to be made.
 	cmd.Env = []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1", "HOME=" + dir}
 	cmd.Dir = dir
 
-	server := Server{Endpoint: "http://" + s3Address, AccessKey: admin.AccessKey, SecretKey: admin.SecretKey}
+	server := Server{Endpoint: "http://" + addresses["s3.port"], AccessKey: admin.AccessKey, SecretKey: admin.SecretKey}
 	logFile := filepath.Join(dir, "weed.log")
-	if err := awaitReady(server.Endpoint, run(t, cmd, logFile)); err != nil {
+	if err := prepare(server.Endpoint, "http://"+addresses["filer.port"], run(t, cmd, logFile)); err != nil {
 		log, _ := os.ReadFile(logFile)
 		t.Fatalf("%v\n%s", err, log)
 	}
 	return server
 }
 
-func writeConfig(path string, identities []Identity) error {
+func writeConfig(dir string, identities []Identity) error {
 	type object = map[string]any
 	var users, policies []object
 	for _, id := range identities {
@@ -89,31 +88,38 @@ func writeConfig(path string, identities []Identity) error {
 		}
 		if id.Policy != "" {
 			user["policyNames"] = []string{id.Name}
-			policies = append(policies, object{"name": id.Name, "content": id.Policy})
+			policies = append(policies, object{"name": id.Name, "document": json.RawMessage(id.Policy)})
 		}
 		users = append(users, user)
 	}
-	data, err := json.Marshal(object{"identities": users, "policies": policies})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o600)
-}
-
-// portFlags finds a free port for each of the server's listeners, and returns the S3 address too.
-func portFlags(t testing.TB) (flags []string, s3Address string) {
-	t.Helper()
-	for _, service := range []string{"master", "volume", "filer", "admin", "s3"} {
-		for _, flag := range []string{"port", "port.grpc"} {
-			listener := listen(t)
-			defer listener.Close() // held to the end, so that no port is picked twice
-			flags = append(flags, fmt.Sprintf("-%s.%s=%d", service, flag, listener.Addr().(*net.TCPAddr).Port))
-			if service == "s3" && flag == "port" {
-				s3Address = listener.Addr().String()
-			}
+	for name, content := range map[string]object{
+		"s3.json":  {"identities": users},
+		"iam.json": {"policies": policies, "policy": object{"defaultEffect": "Deny", "storeType": "memory"}},
+	} {
+		data, err := json.Marshal(content)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+			return err
 		}
 	}
-	return flags, s3Address
+	return nil
+}
+
+// portFlags finds a free port for each of the server's listeners, and returns the addresses by flag.
+func portFlags(t testing.TB) (flags []string, addresses map[string]string) {
+	t.Helper()
+	addresses = map[string]string{}
+	for _, service := range []string{"master", "volume", "filer", "s3"} {
+		for _, flag := range []string{service + ".port", service + ".port.grpc"} {
+			listener := listen(t)
+			defer listener.Close() // held to the end, so that no port is picked twice
+			flags = append(flags, fmt.Sprintf("-%s=%d", flag, listener.Addr().(*net.TCPAddr).Port))
+			addresses[flag] = listener.Addr().String()
+		}
+	}
+	return flags, addresses
 }
 
 // listen stays below the ports that the system hands out, so that no other test's
@@ -155,23 +161,47 @@ func run(t testing.TB, cmd *exec.Cmd, logFile string) <-chan struct{} {
 	return exited
 }
 
-func awaitReady(endpoint string, exited <-chan struct{}) error {
-	client := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
+// filerRules puts all buckets in one collection of volumes. Otherwise each bucket needs a volume
+// of its own, and a master makes only one in its first 15 seconds. The second rule shows when they apply.
+const filerRules = `{"locations": [
+	{"locationPrefix": "/buckets/", "collection": "objects"},
+	{"locationPrefix": "/ready/", "readOnly": true}]}`
+
+// prepare waits for the server, and for its filer to take up filerRules.
+func prepare(s3, filer string, exited <-chan struct{}) error {
 	deadline := time.After(startTimeout)
 	poll := time.Tick(50 * time.Millisecond)
-	for {
-		if response, err := client.Get(endpoint + "/status"); err == nil {
-			_ = response.Body.Close()
-			if response.StatusCode == http.StatusOK {
-				return nil
+	for _, done := range []func() bool{
+		func() bool { return status(http.MethodGet, s3+"/status", "") == http.StatusOK },
+		func() bool {
+			return status(http.MethodPut, filer+"/etc/seaweedfs/filer.conf", filerRules) == http.StatusCreated
+		},
+		func() bool { return status(http.MethodPut, filer+"/ready/probe", "x") >= http.StatusBadRequest },
+	} {
+		for !done() {
+			select {
+			case <-exited:
+				return errors.New("weed exited while starting")
+			case <-deadline:
+				return fmt.Errorf("weed was not ready after %v", startTimeout)
+			case <-poll:
 			}
 		}
-		select {
-		case <-exited:
-			return errors.New("weed exited while starting")
-		case <-deadline:
-			return fmt.Errorf("weed was not ready after %v", startTimeout)
-		case <-poll:
-		}
 	}
+	return nil
+}
+
+// status returns the status of the answer to a request, or 0 if there is none.
+func status(method, url, body string) int {
+	request, err := http.NewRequest(method, url, strings.NewReader(body))
+	if err != nil {
+		return 0
+	}
+	request.Close = true
+	response, err := (&http.Client{Timeout: 10 * time.Second}).Do(request)
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	return response.StatusCode
 }
