@@ -19,6 +19,7 @@ type Settings struct {
 	Worker   Worker   `title:"Worker"`
 	Guard    Guard    `title:"URL guard (read by workers, and by the frontier for webhooks)"`
 	ScanPool ScanPool `title:"Scan pool"`
+	Commands Commands `title:"Commands"`
 }
 
 // General holds what every service reads.
@@ -98,4 +99,10 @@ type ScanPool struct {
 	Timeout   time.Duration `env:"SCANNER_TIMEOUT" envDefault:"2s" doc:"The time to scan each 2 MiB begun, from when a process gets the text."`
 	RuleFiles []string      `env:"SCANNER_RULES" doc:"Rule files that the bundled scanner adds to its own."`
 	Processes int           `env:"SCANNER_PROCESSES" envDefault:"0" doc:"Scans at once. 0 is one for each core."`
+}
+
+// Commands says which runs the baleen command works on.
+type Commands struct {
+	Server string `env:"SERVER" doc:"The URL of a frontier. Commands are then its clients, with BALEEN_API_TOKEN or else BALEEN_VIEWER_TOKEN. --server sets it, and --out overrides it."`
+	Tenant string `env:"TENANT" doc:"The tenant whose runs a command works on. --tenant sets it."`
 }

@@ -66,7 +66,7 @@ func (d *Desk) Complete(ctx context.Context, tenant string, request run.Request)
 	request.URLs = slices.Clone(request.URLs)
 	for i, typed := range request.URLs {
 		var refusal *reason.Error
-		if request.URLs[i], refusal = seed(typed); refusal != nil {
+		if request.URLs[i], refusal = Seed(typed); refusal != nil {
 			return request, &Error{Kind: Invalid, Reason: refusal.Code, Message: fmt.Sprintf("URL %d of %d is refused: %v", i+1, len(request.URLs), refusal)}
 		}
 	}
@@ -133,7 +133,7 @@ func (d *Desk) Open(ctx context.Context, tenant string, r OpenRequest) (Page, er
 	if r.Timeout < 0 || r.Timeout > MaxOpenTimeout {
 		return Page{}, Errorf(Invalid, "the time-out must be at most %v", MaxOpenTimeout)
 	}
-	address, refusal := seed(r.URL)
+	address, refusal := Seed(r.URL)
 	if refusal != nil {
 		page := Page{Record: run.Refusal(refusal)}
 		page.Via = run.ViaSeed
@@ -159,8 +159,8 @@ func (d *Desk) Open(ctx context.Context, tenant string, r OpenRequest) (Page, er
 	return d.Read(ctx, run.Ref{Tenant: tenant, ID: answer.Run}, &answer.Record)
 }
 
-// seed makes a typed URL whole, and refuses one that must not be stored. The worker's guard judges the rest.
-func seed(typed string) (string, *reason.Error) {
+// Seed makes a typed URL whole, and refuses one that must not be stored. The worker's guard judges the rest.
+func Seed(typed string) (string, *reason.Error) {
 	address := urllist.Typed(typed)
 	if secrets.InURL(address) {
 		return "", reason.New(reason.SecretInURL, "")
