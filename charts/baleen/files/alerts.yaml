@@ -1,0 +1,74 @@
+# Prometheus rules for one fleet, whose three services are scraped as job="baleen".
+groups:
+  - name: baleen
+    rules:
+      - alert: BaleenNoLeader
+        expr: absent(baleen_frontier_leading{job="baleen"} == 1)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: No frontier leads, so no run starts or moves.
+          description: Look at the frontiers' logs, and at whether most NATS servers are up.
+      - alert: BaleenNoWorkers
+        expr: absent(baleen_jobs_in_hand{job="baleen"})
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No worker is up.
+          description: Runs wait, and lose nothing until their deadlines.
+      - alert: BaleenNoScanPool
+        expr: absent(baleen_scans_in_hand{job="baleen"})
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No scan pool is up.
+          description: Workers wait with their pages. A scan pool exits at its start if a scanner fails its probe.
+      - alert: BaleenStoreDown
+        expr: min by (job) (baleen_store_up{job="baleen"}) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The frontier cannot read the store.
+          description: Runs go on when it is back. The leading frontier's log has the error.
+      - alert: BaleenRunsHeld
+        expr: sum by (job) (baleen_runs_held{job="baleen"}) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Runs wait for the store to take writes.
+          description: The store is full, down or refusing the frontier's keys. Nothing is lost.
+      - alert: BaleenScannerFailures
+        expr: sum by (job) (increase(baleen_scan_seconds_count{job="baleen", result="failed"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Pages were blocked because the scanner failed on them.
+          description: Look at the scan pool's log, CPU and memory, and at BALEEN_SCANNER_TIMEOUT.
+      - alert: BaleenScannersRestarting
+        expr: sum by (job) (increase(baleen_scanner_restarts_total{job="baleen"}[15m])) > 10
+        labels: {severity: warning}
+        annotations:
+          summary: Scanner processes keep failing.
+          description: Each text is tried on another process before its page is blocked.
+      - alert: BaleenJobsWaiting
+        expr: sum by (job) (baleen_jobs_ready{job="baleen"}) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Jobs have waited for a worker for half an hour.
+          description: Add workers, or scan pools if the scan stage takes most of a job's time.
+      - alert: BaleenJobsLost
+        expr: sum by (job) (rate(baleen_jobs_republished_total{job="baleen"}[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: NATS keeps losing jobs.
+          description: The frontier publishes them again, which costs time. Look for NATS restarts.
+      - alert: BaleenMostPagesFail
+        expr: >-
+          sum by (job) (rate(baleen_pages_total{job="baleen", outcome="failed"}[10m]))
+          > 0.5 * sum by (job) (rate(baleen_pages_total{job="baleen"}[10m]))
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: More than half of all pages fail.
+          description: The dashboard gives the reasons. DNS_FAILED or FETCH_TIMEOUT on every site points at the workers' network.

@@ -1,0 +1,34 @@
+#!/bin/sh
+# Starts SeaweedFS with two S3 identities: the frontier, and agents under the agents-policy.json
+# beside this script. The keys come from the environment. Arguments go to `weed server`.
+set -eu
+
+# quoted prints text as a JSON string, without line ends.
+quoted() { printf '"%s"' "$(printf %s "$1" | tr -d '\r\n' | sed 's/[\\"]/\\&/g')"; }
+
+# SeaweedFS serves everyone when it has no identities, so an empty key must stop it.
+: "${FRONTIER_ACCESS_KEY:?}" "${FRONTIER_SECRET_KEY:?}" "${AGENTS_ACCESS_KEY:?}" "${AGENTS_SECRET_KEY:?}"
+policy=$(cat "$(dirname "$0")/agents-policy.json")
+identities=$(mktemp)
+cat >"$identities" <<END
+{
+  "identities": [
+    {
+      "name": "frontier", "actions": ["Admin", "Read", "Write", "List"],
+      "credentials": [{"accessKey": $(quoted "$FRONTIER_ACCESS_KEY"), "secretKey": $(quoted "$FRONTIER_SECRET_KEY")}]
+    },
+    {
+      "name": "agents", "policyNames": ["agents"],
+      "credentials": [{"accessKey": $(quoted "$AGENTS_ACCESS_KEY"), "secretKey": $(quoted "$AGENTS_SECRET_KEY")}]
+    }
+  ],
+  "policies": [{"name": "agents", "content": $(quoted "$policy")}]
+}
+END
+
+# Each bucket takes a volume. By default it would take seven, of the eight that there are.
+export WEED_MASTER_VOLUME_GROWTH_COPY_1=1
+# The master, volume server and filer ask for no credentials, so they stay on loopback.
+exec weed -logtostderr server -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false \
+  -volume.max=10000 -master.volumeSizeLimitMB=1024 -volume.preStopSeconds=1 \
+  -s3 -s3.config="$identities" -s3.iam=false -s3.port.iceberg=0 "$@"
