@@ -4,15 +4,44 @@ package main
 import (
 	"context"
 	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
 	"baleen/internal/cli"
 	"baleen/internal/scannercmd"
+	"baleen/internal/spancmd"
 )
 
+// echoTime is how long a repeated signal counts as the first: timeout(1) signals a process and then its group.
+const echoTime = 100 * time.Millisecond
+
 func main() {
-	// The scanner's processes are this binary, so they set up nothing that they do not need.
-	if len(os.Args) > 1 && os.Args[1] == "scanner" {
-		os.Exit(scannercmd.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+	// The scanner's processes are this binary, and check-span sits in hooks: neither needs anything set up.
+	switch args := os.Args[1:]; {
+	case len(args) > 0 && args[0] == "scanner":
+		os.Exit(scannercmd.Run(args[1:], os.Stdin, os.Stdout, os.Stderr))
+	case len(args) > 0 && args[0] == "check-span":
+		os.Exit(spancmd.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
+	default:
+		os.Exit(cli.Run(untilInterrupt(), args, os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	}
-	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
+}
+
+// untilInterrupt returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process.
+func untilInterrupt() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		first := time.Now()
+		for range signals {
+			if time.Since(first) > echoTime {
+				os.Exit(cli.ExitInterrupted)
+			}
+		}
+	}()
+	return ctx
 }

@@ -2,91 +2,147 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
-	"time"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"baleen/internal/desk"
-	"baleen/internal/local"
-	"baleen/internal/run"
-	"baleen/internal/wiring"
+	"baleen/internal/version"
 )
 
-// Run carries out a command line, and returns its exit code.
-func Run(ctx context.Context, args, environ []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	var (
-		out     string
-		asJSON  bool
-		depth   int
-		request run.Request
-	)
-	withDesk := func(use func(*desk.Desk) error) error {
-		env, err := wiring.NewEnv(environ, stderr, false)
-		if err != nil {
-			return err
-		}
-		if out != "" || env.Store.Endpoint == "" {
-			env.Store.Dir = cmp.Or(out, env.Store.Dir, "baleen-runs")
-		}
-		fleet, err := local.Start(ctx, env)
-		if err != nil {
-			return err
-		}
-		defer fleet.Close()
-		return use(fleet.Lead())
-	}
-	crawl := &cobra.Command{Use: "crawl URL...", RunE: func(cmd *cobra.Command, urls []string) error {
-		if request.URLs = urls; cmd.Flags().Changed("depth") {
-			request.Depth = &depth
-		}
-		return withDesk(func(d *desk.Desk) error {
-			info, err := d.Submit(ctx, desk.Submission{Ref: run.Ref{Tenant: run.DefaultTenant}, Request: request})
-			for err == nil && !info.Ended() {
-				info, err = d.Status(ctx, info.Ref, 5*time.Second)
-			}
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return json.NewEncoder(stdout).Encode(info)
-			}
-			_, err = fmt.Fprintf(stdout, "%s %s %+v\n", info.ID, info.Status, info.Counts)
-			return err
-		})
-	}}
-	crawl.Flags().IntVar(&depth, "depth", 0, "")
-	crawl.Flags().IntVar(&request.MaxPages, "max-pages", 0, "")
-	crawl.Flags().StringArrayVar((*[]string)(&request.Include), "include", nil, "")
-	crawl.Flags().StringArrayVar((*[]string)(&request.Exclude), "exclude", nil, "")
-	open := &cobra.Command{Use: "open URL", Args: cobra.ExactArgs(1), RunE: func(_ *cobra.Command, urls []string) error {
-		return withDesk(func(d *desk.Desk) error {
-			page, err := d.Open(ctx, run.DefaultTenant, desk.OpenRequest{URL: urls[0], Options: request.PageOptions})
-			if err != nil {
-				return err
-			}
-			if page.Outcome != run.Accepted {
-				return fmt.Errorf("%s: %s %s", page.Outcome, page.Reason, page.Rule)
-			}
-			_, err = io.WriteString(stdout, page.Markdown)
-			return err
-		})
-	}}
-	root := &cobra.Command{Use: "baleen", SilenceUsage: true}
-	root.PersistentFlags().StringVar(&out, "out", "", "")
-	root.PersistentFlags().BoolVar(&asJSON, "json", false, "")
-	root.PersistentFlags().BoolVar(&request.FullPage, "full-page", false, "")
-	root.AddCommand(crawl, open)
-	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	if root.Execute() != nil {
-		return 1
-	}
-	return 0
+// app is one invocation of the command.
+type app struct {
+	environ []string
+	stdin   io.Reader
+	// stdout shows control characters as symbols if it is a terminal. stderr always does.
+	stdout io.Writer
+	stderr *console
+
+	// The flags that several commands share.
+	out, server, tenant string
+	json                bool
+
+	// parsed says that the command line was understood, so that a later error is no usage error by itself.
+	parsed bool
 }
+
+// Run carries out a command line, and returns its exit code. The end of ctx is the user's interrupt.
+// The running binary must answer `scanner serve`.
+func Run(ctx context.Context, args, environ []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{environ: environ, stdin: stdin, stdout: stdout, stderr: newConsole(stderr, environ)}
+	if columns(stdout) > 0 {
+		a.stdout = inert(stdout)
+	}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !a.parsed {
+		err = usagef("%v\nSee `%s --help`.", err, cmd.CommandPath())
+	}
+	return a.report(ctx, err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "baleen",
+		Short: "Baleen crawls web sites for AI agents, and keeps only the pages that passed a prompt-injection scan.",
+		Example: `  baleen crawl docs.example.com --max-pages 200
+  baleen open example.com/guide
+  baleen inspect latest --outcome blocked`,
+		Version: version.Number, SilenceUsage: true, SilenceErrors: true,
+		Args: knownCommand, RunE: showHelp,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := refuseEmptyFlags(cmd.Flags())
+			a.parsed = err == nil
+			return err
+		},
+	}
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID, cmd.Flags().SortFlags = title, false
+			root.AddCommand(cmd)
+		}
+	}
+	group("Fetch",
+		a.crawlCommand(),
+		a.openCommand(),
+		a.resumeCommand(),
+	)
+	group("Runs",
+		a.runsCommand(),
+		a.statusCommand(),
+		a.inspectCommand(),
+		a.verifyCommand(),
+		a.cancelCommand(),
+		a.deleteCommand(),
+	)
+	group("Serve",
+		a.configCommand(),
+	)
+	group("Check",
+		a.checkURLCommand(),
+		a.checkSpanCommand(),
+		a.scannerCommand(),
+	)
+	root.AddCommand(a.versionCommand())
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	root.SetVersionTemplate("baleen {{.Version}}\n")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		// The rest of a mistyped "-header=..." may be a secret.
+		complaint, _, _ := strings.Cut(err.Error(), " in -")
+		return usagef("%s", complaint)
+	})
+	return root
+}
+
+func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+
+// knownCommand refuses what is no subcommand. It repeats only a plain word, as anything else may hold a secret.
+func knownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if !regexp.MustCompile(`^[A-Za-z-]{1,16}$`).MatchString(args[0]) {
+		return usagef("name a command first, as in `baleen crawl URL`")
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return usagef("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return usagef("unknown command %q", args[0])
+}
+
+// takes checks the number of arguments, and on a mistake shows the command's form instead of the arguments.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usagef("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// refuseEmptyFlags catches an unset shell variable, which would otherwise silently mean the default.
+func refuseEmptyFlags(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		if len(values) == 0 || slices.Contains(values, "") {
+			err = usagef("--%s needs a value", flag.Name)
+		}
+	})
+	return err
+}
+
+// notef tells the user something that is not the command's result.
+func (a *app) notef(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }

@@ -47,7 +47,11 @@ func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) {
 	s := e.Store
 	switch {
 	case s.Dir != "":
-		return objstore.OpenDir(s.Dir)
+		store, err := objstore.OpenDir(s.Dir)
+		if err != nil {
+			return nil, BadSettings(err)
+		}
+		return store, nil
 	case s.Endpoint == "":
 		return nil, BadSettings(errors.New("set BALEEN_S3_ENDPOINT or BALEEN_STORE_DIR"))
 	}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/scannercmd"
+	"baleen/internal/spancmd"
+	"baleen/pkg/guard"
+	"baleen/pkg/reason"
+)
+
+const lookupTimeout = 10 * time.Second
+
+// urlVerdict is what the guard says of a URL as a seed.
+type urlVerdict struct {
+	// URL is empty if it is malformed or holds a credential.
+	URL     string      `json:"url,omitempty"`
+	Allowed bool        `json:"allowed"`
+	Reason  reason.Code `json:"reason,omitempty"`
+	Rule    string      `json:"rule,omitempty"`
+	// Addresses are those that were judged and allowed. There are none for a name that was not looked up.
+	Addresses []netip.Addr `json:"addresses,omitempty"`
+	// Opened says that only BALEEN_ALLOW_CIDRS allows one of the addresses.
+	Opened bool `json:"opened,omitempty"`
+}
+
+func (a *app) checkURLCommand() *cobra.Command {
+	var resolve bool
+	cmd := &cobra.Command{
+		Use:   "check-url URL",
+		Short: "Show the guard's verdict on a URL, without connecting to it",
+		Long: `Show the guard's verdict on a URL as a seed, under this machine's settings, and the rule that fired.
+Nothing is connected to. A name is looked up only with --resolve, since a look-up tells its DNS servers of it.`,
+		Args: takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			env, err := a.settings(false)
+			if err != nil {
+				return err
+			}
+			g, err := env.NewGuard()
+			if err != nil {
+				return err
+			}
+			v, err := judgeURL(cmd.Context(), g, args[0], resolve)
+			if err != nil {
+				return err
+			}
+			env.Commands.Server = "" // the verdict is this machine's
+			record := run.Record{URL: v.URL, Reason: v.Reason, Rule: v.Rule}
+			switch {
+			case a.json:
+				err = a.printJSON(v)
+			case v.Allowed:
+				_, err = fmt.Fprintf(a.stdout, "allowed  %s\n%s\n", v.URL, v.grounds())
+			default:
+				_, err = fmt.Fprintf(a.stdout, "refused  %s\n%s.\n%s", cmp.Or(v.URL, "(the URL is not shown)"), explain(&record), howToOpen(env, record))
+			}
+			if err != nil || v.Allowed {
+				return err
+			}
+			return exitForReason(v.Reason)
+		},
+	}
+	cmd.Flags().BoolVar(&resolve, "resolve", false, "look the name up in DNS, and judge its addresses too")
+	a.jsonFlag(cmd, "the verdict as JSON")
+	return cmd
+}
+
+func judgeURL(ctx context.Context, g *guard.Guard, typed string, resolve bool) (urlVerdict, error) {
+	address, refusal := desk.Seed(typed)
+	if refusal != nil {
+		return urlVerdict{Reason: refusal.Code, Rule: refusal.Rule}, nil
+	}
+	v := urlVerdict{URL: address}
+	u, err := g.Check(address, guard.Intranet)
+	if err == nil {
+		v.URL = u.String()
+		_, isPrivate := g.Check(address, guard.Public)
+		if addr, notLiteral := netip.ParseAddr(u.Hostname()); resolve {
+			lookup, cancel := context.WithTimeout(ctx, lookupTimeout)
+			defer cancel()
+			if v.Addresses, err = g.Lookup(lookup, u, guard.Intranet); errors.Is(err, context.DeadlineExceeded) {
+				err = reason.New(reason.DNSFailed, guard.RuleDNSTemporary)
+			}
+		} else if notLiteral == nil {
+			v.Addresses = []netip.Addr{addr}
+		}
+		v.Opened = err == nil && (isPrivate != nil || slices.ContainsFunc(v.Addresses, g.Opens))
+	}
+	if refusal := reason.Of(err); refusal != nil {
+		v.Reason, v.Rule, err = refusal.Code, refusal.Rule, nil
+	}
+	v.Allowed = v.Reason == ""
+	return v, err
+}
+
+func (v *urlVerdict) grounds() string {
+	switch {
+	case v.Opened:
+		return "The address is private, and BALEEN_ALLOW_CIDRS opens it."
+	case len(v.Addresses) > 0:
+		return fmt.Sprintf("Every address is public: %v.", v.Addresses)
+	default:
+		return "The name was not looked up. A fetch also judges its addresses, and so does --resolve."
+	}
+}
+
+func (a *app) scannerCommand() *cobra.Command {
+	return ownCommand("scanner", "Scan a text for prompt injection with the bundled scanner", func(args []string) int {
+		return scannercmd.Run(args, a.stdin, a.stdout, a.stderr)
+	})
+}
+
+func (a *app) checkSpanCommand() *cobra.Command {
+	return ownCommand("check-span", "Check a text for credentials and host paths before it leaves", func(args []string) int {
+		return spancmd.Run(args, a.environ, a.stdin, a.stdout, a.stderr)
+	})
+}
+
+// ownCommand lists a command that has its own flags, help and exit codes.
+func ownCommand(name, short string, run func(args []string) int) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, DisableFlagParsing: true,
+		RunE: func(_ *cobra.Command, args []string) error { return exitCode(run(args)) },
+	}
+	cmd.SetHelpFunc(func(*cobra.Command, []string) { run([]string{"--help"}) })
+	return cmd
+}

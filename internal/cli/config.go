@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/caarlos0/env/v11"
+	"github.com/spf13/cobra"
+
+	"baleen/internal/config"
+	"baleen/internal/run"
+	"baleen/internal/version"
+	"baleen/pkg/extract"
+)
+
+type settingInForce struct {
+	config.Setting
+	Value string `json:"value"`
+	// Set says that the environment gives the value.
+	Set bool `json:"set"`
+}
+
+func (a *app) configCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "config", Short: "Check the settings, and show the values in force without their secrets", Args: takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			given := env.ToMap(a.environ)
+			unknown := unknownSettings(given)
+			if len(unknown) > 0 {
+				defer a.notef("Not settings of Baleen, and ignored: %s", strings.Join(unknown, ", "))
+			}
+			loaded, err := a.settings(false)
+			if err != nil {
+				return err
+			}
+			var settings []settingInForce
+			for _, s := range loaded.List() {
+				settings = append(settings, settingInForce{s, s.Value(), strings.TrimSpace(given[s.Name]) != ""})
+			}
+			if a.json {
+				return a.printJSON(map[string]any{"settings": settings, "unknown": unknown})
+			}
+			return a.printSettings(settings)
+		},
+	}
+	a.jsonFlag(cmd, "each setting as JSON, with its default and its meaning")
+	return cmd
+}
+
+// unknownSettings returns the variables that look like ours, in any case, and are not.
+func unknownSettings(given map[string]string) []string {
+	given = maps.Clone(given)
+	for _, s := range new(config.Settings).List() {
+		delete(given, s.Name)
+	}
+	unknown := []string{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if strings.HasPrefix(strings.ToUpper(name), config.Prefix) {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
+}
+
+func (a *app) printSettings(settings []settingInForce) error {
+	var out strings.Builder
+	for i, s := range settings {
+		if i == 0 || s.Group != settings[i-1].Group {
+			fmt.Fprintf(&out, "\n# %s\n", s.Group)
+		}
+		line := s.Name + "=" + s.Value
+		if s.Set {
+			line = fmt.Sprintf("%-46s  # from the environment", line)
+		}
+		out.WriteString(line + "\n")
+	}
+	_, err := fmt.Fprint(a.stdout, out.String()[1:])
+	return err
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "version", Short: "Show the versions of Baleen and its parts", Args: takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			versions := struct {
+				Baleen    string `json:"baleen"`
+				Extractor string `json:"extractor"`
+				Format    int    `json:"formatVersion"`
+				Go        string `json:"go"`
+			}{version.Number, extract.Version, run.FormatVersion, runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH}
+			if a.json {
+				return a.printJSON(versions)
+			}
+			return writeFields(a.stdout, versions)
+		},
+	}
+	a.jsonFlag(cmd, "the versions as JSON")
+	return cmd
+}

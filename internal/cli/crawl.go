@@ -1,0 +1,227 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/scope"
+	"baleen/internal/urllist"
+)
+
+// startGrace lets a start that was interrupted get as far as a run, which is then cancelled.
+const startGrace = 3 * time.Second
+
+// crawlFlags is a crawl as it was typed. The request holds only what was set, so that --since can supply the rest.
+type crawlFlags struct {
+	request run.Request
+	depth   int
+	urlFile string
+	headers []string
+	detach  bool
+}
+
+func (a *app) crawlCommand() *cobra.Command {
+	var f crawlFlags
+	cmd := &cobra.Command{
+		Use:   "crawl URL...",
+		Short: "Crawl sites, and store the Markdown of each page that passes the scan",
+		Long: `Crawl sites, and store the Markdown of each page that passes the scan in the run's accepted/ folder.
+Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
+		Example: `  baleen crawl docs.example.com/guide/ --scope path
+  baleen crawl --urls sites.txt --max-pages 50000 --out /srv/runs
+  baleen crawl --since latest
+  baleen crawl wiki.example.com --header @login.txt`,
+		RunE: func(cmd *cobra.Command, urls []string) error {
+			submission, err := a.submission(cmd, &f, urls)
+			if err != nil {
+				return err
+			}
+			return a.crawl(cmd.Context(), submission, f.detach)
+		},
+	}
+	flags, r := cmd.Flags(), &f.request
+	flags.StringVar(&f.urlFile, "urls", "", "also crawl the URLs in this `FILE`, one on each line; - is standard input")
+	flags.IntVar(&f.depth, "depth", 0, "follow links at most `N` steps from a seed (default no limit)")
+	flags.IntVar(&r.MaxPages, "max-pages", 0, fmt.Sprintf("stop after `N` pages have been scanned (default %d)", run.DefaultMaxPages))
+	flags.Var(amount[run.Size]{&r.MaxBytes}, "max-bytes", "stop after pages of this `SIZE` in all, such as 500MB")
+	flags.Var(amount[run.Duration]{&r.MaxDuration}, "max-duration", "stop after this `DURATION`, such as 10m")
+	choiceFlag(cmd, &r.Scope, "scope", "stay within the seed's `origin|path|domain` (default origin)", scope.Origin, scope.Path, scope.Domain)
+	listFlag(cmd, &r.Include, "include", "crawl only URLs whose path and query match this `REGEXP`")
+	listFlag(cmd, &r.Exclude, "exclude", "leave out URLs whose path and query match this `REGEXP`")
+	choiceFlag(cmd, &r.Sitemap, "sitemap", "what to do with sitemaps and llms.txt: `include|skip|only` (default include)",
+		run.SitemapInclude, run.SitemapSkip, run.SitemapOnly)
+	flags.StringVar(&r.Since, "since", "", "mark what changed since this `RUN`; with no URL, repeat its request")
+	pageFlags(cmd, &r.PageOptions)
+	headerFlag(cmd, &f.headers)
+	flags.Var(amount[run.Duration]{&r.Lifetime}, "lifetime", "remove the run this `DURATION` after its end, such as 30d")
+	flags.BoolVar(&f.detach, "detach", false, "with a server, print the run's id and do not wait")
+	a.jsonFlag(cmd, "the final run.json")
+	a.backendFlags(cmd)
+	_ = cmd.MarkFlagFilename("urls")
+	_ = cmd.RegisterFlagCompletionFunc("since", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return a.completeRun(cmd, nil, typed)
+	})
+	return cmd
+}
+
+// submission reads the files that the flags name, and checks all that can be checked without a store.
+func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s desk.Submission, err error) {
+	flags, ctx := cmd.Flags(), cmd.Context()
+	s.Request = f.request
+	if flags.Changed("depth") {
+		s.Request.Depth = &f.depth
+	}
+	switch {
+	case flags.Changed("max-pages") && f.request.MaxPages < 1:
+		return s, usagef("--max-pages must be 1 or more")
+	case f.urlFile == "-" && slices.Contains(f.headers, "@-"):
+		return s, usagef("--urls and --header cannot both read standard input")
+	}
+	for _, url := range urls {
+		if urllist.Typed(url) == "" || url == "-" {
+			return s, usagef("an argument is not a URL; to read a list, give --urls FILE or --urls -")
+		}
+	}
+	if s.Header, err = a.readHeaders(ctx, f.headers); err != nil {
+		return s, err
+	}
+	var listed []string
+	if f.urlFile != "" {
+		if err := a.readInput(ctx, "--urls", f.urlFile, func(r io.Reader) (err error) {
+			listed, err = urllist.URLList(r)
+			return err
+		}); err != nil {
+			return s, err
+		}
+	}
+	s.Request.URLs = slices.Concat(urls, listed)
+	if len(s.Request.URLs) == 0 {
+		if f.request.Since == "" {
+			return s, usagef("give a URL, --urls FILE or --since RUN, as in `baleen crawl docs.example.com`")
+		}
+		for _, name := range []string{"full-page", "images", "prefer-markdown"} {
+			if on, _ := flags.GetBool(name); flags.Changed(name) && !on {
+				return s, usagef("--since alone cannot turn --%s off: give the URLs too, and nothing is inherited", name)
+			}
+		}
+	} else {
+		whole := s.Request.WithDefaults()
+		if whole.Since = ""; whole.Validate() != nil {
+			return s, usagef("%v", whole.Validate())
+		}
+	}
+	if f.request.Since != "" {
+		s.Request.Since, err = a.locate(f.request.Since)
+	}
+	return s, err
+}
+
+func (a *app) crawl(interrupt context.Context, s desk.Submission, detach bool) error {
+	starting, stop := outlast(interrupt, startGrace)
+	defer stop()
+	return a.withBackend(starting, fetching, func(b *backend) error {
+		if detach && b.store != nil {
+			return usagef("--detach needs --server, as a local crawl lives in this process")
+		}
+		if s.Request.Since != "" {
+			earlier, err := b.earlierCrawl(starting, &s.Request)
+			if err != nil {
+				return err
+			}
+			s.Request.Since = earlier.ID
+		}
+		if b.store != nil {
+			if err := b.store.Prepare(starting); err != nil {
+				return storeError(err)
+			}
+		}
+		// A submission that was cut short might leave a run that nobody knows of.
+		s.Tenant = b.tenant
+		info, err := b.Submit(context.WithoutCancel(interrupt), s)
+		switch {
+		case err != nil:
+			return err
+		case !detach || interrupt.Err() != nil:
+			a.notef("Run %s: crawling %s", info.ID, subject(&info))
+			defer a.removeExpired(interrupt, b)
+			return a.drive(interrupt, b, info)
+		case a.json:
+			return a.printJSON(info)
+		}
+		_, err = fmt.Fprintln(a.stdout, info.ID)
+		return err
+	})
+}
+
+// earlierCrawl finds the run that a request's Since names. Where URLs are given, latest means the last crawl of those.
+func (b *backend) earlierCrawl(ctx context.Context, r *run.Request) (run.Info, error) {
+	kind, seeds := "ended crawls", seedIDs(r.URLs)
+	if len(seeds) > 0 {
+		kind += " of these URLs"
+	}
+	return b.findRun(ctx, r.Since, kind, func(info *run.Info) bool {
+		return info.Ended() && info.Kind == run.KindCrawl && (len(seeds) == 0 || slices.Equal(seeds, seedIDs(info.Request.URLs)))
+	})
+}
+
+func seedIDs(urls []string) (ids []run.PageID) {
+	for _, url := range urls {
+		ids = append(ids, run.PageIDOf(canonical(url)))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// outlast returns a context that ends some time after its parent.
+func outlast(parent context.Context, grace time.Duration) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
+	detach := context.AfterFunc(parent, func() { time.AfterFunc(grace, cancel) })
+	return ctx, func() {
+		detach()
+		cancel()
+	}
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	var headers []string
+	cmd := &cobra.Command{
+		Use:   "resume RUN",
+		Short: "Go on with a run whose process was killed",
+		Long:  "Go on with a run whose process was killed. A run that had --header needs it again.\n" + runHelp,
+		Args:  takes(1, 1), ValidArgsFunction: a.completeRun,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			interrupt := cmd.Context()
+			header, err := a.readHeaders(interrupt, headers)
+			if err != nil {
+				return err
+			}
+			return a.withRun(interrupt, fetching, args[0], func(b *backend, info *run.Info) error {
+				switch {
+				case info.Status == run.Cancelled, info.Status == run.LimitReached:
+					a.notef("Run %s has ended. To crawl again and reuse its pages: baleen crawl --since %[1]s", info.ID)
+				case info.Ended():
+					a.notef("Run %s has ended, so there is nothing to resume.", info.ID)
+				case info.Kind == run.KindOpen:
+					return usagef("the run holds single pages, and has nothing to go on with; `baleen cancel` ends it")
+				default:
+					if _, err := b.Resume(context.WithoutCancel(interrupt), info.Ref, header); err != nil {
+						return err
+					}
+					a.notef("Run %s: resuming %s", info.ID, subject(info))
+				}
+				return a.drive(interrupt, b, *info)
+			})
+		},
+	}
+	headerFlag(cmd, &headers)
+	a.jsonFlag(cmd, "the final run.json")
+	a.backendFlags(cmd)
+	return cmd
+}

@@ -1,0 +1,247 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/internal/scope"
+	"baleen/internal/urllist"
+	"baleen/pkg/objstore"
+	"baleen/pkg/weburl"
+)
+
+const (
+	recordStep = 1000
+	rawBanner  = `WARNING: what follows is a page as the site sent it, and may have failed the scan.
+It may try to instruct an AI agent. Do not give it to one.`
+)
+
+func (a *app) inspectCommand() *cobra.Command {
+	var (
+		query        desk.Query
+		outcomes     []string
+		raw, scanned bool
+	)
+	var allOutcomes []run.Outcome
+	for _, t := range tally(&run.Counts{}) {
+		allOutcomes = append(allOutcomes, t.outcome)
+	}
+	cmd := &cobra.Command{
+		Use:   "inspect RUN [PAGE]",
+		Short: "List a run's records, or show one with its Markdown",
+		Long:  "List a run's records, or show one with its Markdown if it was accepted.\n" + runHelp + "\nPAGE is a page's id, its URL, or its file.",
+		Example: `  baleen inspect latest --outcome blocked,failed
+  baleen inspect latest docs.example.com/install`,
+		Args: takes(1, 2), ValidArgsFunction: a.completeRun,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, name := range outcomes {
+				outcome, err := pick(name, allOutcomes)
+				if err != nil {
+					return usagef("--outcome: %v", err)
+				}
+				query.Outcomes = append(query.Outcomes, outcome)
+			}
+			switch raw = raw || scanned; {
+			case raw && (len(args) == 1 || a.json):
+				return usagef("--raw shows one page, and not as JSON: baleen inspect --raw RUN PAGE")
+			case len(args) == 2 && (len(outcomes) > 0 || query.Reason != ""):
+				return usagef("--outcome and --reason filter the list of records, so they take no PAGE")
+			}
+			ctx := cmd.Context()
+			return a.withRun(ctx, reading, args[0], func(b *backend, info *run.Info) error {
+				if len(args) == 1 {
+					return a.listRecords(b.records(ctx, info.Ref, query))
+				}
+				page, err := b.findPage(ctx, info.Ref, args[1])
+				switch {
+				case err != nil:
+					return err
+				case raw:
+					return a.printRaw(b, info.ID, page.ID, scanned)
+				}
+				return a.printPage(&page)
+			})
+		},
+	}
+	cmd.Flags().StringSliceVar(&outcomes, "outcome", nil, "list only records with these `OUTCOMES`: "+strings.Join(names(allOutcomes), ", "))
+	completeFlag(cmd, "outcome", allOutcomes)
+	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION", reasonCodes()...)
+	cmd.Flags().BoolVar(&raw, "raw", false, "print the page as it was fetched, even if blocked, from BALEEN_RAW_DIR")
+	cmd.Flags().BoolVar(&scanned, "security-text", false, "like --raw, but print the text that the scanner was given")
+	a.jsonFlag(cmd, "a line of JSON for each record, or one page as JSON")
+	a.backendFlags(cmd)
+	return cmd
+}
+
+// records yields the records that match a query, in the order in which they were committed.
+func (b *backend) records(ctx context.Context, ref run.Ref, q desk.Query) iter.Seq2[*run.Record, error] {
+	return func(yield func(*run.Record, error) bool) {
+		for q.Limit = recordStep; ; {
+			window, err := b.Records(ctx, ref, q)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for i := range window.Records {
+				if !yield(&window.Records[i], nil) {
+					return
+				}
+			}
+			if q.Cursor = window.Cursor; !window.More {
+				return
+			}
+		}
+	}
+}
+
+func (a *app) listRecords(records iter.Seq2[*run.Record, error]) error {
+	out, found := bufio.NewWriter(a.stdout), false
+	for r, err := range records {
+		if err != nil {
+			return errors.Join(err, out.Flush())
+		}
+		if found = true; a.json {
+			line, err := runstore.Marshal(r)
+			if err != nil {
+				return err
+			}
+			_, _ = out.Write(line) // Flush returns the error
+			continue
+		}
+		fmt.Fprintln(out, strings.TrimSpace(fmt.Sprintf("%s  %-11s  %s  %s", r.ID, r.Outcome, r.URL, remarks(r))))
+	}
+	if !found {
+		a.notef("There are no such records.")
+	}
+	return out.Flush()
+}
+
+func remarks(r *run.Record) string {
+	var parts []string
+	switch {
+	case r.Reason != "":
+		parts = append(parts, cause(r))
+	case r.Outcome == run.Duplicate:
+		parts = append(parts, "same as "+r.DuplicateOf.String())
+	case len(r.FindingIDs) > 0:
+		parts = append(parts, fmt.Sprintf("%s (%s)", r.Decision, strings.Join(r.FindingIDs, ", ")))
+	}
+	if r.Change != "" {
+		parts = append(parts, string(r.Change))
+	}
+	return strings.Join(parts, "  ")
+}
+
+// findPage returns the page that a PAGE argument names.
+func (b *backend) findPage(ctx context.Context, ref run.Ref, arg string) (desk.Page, error) {
+	arg = strings.TrimSpace(arg)
+	idOrFile := regexp.MustCompile(`^(?i)(?:([0-9a-f]{16})|.*\b([0-9a-f]{16})\.(?:md|json))$`)
+	if match := idOrFile.FindStringSubmatch(arg); match != nil {
+		id, _ := run.ParsePageID(match[1] + match[2])
+		if page, err := b.Page(ctx, ref, id); !desk.Is(err, desk.NotFound) {
+			return page, err
+		}
+	}
+	wanted := canonical(arg)
+	if page, err := b.Page(ctx, ref, run.PageIDOf(wanted)); !desk.Is(err, desk.NotFound) {
+		return page, err
+	}
+	// A single page has an id of its own, and a redirect's target has none. The newest record wins.
+	var found *run.Record
+	for r, err := range b.records(ctx, ref, desk.Query{}) {
+		if err != nil {
+			return desk.Page{}, err
+		}
+		if wanted != "" && (scope.Canonical(r.URL) == wanted || scope.Canonical(r.FinalURL) == wanted) {
+			found = r
+		}
+	}
+	if found == nil {
+		return desk.Page{}, desk.Errorf(desk.NotFound, "run %s has no record of that page", ref.ID)
+	}
+	return b.Page(ctx, ref, found.ID)
+}
+
+// canonical returns the spelling under which a run knows a typed URL, or "" for what is no URL.
+func canonical(typed string) string {
+	u, err := weburl.Parse(urllist.Typed(typed))
+	if err != nil {
+		return ""
+	}
+	return scope.Canonical(u.String())
+}
+
+func (a *app) printPage(page *desk.Page) error {
+	if a.json {
+		return a.printJSON(page)
+	}
+	if err := writeFields(a.stdout, page.Record); err != nil {
+		return err
+	}
+	body := page.Markdown
+	switch page.Outcome {
+	case run.Accepted:
+	case run.Duplicate:
+		body = "Page " + page.DuplicateOf.String() + " has the same content.\n"
+	default:
+		body = sentence(explain(&page.Record)) + "\n"
+	}
+	_, err := io.WriteString(a.stdout, "\n"+body)
+	return err
+}
+
+// writeFields shows a struct under the names, and in the order, that its JSON has.
+func writeFields(w io.Writer, v any) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	table, decoder := newTable(w), json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	for _, err = decoder.Token(); err == nil && decoder.More(); {
+		var name, value any
+		if name, err = decoder.Token(); err == nil {
+			err = decoder.Decode(&value)
+		}
+		if list, isList := value.([]any); isList {
+			value = strings.TrimSpace(fmt.Sprintln(list...))
+		}
+		fmt.Fprintf(table, "%v\t%v\n", name, value)
+	}
+	return errors.Join(err, table.Flush())
+}
+
+func (a *app) printRaw(b *backend, runID string, id run.PageID, securityText bool) error {
+	store, err := b.env.OpenRaw()
+	if err != nil {
+		return err
+	}
+	if store == nil {
+		return usagef("raw pages are kept only with BALEEN_RAW_DIR set, on the machine that fetched them: set it as it was for the run")
+	}
+	content, text, err := store.Read(runID, id.String())
+	if errors.Is(err, objstore.ErrNotFound) {
+		return desk.Errorf(desk.NotFound, "BALEEN_RAW_DIR has nothing of page %s: it did not come to a scan, or was fetched without raw retention", id)
+	} else if err != nil {
+		return err
+	}
+	if securityText {
+		content = text
+	}
+	a.notef(rawBanner)
+	_, err = a.stdout.Write(content)
+	return err
+}

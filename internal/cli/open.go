@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/wiring"
+	"baleen/pkg/verdict"
+)
+
+func (a *app) openCommand() *cobra.Command {
+	var (
+		request desk.OpenRequest
+		timeout run.Duration
+		headers []string
+	)
+	cmd := &cobra.Command{
+		Use:   "open URL",
+		Short: "Print the Markdown of one page, if it passes the scan",
+		Long: `Print the Markdown of one page, if it passes the scan.
+Nothing is kept, unless a store is chosen or raw retention is on.`,
+		Example: `  baleen open example.com/guide
+  baleen open example.com/prices --select table --json`,
+		Args: takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			request.URL, request.Timeout = args[0], time.Duration(timeout)
+			if request.Header, err = a.readHeaders(cmd.Context(), headers); err != nil {
+				return err
+			}
+			env, err := a.settings(false)
+			if err != nil {
+				return err
+			}
+			page, err := a.open(cmd.Context(), env, request)
+			if err != nil {
+				return err
+			}
+			return a.printOpened(env, &page)
+		},
+	}
+	pageFlags(cmd, &request.Options)
+	headerFlag(cmd, &headers)
+	cmd.Flags().Var(amount[run.Duration]{&timeout}, "timeout", fmt.Sprintf("give up after this `DURATION` (default %v)", desk.DefaultOpenTimeout))
+	a.jsonFlag(cmd, "the page's record, with its Markdown if it was accepted")
+	a.backendFlags(cmd)
+	return cmd
+}
+
+// open cleans up before anything is printed, since a closed pipe would end the process there.
+func (a *app) open(ctx context.Context, env *wiring.Env, request desk.OpenRequest) (desk.Page, error) {
+	// A raw page is found through its run, so the run must stay.
+	keep := env.Commands.Server != "" || env.Store.Dir != "" || env.Store.Endpoint != "" || env.Worker.RawDir != ""
+	if !keep {
+		folder, err := os.MkdirTemp("", "baleen-open-")
+		if err != nil {
+			return desk.Page{}, storeError(err)
+		}
+		defer os.RemoveAll(folder)
+		env.Store.Dir = folder
+	}
+	b, err := openBackend(ctx, env, fetching)
+	if err != nil {
+		return desk.Page{}, err
+	}
+	defer b.close()
+	page, err := b.Open(ctx, b.tenant, request)
+	if !keep {
+		page.Run, page.Key = "", ""
+	}
+	if b.store != nil && env.Worker.RawDir != "" && page.Run != "" {
+		a.notef("Raw retention is on: baleen inspect --raw %s %s", b.runArgument(&run.Info{Ref: run.Ref{ID: page.Run}}), page.ID)
+	}
+	return page, err
+}
+
+func (a *app) printOpened(env *wiring.Env, page *desk.Page) (err error) {
+	switch {
+	case page.Outcome != run.Accepted:
+		fmt.Fprintf(a.stderr, "baleen: %s: %s.\n%s", page.Outcome, explain(&page.Record), howToOpen(env, page.Record))
+	case page.Decision == verdict.Warn:
+		a.notef("baleen: the scan let the page through with a warning (%s).", strings.Join(page.FindingIDs, ", "))
+	}
+	if a.json {
+		err = a.printJSON(page)
+	} else {
+		_, err = io.WriteString(a.stdout, page.Markdown)
+	}
+	if err != nil {
+		return err
+	}
+	return exitForRecord(&page.Record)
+}

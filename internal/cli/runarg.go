@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+)
+
+const (
+	latest   = "latest"
+	runHelp  = "RUN is a run's id, its folder, or \"latest\"."
+	listStep = 100
+)
+
+// withRun calls use with the run that an argument names, and the back end that has it.
+func (a *app) withRun(ctx context.Context, n need, arg string, use func(*backend, *run.Info) error) error {
+	id, err := a.locate(arg)
+	if err != nil {
+		return err
+	}
+	return a.withBackend(ctx, n, func(b *backend) error {
+		info, err := b.findRun(ctx, id, "runs", func(*run.Info) bool { return true })
+		if err != nil {
+			return err
+		}
+		return use(b, &info)
+	})
+}
+
+// locate returns the id that a RUN argument names, or latest. A path in a run's folder also chooses the store.
+func (a *app) locate(arg string) (string, error) {
+	if name := strings.ToLower(strings.TrimSpace(arg)); name == latest || run.ValidID(name) && !exists(filepath.Join(arg, run.InfoKey)) {
+		return name, nil
+	}
+	folder, err := filepath.Abs(arg)
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil || arg == "" {
+		return "", usagef("there is no such run or folder. %s `baleen runs` lists the ids.", runHelp)
+	}
+	for !exists(filepath.Join(folder, run.InfoKey)) {
+		if filepath.Dir(folder) == folder {
+			return "", usagef("that is not a run's folder, as it has no %s. %s", run.InfoKey, runHelp)
+		}
+		folder = filepath.Dir(folder)
+	}
+	var stored run.Ref
+	if data, err := os.ReadFile(filepath.Join(folder, run.InfoKey)); err == nil {
+		_ = json.Unmarshal(data, &stored) // the store reports a damaged run
+	}
+	store, id := filepath.Dir(folder), filepath.Base(folder)
+	switch {
+	case run.ValidID(stored.ID) && stored.ID != id:
+		return "", usagef("a run's folder must be named by its id: rename it to %s", stored.ID)
+	case a.out != "" && !sameFolder(a.out, store):
+		return "", usagef("the run's folder is not in --out")
+	}
+	a.out, a.tenant = cmp.Or(a.out, store), cmp.Or(a.tenant, stored.Tenant)
+	return id, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// findRun returns the run with an id. latest is the newest that fits; kind names those that would.
+func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.Info) bool) (run.Info, error) {
+	if id != latest {
+		info, err := b.Status(ctx, run.Ref{Tenant: b.tenant, ID: id}, 0)
+		if desk.Is(err, desk.NotFound) {
+			err = desk.Errorf(desk.NotFound, "there is no run %s %s", id, b.where())
+		}
+		return info, err
+	}
+	for info, err := range b.runs(ctx) {
+		if err != nil {
+			return run.Info{}, err
+		}
+		if fits(&info) {
+			return b.Status(ctx, info.Ref, 0)
+		}
+	}
+	return run.Info{}, desk.Errorf(desk.NotFound, "there are no %s %s", kind, b.where())
+}
+
+// runs yields the tenant's runs, newest first.
+func (b *backend) runs(ctx context.Context) iter.Seq2[run.Info, error] {
+	return func(yield func(run.Info, error) bool) {
+		for before := ""; ; {
+			runs, more, err := b.List(ctx, b.tenant, before, listStep)
+			if err != nil {
+				yield(run.Info{}, err)
+				return
+			}
+			for _, info := range runs {
+				if before = info.ID; !yield(info, nil) {
+					return
+				}
+			}
+			if !more || len(runs) == 0 {
+				return
+			}
+		}
+	}
+}
+
+// completeRun offers the newest runs for a first argument.
+func (a *app) completeRun(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if strings.ContainsAny(typed, `./\~`) {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), 3*time.Second)
+	defer cancel()
+	offers := []string{cobra.CompletionWithDesc(latest, "the newest run")}
+	_ = a.withBackend(ctx, reading, func(b *backend) error { // a shell has no place for an error
+		runs, _, err := b.List(ctx, b.tenant, "", listStep)
+		for _, info := range runs {
+			if run.ValidID(info.ID) {
+				offers = append(offers, cobra.CompletionWithDesc(info.ID, string(info.Status)+" "+subject(&info)))
+			}
+		}
+		return err
+	})
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}

@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+)
+
+const timeLayout = "2006-01-02 15:04"
+
+func (a *app) runsCommand() *cobra.Command {
+	var limit uint
+	cmd := &cobra.Command{
+		Use: "runs", Short: "List the runs, newest first", Args: takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withBackend(cmd.Context(), reading, func(b *backend) error { return a.listRuns(cmd.Context(), b, limit) })
+		},
+	}
+	cmd.Flags().UintVar(&limit, "limit", 50, "list at most `N` runs; 0 lists all")
+	a.jsonFlag(cmd, "an array with each run.json")
+	a.backendFlags(cmd)
+	return cmd
+}
+
+func (a *app) listRuns(ctx context.Context, b *backend, limit uint) error {
+	runs := []run.Info{}
+	for info, err := range b.runs(ctx) {
+		if err != nil {
+			return err
+		}
+		if limit > 0 && uint(len(runs)) == limit {
+			defer a.notef("There are older runs. --limit 0 lists all.")
+			break
+		}
+		runs = append(runs, info)
+	}
+	if a.json {
+		return a.printJSON(runs)
+	}
+	if len(runs) == 0 {
+		a.notef("There are no runs %s.", b.where())
+		return nil
+	}
+	table := newTable(a.stdout)
+	fmt.Fprintln(table, "RUN\tSTATUS\tSTARTED\tACCEPTED\tBLOCKED\tFAILED\tURL")
+	for _, info := range runs {
+		status, c := string(info.Status), &info.Counts
+		if b.abandoned(ctx, &info) {
+			status += " (no process)"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d\t%s\n", info.ID, status, info.CreatedAt.Local().Format(timeLayout), c.Accepted, c.Blocked, c.Failed, subject(&info))
+	}
+	return table.Flush()
+}
+
+// runCommand returns a command whose one argument is a run.
+func (a *app) runCommand(name, short string, n need, do func(context.Context, *backend, *run.Info) error) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name + " RUN", Short: short, Long: short + ".\n" + runHelp, Args: takes(1, 1), ValidArgsFunction: a.completeRun,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withRun(cmd.Context(), n, args[0], func(b *backend, info *run.Info) error { return do(cmd.Context(), b, info) })
+		},
+	}
+	a.backendFlags(cmd)
+	return cmd
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	var wait bool
+	cmd := a.runCommand("status", "Show how far a run is, and what came of its URLs", reading, func(ctx context.Context, b *backend, info *run.Info) error {
+		if !wait {
+			return a.printRun(ctx, b, info)
+		}
+		if err := a.follow(ctx, b, info); err != nil {
+			return err
+		}
+		if err := a.printRun(ctx, b, info); err != nil {
+			return err
+		}
+		return exitForRun(info)
+	})
+	cmd.Flags().BoolVar(&wait, "wait", false, "follow the run to its end, and exit as its crawl does; Ctrl-C leaves the run going")
+	a.jsonFlag(cmd, "run.json")
+	return cmd
+}
+
+func (a *app) cancelCommand() *cobra.Command {
+	cmd := a.runCommand("cancel", "Stop a run, and keep what it has stored", fetching, func(ctx context.Context, b *backend, info *run.Info) (err error) {
+		if info.Ended() {
+			a.notef("Run %s had already ended.", info.ID)
+		} else if *info, err = b.Cancel(ctx, info.Ref); err != nil {
+			return err
+		}
+		if !info.Ended() {
+			a.notef("The run has been told to stop, and has not ended yet.")
+		}
+		return a.printRun(ctx, b, info)
+	})
+	a.jsonFlag(cmd, "run.json")
+	return cmd
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	cmd := a.runCommand("verify", "Check every object of a run against its manifest", reading, func(ctx context.Context, b *backend, info *run.Info) error {
+		result, err := b.Verify(ctx, info.Ref)
+		if err == nil {
+			err = a.printVerification(info.ID, &result)
+		}
+		if err == nil && len(result.Faults) > 0 {
+			return exitInternal
+		}
+		return err
+	})
+	a.jsonFlag(cmd, "the counts and the faults as JSON")
+	return cmd
+}
+
+func (a *app) printVerification(id string, result *runstore.Verification) error {
+	if a.json {
+		return a.printJSON(result)
+	}
+	table, state := newTable(a.stdout), "is sound"
+	for _, fault := range result.Faults {
+		fmt.Fprintf(table, "%s\t%s\n", fault.Key, fault.Problem)
+		state = "has " + counted(len(result.Faults), "fault")
+	}
+	fmt.Fprintf(table, "Run %s %s: %s and %s checked.\n", id, state, counted(result.Records, "record"), counted(result.Objects, "object"))
+	return table.Flush()
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	return a.runCommand("delete", "Remove a run that has ended, with all its pages", reading, func(ctx context.Context, b *backend, info *run.Info) error {
+		if err := b.remove(ctx, info.Ref); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(a.stdout, "Deleted run %s.\n", info.ID)
+		return err
+	})
+}
+
+// remove deletes a run, and what raw retention has of it on this machine.
+func (b *backend) remove(ctx context.Context, ref run.Ref) error {
+	raw, err := b.env.OpenRaw()
+	if err == nil {
+		err = b.Delete(ctx, ref)
+	}
+	if err != nil || raw == nil {
+		return err
+	}
+	return raw.RemoveRun(ref.ID)
+}
+
+// removeExpired gives lifetimes their effect in a store that no service watches.
+func (a *app) removeExpired(ctx context.Context, b *backend) {
+	if b.store == nil {
+		return
+	}
+	refs, _ := b.store.Marked(ctx, runstore.Expiring, b.tenant) // the next crawl tries again
+	for _, ref := range refs {
+		if info, err := b.store.Info(ctx, ref); err != nil || info.ExpiresAt.IsZero() || time.Now().Before(info.ExpiresAt) {
+			continue
+		}
+		if err := b.remove(ctx, ref); err != nil {
+			a.notef("Run %s is past its lifetime, but could not be removed: %v", ref.ID, err)
+		} else {
+			a.notef("Removed run %s, which was past its lifetime.", ref.ID)
+		}
+	}
+}

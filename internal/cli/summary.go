@@ -1,0 +1,213 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/pkg/reason"
+)
+
+// printRun writes a run's summary, or its run.json.
+func (a *app) printRun(ctx context.Context, b *backend, info *run.Info) error {
+	if !a.json {
+		_, err := io.WriteString(a.stdout, b.summary(ctx, info))
+		return err
+	}
+	if info.Ended() && info.Counts.Accepted == 0 {
+		fmt.Fprint(a.stderr, b.whyEmpty(ctx, info), b.privateSeeds(ctx, info))
+	}
+	return a.printJSON(info)
+}
+
+func (b *backend) summary(ctx context.Context, info *run.Info) string {
+	var out strings.Builder
+	c := &info.Counts
+	took := max(cmp.Or(info.EndedAt, time.Now()).Sub(info.CreatedAt), 0)
+	fmt.Fprintf(&out, "Run %s %s: %s\n", info.ID, info.Status, subject(info))
+	fmt.Fprintf(&out, "Scanned %s (%s) in %v.\n\n", counted(c.Scanned, "page"), run.Size(c.Bytes), took.Round(100*time.Millisecond))
+	writeOutcomes(&out, c)
+	out.WriteString("\n")
+
+	line := func(label string, parts []string) {
+		if len(parts) > 0 {
+			fmt.Fprintf(&out, "%s: %s.\n", label, strings.Join(parts, ", "))
+		}
+	}
+	if info.Request.Since != "" {
+		line("Since "+info.Request.Since, []string{
+			count(c.Changes[run.New]) + " new", count(c.Changes[run.Changed]) + " changed",
+			count(c.Changes[run.Unchanged]) + " unchanged", count(c.Changes[run.Gone]) + " gone",
+		})
+	}
+	line("Links not followed", listed(map[string]int{
+		"out of scope": c.IgnoredLinks.OutOfScope, "filtered out": c.IgnoredLinks.Filtered, "not HTTP": c.IgnoredLinks.NotHTTP,
+		"too deep": c.IgnoredLinks.TooDeep, "past the run's limit on URLs": c.IgnoredLinks.TooMany,
+	}))
+	line("Warnings on sitemaps and llms.txt", listed(info.Warnings))
+	switch {
+	case info.Status == run.LimitReached:
+		fmt.Fprintf(&out, "The run stopped at %s.\n", limitOf(info))
+	case info.Held != "":
+		fmt.Fprintf(&out, "The run is held: %s.\n", info.Held)
+	case b.abandoned(ctx, info):
+		fmt.Fprintf(&out, "No process is working on the run. `baleen resume %s` goes on with it.\n", b.runArgument(info))
+	}
+	if info.Ended() && c.Accepted == 0 {
+		out.WriteString(b.whyEmpty(ctx, info))
+	}
+	out.WriteString(b.privateSeeds(ctx, info))
+	if !info.ExpiresAt.IsZero() {
+		fmt.Fprintf(&out, "The run is kept until %s.\n", info.ExpiresAt.Local().Format(timeLayout))
+	}
+	if c.Accepted > 0 {
+		fmt.Fprintf(&out, "Pages:   %s\n", b.pagesAt(info))
+	}
+	fmt.Fprintf(&out, "Records: baleen inspect %s\n", b.runArgument(info))
+	return out.String()
+}
+
+type outcomeCount struct {
+	outcome run.Outcome
+	pages   int
+}
+
+func tally(c *run.Counts) []outcomeCount {
+	return []outcomeCount{
+		{run.Accepted, c.Accepted}, {run.Quarantined, c.Quarantined}, {run.Duplicate, c.Duplicate},
+		{run.Blocked, c.Blocked}, {run.Failed, c.Failed}, {run.Skipped, c.Skipped},
+	}
+}
+
+func writeOutcomes(out io.Writer, c *run.Counts) {
+	width := len(count(c.Admitted)) + 2
+	for _, t := range tally(c) {
+		if t.pages == 0 && t.outcome != run.Accepted {
+			continue
+		}
+		fmt.Fprintf(out, "%*s %s\n", width, count(t.pages), t.outcome)
+		for _, code := range mostFirst(c.Reasons) {
+			if run.OutcomeOf(code) == t.outcome {
+				fmt.Fprintf(out, "%*s %s: %s\n", 2*width+1, count(c.Reasons[code]), code, meaning(code))
+			}
+		}
+	}
+	if c.Waiting > 0 {
+		fmt.Fprintf(out, "%*s waiting\n", width, count(c.Waiting))
+	}
+}
+
+func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
+	why := "no URL was found"
+	switch {
+	case info.Counts.Quarantined > 0:
+		why = quarantined
+	case info.Reason != "":
+		first := run.Record{Reason: info.Reason, Rule: info.Rule}
+		if window, _ := b.Records(ctx, info.Ref, desk.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
+			first = window.Records[0]
+		}
+		why = explain(&first)
+	}
+	return "Nothing was accepted. " + sentence(why) + "\n"
+}
+
+// privateSeeds names the setting that would open the seeds which the guard refused.
+func (b *backend) privateSeeds(ctx context.Context, info *run.Info) string {
+	if info.Counts.Reasons[reason.SSRFBlocked] == 0 {
+		return ""
+	}
+	window, _ := b.Records(ctx, info.Ref, desk.Query{Limit: listStep, Reason: reason.SSRFBlocked}) // the summary stands without
+	return howToOpen(b.env, slices.DeleteFunc(window.Records, func(r run.Record) bool { return r.Via != run.ViaSeed })...)
+}
+
+func limitOf(info *run.Info) string {
+	switch r := &info.Request; info.Limit {
+	case "maxPages":
+		return fmt.Sprint("--max-pages ", r.MaxPages)
+	case "maxBytes":
+		return fmt.Sprint("--max-bytes ", r.MaxBytes)
+	case "maxDuration":
+		return fmt.Sprint("--max-duration ", r.MaxDuration)
+	default:
+		return "its limit " + info.Limit
+	}
+}
+
+func (b *backend) pagesAt(info *run.Info) string {
+	switch {
+	case info.Location != "":
+		return strings.TrimSuffix(info.Location, "/") + "/" + run.AcceptedPrefix
+	case b.store == nil:
+		return strings.TrimSuffix(b.env.Commands.Server, "/") + "/v1/runs/" + info.ID + "/pages"
+	default:
+		return filepath.Join(b.env.Store.Dir, info.ID, run.AcceptedPrefix)
+	}
+}
+
+// runArgument returns what names a run in another command, with no need to repeat this one's flags.
+func (b *backend) runArgument(info *run.Info) string {
+	argument := info.ID
+	switch {
+	case b.store == nil:
+		argument += " --server " + shellWord(b.env.Commands.Server)
+	case b.env.Store.Dir != "" && b.env.Store.Dir != defaultStore:
+		return shellWord(filepath.Join(b.env.Store.Dir, info.ID))
+	}
+	if tenant := b.env.Commands.Tenant; tenant != "" {
+		argument += " --tenant " + tenant
+	}
+	return argument
+}
+
+func shellWord(text string) string {
+	if !strings.ContainsAny(text, " \t\n'\"`$&|;<>()[]{}*?#!") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// subject says in a few words what a run is about.
+func subject(info *run.Info) string {
+	urls := info.Request.URLs
+	if len(urls) == 0 {
+		return "single pages"
+	}
+	first := strings.Join(strings.Fields(urls[0]), " ")
+	if len(urls) == 1 {
+		return first
+	}
+	return first + " and " + count(len(urls)-1) + " more"
+}
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return count(n) + " " + noun
+}
+
+func mostFirst[K cmp.Ordered](counts map[K]int) []K {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}
+
+func listed(counts map[string]int) (parts []string) {
+	for _, name := range mostFirst(counts) {
+		if counts[name] > 0 {
+			parts = append(parts, count(counts[name])+" "+name)
+		}
+	}
+	return parts
+}
