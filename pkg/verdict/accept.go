@@ -10,8 +10,8 @@ import (
 	"baleen/pkg/reason"
 )
 
-// Accepted is a page that passed the scan. Only ScanAndAccept fills one in. It shares its
-// memory with the document that it came from, so that must not change afterwards.
+// Accepted is a page that passed the scan. Only ScanAndAccept fills one in. It shares its memory
+// with the document that it came from, which must not be changed or released while it is in use.
 type Accepted struct{ doc extract.Document }
 
 // Markdown returns the page's content.

@@ -38,7 +38,8 @@ type Identity struct {
 	Policy string
 }
 
-// Start runs weed from PATH until the test ends. Without weed it skips the test, or fails it when CI=true.
+// Start runs weed from PATH until the test ends. It takes about 20 seconds, nearly all of it idle.
+// Without weed it skips the test, or fails it when CI=true.
 func Start(t testing.TB, identities ...Identity) Server {
 	t.Helper()
 	weed, err := exec.LookPath("weed")
@@ -63,7 +64,6 @@ func Start(t testing.TB, identities ...Identity) Server {
 		"-logtostderr", "server", "-s3", "-dir=.", "-s3.config=s3.json", "-s3.iam.config=iam.json",
 		"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none", "-master.telemetry=false", "-s3.port.iceberg=0",
 		"-master.volumeSizeLimitMB=1024", "-volume.max=100",
-		"-filer.saveToFilerLimit=256", // so that filer.conf needs no volume
 	}, ports...)...)
 	cmd.Env = []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1", "HOME=" + dir}
 	cmd.Dir = dir
@@ -161,13 +161,11 @@ func run(t testing.TB, cmd *exec.Cmd, logFile string) <-chan struct{} {
 	return exited
 }
 
-// filerRules puts all buckets in one collection of volumes. Otherwise each bucket needs a volume
-// of its own, and a master makes only one in its first 15 seconds. The second rule shows when they apply.
-const filerRules = `{"locations": [
-	{"locationPrefix": "/buckets/", "collection": "objects"},
-	{"locationPrefix": "/ready/", "readOnly": true}]}`
+// filerRules puts all buckets in one collection of volumes, so a new bucket needs none of its own.
+const filerRules = `{"locations": [{"locationPrefix": "/buckets/", "collection": "objects"}]}`
 
-// prepare waits for the server, and for its filer to take up filerRules.
+// prepare sets filerRules and waits until the server takes writes. After the first one, a new
+// master holds them all back until it is 15 seconds old.
 func prepare(s3, filer string, exited <-chan struct{}) error {
 	deadline := time.After(startTimeout)
 	poll := time.Tick(50 * time.Millisecond)
@@ -176,7 +174,7 @@ func prepare(s3, filer string, exited <-chan struct{}) error {
 		func() bool {
 			return status(http.MethodPut, filer+"/etc/seaweedfs/filer.conf", filerRules) == http.StatusCreated
 		},
-		func() bool { return status(http.MethodPut, filer+"/ready/probe", "x") >= http.StatusBadRequest },
+		func() bool { return status(http.MethodPut, filer+"/ready", "x") == http.StatusCreated },
 	} {
 		for !done() {
 			select {
@@ -198,7 +196,7 @@ func status(method, url, body string) int {
 		return 0
 	}
 	request.Close = true
-	response, err := (&http.Client{Timeout: 10 * time.Second}).Do(request)
+	response, err := (&http.Client{Timeout: 30 * time.Second}).Do(request)
 	if err != nil {
 		return 0
 	}
