@@ -101,7 +101,7 @@ func check(set settings, environ []string, channel, target string, stdin io.Read
 	}
 	guard, err := set.guard(environ)
 	if err != nil {
-		return secrets.Unscannable(err.Error()), nil //nolint:nilerr // bad settings block, so a hook fails closed
+		return secrets.Unscannable(err.Error()), nil // bad settings block, so a hook fails closed
 	}
 	if guard.Exemptions, err = secrets.LoadExemptions(os.DirFS(guard.Host.Workspace)); err != nil {
 		fmt.Fprintf(stderr, "baleen check-span: %v; the file is ignored and every rule stays on\n", err)

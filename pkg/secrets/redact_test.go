@@ -65,7 +65,7 @@ func TestOrdinaryTextIsUnchanged(t *testing.T) {
 
 func TestAFillerWordDoesNotExcuseARealKey(t *testing.T) {
 	key := newMint().from(alnum, 40)
-	for _, text := range []string{"sk-" + key + "-example", "sk-test-" + key, "sk-a-long-slug-and-sk-" + key, "xghp_" + key} {
+	for _, text := range []string{"sk-" + key + "-example", "sk-test-" + key, "sk-proj-ab-cd-" + key, "sk-a-long-slug-and-sk-" + key, "xghp_" + key} {
 		if got, _ := redact(text); strings.Contains(got, key) {
 			t.Errorf("%q was kept", text)
 		}

@@ -100,9 +100,12 @@ func filler(part []byte) int {
 	return 0
 }
 
-// startsSlug reports three lower-case words in a row. A key has two labels at most, as in
-// sk-ant-admin-, while a slug may well end in a random id.
+// startsSlug reports three lower-case words in a row, the first not a vendor's label.
+// The rest cannot decide, as a slug may well end in a random id.
 func startsSlug(body []byte) bool {
+	if hasPrefix(body, "proj-") || hasPrefix(body, "svcacct-") || hasPrefix(body, "admin-") {
+		return false
+	}
 	for range 3 {
 		n, _ := readBody(body[:min(len(body), 16)], 0, lower)
 		if n < 2 || n == len(body) || body[n] != '-' {

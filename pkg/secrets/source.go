@@ -1,6 +1,12 @@
 package secrets
 
-import "bytes"
+import (
+	"bytes"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+)
 
 const (
 	secretName = `[A-Z0-9_]*(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL)S?(?:_[A-Z0-9_]*)?\b`
@@ -20,9 +26,43 @@ var (
 	marker      = lazyRegexp(`<REDACTED>|\[REDACTED\]|\bREDACTED-[a-z-]+|\bYOUR_\w+_HERE\b|\bEXAMPLE_SECRET\b|\bsk-(?:test|example|dummy|fake|x{4,})\b|\$\{` + secretName + `\}`)
 )
 
+// Every match of a pattern holds one of its clues.
+const (
+	nameClues        = "KEY TOKEN SECRET PASSW CREDENTIAL"
+	storeClues       = ".env .pem .key .p12 .pfx id_ kube .aws .docker .netrc .npmrc .pypirc .pgpass .git-cred /environ"
+	environmentClues = "env Env: export declare set"
+	markerClues      = nameClues + " REDACTED YOUR_ sk-"
+)
+
+// matches yields the submatch indexes of a pattern, line by line. Regular expressions are slow,
+// so they see only the lines that hold a clue.
+func matches(text []byte, pattern *regexp.Regexp, clues string) iter.Seq[[]int] {
+	words := strings.Fields(clues)
+	return func(yield func([]int) bool) {
+		end := 0
+		for line := range bytes.Lines(text) {
+			start := end
+			end += len(line)
+			if !slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(line, []byte(word)) }) {
+				continue
+			}
+			for _, m := range pattern.FindAllSubmatchIndex(line, -1) {
+				for i := range m {
+					if m[i] >= 0 {
+						m[i] += start
+					}
+				}
+				if !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // markers finds the well-known stand-ins for a secret.
 func markers(text []byte) (spans []span) {
-	for _, m := range marker().FindAllIndex(text, -1) {
+	for m := range matches(text, marker(), markerClues) {
 		spans = append(spans, span{m[0], m[1], SourceReference, benign})
 	}
 	return spans
@@ -32,7 +72,7 @@ func markers(text []byte) (spans []span) {
 // prints a store of them, and a variable named like one that is expanded or given a value. A name
 // that is only mentioned is no match, or no manual could be committed.
 func sourceReferences(text []byte) (spans []span) {
-	for _, m := range reader().FindAllIndex(text, -1) {
+	for m := range matches(text, reader(), storeClues) {
 		for from := m[0]; ; {
 			file := store().FindSubmatchIndex(text[from:m[1]])
 			if file == nil {
@@ -44,17 +84,17 @@ func sourceReferences(text []byte) (spans []span) {
 			}
 		}
 	}
-	for _, m := range environment().FindAllSubmatchIndex(text, -1) {
+	for m := range matches(text, environment(), environmentClues) {
 		start, end := group(m)
 		if !bytes.HasSuffix(text[:start], []byte("| ")) || text[start] == 'p' { // not a cell of a table
 			spans = append(spans, span{start, end, SourceReference, dump})
 		}
 	}
-	for _, m := range expansion().FindAllIndex(text, -1) {
+	for m := range matches(text, expansion(), nameClues) {
 		start := m[0] + bytes.IndexAny(text[m[0]:m[1]], "$%")
 		spans = append(spans, span{start, m[1], SourceReference, suggested})
 	}
-	for _, m := range assignment().FindAllSubmatchIndex(text, -1) {
+	for m := range matches(text, assignment(), nameClues) {
 		s := span{rule: SourceReference, evidence: gated}
 		if s.start, s.end = group(m); !isLiteral(text[s.start:s.end]) {
 			s.evidence = benign

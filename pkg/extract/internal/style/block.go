@@ -41,11 +41,29 @@ func declarations(text string) iter.Seq2[string, string] {
 }
 
 func cutImportant(raw string) (value string, important bool) {
-	value = trim(plain(raw))
+	value = trim(plain(withoutURLs(raw)))
 	if bang := strings.LastIndexByte(value, '!'); bang >= 0 && strings.EqualFold(trim(value[bang+1:]), "important") {
 		return trim(value[:bang]), true
 	}
 	return value, false
+}
+
+// withoutURLs empties each url() of a long value, as a picture in one would be read again and again.
+func withoutURLs(value string) string {
+	if len(value) < 256 {
+		return value
+	}
+	var out strings.Builder
+	for i := 0; i < len(value); {
+		end := skip(value, i)
+		if value[i] == '(' && strings.HasSuffix(value[:i], "url") {
+			out.WriteString("()")
+		} else {
+			out.WriteString(value[i:end])
+		}
+		i = end
+	}
+	return out.String()
 }
 
 func (s *Sheet) parseBlock(text string) *block {
@@ -60,6 +78,9 @@ func (s *Sheet) parseBlock(text string) *block {
 		p := properties[strings.ToLower(name)]
 		if p == nil {
 			continue
+		}
+		if !s.spend(len(p.longhands) * (4 + len(list)/4 + len(raw)/4)) {
+			break
 		}
 		value, important := cutImportant(raw)
 		deferred := indexVar(value) >= 0

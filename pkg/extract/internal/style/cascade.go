@@ -179,7 +179,7 @@ func (s *Sheet) valueOf(d *declaration) string {
 	if d.shorthand != nil {
 		v = s.resolve(d)
 	}
-	s.work += len(v) / 4
+	s.work += len(v)
 	if inherits(v) {
 		return ""
 	}

@@ -102,6 +102,7 @@ func (s *Sheet) addEntry(e entry, subject rawKey) {
 	first := len(s.entries)
 	for i := 0; subject.kind == 0 && i < len(subject.name) && len(subject.name) <= longestList; {
 		choice, _, end := s.skim(subject.name, i, 1)
+		s.spend((end - i) / 4)
 		if choice.kind <= 0 {
 			s.entries = s.entries[:first]
 			break

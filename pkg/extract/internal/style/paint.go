@@ -134,7 +134,9 @@ func (s *Sheet) applyGround(n *html.Node, p *paint) {
 			p.groundTrust = unknown
 		}
 	}
-	if s.isSet(backgroundImage) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
+	// Lazy loaders hold pictures back with an important "none" until the reader scrolls to them.
+	heldBack := s.value(backgroundImage) == "none" && s.winner[backgroundImage].important && s.page(n).scripts
+	if heldBack || s.isSet(backgroundImage) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
 		strings.Contains(s.value(boxShadow), "inset") || layered && (s.named && s.overlays || s.hasArtwork(n)) {
 		p.groundTrust = unknown
 	}

@@ -14,12 +14,13 @@ const (
 	comma
 	space
 	opaque // starts a string, a comment, an escape or a bracket
+	closer
 	nameByte
 )
 
 var class = func() (t [256]uint8) {
 	for mask, members := range map[uint8]string{
-		brace: "{}", semicolon: ";", comma: ",", space: " \t\n\r\f", opaque: `"'/\([`, nameByte: "-_0123456789",
+		brace: "{}", semicolon: ";", comma: ",", space: " \t\n\r\f", opaque: `"'/\([`, closer: ")]", nameByte: "-_0123456789",
 	} {
 		for _, c := range []byte(members) {
 			t[c] = mask
@@ -55,6 +56,9 @@ func find(s string, i int, classes uint8) int {
 func skip(s string, i int) int {
 	closers := make([]byte, 0, 16)
 	for {
+		for len(closers) > 0 && i+1 < len(s) && class[s[i]]&(opaque|brace|closer) == 0 {
+			i++
+		}
 		switch c := s[i]; c {
 		case '"', '\'':
 			i = closing(s, i+1, c)
@@ -82,10 +86,10 @@ func skip(s string, i int) int {
 }
 
 // closing returns the index of the byte that ends a string or a bare URL. A line break ends a string.
-func closing(s string, i int, closer byte) int {
+func closing(s string, i int, end byte) int {
 	for ; i < len(s); i++ {
 		switch c := s[i]; {
-		case c == closer, c == '\n' && closer != ')':
+		case c == end, c == '\n' && end != ')':
 			return i
 		case c == '\\':
 			i++

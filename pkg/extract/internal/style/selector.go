@@ -75,7 +75,7 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 	if depth > maxNesting {
 		s.refuse("max-style-depth")
 	}
-	if !s.spend(20 + len(text)) {
+	if !s.spend(20 + 4*len(text)) {
 		return sel
 	}
 	parts := make([]part, 0, 12)

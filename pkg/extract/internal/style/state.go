@@ -137,12 +137,12 @@ func (s *Sheet) applyText(n *html.Node, l *look) {
 }
 
 func (s *Sheet) fontSize(n *html.Node, inherited float32) (float64, bool) {
-	switch v := s.value(fontSize); {
-	case v == "":
+	switch v := s.value(fontSize); v {
+	case "":
 		return 0, false
-	case v == "smaller":
+	case "smaller":
 		return float64(inherited) / 1.2, true
-	case v == "larger":
+	case "larger":
 		return float64(inherited) * 1.2, true
 	default:
 		size, ok := units{em: float64(inherited), rem: s.rootFont, whole: float64(inherited)}.parse(v)

@@ -162,6 +162,13 @@ func TestLongTablesAndDeepTreesStayWithinTheLimits(t *testing.T) {
 	}
 }
 
+func TestAnEmbeddedPictureOnManyElementsStaysWithinTheLimits(t *testing.T) {
+	page := "<style>p{background:url(data:image/png;base64," + strings.Repeat("A", 200_000) + ")}</style>" + strings.Repeat("<p>x", 2000)
+	if err := judge(t, page, func(string, style.State) {}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestComputeAllocatesNothingOnceWarm(t *testing.T) {
 	doc := parse(t, styledPage(50))
 	sheet := load(doc)
