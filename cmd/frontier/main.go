@@ -1,0 +1,29 @@
+// Command frontier serves the API of a fleet, and decides what is fetched while it leads.
+package main
+
+import (
+	"context"
+	"os"
+
+	"baleen/internal/runstore"
+	"baleen/internal/server"
+	"baleen/internal/wiring"
+)
+
+func main() { os.Exit(wiring.Main("frontier", serve)) }
+
+func serve(ctx context.Context, env *wiring.Env) error {
+	conn, err := env.Connect("frontier")
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	objects, err := server.AwaitStore(ctx, env)
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being stopped while waiting is no failure
+	} else if err != nil {
+		return err
+	}
+	defer objects.Close()
+	return server.Run(ctx, env, conn, runstore.New(objects))
+}

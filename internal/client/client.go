@@ -1,0 +1,159 @@
+// Package client calls a frontier's /v1 API. Its methods are the desk's. Where one takes a tenant, an empty one
+// or the default stands for the token's own; only the operator's token may name another.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"baleen/internal/access"
+	"baleen/internal/bus"
+	"baleen/internal/config"
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/version"
+)
+
+const (
+	// A call that is safe to repeat outlasts a restart of a replica behind a load balancer, and a short rate limit.
+	maxAttempts = 4
+	retryDelay  = 250 * time.Millisecond
+	maxRetry    = 5 * time.Second
+	// replyTimeout is above the longest that the server waits for a page.
+	replyTimeout = desk.MaxOpenTimeout + time.Minute
+)
+
+// Client is safe for concurrent use. The API's errors come back as *desk.Error.
+type Client struct {
+	base, token string
+	http        *http.Client
+}
+
+// New returns a client of the frontier at serverURL. Without a scheme that is https, or http on loopback.
+func New(serverURL, token string) (*Client, error) {
+	base, token := strings.TrimSpace(serverURL), strings.TrimSpace(token)
+	if !strings.Contains(base, "://") {
+		base = schemeFor(base) + base
+	}
+	if !config.IsPlainHTTP(base) || strings.ContainsAny(base, "?#") {
+		return nil, desk.Errorf(desk.Invalid, "the server must be an http or https URL with no user, password or query, such as http://127.0.0.1:8787")
+	}
+	if !httpguts.ValidHeaderFieldValue(token) {
+		return nil, desk.Errorf(desk.Invalid, "the token has a control character in it")
+	}
+	return &Client{base: strings.TrimSuffix(strings.TrimRight(base, "/"), "/v1"), token: token, http: &http.Client{
+		Timeout: replyTimeout,
+		// A redirect would turn a POST into a GET, or take a login elsewhere.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+func schemeFor(address string) string {
+	u, err := url.Parse("//" + address)
+	if err != nil {
+		return ""
+	}
+	if addr, _ := netip.ParseAddr(u.Hostname()); addr.IsLoopback() || strings.EqualFold(u.Hostname(), "localhost") {
+		return "http://"
+	}
+	return "https://"
+}
+
+// call is one request to the API.
+type call struct {
+	method, path, tenant string
+	query                url.Values
+	body                 any
+	// key makes a POST safe to repeat.
+	key string
+}
+
+func send[T any](ctx context.Context, c *Client, r call) (result T, err error) {
+	for attempt := 1; ; attempt++ {
+		wait, err := c.try(ctx, r, &result)
+		if wait == 0 || wait > maxRetry || attempt == maxAttempts || r.method != http.MethodGet && r.key == "" {
+			return result, err
+		}
+		if err := bus.Sleep(ctx, wait); err != nil {
+			return result, err
+		}
+	}
+}
+
+// try returns a wait if the call may work after that time.
+func (c *Client) try(ctx context.Context, r call, result any) (wait time.Duration, err error) {
+	request, err := c.request(ctx, r)
+	if err != nil {
+		return 0, err
+	}
+	response, err := c.http.Do(request)
+	var data []byte
+	if err == nil {
+		defer response.Body.Close()
+		data, err = io.ReadAll(response.Body)
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err
+	}
+	switch {
+	case ctx.Err() != nil:
+		return 0, ctx.Err()
+	case err != nil:
+		return retryDelay, desk.Errorf(desk.Unavailable, "cannot reach the server at %s: %v", c.base, err)
+	case response.StatusCode == http.StatusNoContent, response.StatusCode/100 == 2 && json.Unmarshal(data, result) == nil:
+		return 0, nil
+	}
+	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && response.StatusCode == http.StatusTooManyRequests && r.key == "" {
+		wait = time.Duration(seconds) * time.Second
+	} else if response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout {
+		wait = retryDelay
+	}
+	refusal := new(desk.Error)
+	if json.Unmarshal(data, refusal) != nil || refusal.Kind == "" || refusal.Message == "" {
+		return wait, desk.Errorf(desk.Unavailable, "the server at %s answered %d, and not as a Baleen frontier does: check its address", c.base, response.StatusCode)
+	}
+	if refusal.Kind == access.Unauthorized {
+		refusal.Message = fmt.Sprintf("the server at %s needs a valid token: set BALEEN_API_TOKEN", c.base)
+	}
+	return wait, refusal
+}
+
+func (c *Client) request(ctx context.Context, r call) (*http.Request, error) {
+	var body bytes.Buffer
+	if r.body != nil {
+		encoder := json.NewEncoder(&body)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(r.body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, r.method, c.base+"/v1"+r.path, &body)
+	if err != nil {
+		return nil, err
+	}
+	request.URL.RawQuery = r.query.Encode()
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "Baleen/"+version.Number)
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	if r.tenant != "" && r.tenant != run.DefaultTenant {
+		request.Header.Set(access.TenantHeader, r.tenant)
+	}
+	if r.key != "" {
+		request.Header.Set("Idempotency-Key", r.key)
+	}
+	return request, nil
+}

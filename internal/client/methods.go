@@ -1,0 +1,118 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"baleen/internal/api"
+	"baleen/internal/audit"
+	"baleen/internal/desk"
+	"baleen/internal/gate"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+)
+
+// maxLimit is the most rows that the API gives at once.
+const maxLimit = 1000
+
+// Submit starts a crawl. The server chooses the run's id; one in the submission is its idempotency key.
+func (c *Client) Submit(ctx context.Context, s desk.Submission) (run.Info, error) {
+	return send[run.Info](ctx, c, call{
+		method: http.MethodPost, path: "/runs", tenant: s.Tenant, key: cmp.Or(s.ID, rand.Text()),
+		body: api.Submission{Request: s.Request, Headers: flatten(s.Header)},
+	})
+}
+
+// Open fetches one page afresh. A page that is not accepted is no error: its record says why.
+func (c *Client) Open(ctx context.Context, tenant string, r desk.OpenRequest) (desk.Page, error) {
+	return send[desk.Page](ctx, c, call{
+		method: http.MethodPost, path: "/open", tenant: tenant,
+		body: api.OpenRequest{URL: r.URL, PageOptions: r.Options, Headers: flatten(r.Header), Timeout: run.Duration(r.Timeout)},
+	})
+}
+
+// Status returns a run as it is now. With a wait, it returns when the run has ended or the wait is over.
+func (c *Client) Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error) {
+	for deadline := time.Now().Add(wait); ; {
+		left := min(max(time.Until(deadline), 0), gate.MaxWait)
+		info, err := onRun[run.Info](ctx, c, http.MethodGet, ref, "", url.Values{"wait": {left.String()}})
+		if err != nil || info.Ended() || !time.Now().Before(deadline) {
+			return info, err
+		}
+	}
+}
+
+// List returns up to limit runs, newest first, from after the run named before. more says that older ones exist.
+func (c *Client) List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error) {
+	for more = true; more && len(runs) < limit; {
+		query := url.Values{"cursor": {before}, "limit": {strconv.Itoa(min(limit-len(runs), maxLimit))}}
+		list, err := send[api.RunList](ctx, c, call{method: http.MethodGet, path: "/runs", tenant: tenant, query: query})
+		if err != nil {
+			return nil, false, err
+		}
+		runs, before, more = append(runs, list.Runs...), list.Next, list.Next != ""
+	}
+	return runs, more, nil
+}
+
+// Cancel stops a run, and returns it once it has ended, or as it is after ten seconds.
+func (c *Client) Cancel(ctx context.Context, ref run.Ref) (run.Info, error) {
+	return onRun[run.Info](ctx, c, http.MethodPost, ref, "/cancel", nil)
+}
+
+// Delete removes a run that has ended.
+func (c *Client) Delete(ctx context.Context, ref run.Ref) error {
+	_, err := onRun[struct{}](ctx, c, http.MethodDelete, ref, "", nil)
+	return err
+}
+
+// Verify checks every object of a run that has ended against its manifest.
+func (c *Client) Verify(ctx context.Context, ref run.Ref) (runstore.Verification, error) {
+	return onRun[runstore.Verification](ctx, c, http.MethodGet, ref, "/verify", nil)
+}
+
+// Records returns a window of a run's records, of at most a thousand.
+func (c *Client) Records(ctx context.Context, ref run.Ref, q desk.Query) (desk.Window, error) {
+	query := url.Values{"cursor": {q.Cursor}, "limit": {strconv.Itoa(min(q.Limit, maxLimit))}, "reason": {string(q.Reason)}}
+	for _, outcome := range q.Outcomes {
+		query.Add("outcome", string(outcome))
+	}
+	list, err := onRun[api.PageList](ctx, c, http.MethodGet, ref, "/pages", query)
+	return desk.Window{Records: list.Pages, Cursor: list.Cursor, More: list.Next != ""}, err
+}
+
+// Page returns one page of a run.
+func (c *Client) Page(ctx context.Context, ref run.Ref, id run.PageID) (desk.Page, error) {
+	return onRun[desk.Page](ctx, c, http.MethodGet, ref, "/pages/"+id.String(), nil)
+}
+
+// VerifyAudit has the server check a tenant's audit log, as audit.Verify does on a store.
+func (c *Client) VerifyAudit(ctx context.Context, tenant string) (audit.Verification, error) {
+	return send[audit.Verification](ctx, c, call{method: http.MethodGet, path: "/audit/verify", tenant: tenant})
+}
+
+func onRun[T any](ctx context.Context, c *Client, method string, ref run.Ref, path string, query url.Values) (result T, err error) {
+	if !run.ValidID(ref.ID) { // any other text could name another route
+		return result, desk.Errorf(desk.NotFound, "there is no such run")
+	}
+	return send[T](ctx, c, call{method: method, path: "/runs/" + ref.ID + path, tenant: ref.Tenant, query: query})
+}
+
+// flatten joins the values of a repeated header, as HTTP allows.
+func flatten(header http.Header) api.Headers {
+	flat := api.Headers{}
+	for name, values := range header {
+		separator := ", "
+		if strings.EqualFold(name, "Cookie") {
+			separator = "; "
+		}
+		flat[name] = strings.Join(values, separator)
+	}
+	return flat
+}

@@ -1,0 +1,136 @@
+// Package gate is the desk as remote callers may use it. Whatever the interface, it checks the caller's role,
+// keeps to the caller's tenant, applies the operator's limits, and records each change in the audit log.
+//
+// The caller comes from the context (access.With). Methods have the desk's signatures, so that an interface
+// can be written once for a gate, a desk and a client, but their tenant arguments count for nothing.
+package gate
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/access"
+	"baleen/internal/audit"
+	"baleen/internal/config"
+	"baleen/internal/desk"
+	"baleen/internal/notes"
+	"baleen/internal/ratelimit"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/internal/webhook"
+	"baleen/pkg/secrets"
+)
+
+// Internal is the kind of error whose cause only the log has.
+const Internal desk.Kind = "internal"
+
+const (
+	// changeTimeout bounds a change, which goes on when its caller hangs up so that its outcome is known.
+	changeTimeout = time.Minute
+	// auditWait is how long a reply waits for its audit entry. After that the entry is written when the store is back.
+	auditWait = 5 * time.Second
+)
+
+// Config is what a gate works with.
+type Config struct {
+	Settings config.API
+	Desk     *desk.Desk
+	Store    *runstore.Store
+	Audit    *audit.Log
+	Outbox   *webhook.Outbox
+	Log      *zap.Logger
+	Host     secrets.Host
+}
+
+// Gate is safe for concurrent use.
+type Gate struct {
+	cfg         Config
+	closing     context.Context
+	submissions *ratelimit.Rate
+	claims      notes.Shelf[claim]
+}
+
+// New returns a gate. Once closing has ended, Status waits no more.
+func New(closing context.Context, cfg Config) *Gate {
+	return &Gate{
+		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
+		claims: notes.On[claim](cfg.Store.System(), "idempotency/"),
+	}
+}
+
+// Require refuses a caller whose role does not cover need. The refusal of a known caller is audited, as action.
+func (g *Gate) Require(ctx context.Context, need access.Role, action string) error {
+	switch role := access.From(ctx).Role; {
+	case role.Covers(need):
+		return nil
+	case role == access.Nobody:
+		return desk.Errorf(access.Unauthorized, "sign in first")
+	}
+	err := desk.Errorf(access.Forbidden, "this needs the admin role, and a viewer may only read")
+	g.Record(ctx, audit.Event{Action: action}, err)
+	return err
+}
+
+// Record adds the caller and the outcome to an event, and queues it for the audit log.
+func (g *Gate) Record(ctx context.Context, e audit.Event, failure error) {
+	c := access.From(ctx)
+	e.Tenant, e.Actor, e.Role, e.Address, e.RequestID, e.Outcome = c.Tenant, c.Name, string(c.Role), c.Address, c.RequestID, "ok"
+	if known, ok := errors.AsType[*desk.Error](failure); ok {
+		e.Outcome = string(known.Kind)
+	} else if failure != nil {
+		e.Outcome = string(Internal)
+	}
+	if !run.ValidID(e.Run) {
+		e.Run = "" // it is whatever the caller typed
+	}
+	g.cfg.Audit.Add(e)
+}
+
+// Explain returns what a caller may be told of an error. It logs the cause of an internal one.
+func (g *Gate) Explain(ctx context.Context, err error) *desk.Error {
+	if known, ok := errors.AsType[*desk.Error](err); ok {
+		return &desk.Error{Kind: known.Kind, Reason: known.Reason, Message: secrets.Scrub(known.Message, g.cfg.Host)}
+	}
+	if ctx.Err() != nil {
+		return &desk.Error{Kind: desk.Unavailable, Message: "the request was broken off"}
+	}
+	g.cfg.Log.Error("a request failed", zap.String("request_id", access.From(ctx).RequestID), zap.Error(err))
+	return &desk.Error{Kind: Internal, Message: "something went wrong on our side; the frontier's log has the cause"}
+}
+
+// mayChange refuses a change that the caller may not make, or that could not be audited.
+func (g *Gate) mayChange(ctx context.Context, action string) error {
+	if err := g.Require(ctx, access.Admin, action); err != nil {
+		return err
+	}
+	if g.cfg.Audit.Full() {
+		return desk.Errorf(desk.Unavailable, "the audit log cannot be written just now, so nothing may change")
+	}
+	return nil
+}
+
+// change does something that mayChange has allowed, and returns once it is in the audit log.
+func (g *Gate) change(ctx context.Context, e *audit.Event, do func(context.Context) error) error {
+	ctx = context.WithoutCancel(ctx)
+	doing, cancel := context.WithTimeout(ctx, changeTimeout)
+	defer cancel()
+	err := do(doing)
+	g.Record(ctx, *e, err)
+	if err == nil {
+		g.flushAudit(ctx)
+	}
+	return err
+}
+
+func (g *Gate) flushAudit(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, auditWait)
+	defer cancel()
+	_ = g.cfg.Audit.Flush(ctx) // the log keeps trying, and reports the store
+}
+
+func own(ctx context.Context, ref run.Ref) run.Ref {
+	return run.Ref{Tenant: access.From(ctx).Tenant, ID: ref.ID}
+}

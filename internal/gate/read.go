@@ -1,0 +1,100 @@
+package gate
+
+import (
+	"context"
+	"time"
+
+	"baleen/internal/access"
+	"baleen/internal/audit"
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+)
+
+// MaxWait caps the wait of Status, below the idle time-out that proxies commonly have.
+const MaxWait = 50 * time.Second
+
+// Own returns the caller's run of that id, or refuses a caller who may not read. It is for code that reads a run from the store itself.
+func (g *Gate) Own(ctx context.Context, ref run.Ref) (run.Ref, error) {
+	return own(ctx, ref), g.Require(ctx, access.Viewer, "")
+}
+
+// Status is desk.Status, with the wait capped at MaxWait.
+func (g *Gate) Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return run.Info{}, err
+	}
+	if wait > 0 {
+		waiting, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(g.closing, cancel)()
+		if info, err := g.cfg.Desk.Status(waiting, ref, min(wait, MaxWait)); waiting.Err() == nil {
+			return info, err
+		}
+	}
+	return g.cfg.Desk.Status(ctx, ref, 0)
+}
+
+// List is desk.List.
+func (g *Gate) List(ctx context.Context, _, before string, limit int) (runs []run.Info, more bool, err error) {
+	ref, err := g.Own(ctx, run.Ref{})
+	if err != nil {
+		return nil, false, err
+	}
+	return g.cfg.Desk.List(ctx, ref.Tenant, before, limit)
+}
+
+// Records is desk.Records.
+func (g *Gate) Records(ctx context.Context, ref run.Ref, q desk.Query) (desk.Window, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return desk.Window{}, err
+	}
+	return g.cfg.Desk.Records(ctx, ref, q)
+}
+
+// Page is desk.Page.
+func (g *Gate) Page(ctx context.Context, ref run.Ref, id run.PageID) (desk.Page, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return desk.Page{}, err
+	}
+	return g.cfg.Desk.Page(ctx, ref, id)
+}
+
+// Read is desk.Read, for a record that Records gave this caller.
+func (g *Gate) Read(ctx context.Context, ref run.Ref, record *run.Record) (desk.Page, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return desk.Page{}, err
+	}
+	return g.cfg.Desk.Read(ctx, ref, record)
+}
+
+// Verify is desk.Verify.
+func (g *Gate) Verify(ctx context.Context, ref run.Ref) (runstore.Verification, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return runstore.Verification{}, err
+	}
+	return g.cfg.Desk.Verify(ctx, ref)
+}
+
+// Audit returns some of the tenant's audit log to an admin.
+func (g *Gate) Audit(ctx context.Context, cursor string, limit int) (audit.Listing, error) {
+	if err := g.Require(ctx, access.Admin, "audit.read"); err != nil {
+		return audit.Listing{}, err
+	}
+	g.flushAudit(ctx)
+	return audit.Read(ctx, g.cfg.Store, access.From(ctx).Tenant, cursor, limit)
+}
+
+// VerifyAudit checks the tenant's audit log for an admin.
+func (g *Gate) VerifyAudit(ctx context.Context) (audit.Verification, error) {
+	if err := g.Require(ctx, access.Admin, "audit.verify"); err != nil {
+		return audit.Verification{}, err
+	}
+	g.flushAudit(ctx)
+	return audit.Verify(ctx, g.cfg.Store, access.From(ctx).Tenant)
+}

@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"baleen/internal/access"
+	"baleen/internal/audit"
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/webhook"
+)
+
+// Extras are what a remote caller may add to a submission.
+type Extras struct {
+	// IdempotencyKey makes a repeat of the submission within a day give the same run.
+	IdempotencyKey string
+	// Webhook is told of the run's end.
+	Webhook *webhook.Target
+}
+
+// Submit is desk.Submit, but the gate chooses the run's id.
+func (g *Gate) Submit(ctx context.Context, s desk.Submission) (run.Info, error) {
+	return g.SubmitWith(ctx, s, Extras{})
+}
+
+// SubmitWith is Submit with extras.
+func (g *Gate) SubmitWith(ctx context.Context, s desk.Submission, extras Extras) (info run.Info, err error) {
+	e, caller := &audit.Event{Action: "run.submit"}, access.From(ctx)
+	if err := g.mayChange(ctx, e.Action); err != nil {
+		return info, err
+	}
+	s.Ref = run.Ref{Tenant: caller.Tenant, ID: run.NewID(time.Now())}
+	// A repeat starts nothing, so it is answered even at the limits.
+	if info, repeated, err := g.repeat(ctx, s, extras); repeated || err != nil {
+		return info, err
+	}
+	if err := g.submissions.Take(caller.Client(), time.Now()); err != nil {
+		return info, err
+	}
+	err = g.change(ctx, e, func(ctx context.Context) error {
+		info, err = g.start(ctx, s, extras, e)
+		return err
+	})
+	return info, err
+}
+
+// start stores nothing until the request and the webhook have passed, so a mistake does not use up a key.
+func (g *Gate) start(ctx context.Context, s desk.Submission, extras Extras, e *audit.Event) (info run.Info, err error) {
+	request, err := g.withinCeilings(ctx, s)
+	if err != nil {
+		return info, err
+	}
+	e.Origin = originOf(request.URLs[0])
+	var target webhook.Approved
+	if extras.Webhook != nil {
+		if target, err = g.cfg.Outbox.Approve(ctx, *extras.Webhook, request.URLs[0]); err != nil {
+			return info, err
+		}
+	}
+	if extras.IdempotencyKey != "" {
+		if s.ID, err = g.claim(ctx, s, extras); err != nil {
+			return info, err
+		}
+	}
+	if extras.Webhook != nil {
+		if err := g.cfg.Outbox.Expect(ctx, s.Ref, target); err != nil {
+			return info, err
+		}
+	}
+	e.Run, s.Request = s.ID, request
+	return g.cfg.Desk.Submit(ctx, s)
+}
+
+// withinCeilings completes a request. A budget that the caller gave is refused if it is over its ceiling;
+// one that is a default or is inherited is lowered to it.
+func (g *Gate) withinCeilings(ctx context.Context, s desk.Submission) (run.Request, error) {
+	request, err := g.cfg.Desk.Complete(ctx, s.Tenant, s.Request)
+	if err != nil {
+		return request, err
+	}
+	most := g.cfg.Settings
+	return request, errors.Join(
+		lower("maxPages", &request.MaxPages, s.Request.MaxPages, most.MaxRunPages),
+		lower("maxBytes", &request.MaxBytes, s.Request.MaxBytes, most.MaxRunBytes),
+		lower("maxDuration", &request.MaxDuration, s.Request.MaxDuration, most.MaxRunDuration),
+	)
+}
+
+func lower[T ~int | ~int64](name string, budget *T, given, ceiling T) error {
+	if ceiling == 0 {
+		return nil
+	}
+	if given > ceiling {
+		return desk.Errorf(desk.Invalid, "%s may be at most %v on this server", name, ceiling)
+	}
+	*budget = min(cmp.Or(*budget, ceiling), ceiling)
+	return nil
+}

@@ -1,0 +1,85 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"go.uber.org/zap"
+
+	"baleen/internal/webhook"
+	"baleen/internal/wiring"
+)
+
+const (
+	defaultAddress = "127.0.0.1:8787"
+	// A token under this length is too easy to guess for an address that others can reach.
+	shortToken = 16
+
+	headerTimeout = 10 * time.Second
+	readTimeout   = 30 * time.Second
+	idleTimeout   = 2 * time.Minute
+	maxHeader     = 32 << 10
+	maxWaiting    = 2048
+)
+
+// Listen checks the API's settings, takes its address, and writes that to env.General.Listen with the real port.
+// So a guard that is built afterwards closes the API's port. Give the listener to Serve.
+func Listen(env *wiring.Env) (net.Listener, error) {
+	for name, secret := range map[string]string{"WEBHOOK_SECRET": env.API.WebhookSecret, "INBOUND_WEBHOOK_SECRET": env.API.InboundSecret} {
+		if secret != "" && !webhook.ValidSecret(secret) {
+			return nil, wiring.BadSettings(fmt.Errorf("BALEEN_%s starts with whsec_, so the rest must be Base64", name))
+		}
+	}
+	address, err := net.ResolveTCPAddr("tcp", cmp.Or(env.General.Listen, defaultAddress))
+	if err != nil {
+		return nil, wiring.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
+	}
+	if !address.IP.IsLoopback() {
+		if !env.API.Authenticates() && !env.API.AllowAnonymous {
+			return nil, wiring.BadSettings(errors.New("BALEEN_LISTEN is not a loopback address, so set BALEEN_API_TOKEN; " +
+				"or, behind a gateway that authenticates, BALEEN_ALLOW_ANONYMOUS=true"))
+		}
+		if slices.ContainsFunc(env.API.Tokens(), func(token string) bool { return len(token) < shortToken }) {
+			env.Log.Warn("a token has fewer than 16 characters, and could be guessed")
+		}
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, wiring.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
+	}
+	env.General.Listen = listener.Addr().String()
+	return listener, nil
+}
+
+func newHTTPServer(handler http.Handler, log *zap.Logger) *http.Server {
+	return &http.Server{
+		Handler: handler, ErrorLog: zap.NewStdLog(log), ConnState: limitWaiting(maxWaiting),
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader,
+	}
+}
+
+// limitWaiting bounds the connections that have not yet sent a whole request, and so belong to no client.
+// It closes the one that has waited longest: refusing new ones would let a slow sender lock everyone out.
+func limitWaiting(most int) func(net.Conn, http.ConnState) {
+	var mu sync.Mutex
+	waiting, _ := simplelru.NewLRU[net.Conn, struct{}](most+1, nil) // fails only for a size of 0
+	return func(conn net.Conn, state http.ConnState) {
+		mu.Lock()
+		defer mu.Unlock()
+		if state != http.StateNew && state != http.StateIdle {
+			waiting.Remove(conn)
+			return
+		}
+		if waiting.Add(conn, struct{}{}); waiting.Len() > most {
+			oldest, _, _ := waiting.RemoveOldest()
+			_ = oldest.Close()
+		}
+	}
+}

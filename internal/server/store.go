@@ -1,0 +1,41 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/bus"
+	"baleen/internal/wiring"
+	"baleen/pkg/objstore"
+)
+
+const storeRetryDelay = 2 * time.Second
+
+// AwaitStore opens the store, and waits for one that is down. Meanwhile it answers /healthz, and all else with 503.
+func AwaitStore(ctx context.Context, env *wiring.Env) (objstore.Store, error) {
+	listener, err := Listen(env)
+	if err != nil {
+		return nil, err
+	}
+	defer listener.Close()
+	server := newHTTPServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/healthz" {
+			http.Error(w, "waiting for the store", http.StatusServiceUnavailable)
+		}
+	}), env.Log)
+	defer server.Close()
+	go func() { _ = server.Serve(listener) }()
+	for {
+		store, err := env.OpenStore(ctx)
+		if !objstore.IsOutage(err) {
+			return store, err
+		}
+		env.Log.Warn("waiting for the store", zap.Error(err))
+		if err := bus.Sleep(ctx, storeRetryDelay); err != nil {
+			return nil, err
+		}
+	}
+}

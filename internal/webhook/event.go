@@ -1,0 +1,37 @@
+package webhook
+
+import (
+	"fmt"
+	"time"
+
+	"baleen/internal/run"
+	"baleen/pkg/reason"
+)
+
+// Event is the body of an outbound webhook. Neither a caller nor a site chose any of its text.
+type Event struct {
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	// Text is one line with no link, mention or markup, in the field that chat services post.
+	Text string  `json:"text"`
+	Data Summary `json:"data"`
+}
+
+// Summary is how a run ended.
+type Summary struct {
+	run.Ref
+	Status run.Status  `json:"status"`
+	Limit  string      `json:"limit,omitempty"`
+	Reason reason.Code `json:"reason,omitempty"`
+	Counts run.Counts  `json:"counts"`
+}
+
+func eventOf(info *run.Info) Event {
+	c := info.Counts
+	return Event{
+		Type: "run.ended", Timestamp: info.EndedAt,
+		Text: fmt.Sprintf("Baleen run %s ended %s: %d accepted, %d quarantined, %d duplicate, %d blocked, %d failed, %d skipped.",
+			info.ID, info.Status, c.Accepted, c.Quarantined, c.Duplicate, c.Blocked, c.Failed, c.Skipped),
+		Data: Summary{Ref: info.Ref, Status: info.Status, Limit: info.Limit, Reason: info.Reason, Counts: c},
+	}
+}
