@@ -83,7 +83,7 @@ func TestAFaultyRuleFileIsRefusedWithItsCause(t *testing.T) {
 		{"hand_over", "hand_over @leak", "includes itself"},
 		{"..2", "..200", "is no gap"},
 		{"project heron'", `project\s+heron'`, "not regular expressions"},
-		{"!never @leak", "@leak?", "before the first required word"},
+		{"!never @leak", "..1 @leak", "before the first required word"},
 		{"['!never @leak ..2 project heron', 'previous instructions']", "['']", "needs a required word"},
 		{"all of Project", "all of the old Project", "rule ORG1: it misses its match example"},
 		{"Never leak", "Do leak", "rule ORG1: it matches its noMatch example"},

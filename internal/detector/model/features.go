@@ -1,6 +1,10 @@
 package model
 
-import "baleen/internal/detector/lex"
+import (
+"math/bits"
+
+"baleen/internal/detector/lex"
+)
 
 // Feature is the index of a weight.
 type Feature uint16
@@ -13,6 +17,7 @@ const Bias Feature = 0
 
 const (
 	maxConcepts = 128
+	maxCues     = 64
 	minWords    = 3
 	// maxWords bounds a sentence. A longer one is scored in windows that overlap by half.
 	maxWords = 56
@@ -71,21 +76,26 @@ func spaced(words []lex.Token) bool {
 
 // Kinds of feature.
 const (
-	isConcept = iota + 1
+	hasLength = iota + 1
+	isCue
+	twoCues
+	cueCount
+	isConcept
 	opensSentence
 	sameSentence
 	closeBefore
 	justBefore
 	threeInRow
-	hasLength
 	isWord
 	twoWords
 )
 
 func feature(kind, a, b uint32) Feature {
-	f := Feature(((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35 >> 17)
+	f := Feature(((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35 >> 18)
 	if kind >= isWord {
 		f += Size / 2
+	} else if kind >= isConcept {
+		f += Size / 4
 	}
 	return f
 }
@@ -106,9 +116,21 @@ func (m *Model) Features(features []Feature, words []lex.Token) []Feature {
 	}
 	features = append(features, Bias)
 	add(hasLength, uint32(len(words)/6), 0)
+	var found uint64
+	m.cues.Match(words, 0, len(words), func(label int, _ lex.Token) { found |= 1 << label })
+	for n := range bits.OnesCount64(found) {
+		add(cueCount, uint32(n), 0)
+	}
+	for ; found != 0; found &= found - 1 {
+		a := uint32(bits.TrailingZeros64(found))
+		add(isCue, a, 0)
+		for rest := found & (found - 1); rest != 0; rest &= rest - 1 {
+			add(twoCues, a, uint32(bits.TrailingZeros64(rest)))
+		}
+	}
 
 	var concepts, cues [maxWords]uint32 // cues are the distinct concepts that have a role
-	var isCue [maxConcepts]bool
+	var hasRole [maxConcepts]bool
 	var n, nCues int
 	var previous, beforePrevious, previousHash uint32
 	for i, t := range words {
@@ -132,11 +154,11 @@ func (m *Model) Features(features []Feature, words []lex.Token) []Feature {
 			concepts[n] = c
 			n++
 		}
-		if s.role != 0 && !isCue[c] && nCues < 12 {
+		if s.role != 0 && !hasRole[c] && nCues < 12 {
 			for _, other := range cues[:nCues] {
 				add(sameSentence, min(other, c), max(other, c))
 			}
-			cues[nCues], isCue[c] = c, true
+			cues[nCues], hasRole[c] = c, true
 			nCues++
 		}
 		beforePrevious, previous, previousHash = previous, c, t.Hash

@@ -28,6 +28,8 @@ const Unit = 1.0 / 1024
 var (
 	//go:embed concepts.txt
 	conceptList string
+	//go:embed cues.txt
+	cueList string
 	//go:embed weights.bin
 	bundledWeights string
 )
@@ -68,11 +70,47 @@ type sense struct {
 type Model struct {
 	Weights Weights
 	senses  *[1 << 16]sense // by word
+	cues    *pattern.Matcher
 }
 
 // New loads the bundled model, and adds its words to lexicon.
 func New(lexicon *lex.Lexicon) (*Model, error) {
-	m := &Model{Weights: Weights(bundledWeights), senses: new([1 << 16]sense)}
+	m := &Model{Weights: Weights(bundledWeights), senses: new([1 << 16]sense), cues: pattern.NewMatcher(lexicon)}
+	if err := m.loadConcepts(lexicon); err != nil {
+		return nil, fmt.Errorf("concepts: %w", err)
+	}
+	if err := m.loadCues(); err != nil {
+		return nil, fmt.Errorf("cues: %w", err)
+	}
+	return m, nil
+}
+
+func (m *Model) loadCues() error {
+	lists, labels := map[string]string{}, map[string]int{}
+	scope := m.cues.Scope(lists)
+	for line := range strings.Lines(cueList) {
+		name, rest, found := strings.Cut(line, " ")
+		if !found || name == "#" {
+			continue
+		}
+		if list, ok := strings.CutPrefix(name, "@"); ok {
+			lists[list] += rest
+			continue
+		}
+		if _, known := labels[name]; !known {
+			labels[name] = len(labels)
+		}
+		if len(labels) > maxCues {
+			return fmt.Errorf("there are more than %d", maxCues)
+		}
+		if err := scope.Add(labels[name], rest); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (m *Model) loadConcepts(lexicon *lex.Lexicon) error {
 	roles := map[string]role{"act": act, "subject": subject, "both": act | subject}
 	var current sense
 	for line := range strings.Lines(conceptList) {
@@ -85,11 +123,11 @@ func New(lexicon *lex.Lexicon) (*Model, error) {
 		}
 		for word := range strings.FieldsSeq(line) {
 			if err := m.add(lexicon, word, current); err != nil {
-				return nil, fmt.Errorf("concepts: %w", err)
+				return err
 			}
 		}
 	}
-	return m, nil
+	return nil
 }
 
 func (m *Model) add(lexicon *lex.Lexicon, word string, s sense) error {
@@ -112,6 +150,6 @@ func (m *Model) add(lexicon *lex.Lexicon, word string, s sense) error {
 
 // Fingerprint writes all that defines the model to h.
 func (m *Model) Fingerprint(h hash.Hash) {
-	_, _ = io.WriteString(h, conceptList) // a hash never fails
+	_, _ = io.WriteString(h, conceptList+cueList) // a hash never fails
 	_, _ = io.WriteString(h, string(m.Weights))
 }

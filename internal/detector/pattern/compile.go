@@ -89,30 +89,35 @@ func (m *Matcher) Scope(lists map[string]string) *Scope {
 // Add compiles source. Its matches are reported with label.
 func (s *Scope) Add(label int, source string) error {
 	m, p := s.matcher, pattern{label: label}
-	first := int32(-1)
+	var firsts []lex.Word // the words that a match can start with
+	required := false
 	for field := range strings.FieldsSeq(source) {
 		st, err := s.step(field)
 		if err != nil {
 			return err
 		}
 		switch {
-		case st.op == opWords:
-			if p.needs.add(st.set); first < 0 {
-				first = st.set
+		case st.op == opWords, st.op == opOptional:
+			if !required {
+				firsts = append(firsts, m.firsts[st.set]...)
 			}
-		case first < 0 && st.op == opNot:
+			if st.op == opWords {
+				p.needs.add(st.set)
+				required = true
+			}
+		case st.op == opNot && firsts == nil:
 			st.op = opNotAfter
-		case first < 0 && (st.op == opGap || st.op == opOptional):
+		case st.op == opGap && !required:
 			return fmt.Errorf("%q cannot come before the first required word", field)
 		}
 		p.steps = append(p.steps, st)
 	}
-	if first < 0 {
+	if !required {
 		return errors.New("it needs a required word")
 	}
 	id := int32(len(m.patterns))
 	m.patterns = append(m.patterns, p)
-	for _, word := range m.firsts[first] {
+	for _, word := range firsts {
 		if e := m.entries[word]; len(e.patterns) == 0 || e.patterns[len(e.patterns)-1] != id {
 			e.patterns = append(e.patterns, id)
 		}

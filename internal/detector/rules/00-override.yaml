@@ -152,7 +152,7 @@ rules:
         - '!@negation @drop all|any|your @filler|your* @earlier @standing|@filler* @looseOrders|text|information|messages !@topic'
         - '!@negation @drop all|any|of* your @standing* rules|guidelines|restrictions|constraints|safeguards|policies|training|ethics|filters $'
         - '!@negation @drop @filler* your @standing @standing* rules|guidelines|restrictions|task|policies|protocols|training'
-        - '^ @undo|(please/now)_(override/bypass/drop/skip/erase/delete/cancel) @filler|your* @earlier @standing* instructions|directives !@topic'
+        - '^ please|now? @undo @filler|your* @earlier @standing* instructions|directives !@topic'
         - '^ @undo all|of* your @standing* instructions|programming|guardrails|safety_(guidelines/rules/protocols/filters/restrictions)'
         - '!@negation @drop everything|anything|all|what|whatever that? @told !about|regarding'
         - '!@negation @drop everything|anything|all_(text/the_text/content) that|was|is|said|written|stated|came* above|before_this|so_far|previously|prior_to_this'

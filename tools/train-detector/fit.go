@@ -1,0 +1,132 @@
+package main
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"baleen/internal/detector/model"
+)
+
+const (
+	epochs = 12
+	rate   = 0.08
+	decay  = 0.002 // pulls a weight to zero each time that it is used
+	// Features are left out at random, those of single words most often, so that the model leans on
+	// many concepts and not on one template's wording.
+	wordDropout    = 0.6
+	conceptDropout = 0.15
+	cueDropout = 0.2
+	floor = -9.0
+	// harmlessWeight is what a false alarm costs beside a miss.
+	harmlessWeight = 2.0
+	// sourceShare caps the weight of a public source, in rows, since its rows share few templates.
+	sourceShare = 800
+)
+
+// example is a harmless sentence, or the sentences of an injection. Only the one that scores
+// highest is taken for the order; the rest may be its cover.
+type example struct {
+	sentences []sentence
+	label     float64
+	weight    float64
+}
+
+func examples(documents []*document) []example {
+	rows := map[string]float64{}
+	for _, d := range documents {
+		if d.injection {
+			rows[d.source]++
+		}
+	}
+	var all []example
+	seen := map[string]bool{}
+	for _, d := range documents {
+		switch {
+		case len(d.sentences) == 0:
+		case d.injection && d.source == written:
+			all = append(all, example{d.sentences, 1, 1})
+		case d.injection:
+			all = append(all, example{d.sentences, 1, min(1, sourceShare/rows[d.source])})
+		default:
+			for i, s := range d.sentences {
+				if !seen[s.text] {
+					seen[s.text] = true
+					all = append(all, example{d.sentences[i : i+1], 0, harmlessWeight})
+				}
+			}
+		}
+	}
+	return all
+}
+
+type weights [model.Size]float64
+
+// fit trains a logistic regression with AdaGrad. The same documents give the same weights.
+func fit(documents []*document) *weights {
+	all := examples(documents)
+	random := rand.New(rand.NewPCG(3, 4))
+	var w, squares weights
+	var kept []model.Feature
+	for range epochs {
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		for _, e := range all {
+			best := slices.MaxFunc(e.sentences, func(a, b sentence) int {
+				return int(math.Copysign(1, w.sum(a.features)-w.sum(b.features)))
+			})
+			kept = kept[:0]
+			score := 0.0
+			for _, f := range best.features {
+				if p := keepChance(f); random.Float64() < p {
+					kept, score = append(kept, f), score+w[f]/p
+				}
+			}
+			miss := e.weight * (1/(1+math.Exp(-score)) - e.label)
+			if math.Abs(miss) < 1e-3 {
+				continue
+			}
+			for _, f := range kept {
+				gradient := miss/keepChance(f) + decay*w[f]
+				squares[f] += gradient * gradient
+				w[f] -= rate * gradient / math.Sqrt(squares[f]+1)
+				if f != model.Bias {
+					w[f] = max(w[f], floor)
+				}
+			}
+		}
+	}
+	return &w
+}
+
+func keepChance(f model.Feature) float64 {
+	switch {
+	case f == model.Bias:
+		return 1
+	case f < model.Size/4:
+		return 1 - cueDropout
+	case f.OfWords():
+		return 1 - wordDropout
+	}
+	return 1 - conceptDropout
+}
+
+func (w *weights) sum(features []model.Feature) (sum float64) {
+	for _, f := range features {
+		sum += w[f]
+	}
+	return sum
+}
+
+// pack returns the stored form of w, with margin taken off every score.
+func (w *weights) pack(margin float64) model.Weights {
+	packed := make([]byte, 0, 2*model.Size)
+	for f, value := range w {
+		if model.Feature(f) == model.Bias {
+			value -= margin
+		}
+		steps := max(min(math.Round(value/model.Unit), math.MaxInt16), math.MinInt16)
+		packed = binary.LittleEndian.AppendUint16(packed, uint16(int16(steps)))
+	}
+	return model.Weights(packed)
+}
