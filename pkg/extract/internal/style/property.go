@@ -175,14 +175,26 @@ func (s *Sheet) valid(l longhand, value string) bool {
 	case l <= overflowY:
 		return oneOf(value, "visible hidden clip scroll auto overlay")
 	case l <= flexGrow:
-		_, ok := units{}.parse(value)
-		return ok || strings.Contains(value, "(") ||
+		if n, unit, ok := number(value); ok {
+			return s.validNumber(l, n, unit)
+		}
+		function, _ := call(value)
+		return oneOf(function, "calc -webkit-calc min max clamp round abs env fit-content anchor anchor-size calc-size") ||
 			l == fontSize && oneOf(value, "xx-small x-small small medium large x-large xx-large xxx-large smaller larger") ||
 			l > textIndent && oneOf(value, "auto none normal min-content max-content fit-content stretch -webkit-fill-available")
 	case l <= backgroundColour:
 		return s.isColour(value)
 	}
 	return value != ""
+}
+
+func (s *Sheet) validNumber(l longhand, n float64, unit string) bool {
+	if l == opacity || l == zoom || l == flexGrow {
+		return unit == "" || unit == "%"
+	}
+	signed := l == textIndent || top <= l && l <= marginLeft
+	_, known := units{}.size(unit)
+	return known && (unit != "" || n == 0 || !s.doctype) && (n >= 0 || signed)
 }
 
 // inherits reports a keyword that takes the value from the parent or from the browser.

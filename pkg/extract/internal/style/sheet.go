@@ -43,6 +43,7 @@ type Sheet struct {
 	colours  map[string]parsedColour
 	facts    *pageFacts
 	rootFont float64
+	doctype  bool // without one, browsers take a bare number for pixels
 	imports  bool // a sheet is imported
 	overlays bool // some rule styles ::before or ::after, which can paint behind text
 	work     int

@@ -95,6 +95,11 @@ func (s *Sheet) Compute(n *html.Node, parent State) State {
 	if st.own.seal != open {
 		return st
 	}
+	if n.Parent != nil && n.Parent.Type == html.DocumentNode {
+		for before := n.PrevSibling; before != nil; before = before.PrevSibling {
+			s.doctype = s.doctype || before.Type == html.DoctypeNode
+		}
+	}
 	s.work -= workPerElement
 	s.cascade(n, &st)
 	l := &st.own
