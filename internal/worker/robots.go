@@ -61,7 +61,9 @@ func (v *visit) rulesFor(ctx context.Context, u weburl.URL, reach guard.Reach) (
 		if err != nil {
 			return nil, false, err
 		}
-		rules, fetched = site.Rules, fresh
+		if rules, fetched = site.Rules, fresh; u.Origin() == v.url.Origin() {
+			v.intranet = site.Intranet
+		}
 	}
 	if u.Host() == v.url.Host() {
 		v.crawlDelay = new(time.Duration)

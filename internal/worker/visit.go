@@ -32,8 +32,10 @@ type visit struct {
 	// asked holds the hosts to which this job has sent a request.
 	asked      []string
 	crawlDelay *time.Duration
-	share      share
-	doc        *extract.Document
+	// intranet says that the robots.txt of the job's origin was read inside an opened range.
+	intranet bool
+	share    share
+	doc      *extract.Document
 }
 
 func (v *visit) do(ctx context.Context) (res *message.Result) {
@@ -52,7 +54,9 @@ func (v *visit) do(ctx context.Context) (res *message.Result) {
 	} else {
 		res = v.source(ctx)
 	}
-	res.CrawlDelay = v.crawlDelay
+	if res.CrawlDelay = v.crawlDelay; res.Record.HTTPStatus == 0 {
+		res.Intranet = v.intranet
+	}
 	return res
 }
 
