@@ -32,6 +32,8 @@ type visit struct {
 	// asked holds the hosts to which this job has sent a request.
 	asked      []string
 	crawlDelay *time.Duration
+	// owedElsewhere is the Crawl-delay of the last request's host, if that is not the job's.
+	owedElsewhere time.Duration
 	// intranet says that the robots.txt of the job's origin was read inside an opened range.
 	intranet bool
 	share    share
@@ -56,6 +58,10 @@ func (v *visit) do(ctx context.Context) (res *message.Result) {
 	}
 	if res.CrawlDelay = v.crawlDelay; res.Record.HTTPStatus == 0 {
 		res.Intranet = v.intranet
+	}
+	// The frontier paces only the job's own host, and would send the other one its next job at once.
+	if v.owedElsewhere > 0 && !v.job.Open {
+		_ = bus.Sleep(ctx, v.owedElsewhere)
 	}
 	return res
 }
@@ -95,7 +101,10 @@ func (v *visit) beforeHop(ctx context.Context, u weburl.URL, hop int, reach guar
 	}
 	// The frontier spaces the jobs of a host. Requests within one job are spaced here.
 	again := slices.Contains(v.asked, u.Host()) || fetched && !v.job.Open
-	v.asked = append(v.asked, u.Host())
+	v.asked, v.owedElsewhere = append(v.asked, u.Host()), 0
+	if u.Host() != v.url.Host() {
+		v.owedElsewhere = rules.CrawlDelay
+	}
 	if again && rules.CrawlDelay > 0 {
 		return bus.Sleep(ctx, rules.CrawlDelay)
 	}
