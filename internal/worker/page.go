@@ -11,9 +11,11 @@ import (
 	"baleen/internal/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
+	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 	"baleen/pkg/secrets"
 	"baleen/pkg/verdict"
+	"baleen/pkg/weburl"
 )
 
 const (
@@ -63,13 +65,24 @@ func (v *visit) candidates(ctx context.Context) (list []candidate) {
 	}
 }
 
-// read fetches one address, and follows meta refreshes like redirects.
-func (v *visit) read(ctx context.Context, c candidate, previous *message.Previous) *message.Result {
+func (v *visit) requestFor(c candidate) fetch.Request {
 	request := v.request(c.url)
 	request.FirstHeader = c.header
 	if v.job.Options.PreferMarkdown {
 		request.Header.Set("Accept", acceptMarkdown)
 	}
+	// Only the host that the caller named can open an intranet.
+	if request.Seed && c.selection == run.ByResolver {
+		if u, err := weburl.Parse(c.url); err != nil || u.Hostname() != v.url.Hostname() {
+			request.Seed, request.Reach = false, guard.Public
+		}
+	}
+	return request
+}
+
+// read fetches one address, and follows meta refreshes like redirects.
+func (v *visit) read(ctx context.Context, c candidate, previous *message.Previous) *message.Result {
+	request := v.requestFor(c)
 	conditional := previous != nil && v.askIfChanged(ctx, previous, request.Header)
 
 	v.release()
