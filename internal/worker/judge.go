@@ -20,7 +20,7 @@ func (v *visit) judge(ctx context.Context, c candidate, response *fetch.Response
 	describe(res, response)
 	record := &res.Record
 	record.SourceBytes, record.SecurityTextBytes, record.Warnings = int64(len(response.Body)), len(doc.SecurityText), doc.Warnings
-	if record.Selection = c.selection; c.selection == run.AsRequested && v.job.Options.PreferMarkdown && response.MediaType == fetch.TypeMarkdown {
+	if record.Selection = c.selection; c.negotiate && response.MediaType == fetch.TypeMarkdown {
 		record.Selection = run.ByNegotiation
 	}
 	sourceHash := run.Hash(response.Body)

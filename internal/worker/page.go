@@ -28,6 +28,8 @@ type candidate struct {
 	url       string
 	header    http.Header
 	selection run.Selection
+	// negotiate asks for Markdown before HTML.
+	negotiate bool
 }
 
 // page tries the job's addresses in turn. It reports the failure of the job's own URL if none works.
@@ -35,25 +37,33 @@ func (v *visit) page(ctx context.Context) *message.Result {
 	var own *message.Result
 	for _, c := range v.candidates(ctx) {
 		res := v.read(ctx, c, v.job.Previous)
-		switch {
-		case res.NotModified || res.Record.Decision != "":
-			return res
-		case c.selection == run.AsRequested && res.Record.HTTPStatus != http.StatusNotFound:
-			return res
-		case c.selection == run.AsRequested:
+		// A server with no Markdown for a page may refuse, where it should send the page.
+		if c.negotiate && (res.Record.HTTPStatus == http.StatusNotFound || res.Record.HTTPStatus == http.StatusNotAcceptable) {
+			c.negotiate = false
+			res = v.read(ctx, c, v.job.Previous)
+		}
+		switch r := &res.Record; {
+		case c.selection == run.AsRequested && isMissing(r):
 			own = res
-		case res.Record.HTTPStatus == http.StatusTooManyRequests || res.RetryAfter > 0:
+		case c.selection == run.AsRequested, res.NotModified, r.Decision != "" && !isMissing(r):
+			return res
+		case r.HTTPStatus == http.StatusTooManyRequests || res.RetryAfter > 0:
 			return res // the site wants a pause, not another request
 		}
 	}
 	return own
 }
 
+// isMissing says whether an address had no content, so that another one is worth a try.
+func isMissing(r *run.Record) bool {
+	return r.HTTPStatus == http.StatusNotFound || r.Reason == reason.EmptyContent || r.Reason == reason.NeedsJavaScript
+}
+
 func (v *visit) candidates(ctx context.Context) (list []candidate) {
 	if suggested, ok := v.suggestion(ctx); ok {
 		list = append(list, suggested)
 	}
-	own := candidate{url: v.job.URL, selection: run.AsRequested}
+	own := candidate{url: v.job.URL, selection: run.AsRequested, negotiate: v.job.Options.PreferMarkdown}
 	alternate := candidate{url: v.job.Alternate, selection: run.ByLLMS}
 	switch {
 	case v.job.Alternate == "":
@@ -68,7 +78,7 @@ func (v *visit) candidates(ctx context.Context) (list []candidate) {
 func (v *visit) requestFor(c candidate) fetch.Request {
 	request := v.request(c.url)
 	request.FirstHeader = c.header
-	if v.job.Options.PreferMarkdown {
+	if c.negotiate {
 		request.Header.Set("Accept", acceptMarkdown)
 	}
 	// Only the host that the caller named can open an intranet.
