@@ -17,6 +17,7 @@ import (
 	"baleen/internal/runstore"
 	"baleen/internal/seal"
 	"baleen/internal/wiring"
+	"baleen/pkg/objstore"
 )
 
 // Fleet is NATS, a worker and a scan pool, with what a frontier needs to join them.
@@ -30,8 +31,21 @@ type Fleet struct {
 
 // Start returns a running fleet that has no frontier yet. ctx bounds only the start.
 func Start(ctx context.Context, env *wiring.Env) (*Fleet, error) {
+	objects, err := env.OpenStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return startOn(ctx, env, objects)
+}
+
+// StartInMemory is Start with a store that goes with the process. Nothing reaches the disk, and nothing waits for it.
+func StartInMemory(ctx context.Context, env *wiring.Env) (*Fleet, error) {
+	return startOn(ctx, env, newMemory())
+}
+
+func startOn(ctx context.Context, env *wiring.Env, objects objstore.Store) (*Fleet, error) {
 	env.General.SealKey = cmp.Or(env.General.SealKey, rand.Text()+rand.Text())
-	f := &Fleet{env: env}
+	f := &Fleet{env: env, Store: runstore.New(objects), stops: []func(){func() { _ = objects.Close() }}}
 	if err := f.start(ctx); err != nil {
 		f.Close()
 		return nil, err
@@ -40,11 +54,6 @@ func Start(ctx context.Context, env *wiring.Env) (*Fleet, error) {
 }
 
 func (f *Fleet) start(ctx context.Context) error {
-	objects, err := f.env.OpenStore(ctx)
-	if err != nil {
-		return err
-	}
-	f.Store, f.stops = runstore.New(objects), append(f.stops, func() { _ = objects.Close() })
 	server, err := embedded.Start()
 	if err != nil {
 		return err
