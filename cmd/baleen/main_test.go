@@ -89,7 +89,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "capture": capture, "expand": expand, "hanging": hanging, "exited": exited,
+			"exits": exits, "capture": capture, "await": await, "expand": expand, "hanging": hanging, "exited": exited,
 			"release": func(ts *testscript.TestScript, _ bool, _ []string) { close(ts.Value(siteKey{}).(*site).released) },
 		},
 	})
@@ -121,6 +121,16 @@ func capture(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("no match for %s", args[2])
 	}
 	ts.Setenv(args[0], match[1])
+}
+
+// await FILE TEXT waits until a file holds a text.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if data, _ := os.ReadFile(ts.MkAbs(args[0])); strings.Contains(string(data), args[1]) {
+			return
+		}
+	}
+	ts.Fatalf("no %s in %s", args[1], args[0])
 }
 
 // expand FILE replaces the variables in a file.

@@ -3,13 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"baleen/internal/client"
 	"baleen/internal/desk"
 	"baleen/internal/local"
 	"baleen/internal/run"
@@ -23,7 +21,6 @@ const defaultStore = "baleen-runs"
 // operations is what a desk and a server's client have in common.
 type operations interface {
 	Submit(context.Context, desk.Submission) (run.Info, error)
-	Resume(context.Context, run.Ref, http.Header) (run.Info, error)
 	Open(ctx context.Context, tenant string, r desk.OpenRequest) (desk.Page, error)
 	Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error)
 	List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error)
@@ -37,11 +34,12 @@ type operations interface {
 // backend is where a command's runs are.
 type backend struct {
 	operations
-	env *wiring.Env
-	// tenant is empty for a server that is left to choose by the token.
+	env    *wiring.Env
 	tenant string
-	// store is nil for a server.
-	store *runstore.Store
+	// Either client is set, or desk and store.
+	client *client.Client
+	desk   *desk.Desk
+	store  *runstore.Store
 	// objects is set when a store is only read.
 	objects objstore.Store
 	close   func()
@@ -55,6 +53,8 @@ const (
 	reading need = iota
 	// fetching starts the three services in this process.
 	fetching
+	// fetchingInMemory does so too, and keeps nothing.
+	fetchingInMemory
 )
 
 // backendFlags adds the flags that choose a back end.
@@ -79,6 +79,9 @@ func (a *app) settings(service bool) (*wiring.Env, error) {
 		return nil, err
 	}
 	env.Commands.Server, env.Commands.Tenant = cmp.Or(a.server, env.Commands.Server), cmp.Or(a.tenant, env.Commands.Tenant)
+	if tenant := env.Commands.Tenant; tenant != "" && !run.ValidTenant(tenant) {
+		return nil, usagef("--tenant or BALEEN_TENANT: %s", run.TenantRule)
+	}
 	if a.out != "" {
 		env.Store.Dir, env.Store.Endpoint, env.Store.Bucket, env.Commands.Server = a.out, "", "", ""
 	}
@@ -106,40 +109,44 @@ func (a *app) withBackend(ctx context.Context, n need, use func(*backend) error)
 }
 
 func openBackend(ctx context.Context, env *wiring.Env, n need) (*backend, error) {
+	b := &backend{env: env, tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant), close: func() {}}
 	if env.Commands.Server != "" {
-		return openServer(env)
+		remote, err := client.New(env.Commands.Server, cmp.Or(env.API.Token, env.API.ViewerToken))
+		b.operations, b.client = remote, remote
+		return b, err
 	}
 	useDefaultStore(env)
-	b := &backend{env: env, tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant)}
 	if n == reading {
 		objects, err := env.OpenStore(ctx)
 		if err != nil {
 			return nil, err
 		}
 		b.objects, b.store, b.close = objects, runstore.New(objects), func() { _ = objects.Close() }
-		b.operations = desk.New(b.store, nil, "")
+		b.desk = desk.New(b.store, nil, "")
+		b.operations = b.desk
 		return b, nil
 	}
-	fleet, err := local.Start(ctx, env)
+	start := local.Start
+	if n == fetchingInMemory {
+		start = local.StartInMemory
+	}
+	fleet, err := start(ctx, env)
 	if err != nil {
 		return nil, err
 	}
-	b.operations, b.store, b.close = fleet.Lead(), fleet.Store, fleet.Close
+	b.desk, b.store, b.close = fleet.Lead(), fleet.Store, fleet.Close
+	b.operations = b.desk
 	return b, nil
 }
 
-func openServer(env *wiring.Env) (*backend, error) { return nil, errors.New("TODO") }
-
-func storeError(err error) error {
-	return wiring.BadSettings(fmt.Errorf("the store cannot be used: %w", err))
-}
+func storeName(env *wiring.Env) string { return cmp.Or(env.Store.Dir, env.Store.Endpoint) }
 
 // where names the back end, for messages.
 func (b *backend) where() string {
 	if b.store == nil {
 		return "on the server"
 	}
-	return "in " + cmp.Or(b.env.Store.Dir, b.env.Store.Endpoint)
+	return "in " + storeName(b.env)
 }
 
 // abandoned says whether an unfinished run in a folder has lost its process. Of other runs it cannot tell.

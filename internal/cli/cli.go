@@ -85,7 +85,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.deleteCommand(),
 	)
 	group("Serve",
+		a.serveCommand(),
 		a.configCommand(),
+		a.auditCommand(),
 	)
 	group("Check",
 		a.checkURLCommand(),

@@ -56,6 +56,12 @@ func unknownSettings(given map[string]string) []string {
 	for _, s := range new(config.Settings).List() {
 		delete(given, s.Name)
 	}
+	for _, name := range []string{ // check-span reads these for itself
+		"EXFIL_CHANNEL", "EXFIL_MAX_BYTES", "EXFIL_MODE", "EXFIL_AUDIT_LOG", "EXFIL_SESSION",
+		"HOSTNAMES", "HOME_MARKERS", "HOME_PREFIXES", "SYSTEM_PREFIXES", "WORKSPACE",
+	} {
+		delete(given, config.Prefix+name)
+	}
 	unknown := []string{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if strings.HasPrefix(strings.ToUpper(name), config.Prefix) {

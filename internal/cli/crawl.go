@@ -137,9 +137,9 @@ func (a *app) crawl(interrupt context.Context, s desk.Submission, detach bool) e
 			}
 			s.Request.Since = earlier.ID
 		}
-		if b.store != nil {
+		if b.store != nil && b.env.Store.Dir != "" {
 			if err := b.store.Prepare(starting); err != nil {
-				return storeError(err)
+				return usagef("cannot keep runs %s: %v; choose another folder with --out", b.where(), err)
 			}
 		}
 		// A submission that was cut short might leave a run that nobody knows of.
@@ -208,10 +208,12 @@ func (a *app) resumeCommand() *cobra.Command {
 					a.notef("Run %s has ended. To crawl again and reuse its pages: baleen crawl --since %[1]s", info.ID)
 				case info.Ended():
 					a.notef("Run %s has ended, so there is nothing to resume.", info.ID)
+				case b.desk == nil:
+					return usagef("a server takes up its runs by itself; `baleen status --wait` follows one")
 				case info.Kind == run.KindOpen:
 					return usagef("the run holds single pages, and has nothing to go on with; `baleen cancel` ends it")
 				default:
-					if _, err := b.Resume(context.WithoutCancel(interrupt), info.Ref, header); err != nil {
+					if _, err := b.desk.Resume(context.WithoutCancel(interrupt), info.Ref, header); err != nil {
 						return err
 					}
 					a.notef("Run %s: resuming %s", info.ID, subject(info))

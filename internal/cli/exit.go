@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"baleen/internal/access"
 	"baleen/internal/desk"
 	"baleen/internal/run"
 	"baleen/internal/wiring"
@@ -51,11 +53,15 @@ func (a *app) report(ctx context.Context, err error) int {
 	case refusal != nil && refusal.Reason != "":
 		a.notef("%s", sentence(meaning(refusal.Reason)))
 		return int(exitForReason(refusal.Reason))
-	case errors.As(err, new(wiring.SettingsError)), desk.Is(err, desk.Invalid), desk.Is(err, desk.NotFound), desk.Is(err, desk.Conflict):
+	case errors.As(err, new(wiring.SettingsError)), refusal != nil && isUsersMistake(refusal.Kind):
 		return int(exitUsage)
 	default:
 		return int(exitInternal)
 	}
+}
+
+func isUsersMistake(kind desk.Kind) bool {
+	return slices.Contains([]desk.Kind{desk.Invalid, desk.NotFound, desk.Conflict, access.Unauthorized, access.Forbidden}, kind)
 }
 
 func exitForReason(code reason.Code) exitCode {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -54,19 +53,15 @@ Nothing is kept, unless a store is chosen or raw retention is on.`,
 	return cmd
 }
 
-// open cleans up before anything is printed, since a closed pipe would end the process there.
+// open stops its services before anything is printed, since a closed pipe would end the process there.
 func (a *app) open(ctx context.Context, env *wiring.Env, request desk.OpenRequest) (desk.Page, error) {
 	// A raw page is found through its run, so the run must stay.
 	keep := env.Commands.Server != "" || env.Store.Dir != "" || env.Store.Endpoint != "" || env.Worker.RawDir != ""
-	if !keep {
-		folder, err := os.MkdirTemp("", "baleen-open-")
-		if err != nil {
-			return desk.Page{}, storeError(err)
-		}
-		defer os.RemoveAll(folder)
-		env.Store.Dir = folder
+	n := fetchingInMemory
+	if keep {
+		n = fetching
 	}
-	b, err := openBackend(ctx, env, fetching)
+	b, err := openBackend(ctx, env, n)
 	if err != nil {
 		return desk.Page{}, err
 	}

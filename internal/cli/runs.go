@@ -108,29 +108,32 @@ func (a *app) cancelCommand() *cobra.Command {
 func (a *app) verifyCommand() *cobra.Command {
 	cmd := a.runCommand("verify", "Check every object of a run against its manifest", reading, func(ctx context.Context, b *backend, info *run.Info) error {
 		result, err := b.Verify(ctx, info.Ref)
-		if err == nil {
-			err = a.printVerification(info.ID, &result)
+		if err != nil {
+			return err
 		}
-		if err == nil && len(result.Faults) > 0 {
-			return exitInternal
-		}
-		return err
+		return a.printCheck(result, result.Faults, fmt.Sprintf("%s and %s of run %s", counted(result.Records, "record"), counted(result.Objects, "object"), info.ID))
 	})
 	a.jsonFlag(cmd, "the counts and the faults as JSON")
 	return cmd
 }
 
-func (a *app) printVerification(id string, result *runstore.Verification) error {
+// printCheck reports the faults that were found in what was checked. Any fault fails the command.
+func (a *app) printCheck(result any, faults []runstore.Fault, checked string) (err error) {
 	if a.json {
-		return a.printJSON(result)
+		err = a.printJSON(result)
+	} else {
+		table, found := newTable(a.stdout), "No faults"
+		for _, fault := range faults {
+			fmt.Fprintf(table, "%s\t%s\n", fault.Key, fault.Problem)
+			found = counted(len(faults), "fault")
+		}
+		fmt.Fprintf(table, "%s in %s\n", found, checked)
+		err = table.Flush()
 	}
-	table, state := newTable(a.stdout), "is sound"
-	for _, fault := range result.Faults {
-		fmt.Fprintf(table, "%s\t%s\n", fault.Key, fault.Problem)
-		state = "has " + counted(len(result.Faults), "fault")
+	if err == nil && len(faults) > 0 {
+		return exitInternal
 	}
-	fmt.Fprintf(table, "Run %s %s: %s and %s checked.\n", id, state, counted(result.Records, "record"), counted(result.Objects, "object"))
-	return table.Flush()
+	return err
 }
 
 func (a *app) deleteCommand() *cobra.Command {

@@ -149,7 +149,7 @@ func (b *backend) pagesAt(info *run.Info) string {
 	case info.Location != "":
 		return strings.TrimSuffix(info.Location, "/") + "/" + run.AcceptedPrefix
 	case b.store == nil:
-		return strings.TrimSuffix(b.env.Commands.Server, "/") + "/v1/runs/" + info.ID + "/pages"
+		return "on the server, at /v1/runs/" + info.ID + "/pages"
 	default:
 		return filepath.Join(b.env.Store.Dir, info.ID, run.AcceptedPrefix)
 	}
