@@ -20,7 +20,7 @@ func BenchmarkWorkers(b *testing.B) {
 		b.Run(fmt.Sprint(workers), func(b *testing.B) {
 			f := fleet.Start(b, fleet.Config{Workers: workers, Env: []string{fmt.Sprint("BALEEN_WORKER_SLOTS=", slots)}})
 			// Every size of fleet gets about half a minute of work.
-			request := run.Request{URLs: startSites(b, hosts, 12*workers, latency), Sitemap: run.SitemapSkip, MaxPages: 1 << 20}
+			request := run.Request{URLs: startSites(b, hosts, 12*workers, latency), Sitemap: run.SitemapSkip, MaxPages: 100_000}
 			var requests int
 			for b.Loop() {
 				requests += awaitEnd(b, f, submit(b, f, request)).Counts.Admitted

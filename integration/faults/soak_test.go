@@ -50,7 +50,7 @@ func TestResourcesLevelOffOverManyRuns(t *testing.T) {
 		t.Skip("give -soak 20m to run")
 	}
 	f := fleet.Start(t, fleet.Config{Env: []string{
-		"BALEEN_REQUEST_TIMEOUT=500ms", "BALEEN_RETRY_DELAY=20ms", "BALEEN_SUBMIT_RATE=100000", "BALEEN_API_RATE=100000",
+		"BALEEN_REQUEST_TIMEOUT=500ms", "BALEEN_RETRY_DELAY=20ms", "BALEEN_SUBMIT_RATE_LIMIT=0", "BALEEN_RATE_LIMIT=0",
 	}})
 	// Each gauge may be this much higher at the end, and by a fifth.
 	slack := map[string]float64{"go_memstats_heap_alloc_bytes ": 2 << 20, "go_goroutines": 20, "process_open_fds": 10}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	mathrand "math/rand/v2"
 	"net"
 	"net/http"
 	"os"
@@ -17,6 +16,8 @@ import (
 	"time"
 
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"baleen/internal/testkit/proc"
 )
 
 const startTimeout = 3 * time.Minute
@@ -60,19 +61,16 @@ func Start(t testing.TB, identities ...Identity) Server {
 	}
 	ports, addresses := portFlags(t)
 	// Not "weed mini": its admin server listens on every interface, whatever -ip.bind says.
-	cmd := exec.Command(weed, append([]string{
-		"-logtostderr", "server", "-s3", "-dir=.", "-s3.config=s3.json", "-s3.iam.config=iam.json",
+	process := proc.Start(t, []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1", "HOME=" + dir}, append([]string{
+		weed, "-logtostderr", "server", "-s3", "-dir=" + dir,
+		"-s3.config=" + filepath.Join(dir, "s3.json"), "-s3.iam.config=" + filepath.Join(dir, "iam.json"),
 		"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none", "-master.telemetry=false", "-s3.port.iceberg=0",
 		"-master.volumeSizeLimitMB=1024", "-volume.max=100",
 	}, ports...)...)
-	cmd.Env = []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1", "HOME=" + dir}
-	cmd.Dir = dir
 
 	server := Server{Endpoint: "http://" + addresses["s3.port"], AccessKey: admin.AccessKey, SecretKey: admin.SecretKey}
-	logFile := filepath.Join(dir, "weed.log")
-	if err := prepare(server.Endpoint, "http://"+addresses["filer.port"], run(t, cmd, logFile)); err != nil {
-		log, _ := os.ReadFile(logFile)
-		t.Fatalf("%v\n%s", err, log)
+	if err := prepare(server.Endpoint, "http://"+addresses["filer.port"], process.Exited()); err != nil {
+		t.Fatal(err)
 	}
 	return server
 }
@@ -113,52 +111,13 @@ func portFlags(t testing.TB) (flags []string, addresses map[string]string) {
 	addresses = map[string]string{}
 	for _, service := range []string{"master", "volume", "filer", "s3"} {
 		for _, flag := range []string{service + ".port", service + ".port.grpc"} {
-			listener := listen(t)
+			listener := proc.Listen(t)
 			defer listener.Close() // held to the end, so that no port is picked twice
 			flags = append(flags, fmt.Sprintf("-%s=%d", flag, listener.Addr().(*net.TCPAddr).Port))
 			addresses[flag] = listener.Addr().String()
 		}
 	}
 	return flags, addresses
-}
-
-// listen stays below the ports that the system hands out, so that no other test's
-// connection takes the port in the seconds before the server binds it.
-func listen(t testing.TB) net.Listener {
-	t.Helper()
-	const first, count, tries = 10000, 20000, 100
-	for range tries {
-		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", first+mathrand.IntN(count))); err == nil {
-			return listener
-		}
-	}
-	t.Fatal("no free port on loopback")
-	return nil
-}
-
-// run starts cmd, kills it when the test ends, and returns a channel that closes when it exits.
-func run(t testing.TB, cmd *exec.Cmd, logFile string) <-chan struct{} {
-	t.Helper()
-	log, err := os.Create(logFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer log.Close()
-	cmd.Stdout, cmd.Stderr = log, log
-	cmd.SysProcAttr = dieWithParent()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	exited := make(chan struct{})
-	go func() {
-		_ = cmd.Wait()
-		close(exited)
-	}()
-	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		<-exited
-	})
-	return exited
 }
 
 // filerRules puts all buckets in one collection of volumes, so a new bucket needs none of its own.
