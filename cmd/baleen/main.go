@@ -11,6 +11,7 @@ import (
 	"baleen/internal/cli"
 	"baleen/internal/scannercmd"
 	"baleen/internal/spancmd"
+	"baleen/internal/wiring"
 )
 
 // echoTime is how long a repeated signal counts as the first: timeout(1) signals a process and then its group.
@@ -24,6 +25,7 @@ func main() {
 	case len(args) > 0 && args[0] == "check-span":
 		os.Exit(spancmd.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	default:
+		wiring.TuneGC()
 		os.Exit(cli.Run(untilInterrupt(), args, os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	}
 }

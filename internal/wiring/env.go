@@ -77,6 +77,7 @@ func Main(name string, serve func(context.Context, *Env) error) int {
 		fmt.Fprintf(os.Stderr, "%s takes no arguments. It reads BALEEN_ variables, which `baleen config` lists.\n", name)
 		return 2
 	}
+	TuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)

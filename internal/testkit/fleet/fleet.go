@@ -38,6 +38,7 @@ type Service struct {
 // Fleet is a running fleet.
 type Fleet struct {
 	NATS                          []*proc.Process
+	NATSURL                       string
 	NATSDirs                      []string
 	Frontiers, Workers, ScanPools []*Service
 	StoreDir                      string
@@ -53,9 +54,10 @@ func Start(t testing.TB, cfg Config) *Fleet {
 	addresses := proc.Addresses(t, 2*nodes+cmp.Or(cfg.Frontiers, 1)+cmp.Or(cfg.Workers, 1)+cmp.Or(cfg.ScanPools, 1))
 	clients, routes, listens := addresses[:nodes], addresses[nodes:2*nodes], addresses[2*nodes:]
 	f.startNATS(clients, routes)
+	f.NATSURL = "nats://" + strings.Join(clients, ",nats://")
 
 	env := append([]string{
-		"BALEEN_NATS_URL=nats://" + strings.Join(clients, ",nats://"), "BALEEN_NATS_REPLICAS=" + strconv.Itoa(nodes),
+		"BALEEN_NATS_URL=" + f.NATSURL, "BALEEN_NATS_REPLICAS=" + strconv.Itoa(nodes),
 		"BALEEN_ALLOW_CIDRS=127.0.0.1/32", "BALEEN_HOST_RPS=0", "BALEEN_SEAL_KEY=" + strings.Repeat("test-key", 4),
 		"BALEEN_SCANNER_TIMEOUT=1m", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 	}, cfg.Env...)
