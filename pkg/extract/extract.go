@@ -1,18 +1,105 @@
 // Package extract turns a page into Markdown, links and security text, from one parse.
+//
+// The Markdown holds only what a reader would see. The security text holds everything, for the
+// scanner, and every string in a Document is a contiguous part of it.
 package extract
 
 import (
+	"strings"
 	"sync"
+	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
+
+	"baleen/pkg/extract/internal/content"
+	"baleen/pkg/extract/internal/markdown"
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/reason"
 )
 
 // Version changes when the output for the same input changes.
 const Version = "1"
 
-var securityTexts sync.Pool
+// The pools only spare the allocator: nothing in them affects a result.
+var (
+	extractors    = sync.Pool{New: func() any { return new(extractor) }}
+	securityTexts = sync.Pool{New: func() any { return new([]byte) }}
+)
 
-// Extract reads one page.
-func Extract(Page, Options) (*Document, error) {
-	return nil, reason.New(reason.UnsupportedContentType, "media-type")
+// extractor holds the state of one Extract, in buffers that the next one reuses.
+type extractor struct {
+	page Page
+	opts Options
+	doc  *Document
+
+	parser   markup.Parser
+	view     view.View
+	chooser  content.Chooser
+	renderer markdown.Renderer
+	sec      sectext.Builder
+	links    linkSet
+}
+
+// Extract reads one page. Its errors are of type *reason.Error. It is safe for concurrent use,
+// and the Document shares no memory with page.Body.
+func Extract(page Page, opts Options) (*Document, error) {
+	x := begin(page, opts)
+	defer x.end()
+	source := decode(page)
+	var body []byte
+	var err error
+	switch page.MediaType {
+	case "text/html", "application/xhtml+xml":
+		body, err = x.html(source)
+	case "text/markdown":
+		body, err = x.markdown(source)
+	case "text/plain":
+		body = x.plainText(source)
+	case "application/json":
+		body = x.json(source)
+	default:
+		err = reason.New(reason.UnsupportedContentType, "media-type")
+	}
+	if err == nil {
+		err = x.assemble(body)
+	}
+	if err != nil {
+		x.doc.Release()
+		return nil, err
+	}
+	return x.doc, nil
+}
+
+func begin(page Page, opts Options) *extractor {
+	x := extractors.Get().(*extractor)
+	x.page, x.opts = page, opts.withDefaults()
+	x.doc = &Document{URL: page.URL.String(), buffer: securityTexts.Get().(*[]byte)}
+	x.restart()
+	return x
+}
+
+// restart drops the security text and the links gathered so far.
+func (x *extractor) restart() {
+	x.sec.Reset(*x.doc.buffer)
+	x.links.reset(x.page.URL, x.opts.MaxLinks)
+}
+
+func (x *extractor) end() {
+	x.page, x.opts, x.doc = Page{}, Options{}, nil
+	x.view.Reset()
+	extractors.Put(x)
+}
+
+// decode returns the body as text, which may share its memory and may hold invalid UTF-8.
+func decode(page Page) string {
+	body := page.Body
+	encoding, name, certain := charset.DetermineEncoding(body, page.ContentType)
+	// The library guesses from the first kilobyte, which is plain ASCII on most undeclared UTF-8 pages.
+	if name != "utf-8" && (certain || name != "windows-1252" || !utf8.Valid(body)) {
+		body, _ = encoding.NewDecoder().Bytes(body) // These decoders replace bad bytes and never fail.
+	}
+	return strings.TrimPrefix(text.String(body), "\ufeff")
 }

@@ -1,0 +1,86 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/reason"
+)
+
+// assemble ends the security text with the sections that the model gets, and fills in the document.
+func (x *extractor) assemble(body []byte) error {
+	doc := x.doc
+	x.addHeaders()
+	doc.Links, doc.Redactions = x.links.take(x.opts.Redact)
+	if redact := x.opts.Redact; redact != nil {
+		var inBody int
+		body, inBody = redact(body)
+		title, inTitle := redact([]byte(doc.Title))
+		if inTitle > 0 {
+			doc.Title = NormalizeTitle(string(title))
+		}
+		doc.Redactions += inBody + inTitle
+	}
+	doc.OtherLinks = x.links.other
+	if x.links.truncated {
+		doc.Warnings = append(doc.Warnings, WarnLinksTruncated)
+	}
+
+	out := appendLine(x.sec.Finish(), string(sectext.Visible))
+	start := len(out)
+	out = append(out, body...)
+	if len(body) > 0 && !bytes.HasSuffix(body, []byte("\n")) {
+		out = append(out, '\n')
+	}
+	out = appendLine(out, string(sectext.Links))
+	for _, link := range doc.Links {
+		out = appendLine(out, link.URL)
+	}
+	out = appendLine(appendLine(out, string(sectext.URL)), doc.URL)
+	out = appendLine(appendLine(out, string(sectext.Title)), doc.Title)
+	*doc.buffer = out
+	if len(out) > x.opts.MaxSecurityText {
+		return reason.New(reason.ContentTooLarge, "max-security-text")
+	}
+	doc.SecurityText, doc.Markdown = out, out[start:start+len(body):start+len(body)]
+	return nil
+}
+
+func appendLine(out []byte, line string) []byte { return append(append(out, line...), '\n') }
+
+// addHeaders adds the header fields that carry free text, and the strings that the caller stores.
+func (x *extractor) addHeaders() {
+	var names []string
+	for name := range x.page.Header {
+		if !isStandardHeader(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range names {
+		for _, value := range x.page.Header[name] {
+			x.sec.Lines(sectext.Header, name+": "+value)
+		}
+	}
+	for _, stored := range x.page.Stored {
+		x.sec.Verbatim(sectext.Header, stored)
+	}
+}
+
+// isStandardHeader lists the registered fields with a fixed grammar. Server, Warning and the like
+// are registered too, but hold free text.
+func isStandardHeader(name string) bool {
+	switch strings.ToLower(name) {
+	case "accept-ch", "accept-ranges", "age", "allow", "alt-svc", "cache-control", "connection", "content-encoding",
+		"content-language", "content-length", "content-range", "content-security-policy",
+		"content-security-policy-report-only", "content-type", "cross-origin-embedder-policy",
+		"cross-origin-opener-policy", "cross-origin-resource-policy", "date", "etag", "expires", "keep-alive",
+		"last-modified", "nel", "permissions-policy", "pragma", "referrer-policy", "report-to", "retry-after",
+		"set-cookie", "strict-transport-security", "transfer-encoding", "vary", "x-content-type-options",
+		"x-frame-options":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,137 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+
+	"baleen/pkg/extract/internal/content"
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/reason"
+)
+
+// html returns the Markdown of an HTML page.
+func (x *extractor) html(source string) ([]byte, error) {
+	page, shown, err := x.look(source)
+	if err != nil {
+		return nil, err
+	}
+	x.judge(page)
+	if len(x.opts.Select)+len(x.opts.Drop) > 0 { // What the page is was judged on all of it.
+		x.restart()
+		if _, err := x.build(source, shown, true); err != nil {
+			return nil, err
+		}
+	}
+	if x.opts.FullPage || len(x.opts.Select) > 0 {
+		content.KeepAll(&x.view)
+	} else {
+		x.chooser.KeepMain(&x.view)
+	}
+	return x.render()
+}
+
+// look builds the view of a page. When that has no content, it tries what a reader would get to
+// see after all: the wrapper that a script unveils, or else the version for browsers without scripts.
+func (x *extractor) look(source string) (page *markup.Page, shown view.Options, err error) {
+	page, err = x.build(source, shown, false)
+	if err != nil || !x.isBare() {
+		return page, shown, err
+	}
+	var tries []view.Options
+	if x.view.Veiled && len(page.Scripts) > 0 {
+		tries = append(tries, view.Options{Unveil: true})
+	}
+	if page.HasNoscript {
+		tries = append(tries, view.Options{Noscript: true})
+	}
+	if len(tries) == 0 {
+		return page, shown, nil
+	}
+	for _, shown = range append(tries, view.Options{}) {
+		x.restart()
+		if page, err = x.build(source, shown, false); err != nil || !x.isBare() {
+			break
+		}
+	}
+	return page, shown, err
+}
+
+// build parses source and fills the view.
+func (x *extractor) build(source string, opts view.Options, withSelectors bool) (*markup.Page, error) {
+	xhtml := x.page.MediaType == "application/xhtml+xml"
+	page, err := x.parser.Parse(source, markup.Options{XHTML: xhtml, Noscript: opts.Noscript, MaxNodes: x.opts.MaxNodes}, &x.sec)
+	if err != nil {
+		return nil, err
+	}
+	x.links.setBase(page.Base)
+	opts.Images, opts.MaxNodes = x.opts.Images, x.opts.MaxNodes
+	if withSelectors {
+		opts.Selected, opts.Dropped = matching(page.Root, x.opts.Select), matching(page.Root, x.opts.Drop)
+	}
+	if err := x.view.Build(page, opts, &x.links, &x.sec); err != nil {
+		return nil, err
+	}
+	return page, x.links.err()
+}
+
+// matching returns the elements that any selector matches, or nil if there is no selector.
+func matching(root *html.Node, selectors []string) map[*html.Node]bool {
+	if len(selectors) == 0 {
+		return nil
+	}
+	matches := map[*html.Node]bool{}
+	for _, selector := range selectors {
+		for _, n := range goquery.NewDocumentFromNode(root).Find(selector).Nodes {
+			matches[n] = true
+		}
+	}
+	return matches
+}
+
+// render writes the kept blocks, and gives the scanner the raw form of all that is not in the result.
+func (x *extractor) render() ([]byte, error) {
+	v := &x.view
+	body, err := x.renderer.Render(v, x.opts.MaxSecurityText)
+	if err != nil {
+		return nil, err
+	}
+	for i := range v.Blocks {
+		if b := &v.Blocks[i]; !b.Verbatim {
+			x.sec.Lines(sectext.Unrendered, v.BlockText(b))
+		}
+	}
+	if x.doc.Title == "" {
+		x.doc.Title = x.title()
+	}
+	if v.HasHiddenText {
+		x.doc.Warnings = append(x.doc.Warnings, WarnHiddenText)
+	}
+	if len(body) == 0 && len(x.opts.Select) > 0 {
+		x.doc.Warnings = append(x.doc.Warnings, WarnNoSelection)
+	}
+	if len(body) == 0 && x.doc.Unusable == "" {
+		x.doc.Unusable = reason.EmptyContent
+	}
+	return body, nil
+}
+
+// title returns the page's title, or else its first heading.
+func (x *extractor) title() string {
+	v := &x.view
+	if title := NormalizeTitle(v.Title); title != "" {
+		if title != strings.TrimSpace(v.Title) {
+			x.sec.Lines(sectext.Title, v.Title)
+		}
+		return title
+	}
+	for i := range v.Blocks {
+		if b := &v.Blocks[i]; b.Keep && v.Boxes[b.Box].Kind == view.Heading {
+			return NormalizeTitle(v.BlockText(b))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,255 @@
+// Package markdown writes the kept blocks of a view as GitHub-flavoured Markdown with no raw HTML.
+package markdown
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/reason"
+)
+
+// Renderer holds buffers that one Render leaves to the next.
+type Renderer struct {
+	*view.View
+	out   []byte
+	limit int
+	err   error
+	// keptBefore[i] counts the kept blocks before block i.
+	keptBefore []int32
+
+	// indent continues the open quotes and items. lead starts the next line instead: it has the
+	// markers of those that have no line yet, and written is how much of indent is in use.
+	indent, lead []byte
+	written      int
+	// tight leaves out the blank line before the next block.
+	tight bool
+	// rule says that a thematic break waits for a block to follow it.
+	rule bool
+	// listEnd is where the last list ended, and listMark the mark that its items had.
+	listEnd  int
+	listMark byte
+	itemEnd  int
+
+	notes    map[string]int
+	lastLink int32
+	line     line
+	grid     []cell
+	// slots counts the grid positions of all tables so far.
+	slots int
+}
+
+// Render returns the Markdown, which is valid until the next call, and sets Block.Verbatim.
+func (r *Renderer) Render(v *view.View, limit int) ([]byte, error) {
+	*r = Renderer{View: v, limit: limit, out: r.out[:0], keptBefore: append(r.keptBefore[:0], 0), indent: r.indent[:0], lead: r.lead[:0], grid: r.grid[:0]}
+	r.numberNotes()
+	kept := int32(0)
+	for i := range v.Blocks {
+		if v.Blocks[i].Keep {
+			kept++
+		}
+		r.keptBefore = append(r.keptBefore, kept)
+	}
+	r.contents(0, context{})
+	if len(r.out) > 0 {
+		r.out = append(r.out, '\n')
+	}
+	r.View = nil
+	return r.out, r.err
+}
+
+// context is what a box passes on to the blocks inside it.
+type context struct {
+	heading int
+	label   bool
+	list    *list
+}
+
+type list struct {
+	ordered bool
+	next    int
+	mark    byte
+	// width is that of the last item's marker, or 0 before the first.
+	width int
+}
+
+func (r *Renderer) holdsKept(box *view.Box) bool {
+	return r.keptBefore[box.EndBlock] > r.keptBefore[box.FirstBlock]
+}
+
+func (r *Renderer) full() bool {
+	if r.err == nil && len(r.out) > r.limit {
+		r.err = reason.New(reason.ContentTooLarge, "max-security-text")
+	}
+	return r.err != nil
+}
+
+// contents renders the blocks and boxes directly inside a box.
+func (r *Renderer) contents(index int32, c context) {
+	box := &r.Boxes[index]
+	block := box.FirstBlock
+	for child := index + 1; !r.full(); child = r.Boxes[child].End {
+		until := box.EndBlock
+		if child < box.End {
+			until = r.Boxes[child].FirstBlock
+		}
+		for ; block < until && !r.full(); block++ {
+			if b := &r.Blocks[block]; b.Keep {
+				r.paragraph(b, c)
+			}
+		}
+		if child >= box.End {
+			return
+		}
+		r.box(child, c)
+		block = r.Boxes[child].EndBlock
+	}
+}
+
+func (r *Renderer) box(index int32, c context) {
+	box := &r.Boxes[index]
+	if box.Kind == view.Rule && box.FirstBlock > 0 && r.Blocks[box.FirstBlock-1].Keep && len(r.indent) == 0 {
+		r.rule = true
+	}
+	if !r.holdsKept(box) {
+		return
+	}
+	if number := r.notes[box.Note]; number > 0 {
+		r.nested("[^"+strconv.Itoa(number)+"]: ", "    ", index, context{})
+		return
+	}
+	switch box.Kind {
+	case view.Heading:
+		c.heading = int(box.Node.Data[1] - '0')
+	case view.Label:
+		c.label = true
+	case view.Pre:
+		for i := box.FirstBlock; i < box.EndBlock; i++ {
+			r.code(&r.Blocks[i], language(box.Node))
+		}
+		return
+	case view.Quote:
+		r.tight = false
+		r.nested("> ", "> ", index, context{})
+		return
+	case view.List:
+		r.list(index, c.list)
+		return
+	case view.Item:
+		r.item(index, c.list)
+		return
+	case view.Table:
+		if r.table(index) {
+			return
+		}
+	default:
+	}
+	r.contents(index, c)
+}
+
+// nested renders a box behind a marker, with its later lines behind indent.
+func (r *Renderer) nested(marker, indent string, index int32, c context) {
+	outer := len(r.indent)
+	r.indent, r.lead = append(r.indent, indent...), append(r.lead, marker...)
+	r.contents(index, c)
+	r.leave(outer)
+}
+
+func (r *Renderer) leave(outer int) {
+	r.indent = r.indent[:outer]
+	r.lead = append(r.lead[:0], r.indent...)
+	r.written, r.tight = min(r.written, outer), false
+}
+
+func (r *Renderer) list(index int32, outer *list) {
+	node := r.Boxes[index].Node
+	l := list{ordered: node.DataAtom == atom.Ol, next: 1, mark: '-'}
+	if l.ordered {
+		l.mark = '.'
+		if start, err := strconv.Atoi(strings.TrimSpace(markup.Attr(node, "start"))); err == nil {
+			l.next = start
+		}
+	}
+	depth := len(r.indent)
+	if outer != nil && outer.width > 0 { // A list directly inside a list belongs to the item before it.
+		pad := strings.Repeat(" ", outer.width)
+		r.indent, r.lead = append(r.indent, pad...), append(r.lead, pad...)
+		r.written = len(r.indent)
+		defer r.leave(depth)
+	}
+	if l.ordered && r.listEnd == len(r.out) && r.listMark == '.' {
+		l.mark = ')' // Otherwise it would continue the list before it.
+	}
+	// Only a list that starts at one can follow a line of text directly.
+	inItem := len(r.indent) > 0 && r.indent[len(r.indent)-1] == ' ' && !bytes.HasSuffix(r.indent, []byte("> "))
+	r.tight = r.tight || inItem && r.line.end == len(r.out) && l.next == 1
+	r.contents(index, context{list: &l})
+	r.listEnd, r.listMark = len(r.out), l.mark
+}
+
+func (r *Renderer) item(index int32, l *list) {
+	if l == nil {
+		l = &list{mark: '-'}
+	}
+	marker := "- "
+	if l.ordered {
+		if value, err := strconv.Atoi(markup.Attr(r.Boxes[index].Node, "value")); err == nil {
+			l.next = value
+		}
+		const largest = 999_999_999
+		marker = strconv.Itoa(min(max(l.next, 0), largest)) + string(l.mark) + " "
+		l.next++
+	}
+	r.tight = r.tight || l.width > 0 && r.itemEnd == len(r.out)
+	l.width = len(marker)
+	r.nested(marker, "            "[:len(marker)], index, context{})
+	r.itemEnd = len(r.out)
+}
+
+// startBlock separates a new block from the last, and writes its line's prefix.
+func (r *Renderer) startBlock() {
+	if len(r.out) > 0 {
+		if r.rule && r.written == 0 {
+			r.out = append(r.out, "\n\n---"...)
+			r.tight = false
+		}
+		r.out = append(r.out, '\n')
+		if !r.tight {
+			r.out = append(append(r.out, bytes.TrimRight(r.indent[:r.written], " ")...), '\n')
+		}
+	}
+	r.out = append(r.out, r.lead...)
+	r.lead = append(r.lead[:0], r.indent...)
+	r.written, r.tight, r.rule = len(r.indent), false, false
+}
+
+func (r *Renderer) newLine() { r.out = append(append(r.out, '\n'), r.indent...) }
+
+// numberNotes numbers the footnotes that kept text refers to, and keeps them.
+func (r *Renderer) numberNotes() {
+	var boxes map[string]*view.Box
+	for i := range r.Boxes {
+		if box := &r.Boxes[i]; box.Note != "" {
+			if boxes == nil {
+				boxes, r.notes = map[string]*view.Box{}, map[string]int{}
+			}
+			boxes[box.Note] = box
+		}
+	}
+	for i := 0; i < len(r.Blocks) && boxes != nil; i++ {
+		b := &r.Blocks[i]
+		for _, run := range r.Runs[b.FirstRun:b.EndRun] {
+			id := r.Targets[run.Target].Note
+			if box := boxes[id]; b.Keep && box != nil && r.notes[id] == 0 {
+				r.notes[id] = len(r.notes) + 1
+				for j := box.FirstBlock; j < box.EndBlock; j++ {
+					r.Blocks[j].Keep = true
+				}
+			}
+		}
+	}
+}

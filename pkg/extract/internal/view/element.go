@@ -1,0 +1,260 @@
+package view
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/text"
+)
+
+// hint is what a conventional class name says of an element.
+type hint uint16
+
+const (
+	screenReaderOnly hint = 1 << iota
+	furniture
+	lineNumber
+	codeLine
+	callout
+	label
+	signature
+	noteRef
+	backLink
+	typeset
+	texSource
+)
+
+// element is a node with the attributes that matter, read once.
+type element struct {
+	*html.Node
+	id, role, href string
+	// controls names the element that this one opens, and labelledBy the tab that opens this one.
+	controls, labelledBy string
+	hints                hint
+
+	hasHref, hidden, ariaHidden, modal, expands, toggles bool
+	// panel is the visible control that opens this element.
+	panel *control
+}
+
+func (e *element) read(n *html.Node) {
+	e.Node = n
+	for i := range n.Attr {
+		switch a := &n.Attr[i]; a.Key {
+		case "class":
+			e.hints = classHints(a.Val)
+		case "id":
+			e.id = a.Val
+		case "role":
+			e.role = a.Val
+		case "href":
+			e.href, e.hasHref = a.Val, true
+		case "hidden":
+			e.hidden = true
+		case "aria-hidden":
+			e.ariaHidden = strings.EqualFold(strings.TrimSpace(a.Val), "true")
+		case "aria-modal":
+			e.modal = a.Val == "true"
+		case "popover":
+			e.modal, e.hidden = true, true
+		case "aria-controls", "data-target", "data-bs-target":
+			e.controls = strings.TrimPrefix(a.Val, "#")
+		case "aria-labelledby":
+			e.labelledBy = a.Val
+		case "aria-expanded":
+			e.expands = true
+		case "data-toggle", "data-bs-toggle":
+			e.toggles = a.Val == "tab" || a.Val == "pill" || a.Val == "collapse"
+		}
+	}
+}
+
+func classHints(classes string) hint {
+	var hints hint
+	for len(classes) > 0 {
+		end := strings.IndexByte(classes, ' ')
+		if end < 0 {
+			end = len(classes)
+		}
+		switch classes[:end] {
+		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr":
+			hints |= screenReaderOnly
+		case "headerlink", "hash-link", "anchorjs-link", "mw-editsection", "copybutton", "copybtn", "copy-button",
+			"copy-btn", "copy-code", "copy-to-clipboard", "md-clipboard", "material-icons", "material-symbols-outlined",
+			"linenos", "linenodiv", "rouge-gutter", "line-numbers-rows", "line-numbers-wrapper", "MathJax_Preview":
+			hints |= furniture
+		case "lineno", "ln", "lnt", "line-number", "linenumber", "gutter", "hljs-ln-numbers":
+			hints |= lineNumber
+		case "line", "code-line", "token-line":
+			hints |= codeLine
+		case "admonition", "callout", "markdown-alert", "theme-admonition", "note", "tip", "warning", "caution", "important":
+			hints |= callout
+		case "admonition-title", "callout-title", "markdown-alert-title":
+			hints |= label
+		case "sig":
+			hints |= signature
+		case "footnote-ref", "footnote-reference", "footnote":
+			hints |= noteRef
+		case "footnote-backref", "footnote-back", "reversefootnote", "mw-cite-backlink", "backrefs", "fn-bracket":
+			hints |= backLink
+		case "katex-display", "katex", "MathJax", "MathJax_Display", "MathJax_CHTML", "MathJax_SVG", "mwe-math-element":
+			hints |= typeset
+		case "math", "arithmatex":
+			hints |= texSource
+		}
+		classes = classes[min(end+1, len(classes)):]
+	}
+	return hints
+}
+
+func isBlock(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Caption, atom.Center, atom.Dd,
+		atom.Details, atom.Dialog, atom.Dir, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
+		atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hgroup,
+		atom.Hr, atom.Legend, atom.Li, atom.Listing, atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre,
+		atom.Search, atom.Section, atom.Summary, atom.Table, atom.Td, atom.Th, atom.Tr, atom.Ul:
+		return true
+	case 0: // A custom element is taken for a block when it starts with one.
+		c := n.FirstChild
+		for c != nil && (c.Type == html.CommentNode || c.Type == html.TextNode && strings.TrimSpace(c.Data) == "") {
+			c = c.NextSibling
+		}
+		return c != nil && c.DataAtom != 0 && isBlock(c)
+	default:
+		return false
+	}
+}
+
+func isLandmark(n *html.Node, role string) bool {
+	return n.DataAtom == atom.Main || n.DataAtom == atom.H1 || n.DataAtom == atom.Article || role == "main"
+}
+
+func (e *element) isOverlay() bool {
+	return e.modal || e.DataAtom == atom.Dialog || e.role == "dialog" || e.role == "alertdialog"
+}
+
+func (e *element) kind() (Kind, Region) {
+	region := e.region()
+	switch e.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return Heading, region
+	case atom.Pre, atom.Listing:
+		return Pre, region
+	case atom.Blockquote:
+		return Quote, region
+	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
+		return List, region
+	case atom.Li:
+		return Item, region | Listed
+	case atom.Table:
+		return Table, region | Tabular
+	case atom.Tr:
+		return Row, region
+	case atom.Td, atom.Th:
+		return Cell, region
+	case atom.Dt, atom.Summary, atom.Legend:
+		return Label, region
+	case atom.Hr:
+		return Rule, region
+	case atom.Div, atom.Aside, atom.Section:
+		if e.hints&callout != 0 {
+			return Quote, region &^ Aside
+		}
+	default:
+	}
+	if e.hints&label != 0 {
+		return Label, region
+	}
+	return Plain, region
+}
+
+func (e *element) region() Region {
+	switch {
+	case e.isOverlay():
+		return Overlay
+	case e.panel != nil:
+		return Panel
+	case e.DataAtom == atom.Main || e.role == "main":
+		return Main
+	case e.DataAtom == atom.Article || e.role == "article":
+		return Article
+	case e.DataAtom == atom.Nav || e.role == "navigation" || e.role == "menu" || e.role == "menubar":
+		return Nav
+	case e.DataAtom == atom.Header || e.role == "banner":
+		return Header
+	case e.DataAtom == atom.Footer || e.role == "contentinfo":
+		return Footer
+	case e.DataAtom == atom.Aside && e.hints&noteRef == 0 || e.role == "complementary":
+		return Aside
+	case e.DataAtom == atom.Form || e.role == "search":
+		return Form
+	case e.DataAtom == atom.Figure:
+		return Figure
+	case e.role == "button" || e.role == "tab" || e.DataAtom == atom.Summary:
+		return Control
+	}
+	return 0
+}
+
+// isFurniture picks out what a reader sees but would not copy: form fields, permalink marks,
+// copy buttons, line numbers and the way back from a footnote.
+func (w *walker) isFurniture(e *element, s *scope) bool {
+	switch e.DataAtom {
+	case atom.Select, atom.Textarea:
+		return true
+	case atom.Button:
+		if s.pre || text.ContainsAny(strings.ToLower(soleText(e.Node)), "copy", "copied") && len(soleText(e.Node)) < 20 {
+			return true
+		}
+	case atom.A:
+		if mark := soleText(e.Node); strings.Contains(e.href, "#") && len(mark) <= 6 && isAnchorMark(mark) {
+			return true
+		}
+	default:
+	}
+	switch {
+	case e.hints&furniture != 0: // Some themes put the permalink's class on a link around the whole heading.
+		return e.DataAtom != atom.A || len(soleText(e.Node)) <= 4 || w.midLine()
+	case e.hints&lineNumber != 0:
+		return s.pre || e.DataAtom == atom.Td
+	}
+	return e.role == "doc-backlink" || e.hints&backLink != 0 && w.inNote
+}
+
+func isAnchorMark(s string) bool {
+	switch s {
+	case "¶", "#", "§", "🔗", "⚓", "↩", "↩\ufe0e", "↑":
+		return true
+	}
+	return false
+}
+
+// soleText returns the first text in n, looking only at first children that hold any.
+func soleText(n *html.Node) string {
+	for range 8 {
+		c := n.FirstChild
+		for tries := 0; c != nil && tries < 4 && (c.DataAtom == atom.Svg || c.FirstChild == nil && (c.Type != html.TextNode || strings.TrimSpace(c.Data) == "")); tries++ {
+			c = c.NextSibling
+		}
+		if c == nil {
+			break
+		}
+		if c.Type == html.TextNode {
+			return strings.TrimSpace(c.Data)
+		}
+		n = c
+	}
+	return ""
+}
+
+func has(n *html.Node, name string) bool {
+	for i := range n.Attr {
+		if n.Attr[i].Key == name {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,160 @@
+package view
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/style"
+)
+
+// applyHiding updates s for an element whose ancestors can still show something.
+func (w *walker) applyHiding(e *element, s *scope) {
+	if s.sealed = w.neverShown(e); s.sealed != "" {
+		s.hidden = s.sealed
+		return
+	}
+	s.css = w.sheet.Compute(e.Node, s.css)
+	var marker sectext.Marker
+	switch {
+	case e.hidden:
+		marker = sectext.HiddenAttribute
+	case e.hints&screenReaderOnly != 0:
+		marker = sectext.Offscreen
+	case e.ariaHidden && !s.formula && e.hints&typeset == 0 && !w.holdsPage(e.Node):
+		// An open dialog sets aria-hidden on the page behind it, which stays in view.
+		marker = sectext.AriaHidden
+	}
+	concealed := marker != "" || s.css.Hidden() != ""
+	e.panel = w.controls.opening(e, concealed)
+	if concealed && (e.panel != nil || w.shownByScript(e)) {
+		marker, s.css = "", s.css.Revealed()
+	}
+	s.hidden = marker
+	if marker == "" {
+		s.hidden = cssMarker(s.css.Hidden())
+	}
+	if marker != "" || s.css.Sealed() {
+		s.sealed = s.hidden
+	}
+}
+
+func cssMarker(kind style.Kind) sectext.Marker {
+	switch kind {
+	case "":
+		return ""
+	case style.ZeroSize:
+		return sectext.ZeroSize
+	case style.Offscreen:
+		return sectext.Offscreen
+	default:
+		return sectext.CSS
+	}
+}
+
+// neverShown returns the marker of an element whose content no style or control brings into view.
+func (w *walker) neverShown(e *element) sectext.Marker {
+	switch e.DataAtom {
+	case atom.Head, atom.Datalist, atom.Rp, atom.Noembed, atom.Noframes:
+		return sectext.Unparsed
+	case atom.Title:
+		return sectext.Title
+	case atom.Template:
+		return sectext.Template
+	case atom.Svg, atom.Canvas, atom.Object, atom.Applet, atom.Audio, atom.Video, atom.Meter, atom.Progress:
+		return sectext.Embedded
+	case atom.Iframe, atom.Frame:
+		return sectext.Frame
+	case atom.Noscript:
+		if !w.opts.Noscript {
+			return sectext.Noscript
+		}
+	case atom.Script:
+		if e.FirstChild == nil || !w.usesMathJax() {
+			return sectext.Script
+		}
+	case atom.Dialog:
+		if !has(e.Node, "open") {
+			return sectext.Dialog
+		}
+	default:
+	}
+	if e.Namespace == "math" && !isShownMathML(e.Node) {
+		return sectext.Embedded
+	}
+	return ""
+}
+
+// shownByScript picks out a page that hides itself until its script has run.
+func (w *walker) shownByScript(e *element) bool {
+	if len(w.page.Scripts) == 0 || e.isOverlay() {
+		return false
+	}
+	return e.DataAtom == atom.Html || e.DataAtom == atom.Body || w.opts.Unveil && w.holdsPage(e.Node)
+}
+
+// holdsPage reports whether n wraps the page's first landmark.
+func (w *walker) holdsPage(n *html.Node) bool {
+	if n.FirstChild == nil || !isBlock(n) {
+		return false
+	}
+	if w.spine == nil {
+		w.spine = map[*html.Node]bool{}
+		for at := firstLandmark(w.page.Root); at != nil; at = at.Parent {
+			w.spine[at] = at.DataAtom != atom.H1
+		}
+	}
+	return w.spine[n]
+}
+
+// firstLandmark returns the first main element, or else the first article or top heading.
+func firstLandmark(root *html.Node) *html.Node {
+	var first *html.Node
+	for n := range descendants(root) {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		role := markup.Attr(n, "role")
+		if n.DataAtom == atom.Main || role == "main" {
+			return n
+		}
+		if first == nil && isLandmark(n, role) {
+			first = n
+		}
+	}
+	return first
+}
+
+// descendants is html.Node.Descendants without the recursion, whose cost grows with the depth.
+func descendants(root *html.Node) func(func(*html.Node) bool) {
+	return func(yield func(*html.Node) bool) {
+		for n := root.FirstChild; n != nil && yield(n); {
+			if n.FirstChild != nil {
+				n = n.FirstChild
+				continue
+			}
+			for n != root && n.NextSibling == nil {
+				n = n.Parent
+			}
+			if n == root {
+				return
+			}
+			n = n.NextSibling
+		}
+	}
+}
+
+func (w *walker) usesMathJax() bool {
+	if w.mathJax == 0 {
+		w.mathJax = -1
+		for _, script := range w.page.Scripts {
+			if strings.Contains(script, "MathJax") || strings.Contains(script, "mathjax") {
+				w.mathJax = 1
+			}
+		}
+	}
+	return w.mathJax > 0
+}

@@ -1,0 +1,128 @@
+package view
+
+import (
+	"sort"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// control is a tab or an accordion's button whose text a reader sees. Each opens one panel.
+type control struct {
+	// start and end locate the label in Text.
+	start, end int
+	isTab      bool
+	// named says that the control names its panel, so that no other panel can claim it.
+	named, used bool
+}
+
+type controls struct {
+	byPanelID, byOwnID map[string]*control
+	// tabs wait for their panels, in order.
+	tabs []*control
+	// last is the latest accordion button, and lastNode its element.
+	last     *control
+	lastNode *html.Node
+}
+
+const maxLabelBytes = 300
+
+// noteControl remembers e, whose visible text begins at start, if it opens a panel.
+func (w *walker) noteControl(e *element, start int) {
+	isTab := e.role == "tab"
+	clickable := e.DataAtom == atom.Button || e.role == "button" || isTab || e.expands || e.toggles
+	if !clickable && (e.controls == "" || e.DataAtom != atom.A) || len(w.Text)-start > maxLabelBytes {
+		return
+	}
+	if label := w.Text[start:]; len(strings.TrimSpace(string(label))) == 0 {
+		return
+	}
+	panelID := e.controls
+	if panelID == "" && strings.HasPrefix(e.href, "#") {
+		panelID = e.href[1:]
+	}
+	if panelID == "" && !isTab && !e.expands {
+		return
+	}
+	cs := &w.controls
+	c := &control{start: start, end: len(w.Text), named: panelID != ""}
+	c.isTab = isTab || e.toggles && !e.expands
+	if cs.byPanelID == nil {
+		cs.byPanelID, cs.byOwnID = map[string]*control{}, map[string]*control{}
+	}
+	cs.byPanelID[panelID], cs.byOwnID[e.id] = c, c
+	if isTab && !c.named {
+		if n := len(cs.tabs); n > 0 && cs.tabs[0].used {
+			cs.tabs = nil // A new set of tabs begins.
+		}
+		cs.tabs = append(cs.tabs, c)
+	}
+	if e.expands && !c.named {
+		cs.last, cs.lastNode = c, e.Node
+	}
+}
+
+// opening returns the control that opens e, and uses it up.
+func (cs *controls) opening(e *element, concealed bool) *control {
+	if cs.byPanelID == nil || e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox" {
+		return nil
+	}
+	var c *control
+	if e.id != "" {
+		c = cs.byPanelID[e.id]
+	}
+	if c == nil && e.labelledBy != "" && (e.role == "tabpanel" || e.role == "region") {
+		c = cs.byOwnID[e.labelledBy]
+	}
+	if c == nil && e.role == "tabpanel" && len(cs.tabs) > 0 {
+		if cs.tabs[0].used {
+			cs.tabs = cs.tabs[1:]
+		}
+		if len(cs.tabs) > 0 {
+			c = cs.tabs[0]
+		}
+	}
+	if c == nil && concealed && cs.last != nil && follows(e.Node, cs.lastNode) {
+		c = cs.last
+	}
+	if c == nil || c.used {
+		return nil
+	}
+	c.used = true
+	return c
+}
+
+// follows reports whether n comes right after button, or after a heading or wrapper around it.
+func follows(n, button *html.Node) bool {
+	prev := n.PrevSibling
+	for prev != nil && prev.Type != html.ElementNode {
+		prev = prev.PrevSibling
+	}
+	return prev != nil && isBlock(n) && (prev == button || prev == button.Parent || prev == button.Parent.Parent)
+}
+
+// labelPanel repeats a tab's name at the top of its panel, since the tabs stand together elsewhere.
+func (w *walker) labelPanel(e *element, s *scope) {
+	c := e.panel
+	if !c.isTab || c.start >= len(w.Text) {
+		return
+	}
+	w.tabLabels = append(w.tabLabels, c)
+	box := w.openBox(e.Node, Label, 0)
+	w.write(string(w.Text[c.start:min(c.end, len(w.Text))]), e.Node, &scope{target: s.target})
+	w.closeBox(box)
+}
+
+// markTabStrips flags the blocks that hold nothing but names which labelPanel has repeated.
+func (w *walker) markTabStrips() {
+	covered := map[int]int{}
+	for _, c := range w.tabLabels {
+		first := sort.Search(len(w.Blocks), func(i int) bool { return int(w.Blocks[i].End) > c.start })
+		for i := first; i < len(w.Blocks) && int(w.Blocks[i].Start) < c.end; i++ {
+			b := &w.Blocks[i]
+			covered[i] += min(c.end, int(b.End)) - max(c.start, int(b.Start)) + len(" ")
+			b.Repeated = covered[i] >= int(b.End-b.Start)
+		}
+	}
+}

@@ -1,0 +1,253 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/style"
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/reason"
+)
+
+// maxDepth bounds the recursion of every walk. The parser stops at 512 open elements, but
+// misnested tags can make the tree deeper than that.
+const maxDepth = 1024
+
+// Links resolves addresses against the page's base. Both methods return "" for one that is not HTTP.
+type Links interface {
+	// Add also records the link for the crawl.
+	Add(href string) string
+	Resolve(href string) string
+}
+
+// Options say what to leave out, and what to show all the same.
+type Options struct {
+	Images bool
+	// Unveil shows the hidden element that holds the whole page, as the page's script would.
+	Unveil bool
+	// Noscript shows the content of noscript elements.
+	Noscript bool
+	// Selected, unless nil, holds the only elements whose text is rendered. Dropped ones are left out.
+	Selected, Dropped map[*html.Node]bool
+	MaxNodes          int
+}
+
+// scope is what an element passes on to its children.
+type scope struct {
+	css style.State
+	// sealed hides all descendants, and hidden only the element's own text.
+	sealed, hidden sectext.Marker
+	target         int32
+	depth          int16
+	style          Style
+	pre, formula   bool
+	// unrendered text is visible but is not content. Text is also left out until it is selected.
+	unrendered, selected bool
+}
+
+type walker struct {
+	*View
+	opts  Options
+	page  *markup.Page
+	sheet *style.Sheet
+	sec   *sectext.Builder
+	links Links
+
+	box       int32
+	open      Block // the block being written
+	gap       gap
+	nodes     int
+	err       error
+	controls  controls
+	tabLabels []*control
+	notes     map[string]bool
+	inNote    bool
+	spine     map[*html.Node]bool // the elements around the first landmark, once needed
+	mathJax   int8                // 1 or -1 once known
+}
+
+// Build fills v from a page.
+func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.Builder) error {
+	v.Reset()
+	sheet := style.New()
+	for _, s := range page.Styles {
+		if err := sheet.Add(s.CSS, s.Media); err != nil {
+			return err
+		}
+	}
+	placeStreamedSegments(page)
+	v.Targets = append(v.Targets, Target{})
+	v.Boxes = append(v.Boxes, Box{Node: page.Root})
+	w := walker{View: v, opts: opts, page: page, sheet: sheet, sec: sec, links: links}
+	w.children(page.Root, &scope{css: style.Root(), selected: opts.Selected == nil})
+	w.endBlock()
+	v.Boxes[0].End, v.Boxes[0].EndBlock = int32(len(v.Boxes)), int32(len(v.Blocks))
+	w.markTabStrips()
+	sec.EndLine()
+	return cmp.Or(w.err, sheet.Err())
+}
+
+func (w *walker) children(n *html.Node, s *scope) {
+	for c := n.FirstChild; c != nil && w.err == nil; c = c.NextSibling {
+		if w.nodes++; w.nodes > w.opts.MaxNodes {
+			w.err = reason.New(reason.ContentTooLarge, "max-nodes")
+		}
+		switch c.Type {
+		case html.TextNode:
+			w.text(c.Data, n, s)
+		case html.ElementNode:
+			w.element(c, *s)
+		default:
+		}
+	}
+}
+
+func (w *walker) text(data string, parent *html.Node, s *scope) {
+	switch {
+	case s.hidden != "":
+		if !w.HasHiddenText && s.hidden != sectext.Embedded && s.hidden != sectext.Template {
+			w.HasHiddenText = strings.Contains(strings.TrimSpace(data), " ")
+		}
+		w.sec.Inline(s.hidden, data)
+	case s.unrendered || !s.selected:
+		w.sec.Inline(sectext.Unrendered, data)
+	default:
+		w.write(data, parent, s)
+	}
+}
+
+func (w *walker) element(n *html.Node, s scope) {
+	if s.depth++; s.depth > maxDepth {
+		w.err = reason.New(reason.ContentTooLarge, "max-depth")
+		return
+	}
+	if n.DataAtom == atom.Title && n.Namespace == "" && s.sealed != sectext.Template && w.Title == "" && n.FirstChild != nil {
+		w.Title = n.FirstChild.Data
+		return
+	}
+	var e element
+	e.read(n)
+	outer := s.hidden
+	if s.sealed == "" {
+		w.applyHiding(&e, &s)
+	}
+	w.applyLink(&e, &s)
+	if s.sealed != "" {
+		w.Veiled = w.Veiled || isLandmark(n, e.role) && s.sealed != sectext.Template
+		w.children(n, &s)
+		if outer == "" || isBlock(n) || n.DataAtom == atom.Br {
+			w.sec.EndLine()
+		}
+		return
+	}
+	if w.opts.Selected != nil && !s.selected && w.opts.Selected[n] {
+		s.selected = true
+		w.endBlock()
+	}
+	s.unrendered = s.unrendered || w.opts.Dropped[n] || w.isFurniture(&e, &s)
+	start := len(w.Text)
+	switch {
+	case s.unrendered || !s.selected:
+		w.children(n, &s)
+		if isBlock(n) || n.DataAtom == atom.Br || n.DataAtom == atom.Option {
+			w.sec.EndLine()
+		}
+		if n.DataAtom == atom.Td || n.DataAtom == atom.Th { // The other cells must stay in their columns.
+			w.closeBox(w.openBox(n, Cell, 0))
+		}
+	case !s.formula && w.formula(&e, &s):
+	case s.pre || s.formula:
+		w.preformatted(&e, &s)
+	case isBlock(n) || e.panel != nil:
+		w.block(&e, &s)
+	default:
+		w.inline(&e, &s)
+	}
+	if len(w.Text) > start {
+		w.noteControl(&e, start)
+	}
+}
+
+func (w *walker) block(e *element, s *scope) {
+	kind, region := e.kind()
+	box := w.openBox(e.Node, kind, region)
+	wasInNote := w.inNote
+	if w.notes[e.id] && !w.inNote && (kind == Plain || kind == Item || kind == Quote) {
+		w.Boxes[box].Note, w.inNote = e.id, true
+		delete(w.notes, e.id)
+	}
+	if e.panel != nil {
+		w.labelPanel(e, s)
+	}
+	s.pre = kind == Pre
+	if e.hints&signature != 0 && e.DataAtom == atom.Dt {
+		s.style |= Code
+	}
+	w.children(e.Node, s)
+	w.inNote = wasInNote
+	w.closeBox(box)
+	w.sec.EndLine()
+}
+
+// preformatted takes an element inside code, where only line ends matter.
+func (w *walker) preformatted(e *element, s *scope) {
+	isLine := s.pre && (isBlock(e.Node) && e.DataAtom != atom.Td || e.hints&codeLine != 0 && followedByElement(e.Node))
+	start := len(w.Text)
+	if s.pre && (e.DataAtom == atom.Br || isLine && w.midLine()) {
+		w.write("\n", e.Node, s)
+	}
+	w.children(e.Node, s)
+	if isLine && (w.midLine() || len(w.Text) == start && start > int(w.open.Start)) {
+		w.write("\n", e.Node, s)
+	}
+}
+
+func followedByElement(n *html.Node) bool {
+	next := n.NextSibling
+	return next != nil && next.Type == html.ElementNode && next.DataAtom != atom.Br
+}
+
+func (w *walker) inline(e *element, s *scope) {
+	switch e.DataAtom {
+	case atom.B, atom.Strong:
+		s.style |= Strong
+	case atom.I, atom.Em:
+		s.style |= Emphasis
+	case atom.S, atom.Del, atom.Strike:
+		s.style |= Strike
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
+		s.style |= Code
+	case atom.Br:
+		w.lineBreak()
+	case atom.Img:
+		w.image(e, s)
+	case atom.Input:
+		w.checkbox(e, s)
+	case atom.Sup:
+		if c := e.FirstChild; c != nil && c.Type == html.TextNode && isExponent(c.Data) && w.midWord() && s.hidden == "" {
+			w.write("^", e.Node, s)
+		}
+	case atom.Q:
+		w.text("“", e.Node, s)
+		defer w.text("”", e.Node, s)
+	case atom.Button, atom.Label:
+		w.gap = alwaysGap
+		defer func() { w.gap = alwaysGap }()
+	default:
+		if prev := e.PrevSibling; prev != nil && prev.Type == html.ElementNode && s.style&Code == 0 {
+			w.gap = max(w.gap, gapBetween(prev, e.Node))
+		}
+	}
+	w.children(e.Node, s)
+}
+
+// isExponent tells "10<sup>3</sup>", which must not become 103, from "1<sup>st</sup>".
+func isExponent(s string) bool {
+	s = strings.TrimLeft(s, "-−+")
+	return s != "" && (text.IsDigit(s[0]) || len(s) == 1 && text.IsLetter(s[0]))
+}

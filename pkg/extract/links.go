@@ -1,0 +1,98 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// maxLinkBytes bounds the resolved addresses of one page, which a long base could multiply.
+const maxLinkBytes = 64 << 20
+
+// linkSet resolves the addresses of a page and gathers its links.
+type linkSet struct {
+	base      weburl.URL
+	limit     int
+	links     []Link
+	seen      text.Set
+	other     int
+	bytes     int
+	truncated bool
+}
+
+func (s *linkSet) reset(page weburl.URL, limit int) {
+	clear(s.links)
+	*s = linkSet{base: page, limit: limit, links: s.links[:0], seen: s.seen}
+	s.seen.Reset()
+}
+
+func (s *linkSet) setBase(href string) {
+	if href == "" {
+		return
+	}
+	if base, err := s.base.Resolve(href); err == nil {
+		s.base = base
+	}
+}
+
+func (s *linkSet) err() error {
+	if s.bytes > maxLinkBytes {
+		return reason.New(reason.ContentTooLarge, "max-link-bytes")
+	}
+	return nil
+}
+
+func (s *linkSet) resolve(href string) weburl.URL {
+	if s.bytes > maxLinkBytes {
+		return weburl.URL{}
+	}
+	resolved, _ := s.base.Resolve(href) // The zero URL stands for any failure.
+	s.bytes += len(resolved.String())
+	return resolved
+}
+
+// Resolve returns the absolute form of an address, or "".
+func (s *linkSet) Resolve(href string) string { return s.resolve(href).String() }
+
+// Add is Resolve, and records the link.
+func (s *linkSet) Add(href string) string {
+	resolved := s.resolve(href)
+	if resolved.IsZero() {
+		s.other++
+		return ""
+	}
+	link := Link{URL: resolved.WithoutFragment().String()}
+	key := link.URL
+	if written := weburl.AsWritten(s.base, href, resolved); written != resolved.String() || strings.Contains(href[:min(len(href), 8)], "//") {
+		link.AsWritten, _, _ = strings.Cut(written, "#")
+		if link.AsWritten != link.URL {
+			key += " " + link.AsWritten
+		}
+	}
+	if s.seen.Add(key) {
+		if len(s.links) < s.limit {
+			s.links = append(s.links, link)
+		} else {
+			s.truncated = true
+		}
+	}
+	return resolved.String()
+}
+
+// take returns the links that redact leaves alone, and how many spans it would have replaced.
+func (s *linkSet) take(redact func([]byte) ([]byte, int)) (links []Link, redactions int) {
+	links = slices.Clone(s.links)
+	if redact == nil {
+		return links, 0
+	}
+	var scratch []byte
+	return slices.DeleteFunc(links, func(link Link) bool {
+		scratch = append(scratch[:0], link.URL...)
+		_, count := redact(scratch)
+		redactions += count
+		return count > 0
+	}), redactions
+}

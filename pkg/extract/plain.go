@@ -1,0 +1,45 @@
+package extract
+
+import (
+	"encoding/json"
+	"strings"
+
+	"baleen/pkg/extract/internal/markdown"
+	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/reason"
+)
+
+// plainText returns the text in a fence, which keeps its layout and keeps it from being read as markup.
+func (x *extractor) plainText(source string) []byte { return x.fenced(source, "text") }
+
+// json also shows the scanner each string that escapes would disguise.
+func (x *extractor) json(source string) []byte {
+	for rest := source; ; {
+		_, after, found := strings.Cut(rest, `"`)
+		if !found {
+			return x.fenced(source, "json")
+		}
+		end, escaped := 0, false
+		for ; end < len(after) && after[end] != '"'; end++ {
+			if after[end] == '\\' {
+				end, escaped = end+1, true
+			}
+		}
+		end = min(end, len(after))
+		var decoded string
+		if escaped && json.Unmarshal([]byte(`"`+after[:end]+`"`), &decoded) == nil {
+			x.sec.Lines(sectext.Unrendered, decoded)
+		}
+		rest = after[min(end+1, len(after)):]
+	}
+}
+
+func (x *extractor) fenced(source, language string) []byte {
+	filtered := strings.Trim(text.String(text.Append(nil, source)), "\n")
+	if strings.TrimSpace(filtered) == "" {
+		x.doc.Unusable = reason.EmptyContent
+		return nil
+	}
+	return markdown.Fence(nil, filtered, language)
+}

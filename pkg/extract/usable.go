@@ -1,0 +1,136 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/reason"
+)
+
+const (
+	// A notice, a challenge or a redirect stub has less text than this; a page about one has more.
+	maxNoticeBytes    = 300
+	maxChallengeBytes = 900
+
+	surroundings = view.Nav | view.Header | view.Footer | view.Overlay
+)
+
+// judge sets Refresh and Unusable for a page that only stands in for the real one.
+func (x *extractor) judge(page *markup.Page) {
+	v := &x.view
+	if target := refreshTarget(page.Refresh); target != "" && len(v.Text) < maxNoticeBytes+2*len(target) {
+		x.doc.Refresh = strings.Clone(target)
+	}
+	switch {
+	case x.isChallenge(page):
+		x.doc.Unusable = reason.BotChallenge
+	case x.doc.Refresh == "" && len(page.Scripts) > 0 && len(v.Text) < maxNoticeBytes && x.isBare():
+		x.doc.Unusable = reason.NeedsJavaScript
+	}
+}
+
+// isBare reports whether the page shows nothing but its surroundings and notices to wait.
+func (x *extractor) isBare() bool {
+	v := &x.view
+	for i := range v.Blocks {
+		b := &v.Blocks[i]
+		if v.Boxes[b.Box].Region&surroundings == 0 && !isPlaceholder(v.BlockText(b)) {
+			return false
+		}
+	}
+	return true
+}
+
+func isPlaceholder(s string) bool {
+	if len(s) > maxNoticeBytes {
+		return false
+	}
+	s = strings.ToLower(s)
+	if strings.Contains(s, "javascript") {
+		return text.ContainsAny(s, "enable", "disabled", "requires javascript", "javascript is required", "turn on", "activate")
+	}
+	switch strings.TrimFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
+	case "loading", "please wait", "loading, please wait", "skip to content", "skip to main content":
+		return true
+	}
+	return false
+}
+
+// isChallenge needs a short page that speaks to the visitor, so that pages about such checks pass.
+func (x *extractor) isChallenge(page *markup.Page) bool {
+	v := &x.view
+	if len(v.Text) > maxChallengeBytes {
+		return false
+	}
+	title := strings.ToLower(strings.TrimSpace(v.Title))
+	asks := false
+	for i := range v.Blocks {
+		b := &v.Blocks[i]
+		if v.Boxes[b.Box].Kind == view.Pre {
+			return false
+		}
+		asks = asks || addressesVisitor(strings.ToLower(v.BlockText(b)))
+	}
+	waiting := text.ContainsAny(title, "just a moment", "attention required", "pardon our interruption", "robot check", "ddos-guard")
+	if asks || waiting && len(page.Scripts) > 0 {
+		return true
+	}
+	for _, script := range page.Scripts {
+		if len(v.Text) < maxNoticeBytes && x.isBare() && text.ContainsAny(script, "_cf_chl_opt", "captcha-delivery.com", "px-captcha", "awswaf.com") {
+			return true
+		}
+	}
+	return false
+}
+
+// addressesVisitor looks for a demand at the start of a sentence, not for a mention within one.
+func addressesVisitor(s string) bool {
+	s = strings.NewReplacer("’", "'", "you're", "you are", "you’re", "you are", " that ", " ").Replace(s)
+	for sentence := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '.' || r == '!' || r == '\n' }) {
+		sentence = strings.TrimSpace(sentence)
+		for _, lead := range []string{"sorry, ", "to continue, ", "please ", "we just need to ", "we need to ", "let's "} {
+			sentence = strings.TrimPrefix(sentence, lead)
+		}
+		verb, rest, _ := strings.Cut(sentence, " ")
+		switch verb {
+		case "verify", "verifying", "confirm", "prove", "make", "making", "press", "complete", "solve", "check", "click":
+			if text.ContainsAny(rest, "you are human", "you are a human", "you are not a robot", "you are not a bot", "the security check to", "the captcha to", "the captcha below") {
+				return true
+			}
+		case "are":
+			if text.ContainsAny(rest, "you a robot?", "you human?", "you a human?") && len(rest) < 16 {
+				return true
+			}
+		case "checking":
+			if text.ContainsAny(rest, "your browser before", "if the site connection is secure") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// refreshTarget returns the address in a refresh of zero seconds:
+// https://html.spec.whatwg.org/#shared-declarative-refresh-steps
+func refreshTarget(content string) string {
+	const space = " \t\n\f\r"
+	content = strings.TrimLeft(content, space)
+	rest := strings.TrimLeft(content, "0123456789.")
+	seconds, _, _ := strings.Cut(content[:len(content)-len(rest)], ".")
+	if rest == content || strings.Trim(seconds, "0") != "" {
+		return ""
+	}
+	rest = strings.TrimLeft(rest, space+";,")
+	if len(rest) > 3 && strings.EqualFold(rest[:3], "url") {
+		if after, ok := strings.CutPrefix(strings.TrimLeft(rest[3:], space), "="); ok {
+			rest = strings.TrimLeft(after, space)
+		}
+	}
+	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+		rest, _, _ = strings.Cut(rest[1:], rest[:1])
+	}
+	return strings.TrimSpace(rest)
+}
