@@ -206,9 +206,6 @@ func (r *Run) revisit() {
 	}
 	for _, k := range r.known {
 		if t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil); t != nil {
-			if k.Duplicate {
-				t.rank = rankLast
-			}
 			r.s.enqueue(t)
 		}
 	}

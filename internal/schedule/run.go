@@ -35,6 +35,8 @@ type Run struct {
 	refused    map[run.PageID]run.Admission
 	alternates map[run.PageID]string
 	known      []Known
+	// copies are a recrawl's known duplicates, however they come to be admitted.
+	copies map[run.PageID]bool
 
 	admitted, sources          int
 	openTasks, openPages       int
@@ -87,7 +89,12 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		sites: map[string]*site{}, seen: map[run.PageID]*task{}, lanes: map[string]*lane{},
 		byMarkdown: map[run.PageID]run.PageID{}, byFinalURL: map[run.PageID]twin{}, accepted: map[run.PageID]struct{}{},
 		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{},
-		known: options.Known, changed: options.Changed,
+		known: options.Known, copies: map[run.PageID]bool{}, changed: options.Changed,
+	}
+	for _, k := range options.Known {
+		if k.Duplicate {
+			r.copies[pageID(k.URL)] = true
+		}
 	}
 	for index, typed := range info.Request.URLs {
 		u, err := weburl.Parse(typed)

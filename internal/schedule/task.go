@@ -71,16 +71,18 @@ func (t *task) wanted() bool { return t.seed.run.stop == nil && t.seed.run.seen[
 
 // level is the stage of the crawl to which a task belongs. See site.
 func (t *task) level() int {
-	request := &t.seed.run.request
-	switch {
+	var stage int
+	switch request := &t.seed.run.request; {
 	case request.Depth != nil:
-		return int(t.depth)
+		stage = int(t.depth)
 	case request.PreferMarkdown || request.Since != "":
 		// llms.txt must be read before the pages for which it may name a Markdown address.
-		return min(int(t.depth), 1)
-	default:
-		return 0
+		stage = min(int(t.depth), 1)
 	}
+	if t.rank == rankLast {
+		return 2*stage + 1
+	}
+	return 2 * stage
 }
 
 func goesFirst(a, b *task) bool {
@@ -106,6 +108,9 @@ func newTask(a run.Admission, from *seed) *task {
 		t.rank = rankElsewhere
 		if u, _ := weburl.Parse(t.url); from.areas[len(from.areas)-1].Under(u) {
 			t.rank = rankUnderSeed
+		}
+		if from.run.copies[t.id] {
+			t.rank = rankLast
 		}
 	}
 	return t
