@@ -45,6 +45,9 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 		k := schedule.Known{URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate}
 		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
 			k.Via, k.Depth = run.ViaLink, 1
+			if record.FinalURL != record.URL && (record.Selection == run.AsRequested || record.Selection == run.ByNegotiation) {
+				k.MovedTo = record.FinalURL
+			}
 		}
 		if record.Reason == reason.CrawlTrap || record.Reason == reason.InvalidURL || record.Rule == guard.RuleAmbiguousIPv4 {
 			k.Refusal = reason.New(record.Reason, record.Rule)

@@ -23,6 +23,8 @@ type Known struct {
 	Depth     int
 	Via       run.Via
 	Duplicate bool
+	// MovedTo is where the URL redirected, if it was a seed.
+	MovedTo string
 	// Refusal is a cause that the URL alone would not show again: a trap, or the spelling of its link.
 	Refusal *reason.Error
 }

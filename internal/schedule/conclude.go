@@ -55,6 +55,9 @@ func (r *Run) conclude(t *task, res *message.Result) {
 // settleSeed lets the scope follow a seed's redirect, and looks for the site's sources if the site answered.
 func (r *Run) settleSeed(t *task, res *message.Result) {
 	facts := run.SeedFacts{Seed: t.seed.index, Intranet: res.Intranet, MovedTo: res.MovedTo}
+	if facts.MovedTo == "" && res.Record.Outcome != run.Accepted { // the known pages must still be checked
+		facts.MovedTo = t.seed.movedBefore
+	}
 	r.pending.Seeds = append(r.pending.Seeds, facts)
 	r.learn(facts)
 	if !res.Transient && (res.Record.HTTPStatus != 0 || res.Record.Reason == reason.RobotsDisallowed) {

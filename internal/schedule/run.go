@@ -91,7 +91,11 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{},
 		known: options.Known, copies: map[run.PageID]bool{}, changed: options.Changed,
 	}
+	moved := map[run.PageID]string{}
 	for _, k := range options.Known {
+		if k.MovedTo != "" {
+			moved[pageID(k.URL)] = k.MovedTo
+		}
 		if k.Duplicate {
 			r.copies[pageID(k.URL)] = true
 		}
@@ -107,7 +111,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		}
 		from := &seed{
 			run: r, index: index, typed: typed, areas: []scope.Area{area}, site: r.sites[area.Site],
-			options: &r.request.PageOptions, login: options.Login,
+			options: &r.request.PageOptions, login: options.Login, movedBefore: moved[pageID(u.String())],
 		}
 		r.seeds, from.site.seeds = append(r.seeds, from), append(from.site.seeds, from)
 	}

@@ -47,11 +47,13 @@ type seed struct {
 	// typed is what the guard must judge.
 	typed string
 	// areas has a second entry when the seed redirected.
-	areas    []scope.Area
-	intranet bool
-	site     *site
-	options  *run.PageOptions
-	login    []byte
+	areas []scope.Area
+	// movedBefore is where the seed redirected in the run that a recrawl starts from.
+	movedBefore string
+	intranet    bool
+	site        *site
+	options     *run.PageOptions
+	login       []byte
 }
 
 func (s *seed) contains(u weburl.URL) bool {
