@@ -90,11 +90,22 @@ func (c *Conn) Announce(subject, text string) error { return c.nc.Publish(subjec
 
 // Listen calls hear with each announcement, until the connection is closed.
 func (c *Conn) Listen(subject string, hear func(text string)) error {
-	_, err := c.nc.Subscribe(subject, func(m *nats.Msg) { hear(string(m.Data)) })
+	_, err := c.nc.Subscribe(subject, func(m *nats.Msg) {
+		if !relayed(m.Header) {
+			hear(string(m.Data))
+		}
+	})
 	return err
 }
 
+// relayed tells a stored value that JetStream sent to a reply subject. NATS checks no permissions on
+// those, so a worker could otherwise put any bytes in the cache and have them sent to any subject.
+func relayed(header nats.Header) bool { return header.Get(jetstream.StreamHeader) != "" }
+
 func (c *Conn) route(m *nats.Msg) {
+	if relayed(m.Header) {
+		return
+	}
 	c.mu.Lock()
 	replies := c.waiting[strings.TrimPrefix(m.Subject, c.inbox)]
 	c.mu.Unlock()

@@ -153,6 +153,10 @@ func pull(ctx context.Context, consumer jetstream.Consumer, free int, start func
 
 // hold tells JetStream that the job is alive for as long as it is handled.
 func hold(m jetstream.Msg, handle JobHandler) {
+	if relayed(m.Headers()) {
+		_ = m.Term()
+		return
+	}
 	defer pulse(ackWait/4, func() { _ = m.InProgress() })()
 	meta, err := m.Metadata()
 	// A lost ack or nak only brings the job round again.

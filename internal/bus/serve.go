@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/nats-io/nats.go"
@@ -51,6 +52,10 @@ func (c *Conn) Serve(service Service) (stop func(), err error) {
 }
 
 func (s *server) admit(m *nats.Msg) {
+	// What JetStream sends to a reply subject has no inbox of its own. See relayed.
+	if !strings.HasPrefix(m.Reply, nats.InboxPrefix) {
+		return
+	}
 	size, err := strconv.Atoi(m.Header.Get(sizeHeader))
 	inParts := err == nil && size > 0 && size <= maxRequest
 	if !inParts {
