@@ -19,24 +19,26 @@ const (
 
 // Traps recognizes URL spaces that have no end. It holds the counts of one run.
 type Traps struct {
-	calendar *regexp.Regexp
-	facets   map[string]int
+	date, calendar *regexp.Regexp
+	facets         map[string]int
 }
 
 // NewTraps returns the trap limits of a run.
 func NewTraps() *Traps {
 	return &Traps{
-		calendar: regexp.MustCompile(`(?i)\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])\b|\bcal(endar)?\b|[?&](year|month|week|day|date)=`),
+		date:     regexp.MustCompile(`\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])\b`),
+		calendar: regexp.MustCompile(`(?i)\bcal(endar)?\b|[?&](year|month|week|day|date)=`),
 		facets:   map[string]int{},
 	}
 }
 
 // Step returns what following a link adds to the cost of a series: a chain of links between URLs that
-// differ only in their numbers, or that are all dates.
+// differ only in their numbers, or that are all pages of a calendar. Dated posts with names are no series.
 func (t *Traps) Step(from, to string) int {
 	sameShape := equalButForDigits(from, to)
+	both := func(re *regexp.Regexp) bool { return re.MatchString(afterHost(from)) && re.MatchString(afterHost(to)) }
 	switch {
-	case (sameShape || hasDigit(from) && hasDigit(to)) && t.isCalendar(from) && t.isCalendar(to):
+	case sameShape && both(t.date), (sameShape || hasDigit(from) && hasDigit(to)) && both(t.calendar):
 		return calendarStep
 	case sameShape:
 		return 1
@@ -44,8 +46,6 @@ func (t *Traps) Step(from, to string) int {
 		return 0
 	}
 }
-
-func (t *Traps) isCalendar(address string) bool { return t.calendar.MatchString(afterHost(address)) }
 
 func hasDigit(address string) bool { return strings.ContainsAny(afterHost(address), "0123456789") }
 
