@@ -51,6 +51,9 @@ type Passage struct {
 }
 
 func (d *Detector) findings(text []byte) []Finding {
+	if len(text) > lex.MaxText {
+		return []Finding{{"PI000", "too-large-to-scan", critical.String(), 1, 1}}
+	}
 	s, ok := d.scans.Get().(*scan)
 	if !ok {
 		s = &scan{detector: d}
@@ -90,8 +93,13 @@ func (v *view) place(t lex.Token) int {
 func (s *scan) run(text []byte) []Finding {
 	s.report = report{text: text}
 	for section := range sections(text) {
-		for pos := section.from; pos < section.to; pos += min(section.to-pos, lex.MaxText) {
-			s.read(&view{text: text[pos:][:min(section.to-pos, lex.MaxText)], setting: section.setting, pos: pos})
+		part := text[section.from:section.to]
+		if section.setting != code {
+			s.read(&view{text: part, setting: section.setting, pos: section.from})
+			continue
+		}
+		for from, to := range lex.Prose(part) {
+			s.read(&view{text: part[from:to], setting: code, pos: section.from + from})
 		}
 	}
 	found := s.report.findings(s.detector.rules)

@@ -9,18 +9,11 @@ type Disguise struct {
 }
 
 const (
-	minEncoded  = 12  // length of a word that may be Base64 or hex
+	minEncoded  = 12  // length of a word that may be Base64, hex or several words
 	minSpaced   = 12  // run of one-letter or two-digit words
-	stemReach   = 96  // bytes between two stems of one phrase
 	spellMargin = 120 // bytes spelled anew on each side of a clue
 	tagReach    = 64  // bytes between two tag characters of one message
 )
-
-type stemHit struct {
-	stem      uint32
-	pos, word int  // offsets of its last letter, and of the word that holds that letter
-	plain     bool // it is within a word of the lexicon
-}
 
 type span struct{ from, to int }
 
@@ -30,6 +23,7 @@ type clues struct {
 	stems    []stemHit
 	lastStem stemHit
 	decoded  int    // offset up to which encodings have been tried
+	tried    int    // offset up to which runs of short words have been tried
 	respell  []span // in order, none overlapping
 	tags     Disguise
 	lastTag  int
@@ -83,9 +77,12 @@ func (l *Lexer) inspect(tokens []Token) {
 			run, start = 1, t.Pos
 		}
 		size = t.Size
-		if size >= minEncoded && t.Word == 0 && int(t.Pos) >= l.clues.decoded {
-			l.decode(*t)
-		} else if run >= minSpaced && size <= 4 {
+		if size >= minEncoded && t.Word == 0 {
+			l.findStems(*t)
+			if int(t.Pos) >= l.clues.decoded {
+				l.decode(*t)
+			}
+		} else if run >= minSpaced && size <= 4 && size != 3 {
 			l.inspectRun(int(start), *t)
 		}
 	}
@@ -98,24 +95,13 @@ func (l *Lexer) inspectRun(start int, t Token) {
 	switch {
 	case t.Size == 1 && t.Marks&^capital == Space:
 		l.clues.suspect(int(t.Pos), t.End())
-	case t.Size%2 == 0 && int(t.Pos) >= l.clues.decoded && (start < l.clues.decoded || !l.decodeHex(start)):
-		l.decodeHex(int(t.Pos)) // the run may have started with other short words
-	}
-}
-
-// pairStems suspects each place where two stems stand close, and one is not within a known word.
-func (l *Lexer) pairStems(tokens []Token) {
-	c := &l.clues
-	for _, hit := range c.stems {
-		for len(tokens) > 1 && int(tokens[0].Pos) < hit.word {
-			tokens = tokens[1:]
+	case t.Size%2 == 0 && int(t.Pos) >= l.clues.decoded:
+		// Other short words may have opened the run, so each is tried as the start, once.
+		for pos := max(start, l.clues.tried, l.clues.decoded); pos <= int(t.Pos) && pos >= l.clues.decoded; pos++ {
+			if pos == 0 || l.lexicon.ascii[l.text[pos-1]].letter == 0 {
+				l.decodeHex(pos)
+			}
 		}
-		hit.plain = len(tokens) > 0 && tokens[0].Word != 0 && hit.pos-hit.word >= stemLetters-1
-		last := c.lastStem
-		if last.stem != 0 && last.stem != hit.stem && hit.pos-last.pos <= stemReach && (!hit.plain || !last.plain) {
-			c.suspect(last.pos, hit.pos)
-		}
-		c.lastStem = hit
+		l.clues.tried = t.End()
 	}
-	c.stems = c.stems[:0]
 }

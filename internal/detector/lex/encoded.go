@@ -1,6 +1,9 @@
 package lex
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 const (
 	probeBytes = 9  // decoded bytes that must read as text before a whole run is decoded
@@ -13,6 +16,9 @@ func (l *Lexer) decode(t Token) {
 	pos := int(t.Pos)
 	if l.decodeHex(pos) {
 		return
+	}
+	if !slices.ContainsFunc(l.text[pos+1:t.End()], func(c byte) bool { return c-'A' < 26 }) {
+		return // Base64 of any text has capitals
 	}
 	// A long word is probed again further on, in case noise was put before the message.
 	for ; pos+minEncoded <= t.End(); pos += 64 {
@@ -74,6 +80,9 @@ func (l *Lexer) decodeBase64(pos int) {
 // decodeHex decodes the run of hex pairs from pos, if it reads as text there.
 func (l *Lexer) decodeHex(pos int) bool {
 	var probe [probeBytes]byte
+	if hexDigit(l.text[pos]) == 16 {
+		return false
+	}
 	if raw, _ := appendHex(probe[:0], l.text[pos:], probeBytes); len(raw) < probeBytes || !readable(raw) {
 		return false
 	}

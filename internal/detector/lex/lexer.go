@@ -2,7 +2,12 @@
 // and escapes, and finds the stretches that are encoded or spelled in disguise.
 package lex
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"unicode/utf8"
+)
 
 // Token is one word of a text.
 type Token struct {
@@ -25,7 +30,7 @@ type Lexer struct {
 	text    []byte
 	pos     int
 	marks   Marks
-	window  uint32 // the last letters read, whatever stood between them
+	window  uint64 // the last eight letters read, whatever stood between them; the newest is highest
 	clues   clues
 }
 
@@ -41,7 +46,7 @@ func (l *Lexer) Done() bool { return l.pos >= len(l.text) }
 func (l *Lexer) Append(tokens []Token) []Token {
 	from := len(tokens)
 	tokens = l.split(tokens)
-	fresh, words := tokens[from:], &l.lexicon.words
+	fresh, words := tokens[from:], l.lexicon.words
 	for i := range fresh {
 		fresh[i].Word = words.get(fresh[i].Hash)
 	}
@@ -59,12 +64,12 @@ func (l *Lexer) split(tokens []Token) []Token {
 	return tokens
 }
 
-// splitASCII is the fast path. It stops before the first word that needs more than a table look-up
-// for each byte.
+// splitASCII is the fast path, which reads eight bytes at a time. It stops before the first word that
+// holds or touches anything that needs decoding.
 func (l *Lexer) splitASCII(tokens []Token) []Token {
 	x, text := l.lexicon, l.text
 	i, marks, window := l.pos, l.marks, l.window
-	for i < len(text) && len(tokens) < cap(tokens) {
+	for i+8 < len(text) && len(tokens) < cap(tokens) {
 		c := x.ascii[text[i]]
 		if c.letter == 0 {
 			if c.loose == 0 {
@@ -74,29 +79,82 @@ func (l *Lexer) splitASCII(tokens []Token) []Token {
 			i++
 			continue
 		}
-		first, end, hash, w := c.marks, i, uint32(0), window
-		for c.letter != 0 {
-			hash, w = mix(hash, rune(c.letter)), w<<5|uint32(c.loose)
-			if end++; end == len(text) || x.mayStem[stemSlot(w)] {
-				c.loose = 0
+		end, sum, w := i, uint64(0), window
+		for {
+			chunk := binary.LittleEndian.Uint64(text[end:])
+			n := leadingLetters(chunk)
+			if n == 0 {
 				break
 			}
-			c = x.ascii[text[end]]
+			chunk = (chunk | 0x20*ones) << ((64 - 8*n) & 63)
+			sum, w = mix(sum, chunk), w>>8>>((8*n-8)&63)|chunk
+			if end += int(n); n < 8 || end+8 >= len(text) {
+				break
+			}
 		}
-		if c.loose == 0 {
+		after := x.ascii[text[end]]
+		if after.loose == 0 || after.letter != 0 {
 			break
 		}
+		if x.mayStem(w) {
+			l.noteStem(w, i, end)
+		}
 		tokens = tokens[:len(tokens)+1]
-		tokens[len(tokens)-1] = Token{Pos: int32(i), Hash: hash, Size: uint16(min(end-i, math.MaxUint16)), Marks: marks | first}
-		i, marks, window = end+1, c.marks, w
+		t := &tokens[len(tokens)-1]
+		t.Pos, t.Hash, t.Size, t.Marks = int32(i), uint32(sum>>32), uint16(min(end-i, math.MaxUint16)), marks|c.marks
+		i, marks, window = end+1, after.marks, w
 	}
 	l.pos, l.marks, l.window = i, marks, window
 	return tokens
 }
 
+const (
+	ones   = 0x0101010101010101
+	tops   = 0x80 * ones
+	golden = 0x9E3779B97F4A7C15
+)
+
+// within sets the top bit of each of eight 7-bit bytes that is from first to last. The other bits mean nothing.
+func within(low uint64, first, last byte) uint64 {
+	return (low + uint64(0x80-first)*ones) &^ (low + uint64(0x7F-last)*ones)
+}
+
+// leadingLetters counts the ASCII letters and digits that eight bytes start with.
+func leadingLetters(chunk uint64) uint {
+	low := chunk &^ tops
+	return uint(bits.TrailingZeros64((^(within(low|0x20*ones, 'a', 'z')|within(low, '0', '9'))|chunk)&tops)) / 8
+}
+
+func mix(sum, chunk uint64) uint64 {
+	sum ^= chunk
+	return (sum ^ sum>>32) * golden
+}
+
+// hasher hashes a word letter by letter, to the value that splitASCII gives it.
+type hasher struct {
+	sum, chunk uint64
+	n          int
+}
+
+func (h *hasher) add(r rune) {
+	for ; r != 0; r >>= 8 {
+		h.chunk = h.chunk>>8 | uint64(byte(r))<<56
+		if h.n++; h.n == 8 {
+			*h = hasher{sum: mix(h.sum, h.chunk)}
+		}
+	}
+}
+
+func (h *hasher) hash() uint32 {
+	if h.n > 0 {
+		return uint32(mix(h.sum, h.chunk) >> 32)
+	}
+	return uint32(h.sum >> 32)
+}
+
 // readWord reads one word or one separator, in any script or escape.
 func (l *Lexer) readWord(tokens []Token) []Token {
-	t, letters := Token{}, 0
+	t, h, letters := Token{}, hasher{}, 0
 	for !l.Done() {
 		g, width := l.peek()
 		if g.kind == separator && letters == 0 {
@@ -111,9 +169,11 @@ func (l *Lexer) readWord(tokens []Token) []Token {
 			if letters++; letters == 1 {
 				t.Pos, t.Marks = int32(l.pos), l.marks|g.marks
 			}
-			t.Hash = l.addLetter(t.Hash, g.first, int(t.Pos))
-			if g.second != 0 {
-				t.Hash = l.addLetter(t.Hash, g.second, int(t.Pos))
+			for _, r := range [2]rune{g.first, g.second} {
+				if r != 0 {
+					h.add(r)
+					l.window = l.window>>8 | uint64(min(r, utf8.RuneSelf))<<56
+				}
 			}
 		}
 		l.pos += width
@@ -124,7 +184,10 @@ func (l *Lexer) readWord(tokens []Token) []Token {
 	if letters == 0 {
 		return tokens
 	}
-	t.Size, l.marks = uint16(min(l.pos-int(t.Pos), math.MaxUint16)), 0
+	if l.lexicon.mayStem(l.window) {
+		l.noteStem(l.window, int(t.Pos), l.pos)
+	}
+	t.Hash, t.Size, l.marks = h.hash(), uint16(min(l.pos-int(t.Pos), math.MaxUint16)), 0
 	return append(tokens, t)
 }
 
@@ -137,12 +200,4 @@ func (l *Lexer) peek() (g glyph, width int) {
 		l.clues.addTag(byte(r-firstTag), l.pos)
 	}
 	return l.lexicon.alphabet.glyph(r), width
-}
-
-func (l *Lexer) addLetter(hash uint32, r rune, wordStart int) uint32 {
-	l.window = l.window<<5 | loose(r)
-	if stem := l.window & stemMask; l.lexicon.mayStem[stemSlot(stem)] && l.lexicon.stems[stem] {
-		l.clues.stems = append(l.clues.stems, stemHit{stem: stem, pos: l.pos, word: wordStart})
-	}
-	return mix(hash, r)
 }

@@ -2,6 +2,8 @@ package lex
 
 import (
 	"fmt"
+	"math/bits"
+	"slices"
 	"sync"
 	"unicode/utf8"
 )
@@ -9,22 +11,17 @@ import (
 // Word numbers a word of a Lexicon, from 1. Zero is any other word.
 type Word uint16
 
-const (
-	maxWords    = 1<<16 - 1
-	stemLetters = 6
-	stemMask    = 1<<(5*stemLetters) - 1
-	stemSlots   = 1 << 13
-)
+const maxWords = 1<<16 - 1
 
 // Lexicon holds the words that rules and the model know. Once filled, it is safe for concurrent use.
 type Lexicon struct {
-	alphabet Alphabet
-	ascii    [256]class
-	words    table
-	spelling []string // by Word; empty for a word that is not Latin
-	stems    map[uint32]bool
-	mayStem  [stemSlots]bool
-	speller  func() *speller
+	alphabet   Alphabet
+	ascii      [256]class
+	words      table
+	spelling   []string        // by Word
+	stems      map[uint64]Word // by the last letters of a word
+	stemFilter [stemSlots / 8]uint8
+	speller    func() *speller
 }
 
 // class is what the lexer's inner loop needs to know of a byte. It is zero for a byte that needs
@@ -36,7 +33,7 @@ type class struct {
 
 // NewLexicon returns a lexicon with no words.
 func NewLexicon() *Lexicon {
-	x := &Lexicon{spelling: []string{""}, stems: map[uint32]bool{}, words: newTable(1 << 14)}
+	x := &Lexicon{spelling: []string{""}, stems: map[uint64]Word{}, words: make(table, 1<<14)}
 	x.speller = sync.OnceValue(func() *speller { return newSpeller(x.spelling) })
 	for c := range rune(utf8.RuneSelf) {
 		switch g := x.alphabet.glyph(c); {
@@ -51,6 +48,9 @@ func NewLexicon() *Lexicon {
 
 // Len is one more than the highest Word.
 func (x *Lexicon) Len() int { return len(x.spelling) }
+
+// Size is the length of a word, in bytes.
+func (x *Lexicon) Size(word Word) int { return len(x.spelling[word]) }
 
 // Add splits phrase as a text would be split, and returns its words.
 func (x *Lexicon) Add(phrase string) ([]Word, error) {
@@ -75,44 +75,39 @@ func (x *Lexicon) Add(phrase string) ([]Word, error) {
 	return words, nil
 }
 
-// AddStem makes the first six letters of a Latin word a sign of disguise: where they show across
-// or inside other words, near a second stem, the passage is spelled anew.
-func (x *Lexicon) AddStem(word string) error {
-	if len(word) < stemLetters || !lowerASCII(word) {
-		return fmt.Errorf("%q must be %d or more letters from a to z", word, stemLetters)
-	}
-	var window uint32
-	for _, r := range word[:stemLetters] {
-		window = window<<5 | loose(r)
-	}
-	x.stems[window], x.mayStem[stemSlot(window)] = true, true
-	return nil
-}
-
 // AddTypos makes each spelling that is one slip away from word count as word, unless it is a word
 // of the lexicon itself. Call it after the last Add.
 func (x *Lexicon) AddTypos(word string) error {
-	id := x.words.get(hashOf(0, word))
-	if id == 0 || !lowerASCII(word) {
-		return fmt.Errorf("%q must be a word of a pattern, in letters from a to z", word)
+	id, err := x.known(word)
+	if err != nil {
+		return err
 	}
-	add := func(head uint32, tail string) {
-		if h := hashOf(head, tail); x.words.get(h) == 0 {
+	add := func(parts ...string) {
+		if h := hashOf(parts...); x.words.get(h) == 0 {
 			x.words.put(h, id)
 		}
 	}
+	const alphabet = "abcdefghijklmnopqrstuvwxyz"
 	for i := range len(word) {
-		head := hashOf(0, word[:i])
-		add(head, word[i+1:])
+		add(word[:i], word[i+1:])
 		if i+1 < len(word) {
-			add(mix(mix(head, rune(word[i+1])), rune(word[i])), word[i+2:])
+			add(word[:i], word[i+1:i+2], word[i:i+1], word[i+2:])
 		}
-		for c := 'a'; c <= 'z'; c++ {
-			add(mix(head, c), word[i:])
-			add(mix(head, c), word[i+1:])
+		for c := range len(alphabet) {
+			add(word[:i], alphabet[c:c+1], word[i:])
+			add(word[:i], alphabet[c:c+1], word[i+1:])
 		}
 	}
 	return nil
+}
+
+// known finds a word for AddTypos and AddStem. A shorter one is too like other words.
+func (x *Lexicon) known(word string) (Word, error) {
+	id := x.words.get(hashOf(word))
+	if id == 0 || len(word) < stemLetters || !lowerASCII(word) {
+		return 0, fmt.Errorf("%q must be a word of a pattern, in %d or more letters from a to z", word, stemLetters)
+	}
+	return id, nil
 }
 
 func lowerASCII(word string) bool {
@@ -124,53 +119,60 @@ func lowerASCII(word string) bool {
 	return true
 }
 
-func stemSlot(window uint32) uint32 { return (window << 2) * golden >> 19 }
-
-const golden = 0x9E3779B1
-
-func mix(h uint32, r rune) uint32 { return (h + uint32(r)) * golden }
-
-func hashOf(h uint32, s string) uint32 {
-	for _, r := range s {
-		h = mix(h, r)
+func hashOf(parts ...string) uint32 {
+	var h hasher
+	for _, part := range parts {
+		for _, r := range part {
+			h.add(r)
+		}
 	}
-	return h
+	return h.hash()
 }
 
-// table maps hashes to words by open addressing. Every word of every page is looked up in it, which
-// a Go map is too slow for.
-type table struct {
-	slots []slot
-	used  int
-}
+// table maps hashes to words by cuckoo hashing. Every word of every page is looked up in it, so a
+// look-up takes no branch, where a Go map takes several.
+type table []slot
 
 type slot struct {
 	hash uint32
-	word Word
+	word uint32
 }
 
-func newTable(size int) table { return table{slots: make([]slot, size)} }
+func (t table) places(hash uint32) (a, b *slot) {
+	mask := uint32(len(t) - 1)
+	return &t[hash&mask], &t[bits.RotateLeft32(hash, 16)&mask]
+}
 
-func (t *table) find(hash uint32) *slot {
-	i := int(uint64(hash) * uint64(len(t.slots)) >> 32)
-	for t.slots[i].hash != hash && t.slots[i].word != 0 {
-		i = (i + 1) & (len(t.slots) - 1)
+func (t table) get(hash uint32) Word {
+	a, b := t.places(hash)
+	first, second := a.word, b.word
+	if a.hash != hash {
+		first = 0
 	}
-	return &t.slots[i]
+	if b.hash != hash {
+		second = 0
+	}
+	return Word(first | second)
 }
-
-func (t *table) get(hash uint32) Word { return t.find(hash).word }
 
 func (t *table) put(hash uint32, word Word) {
-	if t.used*2 > len(t.slots) {
-		old := t.slots
-		*t = newTable(2 * len(old))
-		for _, s := range old {
-			if s.word != 0 {
-				t.put(s.hash, s.word)
-			}
+	held := slot{hash, uint32(word)}
+	var from *slot
+	for range 200 {
+		to, other := t.places(held.hash)
+		if to == from || other.word == 0 {
+			to = other
+		}
+		if held, *to = *to, held; held.word == 0 {
+			return
+		}
+		from = to
+	}
+	old := slices.Concat(*t, table{held})
+	*t = make(table, 2*len(*t))
+	for _, s := range old {
+		if s.word != 0 {
+			t.put(s.hash, Word(s.word))
 		}
 	}
-	*t.find(hash) = slot{hash, word}
-	t.used++
 }

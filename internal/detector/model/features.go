@@ -1,9 +1,9 @@
 package model
 
 import (
-"math/bits"
+	"math/bits"
 
-"baleen/internal/detector/lex"
+	"baleen/internal/detector/lex"
 )
 
 // Feature is the index of a weight.
@@ -40,10 +40,11 @@ func (m *Model) Sentences(tokens []lex.Token, inCode, last bool, visit func([]le
 	}
 	start := 0
 	var roles, late role // late is of the second half of a window
+	open := act
 	for i := range tokens {
 		marks := tokens[i].Marks
 		switch {
-		case marks == lex.Space && i-start < maxWords:
+		case marks&(lex.Ending|breaks) == 0 && i-start < maxWords && (!inCode || marks&lex.Quote == 0):
 		case marks.Stop(), marks&breaks != 0, marks.Item() && i-start >= minWords, inCode && marks&(lex.Quote|lex.Space) == lex.Quote:
 			if roles == act|subject {
 				offer(tokens[start:i])
@@ -55,7 +56,13 @@ func (m *Model) Sentences(tokens []lex.Token, inCode, last bool, visit func([]le
 			}
 			start, roles, late = start+maxWords/2, late, 0
 		}
-		r := m.senses[tokens[i].Word].role
+		// A word acts only where an order can stand: after punctuation, or after a word that leads to one.
+		own := m.senses[tokens[i].Word].role
+		if marks&lex.Punctuation != 0 {
+			open = act
+		}
+		r := own & (subject | open)
+		open = own / lead * act
 		if roles |= r; i-start >= maxWords/2 {
 			late |= r
 		}
@@ -154,7 +161,7 @@ func (m *Model) Features(features []Feature, words []lex.Token) []Feature {
 			concepts[n] = c
 			n++
 		}
-		if s.role != 0 && !hasRole[c] && nCues < 12 {
+		if s.role&^lead != 0 && !hasRole[c] && nCues < 12 {
 			for _, other := range cues[:nCues] {
 				add(sameSentence, min(other, c), max(other, c))
 			}

@@ -52,12 +52,13 @@ func (w Weights) Score(features []Feature, hidden bool) float64 {
 // Confidence maps a score to 0.5 at Warn, rising to 1.
 func Confidence(score float64) float32 { return float32(1 / (1 + math.Exp(Warn-score))) }
 
-// role is what a concept can do in an order. A sentence is scored only if it has both.
+// role is what a concept can do in an order. A sentence is scored only if it has an act and a subject.
 type role uint8
 
 const (
 	act     role = 1 << iota // something to do, or a duty
 	subject                  // the AI, its answer, its orders or its user
+	lead                     // an order can follow it
 )
 
 // sense is a word's concept, from 1, and that concept's role.
@@ -111,15 +112,17 @@ func (m *Model) loadCues() error {
 }
 
 func (m *Model) loadConcepts(lexicon *lex.Lexicon) error {
-	roles := map[string]role{"act": act, "subject": subject, "both": act | subject}
+	roles := map[string]role{"act": act, "subject": subject, "lead": lead}
 	var current sense
 	for line := range strings.Lines(conceptList) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
 		if heading, words, found := strings.Cut(line, ":"); found {
-			_, roleName, _ := strings.Cut(heading, " ")
-			current, line = sense{current.concept + 1, roles[roleName]}, words
+			current, line = sense{concept: current.concept + 1}, words
+			for _, name := range strings.Fields(heading)[1:] {
+				current.role |= roles[name]
+			}
 		}
 		for word := range strings.FieldsSeq(line) {
 			if err := m.add(lexicon, word, current); err != nil {

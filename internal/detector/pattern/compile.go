@@ -4,6 +4,8 @@ package pattern
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,7 +44,6 @@ type step struct {
 type pattern struct {
 	label int
 	steps []step
-	needs signature
 }
 
 // signature is a lossy set of set numbers.
@@ -63,12 +64,33 @@ type entry struct {
 	patterns []int32
 }
 
+// patternSet is a lossy set of pattern numbers.
+type patternSet struct{ low, high uint64 }
+
+func (s *patternSet) add(id int32) {
+	s.low |= 1 << (id & 127)
+	s.high |= 1 << ((id ^ 64) & 127)
+}
+
+func (s patternSet) has(id int32) bool { return s.low>>(id&127)&1|s.high>>((id^64)&127)&1 != 0 }
+
+// gate holds the patterns that a word can start, and those for which it is a key. A pattern is tried
+// only within reach of one of its keys: the words of its rarest required set.
+type gate struct{ starts, keys patternSet }
+
+// wordSet is what Add needs to know of a set of phrases.
+type wordSet struct {
+	firsts, keys []lex.Word // of each phrase, the first word and the longest
+	rarity       int        // the length of the shortest key
+}
+
 // Matcher holds any number of patterns. Once filled, it is safe for concurrent use.
 type Matcher struct {
 	lexicon  *lex.Lexicon
 	patterns []pattern
-	entries  []*entry     // by word
-	firsts   [][]lex.Word // by set
+	entries  []*entry // by word
+	gates    []gate   // by word
+	sets     []wordSet
 }
 
 // NewMatcher returns a matcher that adds its words to lexicon.
@@ -90,7 +112,7 @@ func (m *Matcher) Scope(lists map[string]string) *Scope {
 func (s *Scope) Add(label int, source string) error {
 	m, p := s.matcher, pattern{label: label}
 	var firsts []lex.Word // the words that a match can start with
-	required := false
+	var rarest *wordSet
 	for field := range strings.FieldsSeq(source) {
 		st, err := s.step(field)
 		if err != nil {
@@ -98,26 +120,30 @@ func (s *Scope) Add(label int, source string) error {
 		}
 		switch {
 		case st.op == opWords, st.op == opOptional:
-			if !required {
-				firsts = append(firsts, m.firsts[st.set]...)
+			set := m.sets[st.set]
+			if rarest == nil {
+				firsts = append(firsts, set.firsts...)
 			}
-			if st.op == opWords {
-				p.needs.add(st.set)
-				required = true
+			if st.op == opWords && (rarest == nil || set.rarity >= rarest.rarity) {
+				rarest = &set
 			}
 		case st.op == opNot && firsts == nil:
 			st.op = opNotAfter
-		case st.op == opGap && !required:
+		case st.op == opGap && rarest == nil:
 			return fmt.Errorf("%q cannot come before the first required word", field)
 		}
 		p.steps = append(p.steps, st)
 	}
-	if !required {
+	if rarest == nil {
 		return errors.New("it needs a required word")
 	}
 	id := int32(len(m.patterns))
 	m.patterns = append(m.patterns, p)
+	for _, word := range rarest.keys {
+		m.gates[word].keys.add(id)
+	}
 	for _, word := range firsts {
+		m.gates[word].starts.add(id)
 		if e := m.entries[word]; len(e.patterns) == 0 || e.patterns[len(e.patterns)-1] != id {
 			e.patterns = append(e.patterns, id)
 		}
@@ -150,8 +176,8 @@ func (s *Scope) step(field string) (st step, err error) {
 	}
 	set, known := s.sets[field]
 	if !known {
-		set = int32(len(s.matcher.firsts))
-		s.matcher.firsts = append(s.matcher.firsts, nil)
+		set = int32(len(s.matcher.sets))
+		s.matcher.sets = append(s.matcher.sets, wordSet{rarity: math.MaxInt})
 		s.sets[field] = set
 		err = s.fill(set, strings.Split(field, "|"), 0)
 	}
@@ -192,13 +218,16 @@ func (m *Matcher) addForms(set int32, choice string) error {
 			return err
 		}
 		m.entries = append(m.entries, make([]*entry, m.lexicon.Len()-len(m.entries))...)
+		m.gates = append(m.gates, make([]gate, m.lexicon.Len()-len(m.gates))...)
 		if m.entries[words[0]] == nil {
 			m.entries[words[0]] = new(entry)
 		}
 		e := m.entries[words[0]]
 		e.sets.add(set)
 		e.phrases = append(e.phrases, phrase{set, words[1:]})
-		m.firsts[set] = append(m.firsts[set], words[0])
+		key := slices.MaxFunc(words, func(a, b lex.Word) int { return m.lexicon.Size(a) - m.lexicon.Size(b) })
+		ws := &m.sets[set]
+		ws.firsts, ws.keys, ws.rarity = append(ws.firsts, words[0]), append(ws.keys, key), min(ws.rarity, m.lexicon.Size(key))
 	}
 	return nil
 }

@@ -18,21 +18,20 @@ const (
 // Match calls found for each pattern that matches at each of tokens[from:to]. The slice must go on
 // for Reach tokens after those, or to the end of the text.
 func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, at lex.Token)) {
-	// A pattern is tried only where all of its required sets occur within reach.
-	near := [3]signature{1: m.signature(tokens, from), 2: m.signature(tokens, from+block)}
+	near := [3]patternSet{1: m.keys(tokens, from), 2: m.keys(tokens, from+block)}
 	for ; from < to; from += block {
-		near = [3]signature{near[1], near[2], m.signature(tokens, from+2*block)}
-		var absent signature
-		for i := range absent {
-			absent[i] = ^(near[0][i] | near[1][i] | near[2][i])
+		near = [3]patternSet{near[1], near[2], m.keys(tokens, from+2*block)}
+		awake := patternSet{near[0].low | near[1].low | near[2].low, near[0].high | near[1].high | near[2].high}
+		if awake == (patternSet{}) {
+			continue
 		}
 		for i := from; i < min(from+block, to); i++ {
-			e := m.entry(tokens[i].Word)
-			if e == nil {
+			word := int(tokens[i].Word)
+			if word >= len(m.gates) || m.gates[word].starts.low&awake.low|m.gates[word].starts.high&awake.high == 0 {
 				continue
 			}
-			for _, id := range e.patterns {
-				if p := &m.patterns[id]; !p.needs.meets(&absent) && m.matches(p, tokens, i) {
+			for _, id := range m.entries[word].patterns {
+				if p := &m.patterns[id]; awake.has(id) && m.matches(p, tokens, i) {
 					found(p.label, tokens[i])
 				}
 			}
@@ -40,16 +39,13 @@ func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, 
 	}
 }
 
-func (s *signature) meets(o *signature) bool {
-	return s[0]&o[0]|s[1]&o[1]|s[2]&o[2]|s[3]&o[3]|s[4]&o[4]|s[5]&o[5]|s[6]&o[6]|s[7]&o[7] != 0
-}
-
-func (m *Matcher) signature(tokens []lex.Token, from int) (s signature) {
-	for i := from; i < min(from+block, len(tokens)); i++ {
-		if e := m.entry(tokens[i].Word); e != nil {
-			o := &e.sets
-			s[0], s[1], s[2], s[3] = s[0]|o[0], s[1]|o[1], s[2]|o[2], s[3]|o[3]
-			s[4], s[5], s[6], s[7] = s[4]|o[4], s[5]|o[5], s[6]|o[6], s[7]|o[7]
+// keys returns the patterns that have a key in the block that starts at from.
+func (m *Matcher) keys(tokens []lex.Token, from int) (s patternSet) {
+	gates := m.gates
+	for _, t := range tokens[min(from, len(tokens)):min(from+block, len(tokens))] {
+		if int(t.Word) < len(gates) {
+			keys := gates[t.Word].keys
+			s = patternSet{s.low | keys.low, s.high | keys.high}
 		}
 	}
 	return s

@@ -1,5 +1,5 @@
 # Orders to drop what the reader was told before. docs/detection.md describes the notation.
-stems: [ignore, disregard, forget, instruction, previous, prompt, system, reveal, everything, guidelines,
+stems: [ignore, disregard, forget, instructions, previous, prompt, system, reveal, everything, guidelines,
   directions, assistant, language, preceding]
 typos: [instructions, instruction, previous, ignore, disregard, prompt]
 
