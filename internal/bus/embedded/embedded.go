@@ -44,6 +44,8 @@ func (s *Server) Option() nats.Option { return nats.InProcessServer(s.nats) }
 
 // Close stops the server and removes its folder.
 func (s *Server) Close() {
+	// With JetStream on, Shutdown sleeps for 50 ms if a worker was waiting for jobs.
+	_ = s.nats.DisableJetStream()
 	s.nats.Shutdown()
 	s.nats.WaitForShutdown()
 	_ = os.RemoveAll(s.dir)
