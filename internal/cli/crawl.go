@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +15,6 @@ import (
 	"baleen/internal/scope"
 	"baleen/internal/urllist"
 )
-
-// startGrace lets a start that was interrupted get as far as a run, which is then cancelled.
-const startGrace = 3 * time.Second
 
 // crawlFlags is a crawl as it was typed. The request holds only what was set, so that --since can supply the rest.
 type crawlFlags struct {
@@ -88,6 +86,10 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s de
 		if urllist.Typed(url) == "" || url == "-" {
 			return s, usagef("an argument is not a URL; to read a list, give --urls FILE or --urls -")
 		}
+		// "sites.txt" would pass for a host's name.
+		if file, err := os.Stat(url); err == nil && file.Mode().IsRegular() && !strings.Contains(url, "://") {
+			return s, usagef("%s is a file: give --urls to read it, or start it with https:// if it is a site", url)
+		}
 	}
 	if s.Header, err = a.readHeaders(ctx, f.headers); err != nil {
 		return s, err
@@ -124,7 +126,7 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s de
 }
 
 func (a *app) crawl(interrupt context.Context, s desk.Submission, detach bool) error {
-	starting, stop := outlast(interrupt, startGrace)
+	starting, stop := a.deferInterrupt(interrupt)
 	defer stop()
 	return a.withBackend(starting, fetching, func(b *backend) error {
 		if detach && b.store != nil {
@@ -142,9 +144,8 @@ func (a *app) crawl(interrupt context.Context, s desk.Submission, detach bool) e
 				return usagef("cannot keep runs %s: %v; choose another folder with --out", b.where(), err)
 			}
 		}
-		// A submission that was cut short might leave a run that nobody knows of.
 		s.Tenant = b.tenant
-		info, err := b.Submit(context.WithoutCancel(interrupt), s)
+		info, err := b.Submit(starting, s)
 		switch {
 		case err != nil:
 			return err
@@ -179,16 +180,6 @@ func seedIDs(urls []string) (ids []run.PageID) {
 	return slices.Compact(ids)
 }
 
-// outlast returns a context that ends some time after its parent.
-func outlast(parent context.Context, grace time.Duration) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
-	detach := context.AfterFunc(parent, func() { time.AfterFunc(grace, cancel) })
-	return ctx, func() {
-		detach()
-		cancel()
-	}
-}
-
 func (a *app) resumeCommand() *cobra.Command {
 	var headers []string
 	cmd := &cobra.Command{
@@ -202,7 +193,9 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withRun(interrupt, fetching, args[0], func(b *backend, info *run.Info) error {
+			starting, stop := a.deferInterrupt(interrupt)
+			defer stop()
+			return a.withRun(starting, fetching, args[0], func(b *backend, info *run.Info) error {
 				switch {
 				case info.Status == run.Cancelled, info.Status == run.LimitReached:
 					a.notef("Run %s has ended. To crawl again and reuse its pages: baleen crawl --since %[1]s", info.ID)
@@ -213,7 +206,7 @@ func (a *app) resumeCommand() *cobra.Command {
 				case info.Kind == run.KindOpen:
 					return usagef("the run holds single pages, and has nothing to go on with; `baleen cancel` ends it")
 				default:
-					if _, err := b.desk.Resume(context.WithoutCancel(interrupt), info.Ref, header); err != nil {
+					if _, err := b.desk.Resume(starting, info.Ref, header); err != nil {
 						return err
 					}
 					a.notef("Run %s: resuming %s", info.ID, subject(info))

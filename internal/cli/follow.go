@@ -18,12 +18,19 @@ const (
 	outage = time.Minute
 )
 
+// deferInterrupt returns a context that an interrupt does not end, since a start that was cut short might leave
+// a run that nobody knows of. drive cancels the run instead. Until stop is called, the user is told so at once.
+func (a *app) deferInterrupt(interrupt context.Context) (_ context.Context, stop func() bool) {
+	return context.WithoutCancel(interrupt), context.AfterFunc(interrupt, func() {
+		a.notef("Cancelling the run. Interrupt again to exit at once.")
+	})
+}
+
 // drive follows a run to its end and reports it. An interrupt cancels the run.
 func (a *app) drive(interrupt context.Context, b *backend, info run.Info) error {
 	err := a.follow(interrupt, b, &info)
 	ctx, interrupted := context.WithoutCancel(interrupt), interrupt.Err() != nil && !info.Ended()
 	if interrupted {
-		a.notef("Cancelling the run. Interrupt again to exit at once.")
 		if info, err = b.Cancel(ctx, info.Ref); err == nil {
 			err = a.follow(ctx, b, &info)
 		}
@@ -50,7 +57,7 @@ func (a *app) follow(ctx context.Context, b *backend, info *run.Info) error {
 	began, before, answered := time.Now(), info.Counts.Scanned, time.Now()
 	for !info.Ended() {
 		if b.abandoned(ctx, info) {
-			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it", info.ID)
+			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it", b.runArgument(info))
 		}
 		now, err := b.Status(ctx, info.Ref, interval)
 		if desk.Is(err, desk.Unavailable) && time.Since(answered) < outage {

@@ -112,6 +112,8 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 	switch {
 	case info.Counts.Quarantined > 0:
 		why = quarantined
+	case info.Reason == reason.Filtered:
+		why = "no page passed --include and --exclude, which match a URL's path and query but not its host"
 	case info.Reason != "":
 		first := run.Record{Reason: info.Reason, Rule: info.Rule}
 		if window, _ := b.Records(ctx, info.Ref, desk.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
