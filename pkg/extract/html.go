@@ -29,7 +29,7 @@ func (x *extractor) html(source string) ([]byte, error) {
 	if x.opts.FullPage || len(x.opts.Select) > 0 {
 		content.KeepAll(&x.view)
 	} else {
-		x.chooser.KeepMain(&x.view)
+		x.chooser.KeepMain(&x.view, x.opts.Model)
 	}
 	return x.render()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"baleen/pkg/extract/model"
 	"baleen/pkg/weburl"
 )
 
@@ -43,6 +44,9 @@ type Options struct {
 	Select []string
 	// Drop leaves out the elements that match one of these CSS selectors.
 	Drop []string
+
+	// Model, if set, picks the main content instead of the bundled one.
+	Model *model.Model
 
 	MaxSecurityText, MaxLinks, MaxNodes int
 

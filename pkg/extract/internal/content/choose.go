@@ -1,10 +1,20 @@
 // Package content picks the blocks of a page that are its main content.
 package content
 
-import "baleen/pkg/extract/internal/view"
+import (
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/extract/model"
+)
 
 // Chooser holds buffers that one page leaves to the next.
-type Chooser struct{}
+type Chooser struct {
+	sample       model.Sample
+	before       []tally
+	places       []place
+	title        []uint32
+	hashes       []uint16
+	siblingProse []int32
+}
 
 // KeepAll keeps every block.
 func KeepAll(v *view.View) {
@@ -14,14 +24,48 @@ func KeepAll(v *view.View) {
 }
 
 // KeepMain keeps the main content.
-func (c *Chooser) KeepMain(v *view.View) {
-	kept := false
+func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
+	if len(v.Blocks) == 0 {
+		return
+	}
+	if m == nil {
+		kept := false
+		for i := range v.Blocks {
+			b := &v.Blocks[i]
+			b.Keep = !b.Repeated && v.Boxes[b.Box].Region&(view.Nav|view.Footer|view.Overlay|view.Aside) == 0
+			kept = kept || b.Keep
+		}
+		if !kept {
+			KeepAll(v)
+		}
+		return
+	}
+	scores := m.Score(c.Describe(v))
+	threshold := c.threshold(scores)
 	for i := range v.Blocks {
-		b := &v.Blocks[i]
-		b.Keep = !b.Repeated && v.Boxes[b.Box].Region&(view.Nav|view.Footer|view.Overlay|view.Aside) == 0
-		kept = kept || b.Keep
+		v.Blocks[i].Keep = scores[i] >= threshold && !v.Blocks[i].Repeated
 	}
-	if !kept {
-		KeepAll(v)
+}
+
+// threshold returns the score from which keeping blocks gives the best expected F1 on this page.
+// It falls on a page where the model is unsure, so that doubt keeps text.
+func (c *Chooser) threshold(scores []int32) int32 {
+	const bins, width = 64, model.Certain / 64
+	var words, mass [bins + 1]int64
+	var total int64
+	for i, score := range scores {
+		n := int64(c.sample.Blocks[i].Words)
+		words[score/width] += n * model.Certain
+		mass[score/width] += n * int64(score)
+		total += n * int64(score)
 	}
+	var kept, hits int64
+	best, bestF1 := 0, 0.0
+	for bin := bins; bin >= 0; bin-- {
+		kept, hits = kept+words[bin], hits+mass[bin]
+		if f1 := float64(hits) / float64(kept+total+1); f1 > bestF1 {
+			best, bestF1 = bin, f1
+		}
+	}
+	return int32(best * width)
 }

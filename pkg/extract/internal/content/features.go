@@ -1,0 +1,170 @@
+package content
+
+import (
+	"slices"
+
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/extract/model"
+)
+
+// place is where a box stands in the page.
+type place struct {
+	around          [model.Rings]int32
+	depth, children int32
+	// fromTitle is the nearest box that also holds the page's top heading.
+	fromTitle int32
+}
+
+// Describe returns the features of a view that has blocks. They are valid until the next call.
+// A change here needs a newly trained model.
+func (c *Chooser) Describe(v *view.View) *model.Sample {
+	s := &c.sample
+	s.Reset(len(v.Blocks))
+	addTokens(s, v)
+	c.measure(v)
+	title := c.titleBlock()
+	c.locate(v, title)
+	c.addNeighbours()
+	c.addPosition(v, title)
+	c.addRings()
+	c.addPage(v)
+	return s
+}
+
+func (c *Chooser) tally(span model.Span) tally { return c.before[span.End].minus(c.before[span.Start]) }
+
+// titleBlock returns the heading that best matches the page's title, preferring an h1.
+func (c *Chooser) titleBlock() int32 {
+	s := &c.sample
+	best, bestScore := int32(0), 0
+	for i := range int32(len(s.Blocks)) {
+		if t := c.tally(model.Span{Start: i, End: i + 1}); t.headings > 0 {
+			score := int(s.Columns[featureInTitle*s.Stride+int(i)]) + 40*int(t.titles) + int(min(t.words, 8)) - 20*int(bit(t.linked > 0))
+			if score > bestScore {
+				best, bestScore = i, score
+			}
+		}
+	}
+	return best
+}
+
+// locate finds each box's rings: the nearest boxes with at least 2, 6 and 20 blocks, and the
+// nearest with a quarter of the page's words.
+func (c *Chooser) locate(v *view.View, title int32) {
+	s := &c.sample
+	c.places = slices.Grow(c.places[:0], len(v.Boxes))[:len(v.Boxes)]
+	c.places[0] = place{}
+	pageWords := c.before[len(s.Blocks)].words
+	for i := int32(1); i < int32(len(v.Boxes)); i++ {
+		box := &s.Boxes[i]
+		up := &c.places[box.Parent]
+		up.children++
+		p := place{around: up.around, depth: up.depth + 1, fromTitle: up.fromTitle}
+		size := box.Blocks.End - box.Blocks.Start
+		for ring, large := range [model.Rings]bool{size >= 2, size >= 6, size >= 20, c.tally(box.Blocks).words*4 >= pageWords} {
+			if large {
+				p.around[ring] = i
+			}
+		}
+		if box.Blocks.Start <= title && title < box.Blocks.End {
+			p.fromTitle = i
+		}
+		c.places[i] = p
+	}
+	for i := range s.Blocks {
+		s.Blocks[i].Around = c.places[s.Blocks[i].Box].around
+	}
+}
+
+func (c *Chooser) addNeighbours() {
+	s := &c.sample
+	for _, distance := range []int{-1, 1} {
+		s.AddShifted(featureWords, distance)
+		s.AddShifted(featureWords, 2*distance)
+		s.AddShifted(featureLinked, distance)
+		s.AddShifted(featureTag, distance)
+	}
+	n := int32(len(s.Blocks))
+	for _, reach := range []model.Span{{Start: -6, End: 0}, {Start: 1, End: 7}} {
+		window := func(i int32) tally {
+			return c.tally(model.Span{Start: max(i+reach.Start, 0), End: min(i+reach.End, n)})
+		}
+		c.add(func(i int32) uint8 { return model.Log(window(i).prose) })
+		c.add(func(i int32) uint8 { t := window(i); return model.Share(t.linked, t.bytes) })
+	}
+}
+
+func (c *Chooser) addPosition(v *view.View, title int32) {
+	s := &c.sample
+	n := int32(len(s.Blocks))
+	page := c.before[n]
+	c.add(func(i int32) uint8 { return model.Share(i, n) })
+	c.add(func(i int32) uint8 { return model.Log(n - i) })
+	c.add(func(i int32) uint8 { return model.Share(c.before[i].prose, page.prose) })
+	c.add(func(i int32) uint8 { return model.Log(page.prose - c.before[i+1].prose) })
+	c.add(func(i int32) uint8 { return model.Signed(int32(model.Log(i-title)) - int32(model.Log(title-i))) })
+	c.add(func(i int32) uint8 { return model.Log(i - s.Blocks[i].Heading) })
+	c.add(func(i int32) uint8 { return model.Log(c.places[s.Blocks[i].Box].depth) })
+	c.add(func(i int32) uint8 { // How much of the page lies in the smallest box that also holds the title.
+		return model.Share(c.tally(s.Boxes[c.places[s.Blocks[i].Box].fromTitle].Blocks).words, page.words)
+	})
+	for region := view.Main; region <= view.Tabular; region <<= 1 {
+		column := s.NewColumn()
+		for i := range column {
+			column[i] = uint8(bit(v.Boxes[v.Blocks[i].Box].Region&region != 0))
+		}
+	}
+}
+
+func (c *Chooser) addRings() {
+	s := &c.sample
+	page := c.before[len(s.Blocks)]
+	for ring := range model.Rings {
+		of := func(box int32) tally { return c.tally(s.Boxes[box].Blocks) }
+		blocks := func(box int32) int32 { return s.Boxes[box].Blocks.End - s.Boxes[box].Blocks.Start }
+		s.AddByRing(ring, func(box int32) uint8 { return model.Log(blocks(box)) })
+		s.AddByRing(ring, func(box int32) uint8 { return model.Log(2 * of(box).words / blocks(box)) })
+		s.AddByRing(ring, func(box int32) uint8 { t := of(box); return model.Share(t.linked, t.bytes) })
+		s.AddByRing(ring, func(box int32) uint8 { return model.Share(of(box).prose, page.prose) })
+		s.AddByRing(ring, func(box int32) uint8 { return model.Log(c.places[box].children) })
+		if ring > 0 {
+			s.AddByRing(ring, func(box int32) uint8 { return model.Share(of(box).headings, blocks(box)) })
+			s.AddByRing(ring, func(box int32) uint8 { return model.Log(of(box).titles) })
+		}
+	}
+}
+
+func (c *Chooser) addPage(v *view.View) {
+	s := &c.sample
+	page := c.before[len(s.Blocks)]
+	var inMain, inArticle, longest int32
+	for i := range s.Blocks {
+		region := v.Boxes[s.Blocks[i].Box].Region
+		inMain += s.Blocks[i].Words * bit(region&view.Main != 0)
+		inArticle += s.Blocks[i].Words * bit(region&view.Article != 0)
+	}
+	// The most prose among the children of one box tells an article from a page of cards.
+	c.siblingProse = append(c.siblingProse[:0], make([]int32, len(s.Boxes))...)
+	for i := range s.Blocks {
+		box := s.Blocks[i].Around[0]
+		c.siblingProse[box] += c.before[i+1].prose - c.before[i].prose
+		longest = max(longest, c.siblingProse[box])
+	}
+	s.AddByRing(0, func(box int32) uint8 { return model.Share(c.siblingProse[box], longest) })
+	for _, level := range []uint8{
+		model.Log(page.words), model.Log(page.prose), model.Share(page.linked, page.bytes), model.Share(page.prose, page.words),
+		model.Share(inMain, page.words), model.Share(inArticle, page.words), model.Log(longest), model.Share(longest, page.prose),
+	} {
+		column := s.NewColumn()
+		for i := range column {
+			column[i] = level
+		}
+	}
+}
+
+func (c *Chooser) add(value func(block int32) uint8) {
+	column := c.sample.NewColumn()
+	for i := range column {
+		column[i] = value(int32(i))
+	}
+}

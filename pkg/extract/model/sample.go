@@ -1,0 +1,117 @@
+package model
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Levels is how many values a column has.
+const Levels = 64
+
+// Sample is a page as the model sees it.
+type Sample struct {
+	Blocks []Block
+	// Boxes are in document order, and Boxes[0] holds the page.
+	Boxes []Box
+	// Tokens are hashes of names and words.
+	Tokens []uint32
+	// Columns holds one value below Levels for each feature and block, Stride bytes to a feature.
+	Columns []uint8
+	Stride  int
+
+	scores, sums, words, mass, wordScores []int32
+	paths                                 []path
+	kin                                   map[uint32]kin
+}
+
+// Span is a range of indexes.
+type Span struct{ Start, End int32 }
+
+// Block is a paragraph, a heading, a cell or the like.
+type Block struct {
+	Box, Words int32
+	Tokens     Span
+	// Around are ever larger boxes that hold the block.
+	Around [Rings]int32
+	// Heading is the index of the last heading up to this block, or 0.
+	Heading int32
+}
+
+// Rings is how many boxes around a block lend it their features.
+const Rings = 4
+
+// Box is an element that holds blocks.
+type Box struct {
+	Parent         int32
+	Blocks, Tokens Span
+	// Path is a hash of the tags and classes from the root down to the box.
+	Path uint32
+}
+
+// Reset empties the sample for a page with the given number of blocks.
+func (s *Sample) Reset(blocks int) {
+	s.Blocks, s.Boxes, s.Tokens, s.Columns = s.Blocks[:0], s.Boxes[:0], s.Tokens[:0], s.Columns[:0]
+	s.Stride = (blocks + 7) &^ 7
+}
+
+// NewColumn adds a column and returns it, to be filled before the next is added.
+func (s *Sample) NewColumn() []uint8 {
+	start := len(s.Columns)
+	s.Columns = slices.Grow(s.Columns, s.Stride)[:start+s.Stride]
+	column := s.Columns[start:]
+	clear(column[len(s.Blocks):])
+	return column[:len(s.Blocks)]
+}
+
+// AddShifted adds a column that holds, for each block, a column's value at some distance from it.
+func (s *Sample) AddShifted(index, distance int) {
+	shifted := s.NewColumn()
+	source := s.Columns[index*s.Stride:][:len(shifted)]
+	clear(shifted)
+	if distance > 0 {
+		copy(shifted, source[min(distance, len(source)):])
+	} else {
+		copy(shifted[min(-distance, len(source)):], source)
+	}
+}
+
+// Width is the number of columns so far.
+func (s *Sample) Width() int { return len(s.Columns) / s.Stride }
+
+// Log maps a count to a level, four to each doubling.
+func Log(n int32) uint8 {
+	if n < 4 {
+		return uint8(max(n, 0))
+	}
+	shift := bits.Len32(uint32(n)) - 3
+	return uint8(min(shift*4+int(n>>shift), Levels-1))
+}
+
+// Share maps a part of a whole to a level.
+func Share(part, whole int32) uint8 {
+	if part <= 0 {
+		return 0
+	}
+	if part >= whole {
+		return Levels - 1
+	}
+	return 1 + uint8(float32(part)/float32(whole)*(Levels-2))
+}
+
+// Signed maps a number to a level, with zero in the middle.
+func Signed(n int32) uint8 { return uint8(min(max(n+Levels/2, 0), Levels-1)) }
+
+// Sum adds up the weights of some tokens.
+func (w *Weights) Sum(s *Sample, tokens Span) int32 {
+	sum := int32(0)
+	for _, token := range s.Tokens[tokens.Start:tokens.End] {
+		sum += int32(w[token%Buckets])
+	}
+	return sum
+}
+
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}

@@ -1,0 +1,26 @@
+package extract
+
+import (
+	"slices"
+
+	"baleen/pkg/extract/model"
+)
+
+// Describe returns an HTML page as the main-content model sees it, with the text of each block.
+// It is for training. A page without visible text has no sample.
+func Describe(page Page) (sample *model.Sample, texts []string, err error) {
+	x := begin(page, Options{})
+	defer x.end()
+	defer x.doc.Release()
+	if _, _, err := x.look(decode(page)); err != nil || len(x.view.Blocks) == 0 {
+		return nil, nil, err
+	}
+	for _, b := range x.view.Blocks {
+		texts = append(texts, string(x.view.Text[b.Start:b.End]))
+	}
+	s := x.chooser.Describe(&x.view)
+	return &model.Sample{
+		Blocks: slices.Clone(s.Blocks), Boxes: slices.Clone(s.Boxes), Tokens: slices.Clone(s.Tokens),
+		Columns: slices.Clone(s.Columns), Stride: s.Stride,
+	}, texts, nil
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// phraseWords is how many words in a row show that a stretch of the page is in the main text.
+const phraseWords = 4
+
+func words(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_'
+	})
+}
+
+func count(words []string) map[string]int {
+	counts := map[string]int{}
+	for _, word := range words {
+		counts[word]++
+	}
+	return counts
+}
+
+// label says how much of each block is in the main text. Where the page repeats words, those in
+// the best-matching surroundings get the credit.
+func label(texts []string, truth string) (labels, weights []float32) {
+	want := words(truth)
+	var all []string
+	starts := []int{0}
+	for _, text := range texts {
+		all = append(all, words(text)...)
+		starts = append(starts, len(all))
+	}
+	matched := matchedBefore(all, want)
+	share := func(from, to int) float32 {
+		from, to = max(from, 0), min(to, len(all))
+		return float32(matched[to]-matched[from]) / float32(max(to-from, 1))
+	}
+	lines := map[string]bool{}
+	for line := range strings.Lines(truth) {
+		lines[strings.Join(words(line), " ")] = true
+	}
+
+	labels, weights = make([]float32, len(texts)), make([]float32, len(texts))
+	order, rank := make([]int, len(texts)), make([]float32, len(texts))
+	for i := range texts {
+		from, to := starts[i], starts[i+1]
+		if labels[i] = share(from, to); lines[strings.Join(all[from:to], " ")] {
+			labels[i] = 1
+		}
+		order[i], rank[i] = i, labels[i]+share(from-20, to+20)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[b], rank[a]) })
+	left := count(want)
+	for _, i := range order {
+		block := all[starts[i]:starts[i+1]]
+		found := 0
+		for _, word := range block {
+			if left[word] > 0 && labels[i] > 0.2 {
+				left[word]--
+				found++
+			}
+		}
+		available := float32(found) / float32(max(len(block), 1))
+		labels[i] = min(available, 1.5*labels[i])
+		// Short pages weigh more in the score, but are not left to drown the others.
+		weights[i] = float32(len(block)) / float32(len(want)+len(all)/8+100)
+	}
+	return labels, weights
+}
+
+// matchedBefore counts, for each position in page, the earlier words that lie in a phrase of want.
+func matchedBefore(page, want []string) []int {
+	phrases := map[[phraseWords]string]bool{}
+	for i := 0; i+phraseWords <= len(want); i++ {
+		phrases[[phraseWords]string(want[i:])] = true
+	}
+	matched, until := make([]int, len(page)+1), 0
+	for i := range page {
+		if i+phraseWords <= len(page) && phrases[[phraseWords]string(page[i:])] {
+			until = i + phraseWords
+		}
+		if matched[i+1] = matched[i]; i < until {
+			matched[i+1]++
+		}
+	}
+	return matched
+}
