@@ -12,6 +12,7 @@ import (
 	"baleen/internal/audit"
 	"baleen/internal/run"
 	"baleen/internal/scope"
+	"baleen/internal/search"
 	"baleen/internal/webhook"
 )
 
@@ -23,6 +24,8 @@ func newSchemas() huma.Registry {
 			return "Run"
 		case reflect.TypeFor[audit.Entry](), reflect.TypeFor[audit.Listing](), reflect.TypeFor[audit.Verification]():
 			return "Audit" + t.Name()
+		case reflect.TypeFor[search.Results](), reflect.TypeFor[search.Hit]():
+			return "Search" + t.Name()
 		default:
 			return huma.DefaultSchemaNamer(t, hint)
 		}

@@ -43,6 +43,7 @@ func NewV1(g *gate.Gate, settings config.API) *V1 {
 	}, collector{v})
 	v.addRuns()
 	v.addPages()
+	v.addSearch()
 	v.addAudit()
 	v.addInbound()
 	v.addAbout()

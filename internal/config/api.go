@@ -41,6 +41,7 @@ type API struct {
 	MaxRunPages     int           `env:"MAX_RUN_PAGES" envDefault:"1000000" doc:"The highest maxPages that a caller may ask for. 0 is no ceiling."`
 	MaxRunBytes     run.Size      `env:"MAX_RUN_BYTES" doc:"The highest maxBytes that a caller may ask for, and that of a run which asks for none."`
 	MaxRunDuration  run.Duration  `env:"MAX_RUN_DURATION" doc:"The highest maxDuration that a caller may ask for, and that of a run which asks for none."`
+	SearchCache     run.Size      `env:"SEARCH_CACHE" envDefault:"256MiB" doc:"The memory for search indexes, on each replica and in baleen mcp. Pages that do not fit are read again for each query."`
 	TrustedProxies  []string      `env:"TRUSTED_PROXIES" doc:"Addresses or ranges of proxies whose X-Forwarded-For and X-Request-Id are believed."`
 	CORSOrigins     []string      `env:"CORS_ORIGINS" doc:"Origins whose scripts may call the API, such as https://app.example.com."`
 	ShutdownDelay   time.Duration `env:"SHUTDOWN_DELAY" envDefault:"0s" doc:"How long a frontier goes on serving after SIGTERM while /readyz fails, for a load balancer to notice."`

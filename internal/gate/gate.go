@@ -20,6 +20,7 @@ import (
 	"baleen/internal/ratelimit"
 	"baleen/internal/run"
 	"baleen/internal/runstore"
+	"baleen/internal/search"
 	"baleen/internal/webhook"
 	"baleen/pkg/secrets"
 )
@@ -51,13 +52,14 @@ type Gate struct {
 	closing     context.Context
 	submissions *ratelimit.Rate
 	claims      notes.Shelf[claim]
+	search      *search.Searcher
 }
 
 // New returns a gate. Once closing has ended, Status waits no more.
 func New(closing context.Context, cfg Config) *Gate {
 	return &Gate{
 		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
-		claims: notes.On[claim](cfg.Store.System(), "idempotency/"),
+		claims: notes.On[claim](cfg.Store.System(), "idempotency/"), search: search.New(cfg.Desk, int64(cfg.Settings.SearchCache)),
 	}
 }
 
@@ -80,6 +82,8 @@ func (g *Gate) Record(ctx context.Context, e audit.Event, failure error) {
 	e.Tenant, e.Actor, e.Role, e.Address, e.RequestID, e.Outcome = c.Tenant, c.Name, string(c.Role), c.Address, c.RequestID, "ok"
 	if known, ok := errors.AsType[*desk.Error](failure); ok {
 		e.Outcome = string(known.Kind)
+	} else if errors.Is(failure, context.Canceled) {
+		e.Outcome = "broken_off"
 	} else if failure != nil {
 		e.Outcome = string(Internal)
 	}

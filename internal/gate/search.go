@@ -1,0 +1,36 @@
+package gate
+
+import (
+	"context"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/search"
+)
+
+// Find is search.Searcher.Find.
+func (g *Gate) Find(ctx context.Context, ref run.Ref, q search.Query) (search.Results, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return search.Results{}, err
+	}
+	return g.search.Find(ctx, ref, q)
+}
+
+// Lookup is search.Searcher.Lookup.
+func (g *Gate) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Page, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return desk.Page{}, err
+	}
+	return g.search.Lookup(ctx, ref, urlOrID)
+}
+
+// Cite is search.Searcher.Cite.
+func (g *Gate) Cite(ctx context.Context, ref run.Ref, claim search.Claim) (search.Citation, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return search.Citation{}, err
+	}
+	return g.search.Cite(ctx, ref, claim)
+}

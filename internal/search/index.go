@@ -1,0 +1,137 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"baleen/internal/run"
+)
+
+const (
+	// segmentBytes is the Markdown in a full segment. Building one takes some thirty times as much memory.
+	segmentBytes = 1 << 20
+	readsAtOnce  = 16
+)
+
+// index covers the first of a run's accepted pages: all of them, unless the cache is too small.
+type index struct {
+	// turn is held while the index grows, so that callers wait for one build.
+	turn     *semaphore.Weighted
+	segments []*segment
+	covered  int
+	full     bool
+}
+
+// segments returns segments that cover the run's accepted pages for a query's terms.
+func (s *Searcher) segments(ctx context.Context, e *entry, terms map[string]bool) ([]*segment, error) {
+	kept, rest, err := s.extend(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	// What the cache has no room for is read again for each query.
+	passing, err := s.build(ctx, e.ref, batches(rest), terms)
+	return append(kept, passing...), err
+}
+
+// extend indexes the pages that are new, and returns those that did not fit.
+// It keeps each step, so a caller who gives up and asks again does not start over.
+func (s *Searcher) extend(ctx context.Context, e *entry) (segments []*segment, rest []*page, err error) {
+	x := &e.index
+	if err := x.turn.Acquire(ctx, 1); err != nil {
+		return nil, nil, err
+	}
+	defer x.turn.Release(1)
+	pages := e.catalog.acceptedPages()
+	for step := range slices.Chunk(batches(pages[x.covered:]), maxWorkers) {
+		if x.full = x.full || e.bytes.Load() >= s.maxBytes; x.full {
+			break
+		}
+		added, keep, growth := len(slices.Concat(step...)), len(x.segments), int64(0)
+		// Small segments at the end are built again with the new pages, or a running run would get one for each query.
+		for keep > 0 && worthJoining(x.segments[keep-1].pages, step[0]) {
+			keep--
+			step[0], growth = slices.Concat(x.segments[keep].pages, step[0]), growth-x.segments[keep].bytes()
+		}
+		built, err := s.build(ctx, e.ref, step, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, segment := range built {
+			growth += segment.bytes()
+		}
+		if x.full = e.bytes.Load()+growth > s.maxBytes; !x.full {
+			x.segments, x.covered = append(x.segments[:keep], built...), x.covered+added
+			s.grow(e, growth)
+		}
+	}
+	return slices.Clone(x.segments), pages[x.covered:], nil
+}
+
+// worthJoining holds for a segment no larger than what follows it, so a page is indexed a logarithmic number of times.
+func worthJoining(older, newer []*page) bool {
+	return weigh(older) <= weigh(newer) && weigh(older)+weigh(newer) <= segmentBytes/2
+}
+
+func weigh(pages []*page) (bytes int) {
+	for _, p := range pages {
+		bytes += p.MarkdownBytes + len(p.Title)
+	}
+	return bytes
+}
+
+// batches cuts pages into the shares of a segment each.
+func batches(pages []*page) (all [][]*page) {
+	start, bytes := 0, 0
+	for i := range pages {
+		if bytes += weigh(pages[i : i+1]); bytes >= segmentBytes || i == len(pages)-1 {
+			all, start, bytes = append(all, pages[start:i+1]), i+1, 0
+		}
+	}
+	return all
+}
+
+func (s *Searcher) build(ctx context.Context, ref run.Ref, batches [][]*page, only map[string]bool) ([]*segment, error) {
+	segments := make([]*segment, len(batches))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxWorkers)
+	for i, batch := range batches {
+		group.Go(func() error {
+			return s.work(ctx, func() error {
+				pages := slices.DeleteFunc(slices.Clone(batch), func(p *page) bool { return p.replaced.Load() })
+				markdown, err := s.read(ctx, ref, pages)
+				if err == nil {
+					segments[i], err = newSegment(pages, markdown, only)
+				}
+				return err
+			})
+		})
+	}
+	return segments, group.Wait()
+}
+
+// work waits for a turn to do something heavy.
+func (s *Searcher) work(ctx context.Context, do func() error) error {
+	if err := s.workers.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.workers.Release(1)
+	return do()
+}
+
+// read returns the Markdown of each page, checked against its record.
+func (s *Searcher) read(ctx context.Context, ref run.Ref, pages []*page) ([]string, error) {
+	markdown := make([]string, len(pages))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(readsAtOnce)
+	for i, p := range pages {
+		group.Go(func() error {
+			stored, err := s.desk.Read(ctx, ref, &p.Record)
+			markdown[i] = stored.Markdown
+			return err
+		})
+	}
+	return markdown, group.Wait()
+}
