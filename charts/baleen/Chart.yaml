@@ -4,5 +4,5 @@ description: A crawl fleet that gives AI agents only web pages that passed a pro
 type: application
 version: 0.1.0
 appVersion: "0.1.0"
-# The frontier's preStop hook is the built-in sleep.
-kubeVersion: ">=1.30.0-0"
+# The disruption budgets use unhealthyPodEvictionPolicy.
+kubeVersion: ">=1.27.0-0"

@@ -72,3 +72,12 @@ groups:
         annotations:
           summary: More than half of all pages fail.
           description: The dashboard gives the reasons. DNS_FAILED or FETCH_TIMEOUT on every site points at the workers' network.
+      - alert: BaleenAPIErrors
+        expr: >-
+          sum by (job) (rate(baleen_api_requests_total{job="baleen", status=~"5.."}[5m]))
+          > 0.05 * sum by (job) (rate(baleen_api_requests_total{job="baleen"}[5m]))
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: More than one API request in twenty ends in a server error.
+          description: The frontiers' request logs give the route and the request id.

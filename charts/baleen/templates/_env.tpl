@@ -9,6 +9,7 @@ BALEEN_NATS_CA_FILE: {{ if $nats.tls.caSecret }}/etc/baleen/nats-ca.crt{{ end }}
 BALEEN_NATS_CERT_FILE: {{ if $nats.tls.clientSecret }}/etc/baleen/nats.crt{{ end }}
 BALEEN_NATS_KEY_FILE: {{ if $nats.tls.clientSecret }}/etc/baleen/nats.key{{ end }}
 {{- if eq .name "frontier" }}
+BALEEN_SHUTDOWN_DELAY: 5s
 BALEEN_NATS_REPLICAS: {{ $nats.replicas }}
 BALEEN_S3_ENDPOINT: {{ include "baleen.s3Endpoint" .root | quote }}
 BALEEN_S3_REGION: {{ $s3.region | quote }}
@@ -59,7 +60,7 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 {{- if not $.Values.nats.credentialsSecret }}{{ $_ := set $secrets "BALEEN_NATS_PASSWORD" (print "nats-" .name "-password") }}{{ end }}
 {{- if ne .name "scanpool" }}{{ $_ := set $secrets "BALEEN_SEAL_KEY" "seal-key" }}{{ end }}
 {{- if eq .name "frontier" }}
-  {{- $secrets = merge $secrets (dict "BALEEN_API_TOKEN" "api-token" "BALEEN_VIEWER_TOKEN" "viewer-token") }}
+  {{- $secrets = merge $secrets (dict "BALEEN_API_TOKEN" "api-token" "BALEEN_VIEWER_TOKEN" "viewer-token" "BALEEN_SESSION_SECRET" "session-secret") }}
   {{- if not $.Values.s3.endpoint }}
     {{- $secrets = merge $secrets (dict "AWS_ACCESS_KEY_ID" "s3-access-key" "AWS_SECRET_ACCESS_KEY" "s3-secret-key") }}
   {{- end }}

@@ -1,5 +1,5 @@
-{{- /* Seconds to stop in. A frontier waits 5 for its Service to forget it and commits for 15, a worker
-drains for 25, and a scan pool finishes the texts in hand, of which the largest may take three tries of 16. */}}
+{{- /* Seconds to stop in. A frontier takes 5 to leave its Service, 18 for requests and 15 to commit. A worker
+drains for 25. A scan pool finishes the texts in hand, of which the largest may take three tries of 16. */}}
 {{- range $name, $grace := dict "frontier" 45 "worker" 35 "scanpool" 60 }}
 {{- $this := dict "root" $ "name" $name }}{{ $own := get $.Values $name }}{{ $files := include "baleen.files" $this }}
 ---
@@ -30,10 +30,6 @@ spec:
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 150}
           livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5, failureThreshold: 6}
           readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 5, timeoutSeconds: 5}
-          {{- if eq $name "frontier" }}
-          lifecycle:
-            preStop: {sleep: {seconds: 5}}
-          {{- end }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             {{- if $files }}

@@ -1,4 +1,4 @@
-{{- $keys := list "api-token" "viewer-token" "seal-key" "nats-frontier-password" "nats-worker-password" "nats-scanpool-password" }}
+{{- $keys := list "api-token" "viewer-token" "session-secret" "seal-key" "nats-frontier-password" "nats-worker-password" "nats-scanpool-password" }}
 {{- if not .Values.nats.url }}{{ $keys = append $keys "nats-route-password" }}{{ end }}
 {{- if not .Values.s3.endpoint }}{{ $keys = concat $keys (list "s3-access-key" "s3-secret-key" "agents-access-key" "agents-secret-key") }}{{ end }}
 {{- $stored := (lookup "v1" "Secret" .Release.Namespace (include "baleen.secretName" .)).data | default dict }}
