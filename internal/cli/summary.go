@@ -35,7 +35,7 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	c := &info.Counts
 	took := max(cmp.Or(info.EndedAt, time.Now()).Sub(info.CreatedAt), 0)
 	fmt.Fprintf(&out, "Run %s %s: %s\n", info.ID, info.Status, subject(info))
-	fmt.Fprintf(&out, "Scanned %s (%s) in %v.\n\n", counted(c.Scanned, "page"), run.Size(c.Bytes), took.Round(100*time.Millisecond))
+	fmt.Fprintf(&out, "Scanned %s (%s) in %v.\n\n", counted(c.Scanned, "page"), run.Size(c.Bytes), took.Round(10*time.Millisecond))
 	writeOutcomes(&out, c)
 	out.WriteString("\n")
 
