@@ -85,8 +85,8 @@ func TestMarkdownNamedByLLMSTextIsPreferredOnRequestWithFallBack(t *testing.T) {
 		"/missing": page("Missing"),
 		"/soft":    page("Soft"), "/soft.md": page("Not found"),
 		"/empty": page("Empty"), "/empty.md": typed("text/markdown", ""),
-		"/only.md": markdown("Only"),
-		"/app":     html(scriptShell), "/app.md": markdown("App"),
+		"/only": status(http.StatusForbidden), "/only.md": markdown("Only"),
+		"/app": html(scriptShell), "/app.md": markdown("App"),
 	})
 	want := map[string]run.Selection{
 		"/both.html": run.AsRequested, "/missing": run.AsRequested, "/soft": run.AsRequested, "/empty": run.AsRequested,

@@ -43,9 +43,9 @@ func (v *visit) page(ctx context.Context) *message.Result {
 			res = v.read(ctx, c, v.job.Previous)
 		}
 		switch r := &res.Record; {
-		case c.selection == run.AsRequested && isMissing(r):
+		case c.selection == run.AsRequested && isMissing(res):
 			own = res
-		case c.selection == run.AsRequested, res.NotModified, r.Decision != "" && !isMissing(r):
+		case c.selection == run.AsRequested, res.NotModified, r.Decision != "" && !isMissing(res):
 			return res
 		case r.HTTPStatus == http.StatusTooManyRequests || res.RetryAfter > 0:
 			return res // the site wants a pause, not another request
@@ -55,8 +55,10 @@ func (v *visit) page(ctx context.Context) *message.Result {
 }
 
 // isMissing says whether an address had no content, so that another one is worth a try.
-func isMissing(r *run.Record) bool {
-	return r.HTTPStatus == http.StatusNotFound || r.Reason == reason.EmptyContent || r.Reason == reason.NeedsJavaScript
+// Object stores answer 403 for what they do not have.
+func isMissing(res *message.Result) bool {
+	code := res.Record.Reason
+	return code == reason.HTTPError && !res.Transient || code == reason.EmptyContent || code == reason.NeedsJavaScript
 }
 
 func (v *visit) candidates(ctx context.Context) (list []candidate) {
