@@ -50,9 +50,9 @@ func TestLoginHeadersGoOnlyToTheSeedsOrigin(t *testing.T) {
 		"/hop": redirect(sibling + "/landed"), "/landed": page("Landed"), "/post": page("Post"),
 	})
 	u := newUser(t, "BALEEN_LOG_LEVEL=debug")
-	got := u.crawl("--scope", "domain", "--header", login, origin)
+	got := u.crawl("--scope", "domain", "--header", login, "--header", "Referer: "+origin+"/", origin)
 	got.want(nil, "/", "/inner", "/hop", "/post")
-	equal(t, "the names in run.json", fmt.Sprint(got.LoginHeaders), "[Authorization]")
+	equal(t, "the names in run.json", fmt.Sprint(got.LoginHeaders), "[Authorization Referer]")
 	for _, v := range s.visits() {
 		if "http://"+v.host != origin && v.header.Get("Authorization") != "" {
 			t.Errorf("the header went to %s%s", v.host, v.uri)

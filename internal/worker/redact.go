@@ -2,14 +2,17 @@ package worker
 
 import (
 	"bytes"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
+	"baleen/internal/seal"
 	"baleen/pkg/secrets"
 )
 
 const (
-	// minLoginSecret keeps a header such as "Accept-Language: en" from blanking ordinary words.
+	// minLoginSecret keeps a header such as "X-Theme: dark" from blanking ordinary words.
 	minLoginSecret   = 12
 	loginPlaceholder = "REDACTED-LOGIN"
 	urlPlaceholder   = "REDACTED-url"
@@ -47,16 +50,29 @@ func redactEncoded(text []byte) (_ []byte, count int) {
 }
 
 func (v *visit) redactLogin(text []byte) (_ []byte, count int) {
-	for _, values := range v.login.Header {
-		for _, value := range values {
-			for _, secret := range spellings(value) {
-				if n := bytes.Count(text, []byte(secret)); n > 0 {
-					text, count = bytes.ReplaceAll(text, []byte(secret), []byte(loginPlaceholder)), count+n
-				}
-			}
+	for _, secret := range v.loginSecrets {
+		if n := bytes.Count(text, []byte(secret)); n > 0 {
+			text, count = bytes.ReplaceAll(text, []byte(secret), []byte(loginPlaceholder)), count+n
 		}
 	}
 	return text, count
+}
+
+// secretsOf returns what a page must not echo of a login. People paste all of a browser's headers, and
+// the site's own address in a Referer or a cookie would match every link.
+func secretsOf(login seal.Login) (list []string) {
+	for _, name := range slices.Sorted(maps.Keys(login.Header)) {
+		switch name {
+		case "Referer", "Origin", "Accept", "Accept-Language", "Content-Type", "Cache-Control", "Pragma", "Priority", "X-Requested-With":
+			continue
+		}
+		for _, value := range login.Header[name] {
+			if !strings.HasPrefix(name, "Sec-") {
+				list = append(list, spellings(value)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(list, func(secret string) bool { return strings.Contains(login.Origin+"/", secret) })
 }
 
 // spellings returns a header's value and its long parts, such as a bearer token or a cookie's value:

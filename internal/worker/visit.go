@@ -27,8 +27,9 @@ type visit struct {
 	*Worker
 	job *message.Job
 	// url is the job's URL, parsed.
-	url   weburl.URL
-	login seal.Login
+	url          weburl.URL
+	login        seal.Login
+	loginSecrets []string
 	// asked holds the hosts to which this job has sent a request.
 	asked      []string
 	crawlDelay *time.Duration
@@ -50,6 +51,7 @@ func (v *visit) do(ctx context.Context) (res *message.Result) {
 			v.log.Error("cannot open a job's headers: BALEEN_SEAL_KEY must be the frontier's")
 			return failure(reason.New(reason.FetchFailed, "seal-key"), nil)
 		}
+		v.loginSecrets = secretsOf(v.login)
 	}
 	if v.job.Source == "" {
 		res = v.page(ctx)

@@ -115,12 +115,15 @@ const (
 
 func loggedIn(t *testing.T) *visit {
 	v := visitOf(t, message.Job{URL: "https://a.example/"})
-	v.login = seal.Login{Header: http.Header{"Cookie": {"theme=dark; id=" + cookie}, "Accept-Language": {"en"}}}
+	v.loginSecrets = secretsOf(seal.Login{Origin: "https://a.example", Header: http.Header{
+		"Cookie": {"theme=dark; from=https://a.example/; id=" + cookie}, "X-Theme": {"dark"},
+		"Referer": {"https://a.example/caf"}, "Sec-Fetch-Dest": {"document"},
+	}})
 	return v
 }
 
 func TestRedactionTakesCredentialsAndNothingElse(t *testing.T) {
-	const plain = "An open, dark theme is 50% done: [100%](https://a.example/caf%C3%A9?q=a%20b) %"
+	const plain = "A document in a dark theme is 50% done: [100%](https://a.example/caf%C3%A9?q=a%20b) %"
 	for text, want := range map[string]string{
 		plain:                           plain,
 		"You are " + cookie + ".":       "You are REDACTED-LOGIN.",
