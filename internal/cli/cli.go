@@ -80,12 +80,15 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runsCommand(),
 		a.statusCommand(),
 		a.inspectCommand(),
+		a.findCommand(),
+		a.citeCommand(),
 		a.verifyCommand(),
 		a.cancelCommand(),
 		a.deleteCommand(),
 	)
 	group("Serve",
 		a.serveCommand(),
+		a.mcpCommand(),
 		a.configCommand(),
 		a.auditCommand(),
 	)

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/search"
+)
+
+// exitNoMatch is grep's code for the same.
+const exitNoMatch exitCode = 1
+
+// searches is what a searcher and a server's client have in common.
+type searches interface {
+	Find(context.Context, run.Ref, search.Query) (search.Results, error)
+	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Page, error)
+	Cite(context.Context, run.Ref, search.Claim) (search.Citation, error)
+}
+
+// searcher takes the size of a local cache, which is of no use to a command that asks once.
+func (b *backend) searcher(cache run.Size) searches {
+	if b.client != nil {
+		return b.client
+	}
+	return search.New(b.desk, int64(cache))
+}
+
+func (a *app) findCommand() *cobra.Command {
+	var q search.Query
+	cmd := &cobra.Command{
+		Use:   "find RUN WORD...",
+		Short: "Print the passages of a run's accepted pages that best match some words",
+		Long:  "Print the passages of a run's accepted pages that best match some words.\n" + runHelp,
+		Example: `  baleen find latest connection pool size
+  baleen find latest --url docs.example.com/install proxy`,
+		Args: takes(2, math.MaxInt), ValidArgsFunction: a.completeRun,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if q.Text = strings.Join(args[1:], " "); q.Limit < 1 {
+				return usagef("--limit must be 1 or more")
+			}
+			return a.withRun(cmd.Context(), reading, args[0], func(b *backend, info *run.Info) error {
+				results, err := b.searcher(0).Find(cmd.Context(), info.Ref, q)
+				if err != nil {
+					return err
+				}
+				return a.printResults(&results)
+			})
+		},
+	}
+	cmd.Flags().IntVar(&q.Limit, "limit", search.DefaultLimit, "print at most `N` passages")
+	cmd.Flags().StringVar(&q.URL, "url", "", "search only the page with this `URL` or id")
+	a.jsonFlag(cmd, "the passages as JSON")
+	a.backendFlags(cmd)
+	return cmd
+}
+
+func (a *app) printResults(results *search.Results) error {
+	if a.json {
+		return a.printJSON(results)
+	}
+	if len(results.Hits) == 0 {
+		a.notef("Nothing matches in %s.", counted(results.Pages, "accepted page"))
+	}
+	var out strings.Builder
+	for i, hit := range results.Hits {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		fmt.Fprintf(&out, "%d. %s\n   %s\n\n", i+1, cmp.Or(hit.Heading, hit.Title, "(no heading)"), hit.URL)
+		for line := range strings.SplitSeq(hit.Text, "\n") {
+			out.WriteString(strings.TrimRight("   | "+line, " ") + "\n")
+		}
+	}
+	_, err := fmt.Fprint(a.stdout, out.String())
+	return err
+}
+
+func (a *app) citeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cite RUN PAGE QUOTE",
+		Short: "Check that a quote stands in an accepted page",
+		Long: "Check that a quote stands in an accepted page, and exit with 1 if it does not.\n" + runHelp +
+			" PAGE is a URL or a page's id.\nOnly white space, Markdown marks, link targets and the style of quotation marks may differ.",
+		Example: `  baleen cite latest docs.example.com/install "The pool holds ten connections."`,
+		Args:    takes(3, 3), ValidArgsFunction: a.completeRun,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withRun(cmd.Context(), reading, args[0], func(b *backend, info *run.Info) error {
+				citation, err := b.searcher(0).Cite(cmd.Context(), info.Ref, search.Claim{URL: args[1], Quote: args[2]})
+				if err == nil {
+					err = a.printCitation(&citation)
+				}
+				if err == nil && !citation.Found {
+					err = exitNoMatch
+				}
+				return err
+			})
+		},
+	}
+	a.jsonFlag(cmd, "the answer as JSON")
+	a.backendFlags(cmd)
+	return cmd
+}
+
+func (a *app) printCitation(c *search.Citation) (err error) {
+	switch retrieved := c.RetrievedAt.Format(time.RFC3339); {
+	case a.json:
+		err = a.printJSON(c)
+	case c.Found:
+		_, err = fmt.Fprintf(a.stdout, "Found in %s as of %s (%s).\n", c.URL, retrieved, c.MarkdownHash)
+	case c.Outcome == run.Accepted:
+		_, err = fmt.Fprintf(a.stdout, "Not found in %s as of %s.\n", c.URL, retrieved)
+	default:
+		_, err = fmt.Fprintf(a.stdout, "Not found: the page has no accepted text, as its outcome is %s.\n", c.Outcome)
+	}
+	return err
+}

@@ -1,0 +1,171 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/scope"
+)
+
+const (
+	// maxWait keeps a call under the minute after which hosts commonly give up.
+	maxWait          = 50 * time.Second
+	defaultCrawlWait = 30
+	progressInterval = time.Second
+	cancelTimeout    = 15 * time.Second
+	// A list stops at so many pages. With long URLs it is asked for again, shorter, to keep to a token budget.
+	defaultListed = 50
+	maxListBytes  = defaultTokens * bytesPerToken
+)
+
+type crawlInput struct {
+	URL         string   `json:"url" jsonschema:"The http or https URL to start from."`
+	MaxPages    int      `json:"maxPages,omitempty" jsonschema:"Stop after this many pages. Default 10000."`
+	Depth       *int     `json:"depth,omitempty" jsonschema:"Follow links at most this many steps. Default no limit."`
+	Scope       string   `json:"scope,omitempty" jsonschema:"Stay on the URL's origin (default), under its path, or on its domain with subdomains."`
+	Include     []string `json:"include,omitempty" jsonschema:"Crawl only URLs whose path and query match one of these regular expressions."`
+	Exclude     []string `json:"exclude,omitempty" jsonschema:"Leave out URLs whose path and query match one of these regular expressions."`
+	Sitemap     string   `json:"sitemap,omitempty" jsonschema:"Whether to use sitemaps and llms.txt. Default include."`
+	FullPage    bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
+	WaitSeconds *int     `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the crawl's end. Default 30."`
+}
+
+type statusInput struct {
+	RunID       string `json:"runId" jsonschema:"The run's id from web_crawl."`
+	WaitSeconds int    `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the run's end. Default 0."`
+	Cursor      string `json:"cursor,omitempty" jsonschema:"List the pages after this cursor, from an earlier reply."`
+	Limit       int    `json:"limit,omitempty" jsonschema:"The most pages to list. Default 50."`
+	Outcome     string `json:"outcome,omitempty" jsonschema:"Which pages to list. Default accepted."`
+	Cancel      bool   `json:"cancel,omitempty" jsonschema:"Stop the run. Its pages stay readable."`
+}
+
+func (c *call) crawl(ctx context.Context, in *crawlInput) error {
+	// A submission that was broken off could leave a run that nobody knows of.
+	steady := context.WithoutCancel(ctx)
+	submitting, stop := context.WithTimeout(steady, maxWait)
+	defer stop()
+	info, err := c.Submit(submitting, desk.Submission{Ref: c.ref(""), Request: run.Request{
+		URLs: []string{in.URL}, MaxPages: in.MaxPages, Depth: in.Depth, Scope: scope.Mode(in.Scope),
+		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap, PageOptions: run.PageOptions{FullPage: in.FullPage},
+	}})
+	if err != nil {
+		return err
+	}
+	wait := defaultCrawlWait
+	if in.WaitSeconds != nil {
+		wait = *in.WaitSeconds
+	}
+	err = c.follow(ctx, &info, wait)
+	if ctx.Err() != nil {
+		// The caller will never learn the run's id.
+		cancelling, stop := context.WithTimeout(steady, cancelTimeout)
+		defer stop()
+		_, _ = c.Cancel(cancelling, c.ref(info.ID))
+		return ctx.Err()
+	}
+	c.summarize(&info)
+	if err != nil || c.list(ctx, &info, &statusInput{}) != nil {
+		// The crawl has started, so its id matters more than the error, which web_status will repeat.
+		c.field("next", fmt.Sprintf(`web_status {"runId":%q}`, info.ID))
+	}
+	return nil
+}
+
+func (c *call) status(ctx context.Context, in *statusInput) (err error) {
+	var info run.Info
+	if in.Cancel {
+		info, err = c.Cancel(ctx, c.ref(in.RunID))
+	} else {
+		info, err = c.Status(ctx, c.ref(in.RunID), 0)
+	}
+	if err == nil {
+		err = c.follow(ctx, &info, in.WaitSeconds)
+	}
+	if err != nil {
+		return err
+	}
+	c.summarize(&info)
+	return c.list(ctx, &info, in)
+}
+
+// follow keeps info up to date until the run ends or the seconds are over, and reports progress if the caller asked for it.
+func (c *call) follow(ctx context.Context, info *run.Info, seconds int) error {
+	token, reported := c.request.Params.GetProgressToken(), -1
+	for deadline := time.Now().Add(time.Duration(seconds) * time.Second); !info.Ended() && time.Now().Before(deadline); {
+		// The protocol wants each figure to be above the last.
+		if done := info.Counts.Admitted - info.Counts.Waiting; token != nil && done > reported {
+			reported = done
+			_ = c.request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ // the reply will fail too
+				ProgressToken: token, Progress: float64(done), Total: float64(info.Counts.Admitted),
+				Message: fmt.Sprintf("Run %s: %d accepted, %d blocked", info.ID, info.Counts.Accepted, info.Counts.Blocked),
+			})
+		}
+		began, wait := time.Now(), min(progressInterval, time.Until(deadline))
+		now, err := c.Status(ctx, c.ref(info.ID), wait)
+		if err != nil {
+			return err
+		}
+		if *info = now; time.Since(began) < wait/2 {
+			break // it has ended, or the server is closing and waits no more
+		}
+	}
+	return nil
+}
+
+func (c *call) summarize(info *run.Info) {
+	n := &info.Counts
+	c.field("runId", info.ID)
+	c.field("status", info.Status)
+	c.field("limit", info.Limit)
+	c.field("held", info.Held)
+	c.field("reason", info.Reason)
+	c.field("counts", fmt.Sprintf("%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",
+		n.Accepted, n.Duplicate, n.Blocked, n.Quarantined, n.Failed, n.Skipped, n.Waiting))
+	var reasons []string
+	for _, code := range slices.Sorted(maps.Keys(n.Reasons)) {
+		reasons = append(reasons, fmt.Sprintf("%d %s", n.Reasons[code], code))
+	}
+	c.field("reasons", strings.Join(reasons, ", "))
+}
+
+// list writes a line for each of some records, and how to go on.
+func (c *call) list(ctx context.Context, info *run.Info, in *statusInput) error {
+	q := desk.Query{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultListed), Outcomes: []run.Outcome{cmp.Or(run.Outcome(in.Outcome), run.Accepted)}}
+	for {
+		window, err := c.Records(ctx, c.ref(info.ID), q)
+		if err != nil {
+			return err
+		}
+		var lines strings.Builder
+		for _, r := range window.Records {
+			lines.WriteString(strings.TrimSpace(fmt.Sprintf("%s %s %s", r.ID, r.URL, cmp.Or(string(r.Reason), r.Title))) + "\n")
+		}
+		if lines.Len() > maxListBytes && len(window.Records) > 1 {
+			q.Limit = len(window.Records) / 2
+			continue
+		}
+		c.field("listed", fmt.Sprintf("%d %s, each as pageId, URL and title or reason", len(window.Records), q.Outcomes[0]))
+		if window.More || !info.Ended() {
+			next := statusInput{RunID: info.ID, Cursor: window.Cursor, Limit: in.Limit, Outcome: in.Outcome}
+			if !info.Ended() {
+				next.WaitSeconds = defaultCrawlWait
+			}
+			arguments, _ := json.Marshal(next) // plain values
+			c.field("next", "web_status "+string(arguments))
+		}
+		if lines.Len() > 0 {
+			c.fence(func() { c.text.WriteString(lines.String()) })
+		}
+		return nil
+	}
+}

@@ -1,0 +1,176 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/search"
+)
+
+const (
+	minTokens, defaultTokens, maxTokens = 100, 8000, 1_000_000
+	// bytesPerToken errs on the safe side for prose, where a token is nearer four bytes.
+	bytesPerToken = 3
+)
+
+type budget struct {
+	MaxTokens int `json:"maxTokens,omitempty" jsonschema:"About how many tokens of the page to return. Default 8000."`
+}
+
+type openInput struct {
+	URL string `json:"url" jsonschema:"The page's http or https URL."`
+	budget
+	FullPage bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
+	Images   bool     `json:"images,omitempty" jsonschema:"Keep images, as links."`
+	Select   []string `json:"select,omitempty" jsonschema:"Keep only the elements that match these CSS selectors."`
+	Drop     []string `json:"drop,omitempty" jsonschema:"Leave out the elements that match these CSS selectors."`
+}
+
+// stored names a page that has been fetched.
+type stored struct {
+	URL    string `json:"url,omitempty" jsonschema:"The page's URL."`
+	PageID string `json:"pageId,omitempty" jsonschema:"The page's id from an earlier reply, in place of url."`
+	RunID  string `json:"runId,omitempty" jsonschema:"The run's id from an earlier reply. Without it, a page is looked for in the newest runs."`
+}
+
+func (s stored) page() string { return cmp.Or(s.PageID, s.URL) }
+
+type readInput struct {
+	stored
+	Offset int `json:"offset,omitempty" jsonschema:"Where to start, in bytes, as an earlier reply gave it. Default 0."`
+	budget
+}
+
+type findInput struct {
+	Query string `json:"query" jsonschema:"Keywords. Give runId to search a run, or url or pageId to search one page."`
+	stored
+	Limit int `json:"limit,omitempty" jsonschema:"The most passages to return. Default 10."`
+}
+
+type citeInput struct {
+	Quote string `json:"quote" jsonschema:"One unbroken stretch of the page, in whole words. Give url or pageId too."`
+	stored
+}
+
+func (c *call) open(ctx context.Context, in *openInput) error {
+	page, err := c.Open(ctx, c.tenant, desk.OpenRequest{
+		URL: in.URL, Timeout: maxWait, Options: run.PageOptions{FullPage: in.FullPage, Images: in.Images, Select: in.Select, Drop: in.Drop},
+	})
+	if err != nil {
+		return err
+	}
+	return c.show(&page, 0, in.budget)
+}
+
+func (c *call) read(ctx context.Context, in *readInput) error {
+	page, err := c.Lookup(ctx, c.ref(in.RunID), in.page())
+	if err != nil {
+		return err
+	}
+	return c.show(&page, in.Offset, in.budget)
+}
+
+// show replies with a part of a page, or with why there is none.
+func (c *call) show(page *desk.Page, start int, b budget) error {
+	c.field("outcome", page.Outcome)
+	if page.Run != "" {
+		c.field("runId", page.Run)
+		c.field("pageId", page.ID)
+	}
+	c.field("decision", page.Decision)
+	c.field("findingIds", strings.Join(page.FindingIDs, ", "))
+	if page.Outcome != run.Accepted {
+		c.failed = true
+		c.field("reason", page.Reason)
+		c.field("rule", page.Rule)
+		if page.HTTPStatus != 0 {
+			c.field("httpStatus", page.HTTPStatus)
+		}
+		c.field("message", "The page was not accepted, so none of its content is available.")
+		return nil
+	}
+	text := page.Markdown
+	if start < 0 || start > len(text) {
+		return desk.Errorf(desk.Invalid, "the offset must be from 0 to %d, the page's length", len(text))
+	}
+	for start > 0 && start < len(text) && !utf8.RuneStart(text[start]) {
+		start--
+	}
+	end := start + search.Fit(text[start:], cmp.Or(b.MaxTokens, defaultTokens)*bytesPerToken)
+	c.field("retrievedAt", page.RetrievedAt.Format(time.RFC3339))
+	c.field("markdownHash", page.MarkdownHash)
+	c.field("part", fmt.Sprintf("bytes %d to %d of %d", start, end, len(text)))
+	if end < len(text) {
+		c.field("next", fmt.Sprintf(`web_read {"runId":%q,"pageId":%q,"offset":%d}`, page.Run, page.ID, end))
+	}
+	c.fence(func() {
+		c.field("url", page.URL)
+		if page.FinalURL != page.URL {
+			c.field("finalUrl", page.FinalURL)
+		}
+		c.field("title", page.Title)
+		c.body(text[start:end])
+	})
+	return nil
+}
+
+func (c *call) find(ctx context.Context, in *findInput) error {
+	q, ref := search.Query{Text: in.Query, Limit: in.Limit, URL: in.page()}, c.ref(in.RunID)
+	if ref.ID == "" {
+		if q.URL == "" {
+			return desk.Errorf(desk.Invalid, "give the runId of a crawl, or the url of a page that was opened")
+		}
+		page, err := c.Lookup(ctx, ref, q.URL)
+		if err != nil {
+			return err
+		}
+		ref.ID = page.Run
+	}
+	results, err := c.Find(ctx, ref, q)
+	if err != nil {
+		return err
+	}
+	c.field("runId", results.Run)
+	c.field("pagesSearched", results.Pages)
+	if results.Running && q.URL == "" {
+		c.field("note", "The run is still going, so more pages may come.")
+	}
+	c.field("passages", len(results.Hits))
+	for _, hit := range results.Hits {
+		c.text.WriteString("\n")
+		c.field("pageId", hit.PageID)
+		c.field("offset", hit.Offset)
+		c.field("markdownHash", hit.MarkdownHash)
+		c.fence(func() {
+			c.field("url", hit.URL)
+			c.field("title", hit.Title)
+			c.field("heading", hit.Heading)
+			c.body(hit.Text)
+		})
+	}
+	return nil
+}
+
+func (c *call) cite(ctx context.Context, in *citeInput) error {
+	citation, err := c.Cite(ctx, c.ref(in.RunID), search.Claim{URL: in.page(), Quote: in.Quote})
+	if err != nil {
+		return err
+	}
+	c.field("found", citation.Found)
+	c.field("outcome", citation.Outcome)
+	c.field("reason", citation.Reason)
+	c.field("runId", citation.Run)
+	c.field("pageId", citation.PageID)
+	if citation.Outcome == run.Accepted {
+		c.field("retrievedAt", citation.RetrievedAt.Format(time.RFC3339))
+		c.field("markdownHash", citation.MarkdownHash)
+		c.fence(func() { c.field("url", citation.URL) })
+	}
+	return nil
+}
