@@ -153,6 +153,14 @@ func TestTrapsAreCutShortAndTheRealPagesFetched(t *testing.T) {
 	equal(t, "fewer than 120 requests", len(s.visits()) < 120, true)
 }
 
+func TestOnePageAtEveryPathDoesNotUseUpTheBudget(t *testing.T) {
+	t.Parallel()
+	s, got := crawlSite(t, routes{"*": page("Home", "docs/", "blog/", "shop/")}, "--max-pages", "100", "--sitemap", "skip")
+	equal(t, "the status", got.Status, run.Complete)
+	equal(t, "links cut short", got.Counts.Reasons[reason.CrawlTrap], 27)
+	s.wantVisits(2 + 3 + 9)
+}
+
 func TestAListOfSeedsIsReadAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	second := newSite(t, routes{"/two": page("Two", "/b"), "/b": page("B"), "/c": page("C")})

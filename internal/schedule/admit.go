@@ -144,12 +144,19 @@ func (r *Run) follow(t *task, res *message.Result) {
 		return
 	}
 	r.pending.Ignored.NotHTTP += res.OtherLinks
+	var body uint16
+	if hash := res.Record.SourceHash; hash != "" {
+		if body = uint16(run.PageIDOf(hash)) | 1; body == t.parentBody {
+			t.trapCost += scope.EchoCost
+		}
+	}
 	for _, link := range res.Links {
 		a := run.Admission{URL: link, Depth: int(t.depth) + 1, Via: via, FoundOn: t.id, Refusal: res.Refused[link]}
 		if via == run.ViaLLMS && a.Refusal == nil {
 			a.URL = r.noteAlternate(link, t)
 		}
 		if queued := r.offer(a, t); queued != nil {
+			queued.parentBody = body
 			r.s.enqueue(queued)
 		}
 	}

@@ -19,9 +19,11 @@ type task struct {
 	// number is the order of admission.
 	number, depth uint32
 	trapCost      uint16
-	rank          rank
-	failures      uint8
-	losses        uint8
+	// parentBody is a digest of the page that linked here. The journal does without it.
+	parentBody uint16
+	rank       rank
+	failures   uint8
+	losses     uint8
 }
 
 // origin is how a task came to be. Runs have only a handful, so tasks share them.

@@ -17,6 +17,10 @@ const (
 	calendarStep  = 20
 )
 
+// EchoCost is what a page adds to its series by having the same bytes as the page that linked to it. A server
+// that answers every path with one page turns its relative links into a tree; the second echo ends that.
+const EchoCost = maxSeriesCost/2 + 1
+
 // Traps recognizes URL spaces that have no end. It holds the counts of one run.
 type Traps struct {
 	date, calendar *regexp.Regexp
