@@ -3,6 +3,7 @@ package crawl
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -101,11 +102,16 @@ func firstServed(n int, gate <-chan struct{}, next http.HandlerFunc) http.Handle
 	return inTurn(append(slices.Repeat([]http.HandlerFunc{next}, n), gated(gate, next))...)
 }
 
-func TestCancelStopsFetchingAndKeepsWhatWasAccepted(t *testing.T) {
+func TestCancelStopsFetchingSendsOneEventAndKeepsWhatWasAccepted(t *testing.T) {
 	t.Parallel()
 	rest := make(chan struct{})
 	s := newSite(t, star(199, firstServed(9, rest, anyPage())))
-	o := newOperator(t, fleet.Config{})
+	events := make(chan string, 10)
+	hook := newSite(t, routes{"/": func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		events <- string(body)
+	}})
+	o := newOperator(t, fleet.Config{Env: []string{"BALEEN_WEBHOOK_URL=" + hook.URL, "BALEEN_WEBHOOK_SECRET=" + password}})
 	id := o.submit(object{"url": s.URL})
 	o.await(id, func(info *run.Info) bool { return info.Counts.Accepted == 10 && len(s.visits(numbered(199)...)) == 13 })
 	for range 2 {
@@ -120,8 +126,15 @@ func TestCancelStopsFetchingAndKeepsWhatWasAccepted(t *testing.T) {
 	o.call(http.MethodGet, "/v1/runs/"+id+"/pages/"+got.record("/").ID.String(), nil, &home)
 	equal(t, "the page from the API", home.Markdown, got.markdown("/"))
 
-	// A later run goes through the same queue, behind any job that the first had left.
-	o.finish(o.submit(object{"url": s.URL, "depth": 0}))
+	nextEvent := func() string {
+		proc.Await(t, "an event", func() bool { return len(events) > 0 })
+		return <-events
+	}
+	contains(t, nextEvent(), id, string(run.Cancelled))
+
+	// A later run comes behind any job or event that the first had left.
+	later := o.submit(object{"url": s.URL, "depth": 0})
+	contains(t, nextEvent(), later)
 	s.wantVisits(13, numbered(199)...)
 }
 
