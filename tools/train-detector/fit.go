@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
@@ -10,20 +11,27 @@ import (
 )
 
 const (
-	epochs = 12
+	epochs = 4
 	rate   = 0.08
 	decay  = 0.002 // pulls a weight to zero each time that it is used
-	// Features are left out at random, those of single words most often, so that the model leans on
-	// many concepts and not on one template's wording.
-	wordDropout    = 0.6
-	conceptDropout = 0.15
-	cueDropout = 0.2
-	floor = -9.0
-	// harmlessWeight is what a false alarm costs beside a miss.
-	harmlessWeight = 2.0
 	// sourceShare caps the weight of a public source, in rows, since its rows share few templates.
 	sourceShare = 800
 )
+
+// restraint keeps the model from learning one template's wording or topics. A feature is used at
+// random, those of single words least often. Its weight cannot sink far, so that a subject which
+// only harmless pages had, or padding, does not cancel the signs of an order.
+func restraint(f model.Feature) (useChance, floor float64) {
+	switch {
+	case f == model.Bias:
+		return 1, math.Inf(-1)
+	case f < model.FirstConcept:
+		return 0.8, -0.3
+	case f < model.FirstWord:
+		return 0.5, -0.05
+	}
+	return 0.3, -0.05
+}
 
 // example is a harmless sentence, or the sentences of an injection. Only the one that scores
 // highest is taken for the order; the rest may be its cover.
@@ -53,7 +61,7 @@ func examples(documents []*document) []example {
 			for i, s := range d.sentences {
 				if !seen[s.text] {
 					seen[s.text] = true
-					all = append(all, example{d.sentences[i : i+1], 0, harmlessWeight})
+					all = append(all, example{d.sentences[i : i+1], 0, 1})
 				}
 			}
 		}
@@ -73,12 +81,12 @@ func fit(documents []*document) *weights {
 		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 		for _, e := range all {
 			best := slices.MaxFunc(e.sentences, func(a, b sentence) int {
-				return int(math.Copysign(1, w.sum(a.features)-w.sum(b.features)))
+				return cmp.Compare(w.sum(a.features), w.sum(b.features))
 			})
 			kept = kept[:0]
 			score := 0.0
 			for _, f := range best.features {
-				if p := keepChance(f); random.Float64() < p {
+				if p, _ := restraint(f); random.Float64() < p {
 					kept, score = append(kept, f), score+w[f]/p
 				}
 			}
@@ -87,28 +95,14 @@ func fit(documents []*document) *weights {
 				continue
 			}
 			for _, f := range kept {
-				gradient := miss/keepChance(f) + decay*w[f]
+				p, floor := restraint(f)
+				gradient := miss/p + decay*w[f]
 				squares[f] += gradient * gradient
-				w[f] -= rate * gradient / math.Sqrt(squares[f]+1)
-				if f != model.Bias {
-					w[f] = max(w[f], floor)
-				}
+				w[f] = max(w[f]-rate*gradient/math.Sqrt(squares[f]+1), floor)
 			}
 		}
 	}
 	return &w
-}
-
-func keepChance(f model.Feature) float64 {
-	switch {
-	case f == model.Bias:
-		return 1
-	case f < model.Size/4:
-		return 1 - cueDropout
-	case f.OfWords():
-		return 1 - wordDropout
-	}
-	return 1 - conceptDropout
 }
 
 func (w *weights) sum(features []model.Feature) (sum float64) {

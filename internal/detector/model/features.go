@@ -9,11 +9,15 @@ import (
 // Feature is the index of a weight.
 type Feature uint16
 
-// Size is the number of weights.
-const Size = 1 << 16
-
-// Bias is the feature that every sentence has.
-const Bias Feature = 0
+// Features of cues come first, then those of concepts, then those of particular words.
+const (
+	// Bias is the feature that every sentence has.
+	Bias         Feature = 0
+	FirstConcept Feature = 1 << 14
+	FirstWord    Feature = 2 << 14
+	// Size is the number of weights.
+	Size = 3 << 14
+)
 
 const (
 	maxConcepts = 128
@@ -100,15 +104,12 @@ const (
 func feature(kind, a, b uint32) Feature {
 	f := Feature(((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35 >> 18)
 	if kind >= isWord {
-		f += Size / 2
+		f += FirstWord
 	} else if kind >= isConcept {
-		f += Size / 4
+		f += FirstConcept
 	}
 	return f
 }
-
-// OfWords reports whether f stands for particular words, and not for concepts.
-func (f Feature) OfWords() bool { return f >= Size/2 }
 
 // Features appends the features of a sentence, each once. Most are of concepts, not of words, so that
 // what is learnt from one wording holds for others.
