@@ -54,9 +54,9 @@ func (s *Searcher) Cite(ctx context.Context, ref run.Ref, claim Claim) (Citation
 		return c, nil
 	}
 	c.MarkdownHash = p.MarkdownHash
-	err = s.work(ctx, func() error {
-		c.Found = stands(claim.Quote, p.Markdown)
-		return nil
+	err = s.work(ctx, func() (err error) {
+		c.Found, err = stands(ctx, claim.Quote, p.Markdown)
+		return err
 	})
 	return c, err
 }
@@ -66,7 +66,7 @@ func hasWord(text string) bool {
 }
 
 // stands says whether a quote is in a page, be it copied from the Markdown or from what a reader sees.
-func stands(quote, markdown string) bool {
+func stands(ctx context.Context, quote, markdown string) (bool, error) {
 	quotes := []string{strings.TrimSpace(quote)}
 	if inner, ok := withoutQuotationMarks(quotes[0]); ok {
 		quotes = append(quotes, inner)
@@ -87,9 +87,12 @@ func stands(quote, markdown string) bool {
 		}
 		return false
 	}
-	page := render(markdown)
+	page, err := renderPage(ctx, markdown)
+	if err != nil {
+		return false, err
+	}
 	return within(page.bare.String()) || page.laidOut.Len() > page.bare.Len() && within(page.laidOut.String()) ||
-		strings.ContainsAny(quote, "*_[]`~|#>\\&") && strings.Contains(units(markdown), forms[0])
+		strings.ContainsAny(quote, "*_[]`~|#>\\&") && strings.Contains(units(markdown), forms[0]), nil
 }
 
 func withoutQuotationMarks(quote string) (inner string, ok bool) {

@@ -3,6 +3,7 @@ package search
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"html"
 	"strconv"
 	"strings"
@@ -16,6 +17,12 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+const (
+	// maxPiece bounds what is parsed at once, as goldmark is quadratic in some texts.
+	maxPiece     = 8 << 10
+	maxReopening = maxPiece / 8
+)
+
 // reading is Markdown as a reader sees it.
 type reading struct {
 	// bare is the words alone. laidOut also has the numbers of list items and the bars between cells.
@@ -26,13 +33,65 @@ type reading struct {
 
 // render takes the marks and the link targets out of Markdown. HTML and link definitions stay, as text.
 func render(markdown string) *reading {
+	r := new(reading)
+	r.add(markdown)
+	return r
+}
+
+// renderPage renders a text of any length.
+func renderPage(ctx context.Context, markdown string) (*reading, error) {
+	r := new(reading)
+	for _, piece := range pieces(markdown) {
+		if r.add(piece); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	return r, nil
+}
+
+// pieces cuts Markdown between its top-level blocks and items. Where one is too long, such as a table or a
+// code block, the next piece opens it again.
+func pieces(markdown string) (all []string) {
+	var (
+		start, at        int
+		opening, reopens string
+		fence            codeFence
+		afterBlank       bool
+	)
+	cut := func(end int) {
+		all, start, opening = append(all, opening+markdown[start:end]), end, reopens
+	}
+	for line := range strings.Lines(markdown) {
+		inCode := fence != ""
+		if !inCode && line[0] != '|' {
+			reopens = ""
+		}
+		startsBlock := !inCode && line[0] > ' ' && (afterBlank || strings.IndexByte("-0123456789", line[0]) >= 0)
+		if at > start && (startsBlock && at-start >= maxPiece/4 || at+len(line)-start > maxPiece || opening != "" && reopens == "") {
+			cut(at)
+		}
+		if fence.covers(line); fence != "" {
+			reopens = string(fence[:min(len(fence), maxReopening)]) + "\n"
+		} else if strings.HasPrefix(line, "|") && len(line) <= maxReopening && strings.Trim(line, "|-: \n") == "" && strings.Contains(line, "-") {
+			reopens = strings.NewReplacer("-", "", ":", "").Replace(line) + line
+		}
+		for at += len(line); at-start > maxPiece; {
+			cut(start + Fit(markdown[start:at], maxPiece))
+		}
+		afterBlank = strings.TrimSpace(line) == ""
+	}
+	cut(at)
+	return all
+}
+
+func (r *reading) add(markdown string) {
 	prioritized := func(parsers ...any) (all []util.PrioritizedValue) {
 		for i, p := range parsers {
 			all = append(all, util.Prioritized(p, i))
 		}
 		return all
 	}
-	source, r := []byte(markdown), new(reading)
+	source := []byte(markdown)
 	root := parser.NewParser(
 		parser.WithBlockParsers(prioritized(parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
 			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
@@ -58,7 +117,6 @@ func render(markdown string) *reading {
 		}
 		return ast.WalkContinue, nil
 	})
-	return r
 }
 
 func (r *reading) enter(node ast.Node, source []byte) {
