@@ -20,7 +20,7 @@ func serve(ctx context.Context, env *wiring.Env) error {
 	defer conn.Close()
 	objects, err := server.AwaitStore(ctx, env)
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // being stopped while waiting is no failure
+		return nil // being stopped while waiting is no failure
 	} else if err != nil {
 		return err
 	}

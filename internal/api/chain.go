@@ -49,6 +49,7 @@ type chain struct {
 	rates     map[RateClass]*ratelimit.Rate
 	requests  *ratelimit.Share
 	bodyBytes *ratelimit.Share
+	unread    *ratelimit.Share
 
 	served  *prometheus.CounterVec
 	seconds *prometheus.HistogramVec
@@ -67,6 +68,7 @@ func NewHandler(cfg Config, routes []Route) http.Handler {
 		},
 		requests:  ratelimit.NewShare(requestsAtOnce, "requests"),
 		bodyBytes: ratelimit.NewShare(bodiesAtOnce*int(cfg.Settings.MaxBody), "bytes of request bodies"),
+		unread:    ratelimit.NewShare(unreadBytes, "bytes of replies"),
 		served: metrics.NewCounterVec(prometheus.CounterOpts{
 			Name: "baleen_api_requests_total", Help: "Requests answered, by route and status.",
 		}, []string{"route", "status"}),
@@ -86,7 +88,7 @@ func NewHandler(cfg Config, routes []Route) http.Handler {
 
 // ServeHTTP does what every reply needs, the mux's own redirects included.
 func (c *chain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	began, out := time.Now(), newReply(w)
+	began, out := time.Now(), newReply(w, c.unread)
 	address, proxied := c.proxies.Address(r)
 	id := r.Header.Get(requestIDHeader)
 	if !proxied || !c.plainID.MatchString(id) {

@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/access"
+	"baleen/internal/ratelimit"
 	"baleen/internal/run"
 )
 
@@ -16,20 +17,23 @@ const (
 	writeTimeout = time.Minute
 	// lingerTime is how long the body of a refused request is still taken in, so that its sender hears the refusal.
 	lingerTime = time.Second
+	// unreadBytes is how much of its replies one client may leave unread.
+	unreadBytes = 64 << 20
 )
 
 // reply is the response writer that handlers get. It keeps what the access log needs.
 type reply struct {
 	http.ResponseWriter
 	control *http.ResponseController
+	unread  *ratelimit.Share
 
 	route         Route
 	caller        access.Caller
 	status, bytes int
 }
 
-func newReply(w http.ResponseWriter) *reply {
-	return &reply{ResponseWriter: w, control: http.NewResponseController(w)}
+func newReply(w http.ResponseWriter, unread *ratelimit.Share) *reply {
+	return &reply{ResponseWriter: w, control: http.NewResponseController(w), unread: unread}
 }
 
 func (w *reply) WriteHeader(status int) {
@@ -37,7 +41,14 @@ func (w *reply) WriteHeader(status int) {
 	w.ResponseWriter.WriteHeader(status)
 }
 
+// Write drops the connection of a client that leaves too much unread, since each such reply stays in memory.
 func (w *reply) Write(data []byte) (int, error) {
+	client, held := w.caller.Client(), min(len(data), unreadBytes/2)
+	if w.unread.Take(client, held) != nil {
+		w.status = http.StatusTooManyRequests
+		panic(http.ErrAbortHandler)
+	}
+	defer w.unread.Return(client, held)
 	w.finish()
 	n, err := w.ResponseWriter.Write(data)
 	w.bytes += n

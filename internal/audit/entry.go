@@ -27,7 +27,7 @@ type Event struct {
 	Address   string    `json:"address"`
 	RequestID string    `json:"requestId"`
 	Action    string    `json:"action"`
-	// Outcome is "ok", or the code of the error.
+	// Outcome is "ok", "broken_off" if the caller hung up, or the code of the error.
 	Outcome string     `json:"outcome"`
 	Run     string     `json:"runId,omitempty"`
 	Page    run.PageID `json:"pageId,omitempty"`
@@ -65,6 +65,8 @@ type head struct {
 func (h head) extend(events []Event) (data []byte, next head) {
 	for _, event := range events {
 		entry := Entry{Seq: h.seq + 1, Event: event, Prev: h.hash}
+		// Text that is not UTF-8 changes on its way through JSON, and the hash must be of what is read back.
+		_ = json.Unmarshal(entry.line(), &entry)
 		entry.Hash = entry.digest()
 		data = append(append(data, entry.line()...), '\n')
 		h.seq, h.hash = entry.Seq, entry.Hash

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"path"
+	"strings"
 	"sync"
 	"time"
 
@@ -47,8 +47,8 @@ func (o *Outbox) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		names, _ := o.letters.Names(ctx) // the frontier reports a store that is down
 		for i, name := range names {
-			id := path.Dir(name)
-			if i+1 < len(names) && path.Dir(names[i+1]) == id || ctx.Err() != nil {
+			id, _, _ := strings.Cut(name, ".")
+			if i+1 < len(names) && strings.HasPrefix(names[i+1], id+".") || ctx.Err() != nil {
 				continue // only the last attempt counts
 			}
 			if _, busy := resting.LoadOrStore(id, true); busy {

@@ -41,7 +41,7 @@ type Outbox struct {
 	wake     chan struct{}
 
 	wishes notes.Shelf[wish]
-	// letters are at <id>/<attempt>. A replica claims an attempt by adding its letter.
+	// letters are at <id>.<attempt>. A replica claims an attempt by adding its letter.
 	letters notes.Shelf[letter]
 	sent    notes.Shelf[time.Time]
 
@@ -61,7 +61,7 @@ type letter struct {
 	Claim string `json:"claim,omitempty"`
 }
 
-func (l letter) name() string { return fmt.Sprintf("%s/%03d", l.ID, l.Attempt) }
+func (l letter) name() string { return fmt.Sprintf("%s.%03d", l.ID, l.Attempt) }
 
 // NewOutbox returns an outbox that sends nothing until Run is called.
 func NewOutbox(cfg Config, store *runstore.Store, log *zap.Logger, registry prometheus.Registerer) *Outbox {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"baleen/internal/config"
 	"baleen/internal/desk"
@@ -59,10 +58,11 @@ func (o *Outbox) Approve(ctx context.Context, target Target, seed string) (Appro
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	reach := guard.Public
-	if o.inOpenedRange(ctx, seed) {
+	address, err := o.judge(ctx, target.URL, reach)
+	if refusal := reason.Of(err); refusal != nil && refusal.Code == reason.SSRFBlocked && o.inOpenedRange(ctx, seed) {
 		reach = guard.Intranet
+		address, err = o.judge(ctx, target.URL, reach)
 	}
-	address, err := o.judge(ctx, strings.TrimSpace(target.URL), reach)
 	if err != nil {
 		refusal := cmp.Or(reason.Of(err), reason.New(reason.DNSFailed, ""))
 		return Approved{}, &desk.Error{Kind: desk.Invalid, Reason: refusal.Code, Message: "the webhook's URL is refused: " + refusal.Error()}

@@ -1,0 +1,97 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/access"
+	"baleen/internal/audit"
+	"baleen/internal/desk"
+	"baleen/internal/run"
+	"baleen/internal/runstore"
+	"baleen/pkg/objstore"
+	"baleen/pkg/secrets"
+)
+
+// newGate has no desk, so an operation that got past the gate would panic.
+func newGate(t *testing.T) *Gate {
+	objects, err := objstore.OpenDir(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { objects.Close() })
+	store := runstore.New(objects)
+	if err := store.Prepare(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return New(t.Context(), Config{
+		Store: store, Audit: audit.New(store, zap.NewNop()), Log: zap.NewNop(), Host: secrets.DeriveHost([]string{"HOME=/home/ada"}, "/srv/work"),
+	})
+}
+
+func failure[T any](_ T, err error) error { return err }
+
+func changes(ctx context.Context, g *Gate) []error {
+	return []error{
+		failure(g.Submit(ctx, desk.Submission{})), failure(g.Open(ctx, "", desk.OpenRequest{})), failure(g.Cancel(ctx, run.Ref{})), g.Delete(ctx, run.Ref{}),
+	}
+}
+
+func wantAll(t *testing.T, kind desk.Kind, errs ...error) {
+	t.Helper()
+	for i, err := range errs {
+		if !desk.Is(err, kind) {
+			t.Errorf("operation %d: %v, want %s", i, err, kind)
+		}
+	}
+}
+
+func TestRolesHoldWithoutTheChain(t *testing.T) {
+	g, nobody, ref := newGate(t), t.Context(), run.Ref{Tenant: "acme"}
+	_, _, listErr := g.List(nobody, "acme", "", 1)
+	wantAll(t, access.Unauthorized, append(changes(nobody, g), listErr,
+		failure(g.Status(nobody, ref, 0)), failure(g.Records(nobody, ref, desk.Query{})), failure(g.Page(nobody, ref, 1)),
+		failure(g.Read(nobody, ref, nil)), failure(g.Verify(nobody, ref)))...)
+	viewer := access.With(nobody, access.Caller{Tenant: "acme", Role: access.Viewer})
+	wantAll(t, access.Forbidden, append(changes(viewer, g), failure(g.Audit(viewer, "", 1)), failure(g.VerifyAudit(viewer)))...)
+}
+
+func TestNothingChangesWhileTheAuditLogIsFull(t *testing.T) {
+	g := newGate(t)
+	for !g.cfg.Audit.Full() {
+		g.cfg.Audit.Add(audit.Event{})
+	}
+	wantAll(t, desk.Unavailable, changes(access.With(t.Context(), access.Caller{Tenant: "acme", Role: access.Admin}), g)...)
+}
+
+func TestAnIdempotencyKeyLastsADay(t *testing.T) {
+	g, now := newGate(t), time.Now()
+	claim := func() string {
+		id, err := g.claim(t.Context(), desk.Submission{Ref: run.Ref{Tenant: "acme", ID: run.NewID(now)}}, Extras{IdempotencyKey: "k"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return id
+	}
+	first := claim()
+	if err := g.Sweep(t.Context(), now.Add(23*time.Hour)); err != nil || claim() != first {
+		t.Errorf("forgotten within the day: %v", err)
+	}
+	if err := g.Sweep(t.Context(), now.Add(25*time.Hour)); err != nil || claim() == first {
+		t.Errorf("kept after the day: %v", err)
+	}
+}
+
+func TestAnErrorShowsNoHostPathAndNothingInternal(t *testing.T) {
+	g := newGate(t)
+	for _, err := range []error{desk.Errorf(desk.Conflict, "open /home/ada/runs/x"), errors.New("dial store.ada.example")} {
+		if told := g.Explain(t.Context(), err); strings.Contains(told.Message, "ada") {
+			t.Errorf("told %q", told.Message)
+		}
+	}
+}

@@ -1,0 +1,23 @@
+package server
+
+import (
+	"context"
+
+	"baleen/internal/runstore"
+	"baleen/internal/wiring"
+)
+
+// MaxWaiting is how many connections may be without a whole request.
+const MaxWaiting = maxWaiting
+
+// Patterns returns the pattern of every route that Serve mounts.
+func Patterns(ctx context.Context, env *wiring.Env, store *runstore.Store) (patterns []string, err error) {
+	p, err := newParts(ctx, env, nil, store, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, route := range p.routes() {
+		patterns = append(patterns, route.Pattern)
+	}
+	return patterns, nil
+}
