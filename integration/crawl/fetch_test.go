@@ -56,11 +56,12 @@ func TestBaseResolvesLinksAndNeverWidensScope(t *testing.T) {
 func apexAndWWW(t *testing.T, r routes) (s *site, apex string) {
 	s = unstartedSite(t, r)
 	s.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.Host, "www.") {
+		switch {
+		case strings.HasPrefix(r.Host, "www."):
 			s.ServeHTTP(w, r)
-		} else if r.URL.Path == "/robots.txt" {
+		case r.URL.Path == "/robots.txt":
 			http.NotFound(w, r)
-		} else {
+		default:
 			redirect("http://www."+r.Host+r.RequestURI)(w, r)
 		}
 	})

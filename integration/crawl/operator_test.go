@@ -33,7 +33,7 @@ func newOperator(t *testing.T, cfg fleet.Config) *operator {
 	return &operator{Fleet: fleet.Start(t, cfg), t: t}
 }
 
-func (o *operator) call(method, path string, body, reply any) http.Header {
+func (o *operator) call(method, path string, body, reply any) {
 	o.t.Helper()
 	var data []byte
 	if body != nil {
@@ -54,7 +54,6 @@ func (o *operator) call(method, path string, body, reply any) http.Header {
 	if reply != nil {
 		must(o.t, json.Unmarshal(data, reply))
 	}
-	return response.Header
 }
 
 func (o *operator) submit(request object) (id string) {

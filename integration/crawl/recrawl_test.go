@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -108,7 +109,7 @@ func TestOnlyContentCountsAsChangeAndNewSettingsRescanAll(t *testing.T) {
 		{"BALEEN_SCANNER_RULES=", "--images", "accepted"},
 	} {
 		s.clearLog()
-		u.env = append(env[:len(env):len(env)], change.setting)
+		u.env = slices.Concat(env, []string{change.setting})
 		u.crawl("--since", second.ID, change.flag, s.URL).want(fates{"/b": change.fateOfB}, "/", "/a")
 		for _, v := range s.visits() {
 			equal(t, fmt.Sprint("the condition on ", v.uri, " after ", change), v.header.Get("If-None-Match"), "")
