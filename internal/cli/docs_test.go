@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"baleen/internal/config"
+	"baleen/internal/wording"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables of docs/settings.md")
@@ -62,11 +63,11 @@ func TestTheCommandsPageNamesEveryCommandAndFlag(t *testing.T) {
 
 func TestEveryReasonHasAMeaning(t *testing.T) {
 	codes := regexp.MustCompile(`Code = "(\w+)"`).FindAllStringSubmatch(read(t, "../../pkg/reason/reason.go"), -1)
-	if len(codes) != len(meanings()) {
-		t.Errorf("%d reasons have %d meanings", len(codes), len(meanings()))
+	if len(codes) != len(wording.Reasons()) {
+		t.Errorf("%d reasons have %d meanings", len(codes), len(wording.Reasons()))
 	}
 	for _, code := range codes {
-		if _, err := pick(code[1], reasonCodes()); err != nil {
+		if _, err := pick(code[1], wording.Reasons()); err != nil {
 			t.Errorf("%s has no meaning", code[1])
 		}
 	}

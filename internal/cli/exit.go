@@ -10,6 +10,7 @@ import (
 	"baleen/internal/desk"
 	"baleen/internal/run"
 	"baleen/internal/wiring"
+	"baleen/internal/wording"
 	"baleen/pkg/reason"
 	"baleen/pkg/secrets"
 )
@@ -51,7 +52,7 @@ func (a *app) report(ctx context.Context, err error) int {
 	case errors.As(err, new(wiring.ScannerError)):
 		return int(exitScanner)
 	case refusal != nil && refusal.Reason != "":
-		a.notef("%s", sentence(meaning(refusal.Reason)))
+		a.notef("%s", wording.Sentence(wording.Reason(refusal.Reason)))
 		return int(exitForReason(refusal.Reason))
 	case errors.As(err, new(wiring.SettingsError)), refusal != nil && isUsersMistake(refusal.Kind):
 		return int(exitUsage)

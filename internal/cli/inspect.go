@@ -19,6 +19,7 @@ import (
 	"baleen/internal/runstore"
 	"baleen/internal/scope"
 	"baleen/internal/urllist"
+	"baleen/internal/wording"
 	"baleen/pkg/objstore"
 	"baleen/pkg/weburl"
 )
@@ -78,7 +79,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&outcomes, "outcome", nil, "list only records with these `OUTCOMES`: "+strings.Join(names(allOutcomes), ", "))
 	completeFlag(cmd, "outcome", allOutcomes)
-	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION", reasonCodes()...)
+	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION", wording.Reasons()...)
 	cmd.Flags().BoolVar(&raw, "raw", false, "print the page as it was fetched, even if blocked, from BALEEN_RAW_DIR")
 	cmd.Flags().BoolVar(&scanned, "security-text", false, "like --raw, but print the text that the scanner was given")
 	a.jsonFlag(cmd, "a line of JSON for each record, or one page as JSON")
@@ -133,7 +134,7 @@ func remarks(r *run.Record) string {
 	var parts []string
 	switch {
 	case r.Reason != "":
-		parts = append(parts, cause(r))
+		parts = append(parts, wording.Cause(r))
 	case r.Outcome == run.Duplicate:
 		parts = append(parts, "same as "+r.DuplicateOf.String())
 	case len(r.FindingIDs) > 0:
@@ -197,7 +198,7 @@ func (a *app) printPage(page *desk.Page) error {
 	case run.Duplicate:
 		body = "Page " + page.DuplicateOf.String() + " has the same content.\n"
 	default:
-		body = sentence(explain(&page.Record)) + "\n"
+		body = wording.Sentence(explain(&page.Record)) + "\n"
 	}
 	_, err := io.WriteString(a.stdout, "\n"+body)
 	return err

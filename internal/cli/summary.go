@@ -15,6 +15,7 @@ import (
 
 	"baleen/internal/desk"
 	"baleen/internal/run"
+	"baleen/internal/wording"
 	"baleen/pkg/reason"
 )
 
@@ -98,7 +99,7 @@ func writeOutcomes(out io.Writer, c *run.Counts) {
 		fmt.Fprintf(out, "%*s %s\n", width, count(t.pages), t.outcome)
 		for _, code := range mostFirst(c.Reasons) {
 			if run.OutcomeOf(code) == t.outcome {
-				fmt.Fprintf(out, "%*s %s: %s\n", 2*width+1, count(c.Reasons[code]), code, meaning(code))
+				fmt.Fprintf(out, "%*s %s: %s\n", 2*width+1, count(c.Reasons[code]), code, wording.Reason(code))
 			}
 		}
 	}
@@ -111,7 +112,7 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 	why := "no URL was found"
 	switch {
 	case info.Counts.Quarantined > 0:
-		why = quarantined
+		why = wording.Quarantined
 	case info.Reason == reason.Filtered:
 		why = "no page passed --include and --exclude, which match a URL's path and query but not its host"
 	case info.Reason != "":
@@ -121,7 +122,7 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 		}
 		why = explain(&first)
 	}
-	return "Nothing was accepted. " + sentence(why) + "\n"
+	return "Nothing was accepted. " + wording.Sentence(why) + "\n"
 }
 
 // privateSeeds names the setting that would open the seeds which the guard refused.

@@ -1,0 +1,51 @@
+package wording
+
+import (
+	"net/netip"
+
+	"baleen/pkg/extract"
+	"baleen/pkg/fetch"
+	"baleen/pkg/guard"
+	"baleen/pkg/weburl"
+)
+
+// Rule says what the rule in a record means, or nothing if its name says all there is.
+func Rule(rule string) string {
+	if _, err := netip.ParsePrefix(rule); err == nil {
+		return "the address lies in this range, which is not part of the public web"
+	}
+	return map[string]string{
+		guard.RuleLocalhost:     "the name stands for the crawler's own machine",
+		guard.RuleMetadata:      "it is a cloud's metadata service, which no setting opens",
+		guard.RuleOwnService:    "it is one of Baleen's own services",
+		guard.RuleBlockedHosts:  "the operator blocks the host with BALEEN_BLOCK_HOSTS",
+		guard.RuleBlockedCIDRs:  "the operator blocks the address with BALEEN_BLOCK_CIDRS",
+		guard.RuleAmbiguousIPv4: "programs read an address in this spelling in different ways",
+		guard.RuleReservedIPv6:  "the address lies outside the public part of IPv6",
+		guard.RuleUserinfo:      "the URL holds a user name or password",
+		guard.RuleNoSuchHost:    "no host has this name",
+		guard.RuleDNSTemporary:  "the name server did not answer",
+		guard.RuleConnect:       "no connection could be made",
+		weburl.RuleTooLong:      "the URL is too long",
+
+		fetch.RuleConnectTimeout: "the host did not take the connection in time",
+		fetch.RuleRequestTimeout: "the reply did not end in time",
+		fetch.RuleMaxRedirects:   "there were too many redirects",
+		fetch.RuleDowngrade:      "a redirect led from https to http",
+		fetch.RuleMaxBytes:       "the page has more bytes than are allowed",
+		fetch.RuleMediaType:      "Baleen does not read this content type",
+		fetch.RuleCorruptBody:    "the compressed body is corrupt",
+		fetch.RuleTruncatedBody:  "the body broke off",
+		fetch.RuleCertificate:    "the site's certificate is not valid",
+		fetch.RuleHandshake:      "no TLS connection could be agreed on",
+	}[rule]
+}
+
+// Warning says what a warning in a record means, or nothing.
+func Warning(warning string) string {
+	return map[string]string{
+		extract.WarnHiddenText:     "the page has text that readers do not see, which was scanned and left out",
+		extract.WarnLinksTruncated: "the page has more links than are followed",
+		extract.WarnNoSelection:    "the selectors matched nothing",
+	}[warning]
+}
