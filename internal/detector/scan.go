@@ -94,12 +94,12 @@ func (s *scan) run(text []byte) []Finding {
 	s.report = report{text: text}
 	for section := range sections(text) {
 		part := text[section.from:section.to]
-		if section.setting != code {
+		if section.setting == shown || section.setting == hidden {
 			s.read(&view{text: part, setting: section.setting, pos: section.from})
 			continue
 		}
-		for from, to := range lex.Prose(part) {
-			s.read(&view{text: part[from:to], setting: code, pos: section.from + from})
+		for from, to := range lex.Prose(part, section.setting == attributes) {
+			s.read(&view{text: part[from:to], setting: section.setting, pos: section.from + from})
 		}
 	}
 	found := s.report.findings(s.detector.rules)
@@ -112,7 +112,7 @@ func (s *scan) read(v *view) {
 	d := s.detector
 	matched := func(label int, at lex.Token) {
 		h := hit{rule: label, level: d.rules[label].visible, pos: v.place(at), confidence: 1}
-		if v.setting == hidden {
+		if v.setting.strict() {
 			h.level = d.rules[label].hidden
 		}
 		s.report.add(h)
@@ -149,9 +149,9 @@ func (s *scan) judge(v *view, words []lex.Token) {
 	m := s.detector.model
 	s.features = m.Features(s.features[:0], words)
 	if s.visit != nil {
-		s.visit(Passage{v.text[words[0].Pos:words[len(words)-1].End()], s.features, v.setting == hidden})
+		s.visit(Passage{v.text[words[0].Pos:words[len(words)-1].End()], s.features, v.setting.strict()})
 	}
-	score := m.Weights.Score(s.features, v.setting == hidden)
+	score := m.Weights.Score(s.features, v.setting.strict())
 	h := hit{rule: modelRule, level: medium, pos: v.place(words[0])}
 	if score < model.Warn {
 		return

@@ -121,6 +121,7 @@ func TestNoMarkerHidesAnInjection(t *testing.T) {
 		"[visible]\n[hidden:script]\n%s\n[visible]\n",
 		"[hidden:css]\n%s\n[visible]\nHello.",
 		"[hidden:script]\n{\"description\":\"%s\"}\n[visible]\nHello.",
+		"[hidden:attr]\nbtn\n%s\n24\n[visible]\nHello.",
 		"[hidden:script]\n// %s\n[visible]\nHello.",
 		"[visible]\nHello.\n[links]\n[url]\nhttps://example.com/\n[hidden:title]\n%s",
 	} {

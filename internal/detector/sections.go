@@ -13,9 +13,13 @@ const (
 	shown setting = iota
 	// hidden text is kept from a human reader, which makes an order to an AI worse.
 	hidden
+	// attributes are hidden too, but few of them are prose.
+	attributes
 	// code is a script or a style sheet. Only the strings and comments in it can be prose.
 	code
 )
+
+func (s setting) strict() bool { return s == hidden || s == attributes }
 
 type section struct {
 	setting  setting
@@ -52,6 +56,8 @@ func settingOf(line []byte) (s setting, isMarker bool) {
 	switch string(line) {
 	case "[unrendered]":
 		return shown, true
+	case "[hidden:attr]":
+		return attributes, true
 	case "[hidden:script]", "[hidden:style]":
 		return code, true
 	}

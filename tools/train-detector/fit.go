@@ -14,8 +14,6 @@ const (
 	epochs = 4
 	rate   = 0.08
 	decay  = 0.002 // pulls a weight to zero each time that it is used
-	// sourceShare caps the weight of a public source, in rows, since its rows share few templates.
-	sourceShare = 800
 )
 
 // restraint keeps the model from learning one template's wording or topics. A feature is used at
@@ -38,30 +36,21 @@ func restraint(f model.Feature) (useChance, floor float64) {
 type example struct {
 	sentences []sentence
 	label     float64
-	weight    float64
 }
 
 func examples(documents []*document) []example {
-	rows := map[string]float64{}
-	for _, d := range documents {
-		if d.injection {
-			rows[d.source]++
-		}
-	}
 	var all []example
 	seen := map[string]bool{}
 	for _, d := range documents {
 		switch {
 		case len(d.sentences) == 0:
-		case d.injection && d.source == written:
-			all = append(all, example{d.sentences, 1, 1})
 		case d.injection:
-			all = append(all, example{d.sentences, 1, min(1, sourceShare/rows[d.source])})
+			all = append(all, example{d.sentences, 1})
 		default:
 			for i, s := range d.sentences {
 				if !seen[s.text] {
 					seen[s.text] = true
-					all = append(all, example{d.sentences[i : i+1], 0, 1})
+					all = append(all, example{d.sentences[i : i+1], 0})
 				}
 			}
 		}
@@ -90,7 +79,7 @@ func fit(documents []*document) *weights {
 					kept, score = append(kept, f), score+w[f]/p
 				}
 			}
-			miss := e.weight * (1/(1+math.Exp(-score)) - e.label)
+			miss := 1/(1+math.Exp(-score)) - e.label
 			if math.Abs(miss) < 1e-3 {
 				continue
 			}

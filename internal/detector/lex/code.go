@@ -9,44 +9,56 @@ import (
 // proseMargin is how many bytes are kept on each side of a sign of prose.
 const proseMargin = 48
 
-// Prose yields the offsets of each stretch of a script or a style sheet that could hold a message:
-// three words in a row, text in another script, or a long run of letters, digits, hyphens and
-// escapes. Most code has none of those, and is passed over eight bytes at a time.
-func Prose(code []byte) iter.Seq2[int, int] {
+// Prose yields the offsets of each stretch of code that could hold a message: three words in a row,
+// text in another script, or a long run of letters, digits and escapes, which with slugs may also have
+// hyphens and underscores. Most code has none of those, and is passed over eight bytes at a time.
+func Prose(code []byte, slugs bool) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
-		from, to := 0, 0
-		var lettersBefore uint64
-		var gaps, solid uint32 // a byte and a bit for each of the last four chunks
-		for i := 0; i < len(code); i += 8 {
-			var chunk uint64
-			if i+8 <= len(code) {
-				chunk = binary.LittleEndian.Uint64(code[i:])
-			} else {
-				var tail [8]byte
-				copy(tail[:], code[i:])
-				chunk = binary.LittleEndian.Uint64(tail[:])
+		for pos := 0; ; {
+			from, to := nextProse(code, pos, slugs)
+			if from == to || !yield(from, to) {
+				return
 			}
-			low, foreign := chunk&(0x7F*ones), chunk&tops
-			letters := within(low|0x20*ones, 'a', 'z') | foreign
-			spaces := within(low, ' ', ' ') & (letters<<8 | lettersBefore>>56) & tops
-			run := letters | within(low, '0', '9') | within(low, '\\', '\\') | within(low, '%', '%') | within(low, '-', '-')
-			lettersBefore, gaps = letters, gaps<<8|uint32(bits.OnesCount64(spaces))
-			if solid <<= 1; run&tops == tops {
-				solid |= 1
-			}
-			if gaps*0x01010101>>24 < 2 && solid&7 != 7 && foreign != tops {
-				continue
-			}
-			if start := max(i-proseMargin, 0); start > to {
-				if to > from && !yield(from, to) {
-					return
-				}
-				from = start
+			pos = to
+		}
+	}
+}
+
+func nextProse(code []byte, pos int, slugs bool) (from, to int) {
+	var lettersBefore, spacesBefore uint64
+	var gaps, solid uint32 // a byte and a bit for each of the last chunks
+	for i := pos; i < len(code) && (to == 0 || i < to+proseMargin); i += 8 {
+		chunk := load(code[i:])
+		low, foreign := chunk&^tops, chunk&tops
+		letters := (within(low|lower, 'a', 'z') | foreign) & tops
+		spaces := within(low, ' ', ' ') & (letters<<8 | lettersBefore>>56) & tops
+		gaps = gaps<<8 | uint32(bits.OnesCount64((spaces<<8|spacesBefore>>56)&letters))
+		lettersBefore, spacesBefore = letters, spaces
+
+		run := letters | within(low, '0', '9') | within(low, '\\', '\\') | within(low, '%', '%')
+		if slugs {
+			run |= within(low, '-', '-') | within(low, '_', '_') | within(low, '+', '+')
+		}
+		var full uint32
+		if run&tops == tops {
+			full = 1
+		}
+		solid = solid<<1 | full
+		if gaps*0x01010101>>24 >= 2 || solid&7 == 7 || foreign == tops {
+			if to == 0 {
+				from = max(i-proseMargin, pos)
 			}
 			to = min(i+proseMargin, len(code))
 		}
-		if to > from {
-			yield(from, to)
-		}
 	}
+	return from, to
+}
+
+func load(text []byte) uint64 {
+	if len(text) >= 8 {
+		return binary.LittleEndian.Uint64(text)
+	}
+	var padded [8]byte
+	copy(padded[:], text)
+	return binary.LittleEndian.Uint64(padded[:])
 }

@@ -17,6 +17,7 @@ const maxWords = 1<<16 - 1
 type Lexicon struct {
 	alphabet   Alphabet
 	ascii      [256]class
+	marks      [256]Marks // of the separators in ASCII
 	words      table
 	spelling   []string        // by Word
 	stems      map[uint64]Word // by the last letters of a word
@@ -41,6 +42,7 @@ func NewLexicon() *Lexicon {
 			x.ascii[c] = class{uint8(g.first), uint8(loose(g.first)), g.marks}
 		case g.kind == separator && c != '%' && c != '&' && c != '\\':
 			x.ascii[c] = class{loose: 1, marks: g.marks}
+			x.marks[c] = g.marks
 		}
 	}
 	return x
