@@ -1,0 +1,90 @@
+package mcp_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"baleen/internal/run"
+	"baleen/internal/testkit/apitest"
+)
+
+func TestMain(m *testing.M) { apitest.Main(m) }
+
+var headers = []string{"Content-Type: application/json", "Accept: application/json, text/event-stream"}
+
+func message(tool, arguments string) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":{"progressToken":1}}}`, tool, arguments)
+}
+
+func TestEachToolKeepsToTheCallersRoleAndTenantWithNoSession(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
+	fill := strings.NewReplacer("RUN", s.Crawl(apitest.Admin, site.URL).ID, "PAGE", site.URL+"/page/1").Replace
+	const forbidden, notFound = "error: forbidden", "error: not_found"
+	for _, c := range []struct{ tool, arguments, viewer, otherTenant string }{
+		{"web_status", `{"runId":"RUN"}`, "status: COMPLETE", notFound},
+		{"web_status", `{"runId":"RUN","cancel":true}`, forbidden, notFound},
+		{"web_find", `{"runId":"RUN","query":"krill"}`, "sieve krill", notFound},
+		{"web_find", `{"url":"PAGE","query":"krill"}`, "sieve krill", notFound},
+		{"web_read", `{"runId":"RUN","url":"PAGE"}`, "sieve krill", notFound},
+		{"web_read", `{"url":"PAGE"}`, "sieve krill", notFound},
+		{"web_cite", `{"runId":"RUN","url":"PAGE","quote":"sieve krill"}`, "found: true", notFound},
+		{"web_cite", `{"url":"PAGE","quote":"sieve krill"}`, "found: true", notFound},
+		{"web_open", `{"url":"PAGE"}`, forbidden, "sieve krill"},
+		{"web_crawl", `{"url":"PAGE","waitSeconds":0}`, forbidden, "runId: "},
+	} {
+		body := message(c.tool, fill(c.arguments))
+		s.Call("", "POST /mcp", body, headers...).Want(http.StatusUnauthorized)
+		s.Call(apitest.Viewer, "POST /mcp", body, headers...).Want(http.StatusOK, c.viewer)
+		if reply := s.Call(apitest.Acme, "POST /mcp", body, headers...).Want(http.StatusOK, c.otherTenant); reply.Header.Get("Mcp-Session-Id") != "" {
+			t.Errorf("%s began a session", c.tool)
+		}
+	}
+	s.Call(apitest.Acme, "GET /v1/audit", "").Want(http.StatusOK, "page.open", "run.submit")
+}
+
+func TestTheOperatorsCeilingsAndLimitsHold(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_MAX_RUN_PAGES=5")
+	crawl := message("web_crawl", `{"url":"`+site.URL+`","maxPages":6}`)
+	s.Call("", "POST /mcp", crawl, headers...).Want(http.StatusOK, "at most 5")
+	s.Call("", "POST /mcp", " ["+crawl+"]", headers...).Want(http.StatusBadRequest, "one JSON-RPC message")
+	s.Call("", "POST /mcp", crawl, append(headers, "Origin: https://example.com")...).Want(http.StatusForbidden)
+	s.Call("", "GET /mcp", "").Want(http.StatusMethodNotAllowed)
+}
+
+// startCrawl calls web_crawl on a page that does not come, and returns at the first report of progress.
+func startCrawl(t *testing.T, s *apitest.Server, site *apitest.Site) (id string, response *http.Response) {
+	request, _ := http.NewRequest(http.MethodPost, s.URL+"/mcp", strings.NewReader(message("web_crawl", `{"url":"`+site.URL+`/held/page","waitSeconds":50}`)))
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var list struct{ Runs []run.Info }
+	if err := json.Unmarshal([]byte(s.Call("", "GET /v1/runs", "").Body), &list); err != nil {
+		t.Fatal(err)
+	}
+	return list.Runs[0].ID, response
+}
+
+func TestACrawlIsCancelledWhenItsCallerHangsUp(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	id, response := startCrawl(t, s, site)
+	response.Body.Close()
+	if info := s.Await("", id); info.Status != run.Cancelled {
+		t.Errorf("the run is %s", info.Status)
+	}
+}
+
+func TestAServerThatStopsGivesTheCallerItsRun(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	id, response := startCrawl(t, s, site)
+	defer response.Body.Close()
+	s.Stop()
+	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), "runId: "+id+`\nstatus: RUNNING`) {
+		t.Errorf("%s", body)
+	}
+}
