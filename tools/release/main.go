@@ -77,7 +77,7 @@ func gather(system, arch string) (files []file, err error) {
 	if _, err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", dir); err != nil {
 		return nil, err
 	}
-	modules, err := goTool("list", "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{else}}go {{.Root}}{{end}}")
+	modules, err := goTool("list", "-deps", "-f", `{{with .Module}}{{.Path}} {{.Dir}}{{end}}{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}`)
 	if err != nil {
 		return nil, err
 	}
