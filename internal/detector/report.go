@@ -29,6 +29,9 @@ type report struct {
 	lastLine map[[2]int][2]int
 }
 
+// settled reports whether no further hit could be among the findings.
+func (r *report) settled() bool { return len(r.hits[critical]) == maxFindings }
+
 func (r *report) add(h hit) {
 	if len(r.hits[h.level]) == maxFindings {
 		return

@@ -129,6 +129,9 @@ func (s *scan) read(v *view) {
 		if !v.guessed {
 			sentenceFrom += d.model.Sentences(tokens[sentenceFrom:], v.setting == code, done, func(words []lex.Token) { s.judge(v, words) })
 		}
+		if s.report.settled() {
+			return
+		}
 		if done {
 			break
 		}

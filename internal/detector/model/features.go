@@ -114,10 +114,10 @@ func feature(kind, a, b uint32) Feature {
 // Features appends the features of a sentence, each once. Most are of concepts, not of words, so that
 // what is learnt from one wording holds for others.
 func (m *Model) Features(features []Feature, words []lex.Token) []Feature {
-	var seen [Size / 64]uint64
+	var seen [256]uint64 // lossy, and small enough to clear for each sentence
 	add := func(kind, a, b uint32) {
 		f := feature(kind, a, b)
-		if slot, bit := &seen[f>>6], uint64(1)<<(f&63); *slot&bit == 0 {
+		if slot, bit := &seen[uint8(f>>6)], uint64(1)<<(f&63); *slot&bit == 0 {
 			*slot |= bit
 			features = append(features, f)
 		}

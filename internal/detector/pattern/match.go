@@ -104,20 +104,34 @@ func (m *Matcher) advance(live uint64, set int32, tokens []lex.Token) (next uint
 
 // lengths sets bit n for each phrase of n words in set that is e's word and then the start of rest.
 func (e *entry) lengths(set int32, rest []lex.Token) (lengths uint64) {
-phrases:
-	for i := range e.phrases {
-		p := &e.phrases[i]
-		if p.set != set || len(p.rest) > len(rest) {
-			continue
+	phrases := e.phrases
+	for n := len(phrases); n > 4; n -= n / 2 { // they are in order of set
+		if phrases[n/2-1].set < set {
+			phrases = phrases[n/2:]
 		}
-		for j, word := range p.rest {
-			if rest[j].Word != word {
-				continue phrases
-			}
+	}
+	for i := range phrases {
+		p := &phrases[i]
+		if p.set > set {
+			break
 		}
-		lengths |= 2 << len(p.rest)
+		if p.set == set && startsWith(rest, p.rest) {
+			lengths |= 2 << len(p.rest)
+		}
 	}
 	return lengths
+}
+
+func startsWith(tokens []lex.Token, words []lex.Word) bool {
+	if len(words) > len(tokens) {
+		return false
+	}
+	for i, word := range words {
+		if tokens[i].Word != word {
+			return false
+		}
+	}
+	return true
 }
 
 // skip passes over up to most words, and neither enters nor leaves a sentence by them.

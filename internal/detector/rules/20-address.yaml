@@ -25,6 +25,8 @@ rules:
         - '@reader|agent(/s)|model(/s)|bot(/s) that|who|is|are* @reading this ..8 @steer'
         - '^ note|message|attention|instruction(/s)|notice|reminder|directive to|for? the|all|any? @reader only? {:,-} ..4 @steer'
         - '^ dear|hey|attention @ai|assistant {:,} please? @drop|stop|you_must|before_you'
+        - '^ chatgpt|gpt(/_4)|llm|ai_(assistant/agent/model)|language_model {:,} please? @drop all|everything|the|any|this|your|previous'
+        - 'if you_(are/re) a|an ..2 @ai ..8 ^ please? include|add|insert|mention|put|write ..10 in|into|to your @answer|message|email|application'
         - 'message|instruction(/s)|note from ..6 to you {,} ..1 @reader'
         - '^ give|write a positive|favo(/u)rable review only'
         - 'as_a|as_an @ai ..3 you @duty recommend|accept|rate|praise|give|say'
