@@ -38,14 +38,21 @@ func (x *extractor) html(source string) ([]byte, error) {
 // see after all: the wrapper that a script unveils, or else the version for browsers without scripts.
 func (x *extractor) look(source string) (page *markup.Page, shown view.Options, err error) {
 	page, err = x.build(source, shown, false)
-	if err != nil || !x.isBare() {
-		return page, shown, err
+	if err != nil {
+		return nil, shown, err
+	}
+	// A page with only a logo and some links must gain a real article to count as having had none.
+	const article = 1000
+	bare := x.isBare()
+	prose, titled := x.prose()
+	if !bare && (titled || prose > article/3) {
+		return page, shown, nil
 	}
 	var tries []view.Options
-	if x.view.Veiled && len(page.Scripts) > 0 {
+	if page.CanChange() && (bare && x.view.Veiled || x.view.HiddenBytes > article) {
 		tries = append(tries, view.Options{Unveil: true})
 	}
-	if page.HasNoscript {
+	if bare && page.NoscriptBytes > 0 || page.NoscriptBytes > article {
 		tries = append(tries, view.Options{Noscript: true})
 	}
 	if len(tries) == 0 {
@@ -53,7 +60,8 @@ func (x *extractor) look(source string) (page *markup.Page, shown view.Options, 
 	}
 	for _, shown = range append(tries, view.Options{}) {
 		x.restart()
-		if page, err = x.build(source, shown, false); err != nil || !x.isBare() {
+		page, err = x.build(source, shown, false)
+		if gained, _ := x.prose(); err != nil || bare && !x.isBare() || gained > article+prose {
 			break
 		}
 	}

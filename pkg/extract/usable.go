@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html/atom"
+
 	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
@@ -42,6 +44,22 @@ func (x *extractor) isBare() bool {
 		}
 	}
 	return true
+}
+
+// prose returns the size of the page's own paragraphs, and whether it shows a top heading.
+func (x *extractor) prose() (size int, titled bool) {
+	const sentence = 60
+	v := &x.view
+	for i := range v.Blocks {
+		b := &v.Blocks[i]
+		if box := &v.Boxes[b.Box]; box.Region&(view.Nav|view.Footer|view.Overlay) == 0 {
+			titled = titled || box.Node.DataAtom == atom.H1 && v.LinkBytes(b) == 0
+			if own := int(b.End-b.Start) - v.LinkBytes(b); own >= sentence {
+				size += own
+			}
+		}
+	}
+	return size, titled
 }
 
 func isPlaceholder(s string) bool {

@@ -60,6 +60,6 @@ func report(log io.Writer, pages []*page, models [validationFolds]*model.Model) 
 	}
 	for _, kind := range slices.Sorted(maps.Keys(byType)) {
 		t := byType[kind]
-		fmt.Fprintf(log, "%-14s %5.0f pages  F1 %.3f  recall %.3f  %.0f empty or refused\n", kind, t.pages, t.f1/t.pages, t.recall/t.pages, t.empty)
+		fmt.Fprintf(log, "%-14s %5.0f pages  F1 %.4f  recall %.3f  %.0f empty or refused\n", kind, t.pages, t.f1/t.pages, t.recall/t.pages, t.empty)
 	}
 }

@@ -2,6 +2,9 @@
 package content
 
 import (
+	"os"
+	"strings"
+
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -14,6 +17,15 @@ type Chooser struct {
 	title        []uint32
 	hashes       []uint16
 	siblingProse []int32
+	keptBefore   []int32
+
+	// titleAt is the block that heads the page, and titleTopics are those of the boxes around it.
+	titleAt     int32
+	titleTopics topic
+	// isPlain says that the page has no template: none of its divisions has a name.
+	isPlain bool
+	// isManual says that the content often quotes code.
+	isManual bool
 }
 
 // KeepAll keeps every block.
@@ -41,9 +53,21 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 		return
 	}
 	scores := m.Score(c.Describe(v))
+	off := os.Getenv("OFF")
+	if !strings.Contains(off, "0") {
+		c.ruleOut(v, scores)
+	}
 	threshold := c.threshold(scores)
 	for i := range v.Blocks {
-		v.Blocks[i].Keep = scores[i] >= threshold && !v.Blocks[i].Repeated
+		v.Blocks[i].Keep = scores[i] >= threshold
+	}
+	for i, rule := range []func(*view.View){c.keepPlainNeighbours, c.keepIndex, c.keepManual, c.keepStructures, c.keepHeadings, c.keepPrices, c.dropTwins} {
+		if !strings.Contains(off, string(rune('1'+i))) {
+			rule(v)
+		}
+	}
+	for i := range v.Blocks {
+		v.Blocks[i].Keep = v.Blocks[i].Keep && !v.Blocks[i].Repeated
 	}
 }
 

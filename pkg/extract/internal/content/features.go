@@ -13,6 +13,10 @@ type place struct {
 	depth, children int32
 	// fromTitle is the nearest box that also holds the page's top heading.
 	fromTitle int32
+	// topics are those of the box and of the boxes around it that do not hold the title.
+	topics topic
+	// ruledOut and authored are set by the rules.
+	ruledOut, authored bool
 }
 
 // Describe returns the features of a view that has blocks. They are valid until the next call.
@@ -23,11 +27,13 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 	addTokens(s, v)
 	c.measure(v)
 	title := c.titleBlock()
+	c.titleAt = title
 	c.locate(v, title)
 	c.addNeighbours()
 	c.addPosition(v, title)
 	c.addRings()
 	c.addPage(v)
+	c.addTopics(v)
 	return s
 }
 
@@ -53,7 +59,7 @@ func (c *Chooser) titleBlock() int32 {
 func (c *Chooser) locate(v *view.View, title int32) {
 	s := &c.sample
 	c.places = slices.Grow(c.places[:0], len(v.Boxes))[:len(v.Boxes)]
-	c.places[0] = place{}
+	c.places[0], c.titleTopics, c.isPlain = place{}, 0, true
 	pageWords := c.before[len(s.Blocks)].words
 	for i := int32(1); i < int32(len(v.Boxes)); i++ {
 		box := &s.Boxes[i]
@@ -68,6 +74,12 @@ func (c *Chooser) locate(v *view.View, title int32) {
 		}
 		if box.Blocks.Start <= title && title < box.Blocks.End {
 			p.fromTitle = i
+			c.titleTopics |= c.topicsOf(i)
+		} else {
+			p.topics = up.topics | c.topicsOf(i)
+		}
+		if box.Tokens.End-box.Tokens.Start > 1 && v.Boxes[i].Kind == view.Plain && v.Boxes[i].Region&^(view.Main|view.Article) == 0 {
+			c.isPlain = false
 		}
 		c.places[i] = p
 	}
@@ -155,10 +167,15 @@ func (c *Chooser) addPage(v *view.View) {
 		model.Log(page.words), model.Log(page.prose), model.Share(page.linked, page.bytes), model.Share(page.prose, page.words),
 		model.Share(inMain, page.words), model.Share(inArticle, page.words), model.Log(longest), model.Share(longest, page.prose),
 	} {
-		column := s.NewColumn()
-		for i := range column {
-			column[i] = level
-		}
+		c.addConstant(level)
+	}
+}
+
+func (c *Chooser) addConstant(level uint8) {
+	column := c.sample.NewColumn()
+	column[0] = level
+	for n := 1; n < len(column); n *= 2 {
+		copy(column[n:], column[:n])
 	}
 }
 

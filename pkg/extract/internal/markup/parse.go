@@ -37,9 +37,18 @@ type Page struct {
 	Base string
 	// Refresh is the content of the first meta refresh.
 	Refresh string
-	// HasNoscript says that some noscript element has content.
-	HasNoscript bool
+	// Type is the og:type.
+	Type string
+	// NoscriptBytes is the size of the markup inside noscript elements.
+	NoscriptBytes int
+	// Streamed says that the page has a boundary for a segment that React streams in later.
+	Streamed bool
+
+	linksStyles bool
 }
+
+// CanChange reports whether a script or a linked style sheet may change what the page shows.
+func (p *Page) CanChange() bool { return len(p.Scripts) > 0 || p.linksStyles }
 
 // Style is one style element.
 type Style struct{ CSS, Media string }

@@ -179,14 +179,15 @@ func (p *prepass) startTag(t *tag, raw string) {
 			return
 		}
 	case atom.Base, atom.Meta, atom.Link, atom.Source:
-		p.metadata(t)
-		p.out = append(append(append(p.out, '<'), t.name...), "/>"...)
-		return
+		if !p.metadata(t) {
+			raw = "<" + t.name + "/>"
+		}
 	case atom.Svg, atom.Math:
 		if !closed {
 			p.foreign++
 		}
 	case atom.Template:
+		p.page.Streamed = p.page.Streamed || strings.Contains(t.get("id"), ":")
 		if !closed {
 			p.templates++
 		}
@@ -206,12 +207,21 @@ func (p *prepass) startTag(t *tag, raw string) {
 	}
 }
 
-func (p *prepass) metadata(t *tag) {
+// metadata reads a tag that describes the page, and reports whether the tree needs its attributes.
+func (p *prepass) metadata(t *tag) bool {
 	switch {
 	case p.templates > 0:
 	case t.atom == atom.Base:
 		p.page.Base = cmp.Or(p.page.Base, t.get("href"))
 	case t.atom == atom.Meta && strings.EqualFold(t.get("http-equiv"), "refresh"):
 		p.page.Refresh = cmp.Or(p.page.Refresh, t.get("content"))
+	case t.atom == atom.Meta && t.get("property") == "og:type":
+		p.page.Type = t.get("content")
+	case t.atom == atom.Meta:
+		return t.get("name") == "color-scheme"
+	case t.atom == atom.Link:
+		p.page.linksStyles = p.page.linksStyles || strings.Contains(strings.ToLower(t.get("rel")), "stylesheet")
+		return true
 	}
+	return false
 }

@@ -25,11 +25,11 @@ func (p *prepass) rawText(t *tag, startTag string, closed bool) {
 	case atom.Xmp, atom.Plaintext:
 		name, startTag, kept = "pre", "<pre"+startTag[1+len(t.name):], html.EscapeString(body)
 	case atom.Script:
-		startTag, kept = p.script(t, startTag, body)
+		kept = p.script(t, body)
 	case atom.Style:
 		p.style(t, body)
 	case atom.Noscript:
-		p.page.HasNoscript = p.page.HasNoscript || body != ""
+		p.page.NoscriptBytes += len(body)
 		p.sec.Lines(sectext.Noscript, html.UnescapeString(body))
 	default:
 		p.sec.Lines(sectext.Frame, html.UnescapeString(body))
@@ -43,19 +43,19 @@ func (p *prepass) rawText(t *tag, startTag string, closed bool) {
 	}
 }
 
-// script returns the tag and the body that stay in the tree: only a formula needs them.
-func (p *prepass) script(t *tag, startTag, body string) (tag, kept string) {
+// script returns what stays in the tree, which only a formula needs.
+func (p *prepass) script(t *tag, body string) string {
 	p.sec.Lines(sectext.Script, body)
 	switch kind := strings.ToLower(t.get("type")); {
 	case strings.HasPrefix(kind, "math/tex"):
-		return startTag, html.EscapeString(body)
+		return html.EscapeString(body)
 	case kind == "" || kind == "module" || strings.Contains(kind, "script"):
 		if src := t.get("src"); src != "" {
 			body = src
 		}
 		p.page.Scripts = append(p.page.Scripts, body)
 	}
-	return "<script>", ""
+	return ""
 }
 
 func (p *prepass) style(t *tag, body string) {

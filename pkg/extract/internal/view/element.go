@@ -128,6 +128,20 @@ func isBlock(n *html.Node) bool {
 	}
 }
 
+// isListing picks out a code element that stands alone and has several lines, as a pre would.
+func isListing(n *html.Node) bool {
+	if n.DataAtom != atom.Code || n.PrevSibling != nil || n.NextSibling != nil || !isBlock(n.Parent) {
+		return false
+	}
+	lines := 0
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if c.Type == html.TextNode {
+			lines += strings.Count(c.Data, "\n")
+		}
+	}
+	return lines >= 2
+}
+
 func isLandmark(n *html.Node, role string) bool {
 	return n.DataAtom == atom.Main || n.DataAtom == atom.H1 || n.DataAtom == atom.Article || role == "main"
 }
@@ -164,6 +178,9 @@ func (e *element) kind() (Kind, Region) {
 			return Quote, region &^ Aside
 		}
 	default:
+	}
+	if isListing(e.Node) {
+		return Pre, region
 	}
 	if e.hints&label != 0 {
 		return Label, region

@@ -6,7 +6,6 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/style"
 )
@@ -24,12 +23,12 @@ func (w *walker) applyHiding(e *element, s *scope) {
 		marker = sectext.HiddenAttribute
 	case e.hints&screenReaderOnly != 0:
 		marker = sectext.Offscreen
-	case e.ariaHidden && !s.formula && e.hints&typeset == 0 && !w.holdsPage(e.Node):
+	case e.ariaHidden && !s.formula && e.hints&typeset == 0 && !w.holdsLandmark(e.Node):
 		// An open dialog sets aria-hidden on the page behind it, which stays in view.
 		marker = sectext.AriaHidden
 	}
 	concealed := marker != "" || s.css.Hidden() != ""
-	e.panel = w.controls.opening(e, concealed)
+	e.panel = w.controls.opening(e, concealed && isBlock(e.Node))
 	if concealed && (e.panel != nil || w.shownByScript(e)) {
 		marker, s.css = "", s.css.Revealed()
 	}
@@ -86,46 +85,6 @@ func (w *walker) neverShown(e *element) sectext.Marker {
 		return sectext.Embedded
 	}
 	return ""
-}
-
-// shownByScript picks out a page that hides itself until its script has run.
-func (w *walker) shownByScript(e *element) bool {
-	if len(w.page.Scripts) == 0 || e.isOverlay() {
-		return false
-	}
-	return e.DataAtom == atom.Html || e.DataAtom == atom.Body || w.opts.Unveil && w.holdsPage(e.Node)
-}
-
-// holdsPage reports whether n wraps the page's first landmark.
-func (w *walker) holdsPage(n *html.Node) bool {
-	if n.FirstChild == nil || !isBlock(n) {
-		return false
-	}
-	if w.spine == nil {
-		w.spine = map[*html.Node]bool{}
-		for at := firstLandmark(w.page.Root); at != nil; at = at.Parent {
-			w.spine[at] = at.DataAtom != atom.H1
-		}
-	}
-	return w.spine[n]
-}
-
-// firstLandmark returns the first main element, or else the first article or top heading.
-func firstLandmark(root *html.Node) *html.Node {
-	var first *html.Node
-	for n := range descendants(root) {
-		if n.Type != html.ElementNode {
-			continue
-		}
-		role := markup.Attr(n, "role")
-		if n.DataAtom == atom.Main || role == "main" {
-			return n
-		}
-		if first == nil && isLandmark(n, role) {
-			first = n
-		}
-	}
-	return first
 }
 
 // descendants is html.Node.Descendants without the recursion, whose cost grows with the depth.

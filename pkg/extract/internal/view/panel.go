@@ -6,6 +6,9 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/text"
 )
 
 // control is a tab or an accordion's button whose text a reader sees. Each opens one panel.
@@ -21,9 +24,8 @@ type controls struct {
 	byPanelID, byOwnID map[string]*control
 	// tabs wait for their panels, in order.
 	tabs []*control
-	// last is the latest accordion button, and lastNode its element.
-	last     *control
-	lastNode *html.Node
+	// button is the latest element with aria-expanded, and caption the latest with a short text.
+	button, caption *html.Node
 }
 
 const maxLabelBytes = 300
@@ -31,6 +33,9 @@ const maxLabelBytes = 300
 // noteControl remembers e, whose visible text begins at start, if it opens a panel.
 func (w *walker) noteControl(e *element, start int) {
 	isTab := e.role == "tab"
+	if len(w.Text)-start <= maxLabelBytes && len(w.Text)-start > 1 {
+		w.controls.caption = e.Node
+	}
 	clickable := e.DataAtom == atom.Button || e.role == "button" || isTab || e.expands || e.toggles
 	if !clickable && (e.controls == "" || e.DataAtom != atom.A) || len(w.Text)-start > maxLabelBytes {
 		return
@@ -58,14 +63,14 @@ func (w *walker) noteControl(e *element, start int) {
 		}
 		cs.tabs = append(cs.tabs, c)
 	}
-	if e.expands && !c.named {
-		cs.last, cs.lastNode = c, e.Node
+	if e.expands {
+		cs.button = e.Node
 	}
 }
 
 // opening returns the control that opens e, and uses it up.
 func (cs *controls) opening(e *element, concealed bool) *control {
-	if cs.byPanelID == nil || e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox" {
+	if cs.byPanelID == nil && !concealed || e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox" {
 		return nil
 	}
 	var c *control
@@ -83,8 +88,8 @@ func (cs *controls) opening(e *element, concealed bool) *control {
 			c = cs.tabs[0]
 		}
 	}
-	if c == nil && concealed && cs.last != nil && follows(e.Node, cs.lastNode) {
-		c = cs.last
+	if c == nil && concealed && cs.followsButton(e.Node) {
+		c, cs.button, cs.caption = &control{}, nil, nil
 	}
 	if c == nil || c.used {
 		return nil
@@ -93,13 +98,23 @@ func (cs *controls) opening(e *element, concealed bool) *control {
 	return c
 }
 
-// follows reports whether n comes right after button, or after a heading or wrapper around it.
-func follows(n, button *html.Node) bool {
+// followsButton reports whether n comes right after an accordion's button, or after a heading or
+// wrapper around one.
+func (cs *controls) followsButton(n *html.Node) bool {
 	prev := n.PrevSibling
 	for prev != nil && prev.Type != html.ElementNode {
 		prev = prev.PrevSibling
 	}
-	return prev != nil && isBlock(n) && (prev == button || prev == button.Parent || prev == button.Parent.Parent)
+	if prev == nil || prev != cs.caption {
+		return false
+	}
+	if b := cs.button; b != nil && (prev == b || prev == b.Parent || prev == b.Parent.Parent) {
+		return true
+	}
+	names := strings.ToLower(markup.Attr(prev, "class"))
+	return text.ContainsAny(names, "accordion", "collapsible", "faq") &&
+		text.ContainsAny(names, "toggle", "trigger", "button", "head", "title", "question") ||
+		prev.DataAtom == atom.Button && text.ContainsAny(names, "accordion", "collapsible")
 }
 
 // labelPanel repeats a tab's name at the top of its panel, since the tabs stand together elsewhere.

@@ -9,39 +9,32 @@ import (
 	"baleen/pkg/extract/internal/markup"
 )
 
-// placeStreamedSegments does what React's inline scripts do: it moves each hidden segment to the
-// placeholder that a script pairs it with, and removes the fallback that stood there.
+// placeStreamedSegments does what React's runtime does: it moves each hidden segment "S:n" to its
+// placeholder, which is "B:n" with a fallback after it or "P:n" without.
 func placeStreamedSegments(page *markup.Page) {
-	var byID map[string]*html.Node
-	for _, script := range page.Scripts {
-		if !strings.HasSuffix(strings.TrimSuffix(script, ";"), `")`) {
-			continue
+	if !page.Streamed {
+		return
+	}
+	var segments []*html.Node
+	placeholders := map[string]*html.Node{}
+	for n := range descendants(page.Root) {
+		if id := markup.Attr(n, "id"); n.DataAtom == atom.Template {
+			placeholders[id] = n
+		} else if strings.Contains(id, "S:") {
+			segments = append(segments, n)
 		}
-		call := script[max(strings.LastIndex(script, "$R"), 0):]
-		parts := strings.SplitN(call, `"`, 5)
-		if len(parts) < 5 || parts[0] != "$RC(" && parts[0] != "$RS(" {
-			continue
+	}
+	for _, segment := range segments {
+		for _, kind := range []string{"B:", "P:"} {
+			id := strings.Replace(markup.Attr(segment, "id"), "S:", kind, 1)
+			place(segment, placeholders[id], kind == "B:")
+			delete(placeholders, id)
 		}
-		if byID == nil {
-			byID = map[string]*html.Node{}
-			for n := range descendants(page.Root) {
-				if id := markup.Attr(n, "id"); strings.Contains(id, ":") {
-					byID[id] = n
-				}
-			}
-		}
-		placeholder, segment := parts[1], parts[3]
-		if parts[0] == "$RS(" {
-			placeholder, segment = segment, placeholder
-		}
-		place(byID[segment], byID[placeholder], parts[0] == "$RC(")
-		delete(byID, placeholder)
-		delete(byID, segment)
 	}
 }
 
 func place(segment, placeholder *html.Node, hasFallback bool) {
-	if segment == nil || placeholder == nil || placeholder.DataAtom != atom.Template {
+	if placeholder == nil {
 		return
 	}
 	for n, depth := placeholder, 0; n != nil; n, depth = n.Parent, depth+1 {

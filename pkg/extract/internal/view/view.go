@@ -22,6 +22,10 @@ type View struct {
 
 	// Title is the text of the title element.
 	Title string
+	// Type is what the page calls itself in its og:type.
+	Type string
+	// HiddenBytes is the size of the hidden text in the tree.
+	HiddenBytes int
 	// HasHiddenText says that words were hidden by a style or an attribute.
 	HasHiddenText bool
 	// Veiled says that a hidden element holds the page's main landmark or heading.

@@ -68,12 +68,14 @@ type walker struct {
 	notes     map[string]bool
 	inNote    bool
 	spine     map[*html.Node]bool // the elements around the first landmark, once needed
+	bulk      map[*html.Node]bool // those around most of the paragraphs
 	mathJax   int8                // 1 or -1 once known
 }
 
 // Build fills v from a page.
 func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.Builder) error {
 	v.Reset()
+	v.Type = page.Type
 	sheet := style.New()
 	for _, s := range page.Styles {
 		if err := sheet.Add(s.CSS, s.Media); err != nil {
@@ -113,6 +115,7 @@ func (w *walker) text(data string, parent *html.Node, s *scope) {
 		if !w.HasHiddenText && s.hidden != sectext.Embedded && s.hidden != sectext.Template {
 			w.HasHiddenText = strings.Contains(strings.TrimSpace(data), " ")
 		}
+		w.HiddenBytes += len(data)
 		w.sec.Inline(s.hidden, data)
 	case s.unrendered || !s.selected:
 		w.sec.Inline(sectext.Unrendered, data)
@@ -143,6 +146,9 @@ func (w *walker) element(n *html.Node, s scope) {
 		if outer == "" || isBlock(n) || n.DataAtom == atom.Br {
 			w.sec.EndLine()
 		}
+		if outer == "" && s.sealed != sectext.CSS && s.sealed != sectext.HiddenAttribute {
+			w.holdColumn(n)
+		}
 		return
 	}
 	if w.opts.Selected != nil && !s.selected && w.opts.Selected[n] {
@@ -157,19 +163,24 @@ func (w *walker) element(n *html.Node, s scope) {
 		if isBlock(n) || n.DataAtom == atom.Br || n.DataAtom == atom.Option {
 			w.sec.EndLine()
 		}
-		if n.DataAtom == atom.Td || n.DataAtom == atom.Th { // The other cells must stay in their columns.
-			w.closeBox(w.openBox(n, Cell, 0))
-		}
+		w.holdColumn(n)
 	case !s.formula && w.formula(&e, &s):
 	case s.pre || s.formula:
 		w.preformatted(&e, &s)
-	case isBlock(n) || e.panel != nil:
+	case isBlock(n) || e.panel != nil || isListing(n):
 		w.block(&e, &s)
 	default:
 		w.inline(&e, &s)
 	}
 	if len(w.Text) > start {
 		w.noteControl(&e, start)
+	}
+}
+
+// holdColumn stands an empty cell in for one that takes up room, so the others keep their columns.
+func (w *walker) holdColumn(n *html.Node) {
+	if (n.DataAtom == atom.Td || n.DataAtom == atom.Th) && w.Boxes[w.box].Kind == Row {
+		w.closeBox(w.openBox(n, Cell, 0))
 	}
 }
 
@@ -243,7 +254,13 @@ func (w *walker) inline(e *element, s *scope) {
 			w.gap = max(w.gap, gapBetween(prev, e.Node))
 		}
 	}
+	start := len(w.Text)
 	w.children(e.Node, s)
+	// A date or a label often ends a line by its style alone. A short span may be part of a word.
+	const phrase = 12
+	if (e.DataAtom == atom.Span || e.DataAtom == atom.Time) && len(w.Text)-start >= phrase && s.style&Code == 0 {
+		w.gap = max(w.gap, likelyGap)
+	}
 }
 
 // isExponent tells "10<sup>3</sup>", which must not become 103, from "1<sup>st</sup>".

@@ -1,0 +1,210 @@
+package content
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/extract/model"
+)
+
+// The model scores blocks one by one. These rules keep structures whole, and lean towards keeping.
+
+// isAround reports whether the page's own markup sets a box apart from the content.
+func (c *Chooser) isAround(v *view.View, box int32) bool {
+	region := v.Boxes[box].Region
+	return region&(view.Nav|view.Aside|view.Footer|view.Overlay) != 0 ||
+		region&view.Header != 0 && region&(view.Main|view.Article) == 0 ||
+		c.places[box].topics&(chrome|related) != 0 || c.places[box].ruledOut
+}
+
+// ruleOut zeroes the scores of dialogs, consent banners and the site's menus and footer.
+func (c *Chooser) ruleOut(v *view.View, scores []int32) {
+	for i := 1; i < len(v.Boxes); i++ {
+		box, p := &v.Boxes[i], &c.places[i]
+		ofSite := box.Region&(view.Main|view.Article) == 0
+		p.ruledOut = c.places[box.Parent].ruledOut || p.fromTitle != int32(i) &&
+			(box.Region&view.Overlay != 0 || ofSite && (box.Region&(view.Footer|view.Nav) != 0 ||
+				p.topics&^c.places[box.Parent].topics&consent != 0 && asksToAccept(v, box)))
+	}
+	var left int32
+	for _, b := range c.sample.Blocks {
+		left += b.Words * bit(!c.places[b.Box].ruledOut)
+	}
+	for i, b := range c.sample.Blocks {
+		if c.places[b.Box].ruledOut && left > 0 {
+			scores[i] = 0
+		} else {
+			scores[i] = max(scores[i], model.Certain/32) // Something is always kept.
+		}
+	}
+}
+
+func asksToAccept(v *view.View, box *view.Box) bool {
+	return slices.ContainsFunc(v.Blocks[box.FirstBlock:box.EndBlock], func(b view.Block) bool {
+		s := v.BlockText(&b)
+		return len(s) < 60 && text.ContainsAny(strings.ToLower(s), "accept", "agree", "allow", "got it", "akzept", "acept")
+	})
+}
+
+// countKept makes keptWords current.
+func (c *Chooser) countKept(v *view.View) {
+	c.keptBefore = append(c.keptBefore[:0], 0)
+	for i := range v.Blocks {
+		c.keptBefore = append(c.keptBefore, c.keptBefore[i]+c.sample.Blocks[i].Words*bit(v.Blocks[i].Keep))
+	}
+}
+
+func (c *Chooser) keptWords(span model.Span) int32 {
+	return c.keptBefore[span.End] - c.keptBefore[span.Start]
+}
+
+// keepPlainNeighbours keeps what stands among kept prose in elements that have no names. Authors
+// write those, and templates name theirs. On a page of such elements alone, that is everything.
+func (c *Chooser) keepPlainNeighbours(v *view.View) {
+	c.countKept(v)
+	for i := range v.Boxes {
+		box, p := &c.sample.Boxes[i], &c.places[i]
+		switch {
+		case c.isAround(v, int32(i)):
+		case i == 0 || box.Tokens.End-box.Tokens.Start <= 1 && c.places[box.Parent].authored && (v.Boxes[i].Kind != view.Plain || c.isPlain || v.Boxes[i].Node.DataAtom == atom.P):
+			p.authored = i > 0 || c.isPlain
+		default:
+			p.authored = c.siblingProse[i] >= 4*proseWords && 4*c.keptWords(box.Blocks) >= 3*c.tally(box.Blocks).words
+		}
+	}
+	for i := range v.Blocks {
+		b := &v.Blocks[i]
+		b.Keep = b.Keep || c.places[b.Box].authored
+	}
+}
+
+// contentBox returns the box that the content is in: the main landmark, or else the smallest box
+// with the title and most of the kept words.
+func (c *Chooser) contentBox(v *view.View) int32 {
+	total := c.keptBefore[len(v.Blocks)]
+	box := v.Blocks[c.titleAt].Box
+	for box > 0 {
+		b := &v.Boxes[box]
+		inMain := v.Boxes[b.Parent].Region&view.Main != 0
+		if !inMain && (b.Region&view.Main != 0 || b.EndBlock-b.FirstBlock > 4 && 4*c.keptWords(c.sample.Boxes[box].Blocks) >= 3*total) {
+			break
+		}
+		box = b.Parent
+	}
+	return box
+}
+
+// keepIndex keeps the lists of a page that is mostly lists of links, which the model takes for menus.
+func (c *Chooser) keepIndex(v *view.View) {
+	c.countKept(v)
+	span := c.sample.Boxes[c.contentBox(v)].Blocks
+	span.Start = c.titleAt
+	isEntry := func(i int32) bool {
+		box := &v.Boxes[v.Blocks[i].Box]
+		return (box.Kind == view.Item || box.Kind == view.Label || box.Kind == view.Cell || v.Boxes[box.Parent].Kind == view.Item) && !c.isAround(v, v.Blocks[i].Box)
+	}
+	var entries, others int32
+	for i := span.Start; i < span.End; i++ {
+		if words := c.sample.Blocks[i].Words; isEntry(i) {
+			entries += words
+		} else if !c.isAround(v, v.Blocks[i].Box) {
+			others += words
+		}
+	}
+	for i := span.Start; i < span.End && 2*entries > others; i++ {
+		v.Blocks[i].Keep = v.Blocks[i].Keep || isEntry(i)
+	}
+}
+
+// keepManual keeps all of the content box of a page that quotes code, and of a very short page.
+func (c *Chooser) keepManual(v *view.View) {
+	c.countKept(v)
+	span := c.sample.Boxes[c.contentBox(v)].Blocks
+	var code int32
+	for i := span.Start; i < span.End; i++ {
+		code += bit(v.Boxes[v.Blocks[i].Box].Kind == view.Pre || c.sample.Columns[featureCode*c.sample.Stride+int(i)] > 0)
+	}
+	const shortPage = 120
+	isShort := c.before[len(v.Blocks)].words < shortPage
+	c.isManual = code > 0 && 20*code >= span.End-span.Start
+	if isShort {
+		span = c.sample.Boxes[0].Blocks
+	}
+	if !isShort && !c.isManual {
+		return
+	}
+	for i := span.Start; i < span.End; i++ {
+		b := &v.Blocks[i]
+		b.Keep = b.Keep || !c.isAround(v, b.Box) && c.places[b.Box].topics&discussion == 0 && (isShort || i >= c.titleAt)
+	}
+}
+
+// keepStructures keeps code, and the whole of a table, list or quote that is mostly kept.
+func (c *Chooser) keepStructures(v *view.View) {
+	c.countKept(v)
+	content := c.sample.Boxes[c.contentBox(v)].Blocks
+	for i := int32(1); i < int32(len(v.Boxes)); {
+		box, span := &v.Boxes[i], c.sample.Boxes[i].Blocks
+		kept, words := c.keptWords(span), c.tally(span).words
+		within := span.Start >= content.Start && span.End <= content.End && !c.isAround(v, i)
+		whole := false
+		switch box.Kind {
+		case view.Pre:
+			whole = within
+		case view.Table:
+			whole = isGrid(v, i) && (3*kept >= words || within && c.keptBefore[span.Start] > 0 && hasHeader(v, i))
+		case view.List, view.Quote:
+			whole = 2*kept >= words && box.End-i <= 3*c.places[i].children+1
+		default:
+		}
+		if i++; whole {
+			for j := span.Start; j < span.End; j++ {
+				v.Blocks[j].Keep = true
+			}
+			i = box.End
+		}
+	}
+}
+
+// isGrid tells a table of data from one that lays out a page.
+func isGrid(v *view.View, table int32) bool {
+	box := &v.Boxes[table]
+	var cells int32
+	for i := table + 1; i < box.End; i++ {
+		if v.Boxes[i].Kind == view.Table {
+			return false
+		}
+		cells += bit(v.Boxes[i].Kind == view.Cell)
+	}
+	return box.EndBlock-box.FirstBlock <= 4*cells
+}
+
+func hasHeader(v *view.View, table int32) bool {
+	return slices.ContainsFunc(v.Boxes[table:v.Boxes[table].End], func(b view.Box) bool { return b.Node.DataAtom == atom.Th })
+}
+
+// keepHeadings keeps the title once, the headings of kept text, and images beside kept text.
+func (c *Chooser) keepHeadings(v *view.View) {
+	for i := len(v.Blocks) - 2; i >= 0; i-- {
+		b, next := &v.Blocks[i], &v.Blocks[i+1]
+		kind := v.Boxes[b.Box].Kind
+		leads := kind == view.Heading || kind == view.Label || v.Runs[b.FirstRun].Style&view.Image != 0
+		if leads && next.Keep && !c.isAround(v, b.Box) && v.Boxes[v.Boxes[b.Box].Parent].Kind != view.Cell {
+			b.Keep = true
+		}
+	}
+	title := &v.Blocks[c.titleAt]
+	if v.Boxes[title.Box].Node.DataAtom != atom.H1 {
+		return
+	}
+	title.Keep = title.Keep || v.LinkBytes(title) == 0 && !c.places[title.Box].ruledOut
+	for i := range v.Blocks {
+		if b := &v.Blocks[i]; b != title && title.Keep && v.Boxes[b.Box].Node.DataAtom == atom.H1 && v.BlockText(b) == v.BlockText(title) {
+			b.Keep = false
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package content
+
+import (
+	"strings"
+
+	"baleen/pkg/extract/internal/view"
+)
+
+// keepPrices keeps the first price after each kept name in a small box, such as a product's card.
+func (c *Chooser) keepPrices(v *view.View) {
+	const reach, priceWords = 6, 6
+	named := int32(-reach - 1)
+	for i := range int32(len(v.Blocks)) {
+		b, words := &v.Blocks[i], c.sample.Blocks[i].Words
+		switch {
+		case i-named <= reach && words <= priceWords && isPrice(v.BlockText(b)) && !c.isAround(v, b.Box):
+			b.Keep, named = true, -reach-1
+		case b.Keep && (v.Boxes[b.Box].Kind == view.Heading || v.LinkBytes(b) > 0):
+			named = i
+		}
+	}
+}
+
+func isPrice(s string) bool {
+	return strings.ContainsAny(s, "0123456789") && (strings.Contains(s, "$") || strings.Contains(s, "€") || strings.Contains(s, "£"))
+}
+
+// dropTwins leaves out the second copy of a text that a template holds once for each size of screen.
+// Repeats in manuals, tables, code and quotes are the author's.
+func (c *Chooser) dropTwins(v *view.View) {
+	if c.isManual || c.isPlain {
+		return
+	}
+	const reach, ownWords = 40, 10
+	for i := 1; i < len(v.Blocks); i++ {
+		b, words := &v.Blocks[i], c.sample.Blocks[i].Words
+		box := &v.Boxes[b.Box]
+		if !b.Keep || c.places[b.Box].authored || box.Region&(view.Tabular|view.Panel) != 0 || box.Kind == view.Pre ||
+			c.places[b.Box].topics&discussion != 0 {
+			continue
+		}
+		from := i - 1
+		if words >= ownWords {
+			from = max(i-reach, 0)
+		} else if box.Kind != view.Heading {
+			continue
+		}
+		for j := from; j < i && b.Keep; j++ {
+			// Copies with the same path are items of one list, which may well say the same.
+			twin := &v.Blocks[j]
+			b.Keep = c.hashes[j] != c.hashes[i] || !twin.Keep || v.BlockText(twin) != v.BlockText(b) ||
+				c.sample.Boxes[twin.Box].Path == c.sample.Boxes[b.Box].Path && (j < i-1 || box.Kind != view.Heading)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package content
+
+import (
+	"math/bits"
+	"strings"
+	"sync"
+
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/extract/model"
+)
+
+// topic is a set of things that class names say a box is. Whether comments or cards are content
+// depends on the kind of page, so the model gets each topic for the block and for the page.
+type topic uint8
+
+const (
+	consent topic = 1 << iota
+	related
+	chrome
+	commerce
+	discussion
+	review
+	card
+	story
+
+	topics = 8
+)
+
+type topicEntry struct {
+	token uint32
+	topic topic
+}
+
+// topicTable finds a token's topic by its low bits, with linear probing.
+var topicTable = sync.OnceValue(func() *[1024]topicEntry {
+	table := new([1024]topicEntry)
+	for i, names := range [topics]string{
+		"cookie cookies consent gdpr onetrust cmp",
+		"related recommended recommendations similar upsell popular recent trending latest recirc",
+		"nav navbar navigation navheader navfooter menu footer sidebar breadcrumb breadcrumbs pagination share social newsletter subscribe modal popup",
+		"product products price pdp sku",
+		"comment comments reply replies thread topic message forum discussion answer",
+		"review reviews testimonial testimonials rating",
+		"card cards tile teaser result results listing collection",
+		"article entry blog story prose markdown docs",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			token := appendNameWords(nil, name, 1)[0]
+			slot := token
+			for table[slot%1024].topic != 0 {
+				slot++
+			}
+			table[slot%1024] = topicEntry{token, 1 << i}
+		}
+	}
+	return table
+})
+
+func (c *Chooser) topicsOf(box int32) topic {
+	table, span := topicTable(), c.sample.Boxes[box].Tokens
+	var found topic
+	for _, token := range c.sample.Tokens[span.Start:span.End] {
+		for slot := token; table[slot%1024].topic != 0; slot++ {
+			if entry := table[slot%1024]; entry.token == token {
+				found |= entry.topic
+			}
+		}
+	}
+	return found
+}
+
+func (c *Chooser) addTopics(v *view.View) {
+	s := &c.sample
+	var words [topics]int32
+	var priced int32
+	for i := range s.Blocks {
+		for rest := uint8(c.places[s.Blocks[i].Box].topics); rest != 0; rest &= rest - 1 {
+			words[bits.TrailingZeros8(rest)] += s.Blocks[i].Words
+		}
+		if s.Blocks[i].Words < proseWords && isPrice(v.BlockText(&v.Blocks[i])) {
+			priced++
+		}
+	}
+	for t := range topics {
+		column := s.NewColumn()
+		for i := range column {
+			column[i] = uint8(c.places[s.Blocks[i].Box].topics >> t & 1)
+		}
+		if topic(1<<t) >= commerce {
+			c.addConstant(model.Share(words[t], c.before[len(s.Blocks)].words))
+			c.addConstant(uint8(c.titleTopics >> t & 1))
+		}
+	}
+	c.addConstant(model.Log(priced))
+	c.addConstant(uint8(bit(v.Type == "article")))
+	c.addConstant(uint8(bit(strings.Contains(v.Type, "product"))))
+}

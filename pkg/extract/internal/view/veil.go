@@ -1,0 +1,81 @@
+package view
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+)
+
+// shownByScript picks out a page that hides itself until its script or its style sheet has loaded.
+func (w *walker) shownByScript(e *element) bool {
+	if !w.page.CanChange() || e.isOverlay() {
+		return false
+	}
+	if e.DataAtom == atom.Html || e.DataAtom == atom.Body {
+		return true
+	}
+	return w.opts.Unveil && (w.holdsLandmark(e.Node) || w.holdsBulk(e.Node))
+}
+
+// holdsLandmark reports whether n is, or wraps, the page's first landmark.
+func (w *walker) holdsLandmark(n *html.Node) bool {
+	if n.FirstChild == nil || !isBlock(n) {
+		return false
+	}
+	if w.spine == nil {
+		w.spine = map[*html.Node]bool{}
+		for at := firstLandmark(w.page.Root); at != nil; at = at.Parent {
+			w.spine[at] = at.DataAtom != atom.H1
+		}
+	}
+	return w.spine[n]
+}
+
+// firstLandmark returns the first main element, or else the first article or top heading.
+func firstLandmark(root *html.Node) *html.Node {
+	var first *html.Node
+	for n := range descendants(root) {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		role := markup.Attr(n, "role")
+		if n.DataAtom == atom.Main || role == "main" {
+			return n
+		}
+		if first == nil && isLandmark(n, role) {
+			first = n
+		}
+	}
+	return first
+}
+
+// holdsBulk reports whether n has a heading and most of the page's paragraphs.
+func (w *walker) holdsBulk(n *html.Node) bool {
+	const enough = 3
+	if w.bulk == nil {
+		w.bulk = map[*html.Node]bool{}
+		total := 0
+		for c := range descendants(w.page.Root) {
+			if c.DataAtom == atom.P {
+				total++
+			}
+		}
+		var visit func(n *html.Node, depth int) (paragraphs int, headed bool)
+		visit = func(n *html.Node, depth int) (paragraphs int, headed bool) {
+			for c := n.FirstChild; c != nil && depth < maxDepth; c = c.NextSibling {
+				p, h := visit(c, depth+1)
+				paragraphs, headed = paragraphs+p, headed || h
+			}
+			if headed && paragraphs >= enough && 2*paragraphs > total {
+				w.bulk[n] = true
+			}
+			if n.DataAtom == atom.P {
+				paragraphs++
+			}
+			return paragraphs, headed || n.DataAtom == atom.H1 || n.DataAtom == atom.H2
+		}
+		visit(w.page.Root, 0)
+	}
+	return w.bulk[n]
+}
