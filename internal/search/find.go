@@ -154,7 +154,7 @@ func (s *Searcher) hits(ctx context.Context, ref run.Ref, matches []match) ([]Hi
 func newHit(m match, markdown string, part passage) Hit {
 	var headings []string
 	for _, heading := range part.headings {
-		if text := strings.Join(strings.Fields(render("# "+heading).bare.String()), " "); text != "" {
+		if text := Plain("# " + heading); text != "" {
 			headings = append(headings, text)
 		}
 	}

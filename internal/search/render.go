@@ -31,6 +31,11 @@ type reading struct {
 	lossy bool
 }
 
+// Plain returns the words of a passage on one line, without Markdown's marks and link targets.
+func Plain(markdown string) string {
+	return strings.Join(strings.Fields(render(markdown).bare.String()), " ")
+}
+
 // render takes the marks and the link targets out of Markdown. HTML and link definitions stay, as text.
 func render(markdown string) *reading {
 	r := new(reading)

@@ -4,16 +4,20 @@ import (
 	"slices"
 
 	"baleen/internal/api"
+	"baleen/internal/firecrawl"
 	"baleen/internal/mcp"
+	"baleen/internal/web"
 )
 
 // routes returns all that a frontier serves. An interface joins by adding its rows here, or by api.Register on v1.
 func (p *parts) routes() []api.Route {
-	v1 := api.NewV1(p.gate, p.env.API)
+	v1, site := api.NewV1(p.gate, p.env.API), web.New(p.gate, p.door)
 	return slices.Concat(
 		v1.Routes(),
 		mcp.Routes(p.gate),
-		api.SignInRoutes(p.door, p.gate, api.WriteProblem),
+		firecrawl.Routes(p.gate, p.env.API),
+		site.Routes(),
+		api.SignInRoutes(p.door, p.gate, site.RefuseSignIn),
 		p.probes(),
 	)
 }

@@ -62,6 +62,27 @@ var doors = map[string]door{
 	"GET /healthz":           {want: statuses{200, 200, 200, 200, 200}},
 	"GET /readyz":            {want: statuses{200, 200, 200, 200, 200}},
 	"GET /metrics":           {want: statuses{200, 200, 200, 200, 200}},
+
+	"POST /v2/scrape":                  {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
+	"POST /v2/map":                     {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
+	"POST /v2/crawl":                   {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
+	"GET /v2/crawl/active":             {want: statuses{401, 401, 200, 200, 200}},
+	"GET /v2/crawl/{id}":               {want: statuses{401, 401, 200, 404, 200}},
+	"GET /v2/crawl/{id}/errors":        {want: statuses{401, 401, 200, 404, 200}},
+	"DELETE /v2/crawl/{id}":            {want: statuses{401, 401, 403, 404, 200}},
+	"POST /v2/batch/scrape":            {body: `{"urls":["{site}/page/1"]}`, want: statuses{401, 401, 403, 200, 200}},
+	"GET /v2/batch/scrape/{id}":        {want: statuses{401, 401, 200, 404, 200}},
+	"GET /v2/batch/scrape/{id}/errors": {want: statuses{401, 401, 200, 404, 200}},
+	"DELETE /v2/batch/scrape/{id}":     {want: statuses{401, 401, 403, 404, 200}},
+	"/v2/":                             {request: "POST /v2/extract", want: statuses{401, 401, 404, 404, 404}},
+
+	"GET /{$}":                      {request: "GET /", want: statuses{401, 401, 200, 200, 200}},
+	"POST /runs":                    {body: "url={site}/page/1", headers: []string{asForm}, want: statuses{401, 401, 403, 303, 303}},
+	"GET /runs/{id}":                {want: statuses{401, 401, 200, 404, 200}},
+	"POST /runs/{id}/cancel":        {want: statuses{401, 401, 403, 404, 303}},
+	"GET /runs/{id}/search":         {request: "GET /runs/{id}/search?q=krill", want: statuses{401, 401, 200, 404, 200}},
+	"GET /runs/{id}/pages/{pageId}": {want: statuses{401, 401, 200, 404, 200}},
+	"GET /assets/{name}":            {request: "GET /assets/live.js", want: statuses{200, 200, 200, 200, 200}},
 }
 
 func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {

@@ -1,0 +1,105 @@
+package firecrawl
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"baleen/internal/run"
+)
+
+// kind is a kind of job, named by its route.
+type kind string
+
+const (
+	crawl kind = "/v2/crawl"
+	batch kind = "/v2/batch/scrape"
+)
+
+// A job's id is its run's, with an ending for formats other than Markdown alone. So a job needs no state of its own.
+const withLinks, onlyLinks = "-links", "-only-links"
+
+// job is a run as Firecrawl's clients see it.
+type job struct {
+	kind    kind
+	ref     run.Ref
+	formats formats
+}
+
+// with makes a handler for the job that a path names.
+func (k kind) with(handle func(*http.Request, job) (any, error)) handler {
+	return func(r *http.Request) (any, error) {
+		id, only := strings.CutSuffix(r.PathValue("id"), onlyLinks)
+		id, both := strings.CutSuffix(id, withLinks)
+		return handle(r, job{kind: k, ref: run.Ref{ID: id}, formats: formats{markdown: !only, links: only || both}})
+	}
+}
+
+func (j job) id() string {
+	switch {
+	case !j.formats.links:
+		return j.ref.ID
+	case j.formats.markdown:
+		return j.ref.ID + withLinks
+	default:
+		return j.ref.ID + onlyLinks
+	}
+}
+
+// address returns the job's URL as the caller reaches it. A proxy's word needs no trust: only the caller gets the result.
+func (j job) address(r *http.Request, below, cursor string) string {
+	u := url.URL{Scheme: "http", Host: r.Host, Path: strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/") + string(j.kind) + "/" + j.id() + below}
+	if r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https") {
+		u.Scheme = "https"
+	}
+	if cursor != "" {
+		u.RawQuery = url.Values{"cursor": {cursor}}.Encode()
+	}
+	return u.String()
+}
+
+func statusOf(info *run.Info) string {
+	switch info.Status {
+	case run.Running:
+		return "scraping"
+	case run.Cancelled:
+		return "cancelled"
+	case run.RunFailed:
+		return "failed"
+	default:
+		return "completed"
+	}
+}
+
+// cancel answers with the job's own status if it had ended, from which the SDKs tell that nothing was cancelled.
+func (s *service) cancel(r *http.Request, j job) (any, error) {
+	info, err := s.gate.Cancel(r.Context(), j.ref)
+	if !info.Ended() { // it is being wound up
+		info.Status = run.Cancelled
+	}
+	return struct {
+		Success bool   `json:"success"`
+		Status  string `json:"status"`
+	}{true, statusOf(&info)}, err
+}
+
+// active lists the crawls that are going, among the tenant's newest runs.
+func (s *service) active(r *http.Request) (any, error) {
+	const newest = 200
+	type entry struct {
+		ID     string `json:"id"`
+		Tenant string `json:"teamId"`
+		URL    string `json:"url"`
+	}
+	runs, _, err := s.gate.List(r.Context(), "", "", newest)
+	crawls := []entry{}
+	for _, info := range runs {
+		if !info.Ended() && info.Kind == run.KindCrawl {
+			crawls = append(crawls, entry{info.ID, info.Tenant, info.Request.URLs[0]})
+		}
+	}
+	return struct {
+		Success bool    `json:"success"`
+		Crawls  []entry `json:"crawls"`
+	}{true, crawls}, err
+}

@@ -1,0 +1,118 @@
+// Package web is the frontier's web page. The server renders all of it; a small script only keeps it up to date.
+package web
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"net/http"
+	"strings"
+	"sync"
+
+	"baleen/internal/access"
+	"baleen/internal/api"
+	"baleen/internal/gate"
+	"baleen/internal/version"
+)
+
+// policy lets a page use this server's own style, script and icon, and nothing else.
+const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+//go:embed templates assets
+var files embed.FS
+
+// Site serves the page's views.
+type Site struct {
+	gate *gate.Gate
+	door *access.Door
+	// Both are made at first use, so that a server nobody looks at does not pay for them.
+	templates func() *template.Template
+	findings  func() map[string]finding
+}
+
+// New returns the site.
+func New(g *gate.Gate, door *access.Door) *Site {
+	return &Site{gate: g, door: door, findings: sync.OnceValue(bundledFindings), templates: sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
+	})}
+}
+
+// Routes returns the views, the forms' targets and the assets.
+func (s *Site) Routes() []api.Route {
+	route := func(pattern string, who api.Access, handle func(http.ResponseWriter, *http.Request) error) api.Route {
+		return api.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if err := handle(w, r); err != nil {
+				s.refuse(w, r, api.Explain(r.Context(), s.gate, err))
+			}
+		})}
+	}
+	return []api.Route{
+		route("GET /{$}", api.Viewers, s.home),
+		route("POST /runs", api.Admins, s.submit),
+		route("GET /runs/{id}", api.Viewers, s.run),
+		route("POST /runs/{id}/cancel", api.Admins, s.cancel),
+		route("GET /runs/{id}/search", api.Viewers, s.search),
+		route("GET /runs/{id}/pages/{pageId}", api.Viewers, s.page),
+		{Pattern: "GET /assets/{name}", Access: api.Anyone, Handler: http.FileServerFS(files)},
+	}
+}
+
+// frame is what every view has around it.
+type frame struct {
+	Title string
+	// Live makes the script fetch the view again and again.
+	Live    bool
+	Caller  access.Caller
+	Version string
+	View    any
+}
+
+func (s *Site) render(w http.ResponseWriter, r *http.Request, status int, name string, f frame) error {
+	f.Caller, f.Version = access.From(r.Context()), version.Number
+	var page bytes.Buffer
+	if err := s.templates().ExecuteTemplate(&page, name+".html", f); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("X-DNS-Prefetch-Control", "off") // a crawled link's host must not learn that it was shown
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // the caller has gone
+	return nil
+}
+
+type signInView struct {
+	Tokens, OIDC  bool
+	Next, Mistake string
+}
+
+// RefuseSignIn writes a failed sign-in as a page for a browser, and as JSON for any other caller.
+func (s *Site) RefuseSignIn(w http.ResponseWriter, r *http.Request, p *api.Problem) {
+	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+		s.refuse(w, r, p)
+	} else {
+		api.WriteProblem(w, r, p)
+	}
+}
+
+// refuse shows a problem. For a stranger it shows the way in, which leads back to the same view.
+func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *api.Problem) {
+	name, f := "problem", frame{Title: http.StatusText(p.GetStatus()), View: p}
+	if p.Code == access.Unauthorized {
+		view := signInView{Tokens: s.door.HasTokens(), OIDC: s.door.HasOIDC(), Next: "/"}
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/auth/"):
+			view.Next, view.Mistake = r.PostForm.Get("next"), p.Message
+		case r.Method == http.MethodGet:
+			view.Next = r.URL.RequestURI()
+		}
+		name, f = "signin", frame{Title: "Sign in", View: view}
+	}
+	for header, values := range p.GetHeaders() {
+		w.Header()[header] = values
+	}
+	if s.render(w, r, p.GetStatus(), name, f) != nil {
+		api.WriteProblem(w, r, p)
+	}
+}
