@@ -83,12 +83,19 @@ func (p *Process) Output() string {
 }
 
 // Listen holds a loopback port below those that the system hands out, so that no other test's
-// connection takes it between its release and a program's start.
+// connection takes it between its release and a program's start. The UDP port of the same number is held
+// until the test ends, which keeps other tests, in any process, from picking it meanwhile.
 func Listen(t testing.TB) net.Listener {
 	t.Helper()
 	const first, count, tries = 10000, 20000, 100
 	for range tries {
-		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", first+rand.IntN(count))); err == nil {
+		address := fmt.Sprintf("127.0.0.1:%d", first+rand.IntN(count))
+		claim, err := net.ListenPacket("udp", address)
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { _ = claim.Close() })
+		if listener, err := net.Listen("tcp", address); err == nil {
 			return listener
 		}
 	}
