@@ -1,0 +1,62 @@
+// Command bench measures the built `baleen` command on saved pages, which it serves on loopback.
+// It follows no link that leaves them. Run it in its own folder, on Linux.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+)
+
+const usage = `usage:
+  go run . speed FOLDER...             CPU, wall time and memory, beside Colly
+  go run . markdown PAGES              how well the Markdown matches each page's main text
+  go run . detection PAGES INJECTIONS  false alarms, and planted injections that are blocked`
+
+// bench holds the built programs and all that they write.
+type bench struct {
+	dir string
+	out io.Writer
+}
+
+func main() {
+	if err := measure(os.Args[1:], os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func measure(args []string, out io.Writer) error {
+	b := &bench{out: out}
+	var chosen func() error
+	switch {
+	case len(args) > 1 && args[0] == "speed":
+		chosen = func() error { return b.speed(args[1:]) }
+	case len(args) == 2 && args[0] == "markdown":
+		chosen = func() error { return b.markdown(args[1]) }
+	case len(args) == 3 && args[0] == "detection":
+		chosen = func() error { return b.detection(args[1], args[2]) }
+	default:
+		return errors.New(usage)
+	}
+	var err error
+	if b.dir, err = os.MkdirTemp("", "baleen-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	if err := b.build("../cmd/baleen"); err != nil {
+		return err
+	}
+	return chosen()
+}
+
+func (b *bench) build(folder string) error {
+	if output, err := exec.Command("go", "build", "-C", folder, "-o", b.dir+"/", ".").CombinedOutput(); err != nil {
+		return fmt.Errorf("building %s: %w\n%s", folder, err, output)
+	}
+	return nil
+}
+
+func (b *bench) printf(format string, args ...any) { _, _ = fmt.Fprintf(b.out, format+"\n", args...) }
