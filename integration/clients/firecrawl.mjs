@@ -32,7 +32,7 @@ test("scrape honours selectors, the whole page and headers", async () => {
   const whole = await firecrawl.scrape(`${SITE}/docs/`, { onlyMainContent: false, excludeTags: [".ad"] });
   assert.match(whole.markdown ?? "", /Shop menu/);
   assert.doesNotMatch(whole.markdown ?? "", /Buy now/);
-  assert.match((await firecrawl.scrape(`${SITE}/login`, { headers: { "X-Team": "divers" } })).markdown ?? "", /Hello divers/);
+  assert.match((await firecrawl.scrape(`${SITE}/login`, { headers: { "X-Team": "divers" } })).markdown ?? "", /Signed in: true/);
 });
 
 test("what cannot be had is an error that says why", async () => {

@@ -46,7 +46,7 @@ after(async () => {
  */
 async function signIn(token, options = {}, path = "/") {
   const page = await (await browser.newContext(options)).newPage();
-  page.setDefaultTimeout(180_000);
+  page.setDefaultTimeout(60_000);
   /** @type {string[]} */
   const faults = [];
   page.on("dialog", (dialog) => dialog.dismiss().then(() => faults.push("a dialog")));
@@ -57,6 +57,7 @@ async function signIn(token, options = {}, path = "/") {
   await page.getByLabel("Token").fill(token);
   await page.getByRole("button", { name: "Sign in" }).click();
   await page.getByRole("button", { name: "Sign out" }).waitFor();
+  assert.deepEqual(faults, []);
   return { page, faults };
 }
 

@@ -1,5 +1,7 @@
 // Keeps a view up to date: fetches it again, and swaps in the parts that changed.
 
+export {}; // a module, which may wait at its top level
+
 /** @returns {Promise<XMLHttpRequest>} The browser parses the reply, so no markup passes through a string here. */
 function fetchView() {
   return new Promise((resolve) => {
@@ -30,7 +32,9 @@ function swap(fresh) {
   return true;
 }
 
-for (let live = "live" in document.body.dataset, pause = 500; live; ) {
+let live = "live" in document.body.dataset;
+let pause = 500;
+while (live) {
   await new Promise((resolve) => setTimeout(resolve, pause));
   if (document.hidden) continue;
   const began = performance.now();
