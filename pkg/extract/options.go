@@ -68,6 +68,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) withDefaults() Options {
+	o.Model = cmp.Or(o.Model, model.Bundled())
 	o.MaxSecurityText = cmp.Or(o.MaxSecurityText, DefaultMaxSecurityText)
 	o.MaxLinks = cmp.Or(o.MaxLinks, DefaultMaxLinks)
 	o.MaxNodes = cmp.Or(o.MaxNodes, DefaultMaxNodes)

@@ -2,9 +2,6 @@
 package content
 
 import (
-	"os"
-	"strings"
-
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -40,32 +37,19 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 	if len(v.Blocks) == 0 {
 		return
 	}
-	if m == nil {
-		kept := false
-		for i := range v.Blocks {
-			b := &v.Blocks[i]
-			b.Keep = !b.Repeated && v.Boxes[b.Box].Region&(view.Nav|view.Footer|view.Overlay|view.Aside) == 0
-			kept = kept || b.Keep
-		}
-		if !kept {
-			KeepAll(v)
-		}
-		return
-	}
 	scores := m.Score(c.Describe(v))
-	off := os.Getenv("OFF")
-	if !strings.Contains(off, "0") {
-		c.ruleOut(v, scores)
-	}
+	c.ruleOut(v, scores)
 	threshold := c.threshold(scores)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = scores[i] >= threshold
 	}
-	for i, rule := range []func(*view.View){c.keepPlainNeighbours, c.keepIndex, c.keepManual, c.keepStructures, c.keepHeadings, c.keepPrices, c.dropTwins} {
-		if !strings.Contains(off, string(rune('1'+i))) {
-			rule(v)
-		}
-	}
+	c.keepPlainNeighbours(v)
+	c.keepIndex(v)
+	c.keepManual(v)
+	c.keepStructures(v)
+	c.keepHeadings(v)
+	c.keepPrices(v)
+	c.dropTwins(v)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = v.Blocks[i].Keep && !v.Blocks[i].Repeated
 	}

@@ -29,8 +29,7 @@ func (s *Sheet) page(n *html.Node) *pageFacts {
 		case "script":
 			s.facts.scripts = true
 		case "link":
-			// A link whose attributes were left out of the tree may be anything.
-			styles := len(e.Attr) == 0 || oneOf("stylesheet", strings.ToLower(s.attribute(e, "rel"))) || s.attribute(e, "as") == "style"
+			styles := oneOf("stylesheet", strings.ToLower(s.attribute(e, "rel"))) || s.attribute(e, "as") == "style"
 			if styles && !strings.Contains(s.attribute(e, "href"), "//fonts.") {
 				s.facts.unseenStyles = true
 			}
