@@ -53,7 +53,7 @@ func TestResourcesLevelOffOverManyRuns(t *testing.T) {
 		"BALEEN_REQUEST_TIMEOUT=500ms", "BALEEN_RETRY_DELAY=20ms", "BALEEN_SUBMIT_RATE_LIMIT=0", "BALEEN_RATE_LIMIT=0",
 	}})
 	// Each gauge may be this much higher at the end, and by a fifth.
-	slack := map[string]float64{"go_memstats_heap_alloc_bytes ": 2 << 20, "go_goroutines": 20, "process_open_fds": 10}
+	slack := map[string]float64{"go_memstats_heap_inuse_bytes": 2 << 20, "go_goroutines": 20, "process_open_fds": 10}
 	samples := map[string][]float64{}
 	rng, rounds := rand.New(rand.NewPCG(1, 1)), 0
 	for start := time.Now(); time.Since(start) < *soak; rounds++ {
