@@ -118,3 +118,9 @@ func TestMarkdownIsNegotiatedOnRequestWithFallBack(t *testing.T) {
 	want["/both"] = run.ByNegotiation
 	newUser(t).crawl("--prefer-markdown", s.URL).wantSelections(want)
 }
+
+func TestAFilterCanAskForTheMarkdownFilesAlone(t *testing.T) {
+	t.Parallel()
+	_, got := crawlSite(t, routes{"/": page("Home", "/a"), "/llms.txt": text("[A](/a.md)"), "/a.md": markdown("A")}, "--include", `\.md$`)
+	got.want(fates{"/": "FILTERED"}, "/a.md")
+}

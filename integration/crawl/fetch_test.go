@@ -73,12 +73,25 @@ func TestScopeRobotsAndPacingFollowASeedToWWW(t *testing.T) {
 	t.Parallel()
 	s, apex := apexAndWWW(t, routes{
 		"/robots.txt": text("User-agent: *\nDisallow: /private\nCrawl-delay: 0.2\n"),
-		"/":           page("Home", "/a", "/private"), "/a": page("A", "/b"), "/b": page("B"),
+		"/":           page("Home", "/a", "/private"), "/b": page("B"), "/c": page("C"), "/d": page("D"),
 	})
+	s.set(routes{"/a": page("A", "/b", apex+"/c", apex+"/d")})
 	got := newUser(t).crawl("--sitemap", "skip", apex)
-	got.want(fates{"/private": "ROBOTS_DISALLOWED"}, "/", "/a", "/b")
+	got.want(fates{"/private": "ROBOTS_DISALLOWED"}, "/", "/a", "/b", "/c", "/d")
 	equal(t, "the seed's final URL", got.record("/").FinalURL, s.named("www.site")+"/")
 	wantSpacing(t, s.visits(), 200*time.Millisecond)
+}
+
+func TestASeedThatRedirectsToItsFirstPageKeepsItsFolder(t *testing.T) {
+	t.Parallel()
+	s, apex := apexAndWWW(t, routes{
+		"/docs/": redirect("/docs/intro"), "/docs/intro": page("Intro", "/blog", "install"), "/docs/install": page("Install"),
+		"/docs/sitemap.xml": typed("text/xml", sitemap("/docs/unlinked")), "/docs/unlinked": page("Unlinked"),
+	})
+	for _, origin := range []string{apex, s.named("www.site")} {
+		newUser(t).crawl("--scope", "path", origin+"/docs/").want(nil, "/docs/", "/docs/install", "/docs/unlinked")
+	}
+	newUser(t).crawl("--max-pages", "2", "--sitemap", "skip", apex+"/docs/").want(fates{"/blog": "LIMIT_REACHED"}, "/docs/", "/docs/install")
 }
 
 // secureSite serves HTTPS for site.localhost, and returns the variable that makes Baleen trust it.

@@ -86,6 +86,8 @@ func TestChildrenAreCheckedWhateverTheirIndexAnswers(t *testing.T) {
 
 	s.set(routes{"/": index, "/child": edition("Edited child")})
 	u.crawl("--since", first.ID, apex).wantChanges(map[string]string{"/": "304 unchanged", "/child": "200 changed"})
+	// The run in which the index was down has no copy of it.
+	u.crawl("--since", second.ID, apex).wantChanges(map[string]string{"/": "200 new", "/child": "200 changed"})
 }
 
 func TestOnlyContentCountsAsChangeAndNewSettingsRescanAll(t *testing.T) {

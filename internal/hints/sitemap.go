@@ -19,7 +19,7 @@ import (
 const maxPiece = 2 << 20
 
 // Sitemap reads a urlset, a sitemap index, an RSS or Atom feed or a text file of URLs, gzipped or not.
-// A file that breaks half-way gives its entries so far, with an error. Errors are *reason.Error.
+// A damaged file gives the entries that can be read, with an error. Errors are *reason.Error.
 func Sitemap(body []byte, base weburl.URL) (List, error) {
 	var source io.Reader = bytes.NewReader(body)
 	if bytes.HasPrefix(body, []byte{0x1f, 0x8b}) {

@@ -1,6 +1,7 @@
 package hints
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -33,49 +34,84 @@ var formats = map[string]format{
 type xmlWalk struct {
 	*collector
 	format
-	open []xml.Name
+	open   []xml.Name
+	closed bool
+	faults int
 	// Of the entry that is open: whether it gave a link, its own text, its current child's text, and its guid.
 	linked          bool
 	ownText, inside []byte
 	guid            string
 }
 
-func (c *collector) readXML(text io.Reader, in *boundedReader) error {
-	decoder := xml.NewDecoder(text)
-	decoder.Strict = false // a bare "&" in a URL is the commonest mistake
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return input, nil // its byte-order mark has already had it decoded
+// readXML reads on after a fault in the markup, so that a broken entry does not cost those after it.
+func (c *collector) readXML(text *bufio.Reader, in *boundedReader) error {
+	// A decoder reads no further ahead in a bufio.Reader than it must, so the next one can take over.
+	newDecoder := func() *xml.Decoder {
+		decoder := xml.NewDecoder(text)
+		decoder.Strict = false // a bare "&" in a URL is the commonest mistake
+		decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+			if strings.HasPrefix(strings.ToLower(label), "utf-16") {
+				return input, nil // its byte-order mark has already had it decoded
+			}
+			decoded, err := charset.NewReaderLabel(label, input)
+			text = bufio.NewReader(decoded)
+			return text, err
 		}
-		return charset.NewReaderLabel(label, input)
+		return decoder
 	}
 	w := xmlWalk{collector: c}
-	for !c.Truncated {
+	for decoder := newDecoder(); !c.Truncated && !w.closed && w.faults < MaxEntries; {
 		in.piece = 0
 		token, err := decoder.RawToken()
+		if _, broken := errors.AsType[*xml.SyntaxError](err); broken && len(w.open) > 0 {
+			w.fault(min(len(w.open), w.depth+min(w.level(), 1)))
+			decoder = newDecoder()
+			continue
+		}
 		if errors.Is(err, io.EOF) && len(w.open) == 0 {
 			return errNotAList()
+		}
+		if err == nil {
+			err = w.take(token)
 		}
 		if err != nil {
 			return err
 		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			if err := w.start(token); err != nil {
-				return err
-			}
-		case xml.CharData:
-			w.text(token)
-		case xml.EndElement:
-			if len(w.open) == 0 || !strings.EqualFold(w.open[len(w.open)-1].Local, token.Name.Local) {
-				return errMalformed()
-			}
-			if w.end(); len(w.open) == 0 {
-				return nil
-			}
-		}
+	}
+	if w.faults > 0 {
+		return errMalformed()
 	}
 	return nil
+}
+
+func (w *xmlWalk) take(token xml.Token) error {
+	switch token := token.(type) {
+	case xml.StartElement:
+		return w.start(token)
+	case xml.CharData:
+		w.text(token)
+	case xml.EndElement:
+		if len(w.open) == 0 {
+			return errMalformed()
+		}
+		at := slices.IndexFunc(w.open, func(name xml.Name) bool { return strings.EqualFold(name.Local, token.Name.Local) })
+		switch {
+		case strings.EqualFold(w.open[len(w.open)-1].Local, token.Name.Local):
+			w.end()
+		case at >= 0:
+			w.fault(at)
+		default:
+			w.faults++
+		}
+		w.closed = len(w.open) == 0
+	}
+	return nil
+}
+
+// fault abandons all but the outermost elements, and the text that was read in them.
+func (w *xmlWalk) fault(keep int) {
+	w.faults++
+	w.open, w.linked = w.open[:keep], true
 }
 
 // level is 1 directly inside an entry, 2 inside a child of one, and 0 outside any.
@@ -99,6 +135,9 @@ func (w *xmlWalk) start(element xml.StartElement) error {
 		if w.format, known = formats[element.Name.Local]; !known {
 			return errNotAList()
 		}
+	}
+	if w.level() == 1 && element.Name == w.open[w.depth] { // the entry before has lost its end tag
+		w.fault(w.depth)
 	}
 	if w.open = append(w.open, element.Name); len(w.open) > maxDepth {
 		return errMalformed()

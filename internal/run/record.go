@@ -121,6 +121,11 @@ func (r *Record) Scanned() bool {
 	return r.Decision != "" && r.Reason != reason.Filtered && r.Reason != reason.LimitReached
 }
 
+// LacksContent says whether the address gave nothing to keep, where the page's Markdown address still may.
+func (r *Record) LacksContent() bool {
+	return r.Reason == reason.HTTPError || r.Reason == reason.EmptyContent || r.Reason == reason.NeedsJavaScript
+}
+
 // HasPage says whether the record has a Markdown object of its own.
 func (r *Record) HasPage() bool { return r.Outcome == Accepted || r.Outcome == Quarantined }
 

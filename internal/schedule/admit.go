@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"path"
 	"strings"
 
 	"baleen/internal/message"
@@ -59,6 +58,9 @@ func (r *Run) countOpen(t *task, n int) {
 	if t.isSeed() {
 		r.openSeeds += n
 	}
+	if t.rank == rankUnderSeed {
+		t.seed.waiting += n
+	}
 	if t.seed.site != nil {
 		t.seed.site.count(t, n)
 	}
@@ -100,8 +102,8 @@ func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
 	}
 	// Only links can lead on without end: a sitemap is finite.
 	if parent != nil && parent.isPage() {
-		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url, a.URL)
-		if rule := r.traps.Check(u, a.TrapCost); rule != "" {
+		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url, a.URL, parent.stale)
+		if rule := r.traps.Check(u, a.TrapCost, parent.stale); rule != "" {
 			a.Refusal = reason.New(reason.CrawlTrap, rule)
 		}
 	}
@@ -144,6 +146,7 @@ func (r *Run) follow(t *task, res *message.Result) {
 		return
 	}
 	r.pending.Ignored.NotHTTP += res.OtherLinks
+	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url, res.Markdown)
 	var body uint16
 	if hash := res.Record.SourceHash; hash != "" {
 		if body = uint16(run.PageIDOf(hash)) | 1; body == t.parentBody {
@@ -162,49 +165,6 @@ func (r *Run) follow(t *task, res *message.Result) {
 	}
 	for _, sitemap := range res.Sitemaps {
 		r.consult(run.SourceSitemap, sitemap, t)
-	}
-}
-
-// noteAlternate returns the page for which an llms.txt entry stands. By that format's convention,
-// page.html.md is the Markdown of page.html, and index.html.md that of its folder.
-func (r *Run) noteAlternate(entry string, source *task) (page string) {
-	page, isMarkdown := strings.CutSuffix(entry, ".md")
-	if !isMarkdown || strings.Contains(entry, "?") {
-		return entry
-	}
-	if folder, name := path.Split(page); name == "index" || name == "index.html" {
-		page = folder
-	}
-	u, err := weburl.Parse(page)
-	if err != nil || r.seedOf(u, source) == nil {
-		return entry
-	}
-	if r.pending.Alternates == nil {
-		r.pending.Alternates = map[run.PageID]string{}
-	}
-	id := pageID(page)
-	r.alternates[id], r.pending.Alternates[id] = entry, entry
-	return page
-}
-
-// discover looks for the sources of a seed's site: at its root, and beside the seed.
-func (r *Run) discover(t *task) {
-	if r.request.Sitemap == run.SitemapSkip || r.request.Depth != nil && *r.request.Depth == 0 {
-		return
-	}
-	area := t.seed.areas[len(t.seed.areas)-1]
-	r.consult(run.SourceRobots, area.Origin+"/robots.txt", t)
-	r.consult(run.SourceLLMS, area.Origin+"/llms.txt", t)
-	if area.Folder != "/" {
-		r.consult(run.SourceSitemap, area.Origin+area.Folder+"sitemap.xml", t)
-		r.consult(run.SourceLLMS, area.Origin+area.Folder+"llms.txt", t)
-	}
-}
-
-func (r *Run) consult(kind run.SourceKind, address string, parent *task) {
-	id := run.PageIDOf(string(kind) + " " + address)
-	if _, err := weburl.Parse(address); err == nil && !r.has(id) && r.sources < maxSources {
-		r.s.enqueue(r.admit(run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}))
 	}
 }
 

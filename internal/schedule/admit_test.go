@@ -20,7 +20,7 @@ func linking(links map[string][]string) func(*message.Job) *message.Result {
 func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", run.Request{URLs: []string{"http://a.test/docs/"}, MaxPages: 3})
-	records := b.crawl("a", linking(map[string][]string{
+	records := b.crawl(linking(map[string][]string{
 		"http://a.test/docs/": append(numbered("http://a.test/blog/", 5), "http://a.test/docs/x", "http://a.test/docs/y"),
 	}))
 	if records["http://a.test/docs/y"].Outcome != run.Accepted || records["http://a.test/blog/0"].Reason != reason.LimitReached {
@@ -31,7 +31,7 @@ func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
 func TestATimeLimitSkipsWhatWaits(t *testing.T) {
 	b := newBench(t, Config{HostRPS: 1})
 	b.submit("a", run.Request{URLs: numbered("http://a.test/", 100), MaxDuration: run.Duration(10 * time.Second)})
-	b.crawl("a", linking(nil))
+	b.crawl(linking(nil))
 	if info := b.infos["a"]; info.Limit != "maxDuration" || info.Counts.Accepted != 10 || info.Counts.Skipped != 90 {
 		t.Errorf("%+v", info)
 	}
@@ -43,7 +43,7 @@ func TestACancelSurvivesARestartHalfWayThroughItsRecords(t *testing.T) {
 	b.commit("a")
 	b.Scheduler = New(b.cfg)
 	b.start(b.infos["a"])
-	b.crawl("a", func(job *message.Job) *message.Result {
+	b.crawl(func(job *message.Job) *message.Result {
 		t.Errorf("fetched %s after the cancel", job.URL)
 		return accepted(job)
 	})
@@ -56,7 +56,7 @@ func TestALinkRefusedAsWrittenCannotKeepAPageOut(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", seeds("http://a.test/"))
 	refusal := reason.New(reason.InvalidURL, "userinfo")
-	records := b.crawl("a", func(job *message.Job) *message.Result {
+	records := b.crawl(func(job *message.Job) *message.Result {
 		if job.URL != "http://a.test/" {
 			return accepted(job, "http://a.test/twice")
 		}
@@ -72,7 +72,7 @@ func TestALinkRefusedAsWrittenCannotKeepAPageOut(t *testing.T) {
 func TestAURLThatARedirectHasLedToIsNotFetchedAgain(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", seeds("http://a.test/old"))
-	records := b.crawl("a", func(job *message.Job) *message.Result {
+	records := b.crawl(func(job *message.Job) *message.Result {
 		if job.URL != "http://a.test/old" {
 			t.Errorf("fetched %s", job.URL)
 		}
@@ -88,7 +88,7 @@ func TestAURLThatARedirectHasLedToIsNotFetchedAgain(t *testing.T) {
 func TestAPublicPageCannotSteerTheCrawlOfAnIntranetSeed(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", seeds("http://wiki.corp.test/", "http://public.test/"))
-	records := b.crawl("a", func(job *message.Job) *message.Result {
+	records := b.crawl(func(job *message.Job) *message.Result {
 		res := accepted(job)
 		if res.Intranet = strings.Contains(job.URL, "corp"); !res.Intranet {
 			res.Links = []string{"http://wiki.corp.test/delete-all"}

@@ -169,5 +169,5 @@ func (r *Run) windUp(now time.Time) {
 // forget frees the bulk of an ended run, to which a timer may still point.
 func (r *Run) forget() {
 	r.seen, r.byMarkdown, r.byFinalURL, r.accepted, r.alternates, r.copies = nil, nil, nil, nil, nil, nil
-	r.seeds, r.sites, r.lanes, r.parked, r.leftover, r.traps = nil, nil, nil, nil, nil, nil
+	r.seeds, r.sites, r.lanes, r.parked, r.leftover, r.traps, r.lacking = nil, nil, nil, nil, nil, nil, nil
 }

@@ -44,6 +44,7 @@ func (r *Run) conclude(t *task, res *message.Result) {
 		r.markDuplicate(&record)
 	}
 	r.finish(t, record, res.Markdown)
+	r.recallSitemaps(t.seed)
 	if t.isSeed() {
 		r.revisit()
 	}
@@ -70,7 +71,7 @@ func (r *Run) learn(facts run.SeedFacts) {
 	from.intranet = facts.Intranet
 	// The worker judged the redirect; a seed's site stays the same whatever it says.
 	if moved, err := weburl.Parse(facts.MovedTo); err == nil && scope.Site(moved) == from.areas[0].Site {
-		from.areas = append(from.areas, scope.Around(moved, r.request.Scope))
+		from.areas = append(from.areas, from.areas[0].Moved(moved)...)
 	}
 }
 
@@ -129,6 +130,9 @@ func (r *Run) account(record *run.Record) {
 	if record.Scanned() {
 		r.scanned++
 		r.bytes += record.SourceBytes
+	}
+	if record.LacksContent() {
+		r.lacking[record.ID] = true
 	}
 	if record.Outcome == run.Accepted {
 		r.byMarkdown[run.PageIDOf(record.MarkdownHash)] = record.ID

@@ -86,8 +86,9 @@ func (b *bench) commit(id string) {
 	b.runs[id].Saved(commit)
 }
 
-// crawl answers jobs in order, and lets time pass when there are none, until the run has ended.
-func (b *bench) crawl(id string, site func(*message.Job) *message.Result) map[string]run.Record {
+// crawl answers jobs in order, and lets time pass when there are none, until run "a" has ended.
+func (b *bench) crawl(site func(*message.Job) *message.Result) map[string]run.Record {
+	const id = "a"
 	jobs := b.tick()
 	for steps := 0; !b.infos[id].Ended(); steps++ {
 		switch {

@@ -5,6 +5,7 @@ import (
 
 	"baleen/internal/message"
 	"baleen/internal/run"
+	"baleen/internal/scope"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
@@ -22,7 +23,8 @@ type host struct {
 
 	out int
 	// window is how many jobs may be out. It starts at 1, so robots.txt is read once and before the rest.
-	window     int
+	window int
+	// crawlDelay is the longest that any of the host's origins has asked for.
 	crawlDelay time.Duration
 	notBefore  time.Time
 	// strikes counts URLs in a row that found the host in trouble.
@@ -73,16 +75,17 @@ func (s *Scheduler) enqueue(t *task) {
 		return
 	}
 	u, _ := weburl.Parse(t.url)
+	name := scope.PacedHost(u)
 	if r.kind == run.KindOpen {
-		h := s.host(u.Host())
+		h := s.host(name)
 		h.urgent = append(h.urgent, t)
 		s.stir(h)
 		return
 	}
-	l := r.lanes[u.Host()]
+	l := r.lanes[name]
 	if l == nil {
-		l = &lane{run: r, host: s.host(u.Host()), tasks: queue[*task]{less: goesFirst}}
-		r.lanes[u.Host()] = l
+		l = &lane{run: r, host: s.host(name), tasks: queue[*task]{less: goesFirst}}
+		r.lanes[name] = l
 	}
 	l.tasks.push(t)
 	s.activate(l)
@@ -108,6 +111,7 @@ func (s *Scheduler) serve(h *host, jobs []*message.Job) []*message.Job {
 		switch known := r.redirectedTo(t); {
 		case known != nil:
 			r.conclude(t, known)
+		case r.setAside(t):
 		case s.now.Before(h.downUntil):
 			r.conclude(t, &message.Result{Record: run.Refusal(h.downCause)})
 		default:

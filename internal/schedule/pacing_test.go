@@ -66,7 +66,7 @@ func TestAHostThatAsksForADayOffFailsItsURLsWithoutMoreRequests(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", 50)...))
 	requests := 0
-	records := b.crawl("a", func(*message.Job) *message.Result {
+	records := b.crawl(func(*message.Job) *message.Result {
 		requests++
 		return httpError(429, 24*time.Hour)
 	})
@@ -79,7 +79,7 @@ func TestAHostThatIsDownIsGivenUp(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", 5000)...))
 	requests := 0
-	records := b.crawl("a", func(*message.Job) *message.Result {
+	records := b.crawl(func(*message.Job) *message.Result {
 		requests++
 		return httpError(503, 0)
 	})
@@ -91,7 +91,7 @@ func TestAHostThatIsDownIsGivenUp(t *testing.T) {
 func TestManyBrokenPagesDoNotCostTheSoundOnes(t *testing.T) {
 	b := newBench(t, Config{})
 	b.submit("a", seeds(append(numbered("http://a.test/bad", 100), "http://a.test/good")...))
-	records := b.crawl("a", func(job *message.Job) *message.Result {
+	records := b.crawl(func(job *message.Job) *message.Result {
 		if strings.Contains(job.URL, "bad") {
 			return httpError(500, 0)
 		}

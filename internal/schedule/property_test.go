@@ -22,6 +22,8 @@ type web struct {
 	links map[string][]string
 	fate  map[string]string
 	urls  []string
+	// sitemaps have their entries in links.
+	sitemaps []string
 }
 
 func randomWeb(rng *rand.Rand) *web {
@@ -38,12 +40,22 @@ func randomWeb(rng *rand.Rand) *web {
 			w.fate[u] = fates[n]
 		}
 	}
+	w.sitemaps = numbered("http://h0.example.com/map", rng.IntN(4))
+	for _, sitemap := range w.sitemaps {
+		for range 1 + rng.IntN(8) {
+			w.links[sitemap] = append(w.links[sitemap], w.urls[rng.IntN(len(w.urls))])
+		}
+	}
 	return w
 }
 
 func (w *web) answer(job *message.Job) *message.Result {
 	res := accepted(job, append([]string{"http://elsewhere.test/"}, w.links[job.URL]...)...)
 	switch fate := w.fate[job.URL]; {
+	case job.Source == run.SourceRobots:
+		res = &message.Result{Sitemaps: w.sitemaps}
+	case slices.Contains(w.sitemaps, job.URL):
+		res = &message.Result{Links: res.Links}
 	case job.Source != "" || fate == "missing":
 		res = httpError(404, 0)
 	case fate == "broken":
@@ -68,7 +80,13 @@ func (w *web) depths(limit *int) map[string]int {
 		if fate := w.fate[u]; fate != "" && fate != "twin" || limit != nil && depths[u] == *limit {
 			continue
 		}
-		for _, link := range w.links[u] {
+		links := slices.Clone(w.links[u])
+		for _, sitemap := range w.sitemaps {
+			if u == w.urls[0] {
+				links = append(links, w.links[sitemap]...)
+			}
+		}
+		for _, link := range links {
 			if _, seen := depths[link]; !seen {
 				depths[link], queue = depths[u]+1, append(queue, link)
 			}

@@ -40,7 +40,7 @@ func (s *Scheduler) backOff(doublings int) time.Time {
 func (s *Scheduler) pace(h *host, t *task, res *message.Result) {
 	h.pause(s.now)
 	if res.CrawlDelay != nil {
-		h.crawlDelay = *res.CrawlDelay
+		h.crawlDelay = max(h.crawlDelay, *res.CrawlDelay)
 		h.pause(s.now.Add(h.crawlDelay))
 	}
 	switch {

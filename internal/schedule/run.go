@@ -34,7 +34,9 @@ type Run struct {
 	accepted   map[run.PageID]struct{}
 	refused    map[run.PageID]run.Admission
 	alternates map[run.PageID]string
-	known      []Known
+	// lacking are the pages whose own address had no content.
+	lacking map[run.PageID]bool
+	known   []Known
 	// copies are a recrawl's known duplicates, however they come to be admitted.
 	copies map[run.PageID]bool
 
@@ -88,7 +90,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		s: s, id: info.ID, kind: info.Kind, request: info.Request, filter: filter, traps: scope.NewTraps(),
 		sites: map[string]*site{}, seen: map[run.PageID]*task{}, lanes: map[string]*lane{},
 		byMarkdown: map[run.PageID]run.PageID{}, byFinalURL: map[run.PageID]twin{}, accepted: map[run.PageID]struct{}{},
-		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{},
+		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{}, lacking: map[run.PageID]bool{},
 		known: options.Known, copies: map[run.PageID]bool{}, changed: options.Changed,
 	}
 	moved := map[run.PageID]string{}

@@ -113,8 +113,12 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	s.now = now
 	s.release(a)
 	s.pace(a.host, a.task, res)
-	if a.task.wanted() && !s.tryAgain(a.task, res) {
-		a.task.seed.run.conclude(a.task, res)
+	switch t, r := a.task, a.task.seed.run; {
+	case !t.wanted(), s.tryAgain(t, res):
+	case res.Record.LacksContent() && a.job.Alternate == "" && r.alternates[t.id] != "":
+		s.enqueue(t) // llms.txt named its Markdown while the job was out
+	default:
+		r.conclude(t, res)
 	}
 }
 

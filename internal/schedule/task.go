@@ -21,9 +21,11 @@ type task struct {
 	trapCost      uint16
 	// parentBody is a digest of the page that linked here. The journal does without it.
 	parentBody uint16
-	rank       rank
-	failures   uint8
-	losses     uint8
+	// stale says that the page, once fetched, had nothing new to say. See scope.Traps.
+	stale    bool
+	rank     rank
+	failures uint8
+	losses   uint8
 }
 
 // origin is how a task came to be. Runs have only a handful, so tasks share them.
@@ -48,7 +50,7 @@ type seed struct {
 	index int
 	// typed is what the guard must judge.
 	typed string
-	// areas has a second entry when the seed redirected.
+	// areas has more entries when the seed redirected.
 	areas []scope.Area
 	// movedBefore is where the seed redirected in the run that a recrawl starts from.
 	movedBefore string
@@ -56,6 +58,20 @@ type seed struct {
 	site        *site
 	options     *run.PageOptions
 	login       []byte
+	// waiting counts the unfinished pages under the seed's path, and spare holds the sitemaps that they make needless.
+	waiting int
+	spare   []*task
+}
+
+// under says whether u lies under the seed's path, as typed or after its redirect. A root that redirects
+// has chosen the folder that comes first.
+func (s *seed) under(u weburl.URL) bool {
+	for i, area := range s.areas {
+		if (area.Folder != "/" || i == len(s.areas)-1) && area.Under(u) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *seed) contains(u weburl.URL) bool {
@@ -110,7 +126,7 @@ func newTask(a run.Admission, from *seed) *task {
 	}
 	if t.isPage() && !t.isSeed() {
 		t.rank = rankElsewhere
-		if u, _ := weburl.Parse(t.url); from.areas[len(from.areas)-1].Under(u) {
+		if u, _ := weburl.Parse(t.url); from.under(u) {
 			t.rank = rankUnderSeed
 		}
 		if from.run.copies[t.id] {

@@ -41,6 +41,16 @@ func Around(seed weburl.URL, mode Mode) Area {
 	return Area{Mode: mode, Origin: seed.Origin(), Folder: folder, Site: Site(seed)}
 }
 
+// Moved returns the areas that a seed gains by redirecting within its site: that around the target and,
+// if the target is under the seed's path on another origin, that path there.
+func (a Area) Moved(to weburl.URL) []Area {
+	there := a
+	if there.Origin = to.Origin(); there != a && there.Under(to) && there != Around(to, a.Mode) {
+		return []Area{there, Around(to, a.Mode)}
+	}
+	return []Area{Around(to, a.Mode)}
+}
+
 // isFile tells "page.html" from a version such as "3.11" or "2.x".
 func isFile(ext string) bool { return len(ext) > 2 && (ext[1] < '0' || ext[1] > '9') }
 
@@ -81,3 +91,7 @@ func hostname(u weburl.URL) string { return strings.TrimSuffix(u.Hostname(), "."
 func SameSite(from, to weburl.URL) bool {
 	return Site(from) == Site(to) && (from.Port() == to.Port() || from.Scheme() != to.Scheme())
 }
+
+// PacedHost names the server whose pace a request for u must keep. A name and its www count as one,
+// since the one nearly always redirects to the other.
+func PacedHost(u weburl.URL) string { return strings.TrimPrefix(u.Host(), "www.") }

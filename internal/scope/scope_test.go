@@ -128,13 +128,47 @@ func TestEndlessChainsAreCutAndLongRealOnesAreNot(t *testing.T) {
 		traps, cost, fetched, rule := scope.NewTraps(), 0, 0, ""
 		for ; fetched < enough; fetched++ {
 			from, to := "https://a.example"+c.link(fetched), "https://a.example"+c.link(fetched+1)
-			cost += traps.Step(from, to)
-			if rule = traps.Check(parse(t, to), cost); rule != "" {
+			cost += traps.Step(from, to, true)
+			if rule = traps.Check(parse(t, to), cost, true); rule != "" {
 				break
 			}
 		}
 		if fetched != c.fetched || rule != c.rule {
 			t.Errorf("%.40s: %q after %d links, want %q after %d", c.link(2), rule, fetched, c.rule, c.fetched)
+		}
+	}
+}
+
+// word spells a number in letters.
+func word(n int) string {
+	return strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, fmt.Sprint(n))
+}
+
+func TestPagesWithSomethingNewToSayAreNoTrap(t *testing.T) {
+	const enough = 1500
+	dated := func(n int) string { return time.Unix(0, 0).UTC().AddDate(0, 0, n).Format("/log/2006-01-02") }
+	article := func(n int) string { return "/index.php?option=content&view=article&id=" + word(n) }
+	empty := func(n int) string { return fmt.Sprintf("Nothing on %d %v.", n, time.Month(1+n%12)) }
+	for name, c := range map[string]struct {
+		link, text func(n int) string
+		fetched    int
+	}{
+		"dated articles":           {dated, word, enough},
+		"empty days":               {dated, empty, 111},
+		"articles of one script":   {article, word, enough},
+		"a new token in each link": {article, empty, 1072},
+		"filters":                  {func(n int) string { return fmt.Sprintf("/shop?a=%d&b=%d&c=%d", n%12, n/12%12, n/144) }, word, 1180},
+	} {
+		traps, cost, fetched := scope.NewTraps(), 0, 0
+		for ; fetched < enough; fetched++ {
+			from, to := "https://a.example"+c.link(fetched), "https://a.example"+c.link(fetched+1)
+			stale := traps.Stale(from, []byte(c.text(fetched)))
+			if cost += traps.Step(from, to, stale); traps.Check(parse(t, to), cost, stale) != "" {
+				break
+			}
+		}
+		if fetched != c.fetched {
+			t.Errorf("%s: %d links, want %d", name, fetched, c.fetched)
 		}
 	}
 }

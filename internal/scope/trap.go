@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"hash/maphash"
 	"regexp"
 	"strings"
 
@@ -11,8 +12,10 @@ const (
 	maxURLLength      = 2048
 	maxSegments       = 32
 	maxSegmentRepeats = 4
-	maxFacetVariants  = 1000
-	// A series, such as numbered list pages, may go on for 2,000 steps, and a calendar for 100.
+	// A path may have 1,000 queries that only recombine known values, and 5 more for each that brings a new one.
+	maxFacetVariants = 1000
+	newValueCredit   = 5
+	// A series, such as numbered list pages, may go on for 2,000 steps, and a calendar that repeats itself for 100.
 	maxSeriesCost = 2000
 	calendarStep  = 20
 )
@@ -25,6 +28,9 @@ const EchoCost = maxSeriesCost/2 + 1
 type Traps struct {
 	date, calendar *regexp.Regexp
 	facets         map[string]int
+	// digests holds the query values and the page texts seen so far.
+	digests map[uint64]struct{}
+	seed    maphash.Seed
 }
 
 // NewTraps returns the trap limits of a run.
@@ -32,19 +38,41 @@ func NewTraps() *Traps {
 	return &Traps{
 		date:     regexp.MustCompile(`\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])\b`),
 		calendar: regexp.MustCompile(`(?i)\bcal(endar)?\b|[?&](year|month|week|day|date)=`),
-		facets:   map[string]int{},
+		facets:   map[string]int{}, digests: map[uint64]struct{}{}, seed: maphash.MakeSeed(),
 	}
+}
+
+// Stale notes a page of a calendar or a search, and says whether an earlier one had the same text but for
+// its numbers. That tells empty months from dated articles.
+func (t *Traps) Stale(address string, markdown []byte) bool {
+	if uri := afterHost(address); !hasFacets(uri) && !t.date.MatchString(uri) && !t.calendar.MatchString(uri) {
+		return false
+	}
+	return t.seen(strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}, string(markdown)))
+}
+
+func (t *Traps) seen(text string) bool {
+	digest := maphash.String(t.seed, text)
+	_, found := t.digests[digest]
+	t.digests[digest] = struct{}{}
+	return found
 }
 
 // Step returns what following a link adds to the cost of a series: a chain of links between URLs that
 // differ only in their numbers, or that are all pages of a calendar. Dated posts with names are no series.
-func (t *Traps) Step(from, to string) int {
+func (t *Traps) Step(from, to string, fromStale bool) int {
 	sameShape := equalButForDigits(from, to)
 	both := func(re *regexp.Regexp) bool { return re.MatchString(afterHost(from)) && re.MatchString(afterHost(to)) }
+	inCalendar := sameShape && both(t.date) || (sameShape || hasDigit(from) && hasDigit(to)) && both(t.calendar)
 	switch {
-	case sameShape && both(t.date), (sameShape || hasDigit(from) && hasDigit(to)) && both(t.calendar):
+	case inCalendar && fromStale:
 		return calendarStep
-	case sameShape:
+	case inCalendar, sameShape:
 		return 1
 	default:
 		return 0
@@ -69,7 +97,7 @@ func equalButForDigits(a, b string) bool {
 }
 
 // Check counts a new link and names the limit that it passes, if any.
-func (t *Traps) Check(u weburl.URL, seriesCost int) (rule string) {
+func (t *Traps) Check(u weburl.URL, seriesCost int, fromStale bool) (rule string) {
 	segments := strings.Split(u.Path(), "/")
 	switch {
 	case len(u.String()) > maxURLLength:
@@ -80,14 +108,32 @@ func (t *Traps) Check(u weburl.URL, seriesCost int) (rule string) {
 		return "repeated-segment"
 	case seriesCost > maxSeriesCost:
 		return "endless-series"
+	case hasFacets(u.Query()) && !t.countVariant(u, fromStale):
+		return "query-variants"
+	default:
+		return ""
 	}
-	if strings.Count(u.Query(), "&") >= 2 {
-		key := u.Origin() + u.Path() + "?" + parameterNames(u.Query())
-		if t.facets[key]++; t.facets[key] > maxFacetVariants {
-			return "query-variants"
-		}
+}
+
+func hasFacets(query string) bool { return strings.Count(query, "&") >= 2 }
+
+// countVariant says whether a path has room for one more query. Filters multiply a few values, while each
+// article of a site that is one script has an id of its own. A path that has run out of room stays so.
+func (t *Traps) countVariant(u weburl.URL, fromStale bool) bool {
+	key := u.Origin() + u.Path() + "?" + parameterNames(u.Query())
+	if t.facets[key] >= maxFacetVariants {
+		return false
 	}
-	return ""
+	newValue := false
+	for parameter := range strings.SplitSeq(u.Query(), "&") {
+		newValue = !t.seen(key+parameter) || newValue
+	}
+	if newValue && !fromStale {
+		t.facets[key] -= newValueCredit
+	} else {
+		t.facets[key]++
+	}
+	return true
 }
 
 func parameterNames(query string) string {

@@ -57,8 +57,7 @@ func (v *visit) page(ctx context.Context) *message.Result {
 // isMissing says whether an address had no content, so that another one is worth a try.
 // Object stores answer 403 for what they do not have.
 func isMissing(res *message.Result) bool {
-	code := res.Record.Reason
-	return code == reason.HTTPError && !res.Transient || code == reason.EmptyContent || code == reason.NeedsJavaScript
+	return res.Record.LacksContent() && !res.Transient
 }
 
 func (v *visit) candidates(ctx context.Context) (list []candidate) {

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/robots"
+	"baleen/internal/scope"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
@@ -65,10 +67,10 @@ func (v *visit) rulesFor(ctx context.Context, u weburl.URL, reach guard.Reach) (
 			v.intranet = site.Intranet
 		}
 	}
-	if u.Host() == v.url.Host() {
-		v.crawlDelay = new(time.Duration)
+	if scope.PacedHost(u) == scope.PacedHost(v.url) {
+		v.crawlDelay = cmp.Or(v.crawlDelay, new(time.Duration))
 		if rules.CrawlDelay <= maxCrawlDelay {
-			*v.crawlDelay = rules.CrawlDelay
+			*v.crawlDelay = max(*v.crawlDelay, rules.CrawlDelay)
 		}
 	}
 	return rules, fetched, nil

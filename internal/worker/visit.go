@@ -102,9 +102,10 @@ func (v *visit) beforeHop(ctx context.Context, u weburl.URL, hop int, reach guar
 		return reason.New(reason.RobotsDisallowed, "crawl-delay-too-long")
 	}
 	// The frontier spaces the jobs of a host. Requests within one job are spaced here.
-	again := slices.Contains(v.asked, u.Host()) || fetched && !v.job.Open
-	v.asked, v.owedElsewhere = append(v.asked, u.Host()), 0
-	if u.Host() != v.url.Host() {
+	host := scope.PacedHost(u)
+	again := slices.Contains(v.asked, host) || fetched && !v.job.Open
+	v.asked, v.owedElsewhere = append(v.asked, host), 0
+	if host != scope.PacedHost(v.url) {
 		v.owedElsewhere = rules.CrawlDelay
 	}
 	if again && rules.CrawlDelay > 0 {
