@@ -118,6 +118,7 @@ func (c *Conn) Work(ctx context.Context, lane Lane, slots int, handle JobHandler
 	start := func(m jetstream.Msg) {
 		taken <- struct{}{}
 		jobs.Go(func() {
+			growStack()
 			hold(m, handle)
 			<-taken
 		})

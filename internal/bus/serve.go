@@ -67,6 +67,7 @@ func (s *server) admit(m *nats.Msg) {
 		return
 	}
 	go func() {
+		growStack()
 		defer s.room.Release(weight)
 		if inParts {
 			if m = s.gather(m, size); m == nil {
