@@ -169,3 +169,19 @@ func TestAPageThatKillsWorkersFailsAloneAndItsNeighboursDoNot(t *testing.T) {
 		t.Errorf("poison: %q, counts: %+v", got, b.infos["a"].Counts)
 	}
 }
+
+func TestAQuotaPerMinuteWithNoRetryAfterCostsNoPage(t *testing.T) {
+	b := newBench(t, Config{})
+	b.submit("a", seeds(numbered("http://a.test/", 100)...))
+	served := map[time.Time]int{}
+	b.crawl(func(job *message.Job) *message.Result {
+		minute := b.clock.Truncate(time.Minute)
+		if served[minute]++; served[minute] > 20 {
+			return httpError(429, 0)
+		}
+		return accepted(job)
+	})
+	if counts := b.infos["a"].Counts; counts.Accepted != 100 {
+		t.Errorf("%+v", counts)
+	}
+}

@@ -76,6 +76,9 @@ func (s *Scheduler) strike(h *host, t *task, res *message.Result) {
 	case res.RetryAfter > 0:
 		h.window = 1
 		h.pause(s.now.Add(res.RetryAfter))
+	case res.Record.HTTPStatus == http.StatusTooManyRequests:
+		h.window = 1
+		h.pause(s.backOff(max(doublings, 3*int(t.failures)))) // steep enough for a URL's attempts to outlast a quota per minute
 	case asksToWait(res) || h.strikes >= troubleStrikes:
 		h.window = 1
 		h.pause(s.backOff(doublings))
