@@ -90,6 +90,7 @@ func (x *extractor) restart() {
 func (x *extractor) end() {
 	x.page, x.opts, x.doc = Page{}, Options{}, nil
 	x.view.Reset()
+	x.parser.Reset()
 	extractors.Put(x)
 }
 

@@ -74,6 +74,9 @@ func (s *linkSet) Add(href string) string {
 	}
 	if s.seen.Add(key) {
 		if len(s.links) < s.limit {
+			if link.AsWritten != "" { // An absolute address may be a part of the page's body.
+				link = Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)}
+			}
 			s.links = append(s.links, link)
 		} else {
 			s.truncated = true

@@ -37,7 +37,7 @@ func (g *growth) exceeds(maxNodes int) bool {
 	return g.nodes > maxNodes || g.cloned/cloneBytesPerNode > maxNodes
 }
 
-func (g *growth) open(t *tag, raw string) {
+func (g *growth) open(t *tag) {
 	g.nodes++
 	g.cloned += g.perTag
 	size := nodeBytes + attributeBytes*len(t.attrs)
@@ -49,7 +49,7 @@ func (g *growth) open(t *tag, raw string) {
 		if len(g.unclosed) == adoptionSteps {
 			g.giveUp()
 		}
-		g.unclosed = append(g.unclosed, formatting{t.atom, raw, size, g.blocks})
+		g.unclosed = append(g.unclosed, formatting{t.atom, t.raw, size, g.blocks})
 		g.perTag += size
 	case 0, atom.Span, atom.Br, atom.Img, atom.Svg, atom.Sup, atom.Sub:
 	case atom.Table, atom.Td, atom.Th, atom.Caption, atom.Template, atom.Select, atom.Object, atom.Applet, atom.Marquee,

@@ -2,7 +2,9 @@ package markup
 
 import (
 	"io"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -14,16 +16,18 @@ import (
 
 const maxAttributes = 512
 
-// attribute is as written: raw covers the name, the value and its quotes.
-type attribute struct{ name, value, raw string }
-
+// tag is a start tag or an end tag.
 type tag struct {
-	name        string
-	atom        atom.Atom
-	attrs       []attribute
-	selfClosing bool
-	// end is the offset after the closing bracket, or 0 if the source ends first.
-	end int
+	// raw is the tag as written. It is empty if the source ends first.
+	raw, name string
+	// attrs have their names in lower case and their values decoded.
+	attrs []html.Attribute
+	// number is the tag's in the tagTable, or 0. bare counts the attributes without a value.
+	number, bare int
+	atom         atom.Atom
+	selfClosing  bool
+	// unusual says that the parser may decode an attribute differently.
+	unusual bool
 }
 
 func endsName(c byte) bool { return c <= '>' && (c == '>' || c == '/' || text.IsSpace(c)) }
@@ -35,10 +39,14 @@ func skipSpace(s string, i int) int {
 	return i
 }
 
-// read takes the tag whose name starts at s[i]. It gives up just past maxAttributes.
-func (t *tag) read(s string, i int) {
+// read takes the tag that s starts with. It gives up just past maxAttributes.
+func (t *tag) read(s string) {
 	var lower [16]byte
-	start := i
+	start := len("<")
+	if s[start] == '/' {
+		start++
+	}
+	i := start
 	for ; i < len(s) && !endsName(s[i]); i++ {
 		c := s[i]
 		if c-'A' < 26 {
@@ -52,53 +60,74 @@ func (t *tag) read(s string, i int) {
 	}
 	for i < len(s) && len(t.attrs) <= maxAttributes {
 		if s[i] == '>' {
-			t.end = i + 1
+			t.raw = s[:i+1]
 			return
 		}
-		t.selfClosing = s[i] == '/'
-		if endsName(s[i]) {
+		if t.selfClosing = s[i] == '/'; endsName(s[i]) {
 			i++
-			continue
+		} else {
+			i = t.readAttribute(s, i)
 		}
-		a := readAttribute(s, i)
-		t.attrs = append(t.attrs, a)
-		i += len(a.raw)
 	}
 }
 
-func readAttribute(s string, start int) attribute {
-	i := start + 1
-	for i < len(s) && s[i] != '=' && !endsName(s[i]) {
-		i++
+// readAttribute takes the attribute at s[start], and returns where it ends.
+func (t *tag) readAttribute(s string, start int) int {
+	i, plain := start+1, isPlainInName(s[start])
+	for ; i < len(s) && s[i] != '=' && !endsName(s[i]); i++ {
+		plain = plain && isPlainInName(s[i])
 	}
-	name := s[start:i]
-	if i = skipSpace(s, i); i == len(s) || s[i] != '=' {
-		return attribute{name: name, raw: name}
+	name, value := s[start:i], ""
+	if !plain {
+		t.unusual = t.unusual || strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })
+		name = strings.ToLower(name)
 	}
-	i = skipSpace(s, i+1)
-	if i < len(s) && (s[i] == '"' || s[i] == '\'') {
-		n := strings.IndexByte(s[i+1:], s[i])
+	if next := skipSpace(s, i); next < len(s) && s[next] == '=' {
+		value, i = readValue(s, skipSpace(s, next+1))
+	} else {
+		t.bare++
+	}
+	t.unusual = t.unusual || strings.IndexByte(value, '\r') >= 0
+	if strings.IndexByte(value, '&') >= 0 {
+		t.unusual = t.unusual || hasUnusualReference(value)
+		value = html.UnescapeString(value)
+	}
+	t.attrs = append(t.attrs, html.Attribute{Key: name, Val: value})
+	return i
+}
+
+func isPlainInName(c byte) bool { return c < utf8.RuneSelf && c-'A' >= 26 }
+
+func readValue(s string, start int) (value string, end int) {
+	if start < len(s) && (s[start] == '"' || s[start] == '\'') {
+		n := strings.IndexByte(s[start+1:], s[start])
 		if n < 0 {
-			return attribute{name: name, raw: s[start:]}
+			return "", len(s)
 		}
-		return attribute{name, s[i+1 : i+1+n], s[start : i+2+n]}
+		return s[start+1 : start+1+n], start + n + 2
 	}
-	from := i
-	for i < len(s) && s[i] != '>' && !text.IsSpace(s[i]) {
-		i++
+	for end = start; end < len(s) && s[end] != '>' && !text.IsSpace(s[end]); {
+		end++
 	}
-	return attribute{name, s[from:i], s[start:i]}
+	return s[start:end], end
 }
 
-// get returns the decoded value of an attribute, or "".
-func (t *tag) get(name string) string {
-	for _, a := range t.attrs {
-		if strings.EqualFold(a.name, name) {
-			return html.UnescapeString(a.value)
+// hasUnusualReference looks for an ampersand that may mean one thing in text and another in a value, as in "&copy=1".
+func hasUnusualReference(value string) bool {
+	for {
+		_, rest, found := strings.Cut(value, "&")
+		if !found {
+			return false
 		}
+		if !slices.ContainsFunc([]string{"quot;", "amp;", "#", "lt;", "gt;", " "}, func(s string) bool { return strings.HasPrefix(rest, s) }) {
+			return true
+		}
+		value = rest
 	}
-	return ""
 }
+
+// get returns the value of an attribute, or "".
+func (t *tag) get(name string) string { return Attr(&html.Node{Attr: t.attrs}, name) }
 
 // cutComment splits what follows "<!--" into the comment and the rest.
 func cutComment(s string) (comment, rest string) {

@@ -8,7 +8,10 @@ package markup
 import (
 	"bytes"
 	"os"
+	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -56,30 +59,57 @@ type Style struct{ CSS, Media string }
 // Parser holds buffers that one Parse leaves to the next.
 type Parser struct {
 	out   []byte
-	attrs []attribute
+	known tagTable
+	// nodes holds the unfolded nodes. Those past its length are zero.
+	nodes []html.Node
+}
+
+// Reset lets go of the last page, whose tree must not be used afterwards.
+func (p *Parser) Reset() {
+	p.known.reset()
+	clear(p.nodes)
+	p.nodes = p.nodes[:0]
 }
 
 // parseTimeout backs up the limits: no page within them comes near it.
 const parseTimeout = 30 * time.Second
 
 // Parse builds the tree of src, and writes the text that is not in the tree to sec.
+// The tree is valid until the next Parse or Reset.
 func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, error) {
-	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], attrs: p.attrs}
+	p.Reset()
+	if !utf8.ValidString(src) {
+		src = strings.ToValidUTF8(src, "\ufffd")
+	}
+	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known}
 	err := pass.run()
-	p.out, p.attrs = pass.out, pass.attrs
-	clear(p.attrs[:cap(p.attrs)])
-	if err != nil {
+	if p.out = pass.out; err != nil {
 		return nil, err
 	}
-	input := &timedReader{bytes.NewReader(p.out), time.Now().Add(parseTimeout)}
-	pass.page.Root, err = html.ParseWithOptions(input, html.ParseOptionEnableScripting(!opts.Noscript))
+	// A fold makes an element and two texts at most, and the text before a first fold is a fourth node.
+	p.nodes = slices.Grow(p.nodes, 4*pass.folder.count)
+	page := pass.page
+	if !pass.frameset { // Text before a frameset cancels it, and an element does not.
+		if page.Root, err = parse(p.out, opts); err != nil || p.restore(page.Root, false) {
+			return page, err
+		}
+	}
+	if page.Root, err = parse(bytes.ReplaceAll(p.out, []byte(foldMark), []byte("<")), opts); err == nil {
+		p.restore(page.Root, false)
+	}
+	return page, err
+}
+
+func parse(markup []byte, opts Options) (*html.Node, error) {
+	input := &timedReader{bytes.NewReader(markup), time.Now().Add(parseTimeout)}
+	root, err := html.ParseWithOptions(input, html.ParseOptionEnableScripting(!opts.Noscript))
 	switch {
 	case os.IsTimeout(err):
 		return nil, reason.New(reason.ContentTooLarge, "parse-time")
 	case err != nil:
 		return nil, reason.New(reason.ContentTooLarge, "max-depth")
 	}
-	return pass.page, nil
+	return root, nil
 }
 
 type timedReader struct {

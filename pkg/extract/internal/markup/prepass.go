@@ -23,9 +23,10 @@ type prepass struct {
 	sec   *sectext.Builder
 	page  *Page
 	out   []byte
-	attrs []attribute
+	known *tagTable
 
 	growth    growth
+	folder    folder
 	foreign   int // open svg and math elements
 	templates int
 	rootTags  int
@@ -33,8 +34,7 @@ type prepass struct {
 }
 
 func (p *prepass) run() error {
-	t := tag{attrs: p.attrs}
-	defer func() { p.attrs = t.attrs }()
+	var t tag
 	for p.pos < len(p.src) {
 		rest := p.src[p.pos:]
 		switch {
@@ -44,12 +44,8 @@ func (p *prepass) run() error {
 				n = len(rest)
 			}
 			p.text(rest[:n])
-		case len(rest) > 1 && text.IsLetter(rest[1]):
-			t.read(p.src, p.pos+1)
-			p.tag(&t, false)
-		case len(rest) > 2 && rest[1] == '/' && text.IsLetter(rest[2]):
-			t.read(p.src, p.pos+2)
-			p.tag(&t, true)
+		case len(rest) > 1 && text.IsLetter(rest[1]), len(rest) > 2 && rest[1] == '/' && text.IsLetter(rest[2]):
+			p.tag(rest, &t)
 		case len(rest) > 1 && (rest[1] == '!' || rest[1] == '?' || rest[1] == '/'):
 			p.declaration(rest)
 		default:
@@ -77,6 +73,7 @@ func (p *prepass) text(s string) {
 
 // declaration takes a comment, a doctype or a CDATA section.
 func (p *prepass) declaration(s string) {
+	p.folder.depth = 0
 	var body, rest string
 	switch {
 	case strings.HasPrefix(s, "<!--"):
@@ -109,26 +106,32 @@ func (p *prepass) comment(m sectext.Marker, body string) {
 	}
 }
 
-func (p *prepass) tag(t *tag, isEnd bool) {
-	if t.end == 0 {
-		p.sec.Lines(sectext.Unparsed, html.UnescapeString(p.src[p.pos:]))
-		p.pos = len(p.src)
-		return
+// tag takes the tag that s starts with. One that is new is read into fresh.
+func (p *prepass) tag(s string, fresh *tag) {
+	isEnd := s[1] == '/'
+	t := p.known.find(s)
+	if t == nil {
+		t = fresh
+		if t.read(s); t.raw == "" {
+			p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
+			p.pos = len(p.src)
+			return
+		}
+		p.known.add(t)
+		if !isEnd {
+			p.recordAttributes(t)
+		} else if len(t.attrs) > 0 {
+			p.sec.Lines(sectext.Unparsed, html.UnescapeString(t.raw))
+		}
 	}
-	raw := p.src[p.pos:t.end]
-	p.pos = t.end
-	if isEnd {
-		p.endTag(t, raw)
+	if p.pos += len(t.raw); isEnd {
+		p.endTag(t)
 	} else {
-		p.recordAttributes(t)
-		p.startTag(t, raw)
+		p.startTag(t)
 	}
 }
 
-func (p *prepass) endTag(t *tag, raw string) {
-	if len(t.attrs) > 0 {
-		p.sec.Lines(sectext.Unparsed, html.UnescapeString(raw))
-	}
+func (p *prepass) endTag(t *tag) {
 	switch t.atom {
 	case atom.Svg, atom.Math:
 		p.foreign = max(p.foreign-1, 0)
@@ -136,52 +139,47 @@ func (p *prepass) endTag(t *tag, raw string) {
 		p.templates = max(p.templates-1, 0)
 	}
 	p.growth.close(t.atom)
-	p.out = append(append(append(p.out, "</"...), t.name...), '>')
+	offset := len(p.out)
+	p.out = appendEndTag(p.out, t.name)
+	p.folder.end(t, p.out, offset)
 }
 
 // recordAttributes reads the source, and so also gets repeated attributes and those of ignored tags.
 func (p *prepass) recordAttributes(t *tag) {
-	bare := 0
 	for _, a := range t.attrs {
-		value := html.UnescapeString(a.value)
-		if t.atom == atom.Meta && strings.EqualFold(a.name, "content") {
-			p.sec.Lines(sectext.Meta, value)
-			continue
+		if t.atom == atom.Meta && a.Key == "content" {
+			p.sec.Lines(sectext.Meta, a.Val)
+		} else {
+			p.sec.Attribute(a.Val)
 		}
-		if len(a.raw) == len(a.name) {
-			bare++
-		}
-		p.sec.Attribute(value)
 	}
-	if bare > 2 { // A sentence in angle brackets reads as a tag with many bare attributes.
-		p.sec.Inline(sectext.Unparsed, t.name)
-		for _, a := range t.attrs {
-			p.sec.Inline(sectext.Unparsed, " "+a.name)
-		}
+	if t.bare > 2 { // A sentence in angle brackets reads as a tag with many bare attributes.
+		p.sec.Inline(sectext.Unparsed, html.UnescapeString(t.raw[1:len(t.raw)-1]))
 		p.sec.EndLine()
 	}
 }
 
-func (p *prepass) startTag(t *tag, raw string) {
-	p.growth.open(t, raw)
+func (p *prepass) startTag(t *tag) {
+	p.growth.open(t)
+	if p.folder.start(t, len(p.out)); p.foreign+p.templates > 0 {
+		p.folder.depth = 0
+	}
 	closed := t.selfClosing && (p.opts.XHTML || p.foreign > 0 || t.atom == atom.Svg || t.atom == atom.Math)
 	switch t.atom {
 	case atom.Noscript:
 		if !p.opts.Noscript {
-			p.rawText(t, raw, closed)
+			p.rawText(t, closed)
 			return
 		}
 	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea, atom.Xmp, atom.Plaintext:
-		p.rawText(t, raw, closed)
+		p.rawText(t, closed)
 		return
 	case atom.Html, atom.Body:
 		if p.rootTags++; p.rootTags > maxRootTags {
 			return
 		}
-	case atom.Base, atom.Meta, atom.Link, atom.Source:
-		if !p.metadata(t) {
-			raw = "<" + t.name + "/>"
-		}
+	case atom.Base, atom.Meta, atom.Link:
+		p.metadata(t)
 	case atom.Svg, atom.Math:
 		if !closed {
 			p.foreign++
@@ -194,21 +192,15 @@ func (p *prepass) startTag(t *tag, raw string) {
 	case atom.Frameset:
 		p.frameset = true
 	}
-	if p.foreign > 0 && t.name == "path" { // Outlines are long, and the tree has no use for them.
-		raw = "<path>"
-		if closed {
-			raw = "<path/>"
-		}
-	}
-	p.out = append(p.out, raw...)
+	p.out = appendTag(p.out, t.name, t)
 	if closed && p.opts.XHTML && p.foreign == 0 && t.atom != atom.Br {
 		p.growth.close(t.atom)
-		p.out = append(append(append(p.out, "</"...), t.name...), '>')
+		p.out = appendEndTag(p.out, t.name)
 	}
 }
 
-// metadata reads a tag that describes the page, and reports whether the tree needs its attributes.
-func (p *prepass) metadata(t *tag) bool {
+// metadata reads a tag that describes the page.
+func (p *prepass) metadata(t *tag) {
 	switch {
 	case p.templates > 0:
 	case t.atom == atom.Base:
@@ -217,11 +209,7 @@ func (p *prepass) metadata(t *tag) bool {
 		p.page.Refresh = cmp.Or(p.page.Refresh, t.get("content"))
 	case t.atom == atom.Meta && t.get("property") == "og:type":
 		p.page.Type = t.get("content")
-	case t.atom == atom.Meta:
-		return t.get("name") == "color-scheme"
 	case t.atom == atom.Link:
 		p.page.linksStyles = p.page.linksStyles || strings.Contains(strings.ToLower(t.get("rel")), "stylesheet")
-		return true
 	}
-	return false
 }

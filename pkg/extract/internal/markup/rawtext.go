@@ -11,7 +11,7 @@ import (
 
 // rawText takes an element whose content is not markup. Whether the parser agrees on that depends
 // on the tree, so what it gets never holds a "<".
-func (p *prepass) rawText(t *tag, startTag string, closed bool) {
+func (p *prepass) rawText(t *tag, closed bool) {
 	body := ""
 	if !closed {
 		body = p.src[p.pos:]
@@ -23,7 +23,7 @@ func (p *prepass) rawText(t *tag, startTag string, closed bool) {
 	case atom.Title, atom.Textarea:
 		kept = strings.ReplaceAll(body, "<", "&lt;")
 	case atom.Xmp, atom.Plaintext:
-		name, startTag, kept = "pre", "<pre"+startTag[1+len(t.name):], html.EscapeString(body)
+		name, kept = "pre", html.EscapeString(body)
 	case atom.Script:
 		kept = p.script(t, body)
 	case atom.Style:
@@ -35,11 +35,11 @@ func (p *prepass) rawText(t *tag, startTag string, closed bool) {
 		p.sec.Lines(sectext.Frame, html.UnescapeString(body))
 	}
 	if closed {
-		startTag = "<" + name + ">"
+		t = &tag{raw: "<>"}
 	}
-	p.out = append(append(p.out, startTag...), kept...)
+	p.out = append(appendTag(p.out, name, t), kept...)
 	if closed || name != t.name { // Otherwise the source's own end tag comes next.
-		p.out = append(append(append(p.out, "</"...), name...), '>')
+		p.out = appendEndTag(p.out, name)
 	}
 }
 

@@ -1,0 +1,90 @@
+package markup
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"baleen/pkg/extract/internal/sectext"
+)
+
+// outline spells a tree. It leaves out white space, which a table gives up along with misplaced text.
+func outline(b *strings.Builder, n *html.Node) {
+	if n.Type == html.TextNode {
+		b.WriteString(strings.Join(strings.Fields(n.Data), ""))
+		return
+	}
+	var attrs []string
+	for _, a := range n.Attr {
+		attrs = append(attrs, fmt.Sprintf("%s=%q", strings.ToLower(a.Key), a.Val))
+	}
+	slices.Sort(attrs)
+	fmt.Fprintf(b, "<%s:%s %d %s>", n.Namespace, n.Data, n.DataAtom, attrs)
+	for c := range n.ChildNodes() {
+		outline(b, c)
+	}
+	b.WriteString("</>")
+}
+
+func soup(random *rand.Rand, depth int) string {
+	names := strings.Fields(`span span a a a b code em i SPAN A p div li pre table tr td caption colgroup select option
+		svg math mi foreignObject annotation-xml template button font input br body head frameset x-y`)
+	attrs := []string{"", "", "", " hidden", " class=a", ` CLASS="b c" id='d'`, " id=a id=b", ` href="?a&amp;b&#62;"`, ` href="?a&copy=1&notit;"`,
+		` title="a>b"`, " title='\r\n'", " a\x00=\x00", " É=é", " type=hidden", " color=red", " encoding=text/html", " xlink:href=a", " a=b/", "/", " = a =\n'b'c"}
+	texts := []string{"x", "y z", " ", "\n", "\r", "&amp;", "&am", "p;", "&#255;", "&#1;", "a\x00", "< ", ">", "é"}
+	var b strings.Builder
+	for range random.IntN(4) {
+		name := names[random.IntN(1+random.IntN(len(names)))]
+		start, end := "<"+name+attrs[random.IntN(len(attrs))]+">", "</"+name+">"
+		switch n := random.IntN(10); {
+		case n < 3 || depth == 0:
+			b.WriteString(texts[random.IntN(len(texts))])
+		case n == 3:
+			b.WriteString(start)
+		case n == 4:
+			b.WriteString(end)
+		default:
+			b.WriteString(start + soup(random, depth-1) + end)
+		}
+	}
+	return b.String()
+}
+
+func TestTheTreeIsTheOneThatTheParserBuildsAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var parser Parser
+	var sec sectext.Builder
+	for range 5000 {
+		src := soup(random, 4) + soup(random, 4)
+		root, err := html.Parse(strings.NewReader(src))
+		if err != nil {
+			continue
+		}
+		sec.Reset(nil)
+		page, err := parser.Parse(src, Options{MaxNodes: 1_000_000}, &sec)
+		if err != nil {
+			t.Fatalf("%q: %v", src, err)
+		}
+		var got, want strings.Builder
+		outline(&got, page.Root)
+		if outline(&want, root); got.String() != want.String() {
+			t.Fatalf("%q\n got %q\nwant %q", src, &got, &want)
+		}
+	}
+}
+
+func TestAPageCannotWriteTheMarks(t *testing.T) {
+	var sec sectext.Builder
+	sec.Reset(nil)
+	page, err := new(Parser).Parse("<p hidden \xfe9 hidden>\xffb \xfe9>a\xff/b>", Options{MaxNodes: 100}, &sec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := page.Root.FirstChild.LastChild.FirstChild; len(p.Attr) != 2 || p.FirstChild.Data != "\ufffdb \ufffd9>a\ufffd/b>" {
+		t.Errorf("got %+v with %+v", p, p.FirstChild)
+	}
+}
