@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"baleen/internal/desk"
 )
@@ -17,6 +18,9 @@ const maxNamedFields, maxFieldName = 10, 64
 
 // decode reads a JSON object into a struct, field by field, so that each mistake can be given its name.
 func decode(data []byte, into any) error {
+	if !utf8.Valid(data) { // the library would replace such bytes, and another URL would be fetched
+		return desk.Errorf(desk.Invalid, "the body is not JSON in UTF-8: it is in another encoding")
+	}
 	var given map[string]json.RawMessage
 	// Editors on Windows start a file with a byte-order mark.
 	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &given); err != nil {

@@ -37,6 +37,7 @@ type API struct {
 
 	RateLimit       int           `env:"RATE_LIMIT" envDefault:"12000" doc:"Requests a minute from one client to one replica. 0 is no limit."`
 	SubmitRateLimit int           `env:"SUBMIT_RATE_LIMIT" envDefault:"120" doc:"Crawls a minute that one client may submit to one replica. 0 is no limit."`
+	MaxOpens        int           `env:"MAX_OPENS" envDefault:"12" doc:"Single pages that one client may have under way at one replica. Further ones wait. Raise it as workers are added; 0 is no limit."`
 	MaxBody         run.Size      `env:"MAX_BODY" envDefault:"2MiB" doc:"The largest request body."`
 	MaxRunPages     int           `env:"MAX_RUN_PAGES" envDefault:"1000000" doc:"The highest maxPages that a caller may ask for. 0 is no ceiling."`
 	MaxRunBytes     run.Size      `env:"MAX_RUN_BYTES" doc:"The highest maxBytes that a caller may ask for, and that of a run which asks for none."`
@@ -126,6 +127,7 @@ func (a API) check() (err error) {
 
 	need(a.RateLimit >= 0, "RATE_LIMIT must be 0 or more")
 	need(a.SubmitRateLimit >= 0, "SUBMIT_RATE_LIMIT must be 0 or more")
+	need(a.MaxOpens >= 0, "MAX_OPENS must be 0 or more")
 	need(a.MaxBody >= 1<<10 && a.MaxBody <= 16<<20, "MAX_BODY must be from 1KiB to 16MiB")
 	need(a.MaxRunPages >= 0, "MAX_RUN_PAGES must be 0 or more")
 	need(!slices.Contains(a.Proxies(), netip.Prefix{}), "TRUSTED_PROXIES must list addresses or ranges such as 10.0.0.0/8")

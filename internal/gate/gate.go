@@ -44,6 +44,8 @@ type Config struct {
 	Outbox   *webhook.Outbox
 	Log      *zap.Logger
 	Host     secrets.Host
+	// FetchTimeout is the longest that a worker is taken to spend on a page.
+	FetchTimeout time.Duration
 }
 
 // Gate is safe for concurrent use.
@@ -53,6 +55,9 @@ type Gate struct {
 	submissions *ratelimit.Rate
 	claims      notes.Shelf[claim]
 	search      *search.Searcher
+
+	opens, siteOpens *ratelimit.Line
+	seeds            *ratelimit.Share
 }
 
 // New returns a gate. Once closing has ended, Status waits no more.
@@ -60,6 +65,8 @@ func New(closing context.Context, cfg Config) *Gate {
 	return &Gate{
 		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
 		claims: notes.On[claim](cfg.Store.System(), "idempotency/"), search: search.New(cfg.Desk, int64(cfg.Settings.SearchCache)),
+		opens: ratelimit.NewLine(cfg.Settings.MaxOpens), siteOpens: ratelimit.NewLine(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
+		seeds: ratelimit.NewShare(maxSeeds, "seeds in running crawls"),
 	}
 }
 

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -93,5 +94,19 @@ func TestAnErrorShowsNoHostPathAndNothingInternal(t *testing.T) {
 		if told := g.Explain(t.Context(), err); strings.Contains(told.Message, "ada") {
 			t.Errorf("told %q", told.Message)
 		}
+	}
+}
+
+func TestATenantsCrawlsHoldOnlySoManySeeds(t *testing.T) {
+	g := newGate(t)
+	hold := func(tenant string, seeds int) error { return failure(g.holdSeeds(tenant, seeds)) }
+	release, err := g.holdSeeds("acme", 2*maxSeeds) // one list always fits
+	if err = errors.Join(err, hold("acme", fewSeeds), hold("zeta", maxSeeds)); err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, desk.TooMany, hold("acme", fewSeeds+1))
+	release("")
+	for hold("acme", maxSeeds) != nil {
+		runtime.Gosched()
 	}
 }

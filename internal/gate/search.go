@@ -26,6 +26,15 @@ func (g *Gate) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Pa
 	return g.search.Lookup(ctx, ref, urlOrID)
 }
 
+// Originals is search.Searcher.Originals.
+func (g *Gate) Originals(ctx context.Context, ref run.Ref, records []run.Record) ([]run.Record, error) {
+	ref, err := g.Own(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return g.search.Originals(ctx, ref, records)
+}
+
 // Cite is search.Searcher.Cite.
 func (g *Gate) Cite(ctx context.Context, ref run.Ref, claim search.Claim) (search.Citation, error) {
 	ref, err := g.Own(ctx, ref)

@@ -47,7 +47,7 @@ func (g *Gate) SubmitWith(ctx context.Context, s desk.Submission, extras Extras)
 	return info, err
 }
 
-// start stores nothing until the request and the webhook have passed, so a mistake does not use up a key.
+// start leaves nothing stored for a request with a mistake, so that does not use up a key.
 func (g *Gate) start(ctx context.Context, s desk.Submission, extras Extras, e *audit.Event) (info run.Info, err error) {
 	request, err := g.withinCeilings(ctx, s)
 	if err != nil {
@@ -60,6 +60,12 @@ func (g *Gate) start(ctx context.Context, s desk.Submission, extras Extras, e *a
 			return info, err
 		}
 	}
+	release, err := g.holdSeeds(s.Tenant, len(request.URLs))
+	if err != nil {
+		return info, err
+	}
+	defer func() { release(info.ID) }()
+	newID := s.ID
 	if extras.IdempotencyKey != "" {
 		if s.ID, err = g.claim(ctx, s, extras); err != nil {
 			return info, err
@@ -71,12 +77,34 @@ func (g *Gate) start(ctx context.Context, s desk.Submission, extras Extras, e *a
 		}
 	}
 	e.Run, s.Request = s.ID, request
-	return g.cfg.Desk.Submit(ctx, s)
+	info, err = g.cfg.Desk.Submit(ctx, s)
+	// After any other failure the run may yet start, by this order or by a repeat with the same key.
+	if s.ID == newID && (desk.Is(err, desk.Invalid) || desk.Is(err, desk.TooMany) && extras.IdempotencyKey == "") {
+		g.withdraw(ctx, s, extras)
+	}
+	return info, err
+}
+
+// withdraw removes what was stored for a run that was refused. What it cannot remove is swept later.
+func (g *Gate) withdraw(ctx context.Context, s desk.Submission, extras Extras) {
+	if extras.Webhook != nil {
+		_ = g.cfg.Outbox.Forget(ctx, s.Ref)
+	}
+	if extras.IdempotencyKey != "" {
+		name, _ := claimOf(s, extras)
+		_ = g.claims.Delete(ctx, name)
+	}
 }
 
 // withinCeilings completes a request. A budget that the caller gave is refused if it is over its ceiling;
 // one that is a default or is inherited is lowered to it.
 func (g *Gate) withinCeilings(ctx context.Context, s desk.Submission) (run.Request, error) {
+	if err := checkRules(s.Request.Include, s.Request.Exclude, s.Request.Select, s.Request.Drop); err != nil {
+		return run.Request{}, err
+	}
+	if err := checkExpressions(s.Request.Include, s.Request.Exclude); err != nil {
+		return run.Request{}, err
+	}
 	request, err := g.cfg.Desk.Complete(ctx, s.Tenant, s.Request)
 	if err != nil {
 		return request, err

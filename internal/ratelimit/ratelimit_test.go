@@ -1,8 +1,10 @@
 package ratelimit
 
 import (
+	"context"
 	"errors"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -49,5 +51,28 @@ func TestAShareIsFreeAgainOnceReturned(t *testing.T) {
 	s.Return("b", 10)
 	if len(s.held) != 0 {
 		t.Errorf("still held: %v", s.held)
+	}
+}
+
+func TestALineLetsTheNextInWhenOneLeavesAndThenForgetsItsClient(t *testing.T) {
+	l := NewLine(1)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	leave, err := l.Enter(ended, "a")
+	if err != nil {
+		t.Fatalf("a free turn was refused: %v", err)
+	}
+	if _, err := l.Enter(ended, "a"); err == nil {
+		t.Fatal("a second turn was given")
+	}
+	var first sync.WaitGroup
+	first.Go(leave)
+	next, err := l.Enter(t.Context(), "a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	next()
+	if first.Wait(); len(l.clients) != 0 {
+		t.Errorf("still kept: %v", l.clients)
 	}
 }

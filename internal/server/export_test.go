@@ -10,6 +10,9 @@ import (
 // MaxWaiting is how many connections may be without a whole request.
 const MaxWaiting = maxWaiting
 
+// MaxHeavy is how many of those may have sent long headers.
+const MaxHeavy = maxHeavy
+
 // Patterns returns the pattern of every route that Serve mounts.
 func Patterns(ctx context.Context, env *wiring.Env, store *runstore.Store) (patterns []string, err error) {
 	p, err := newParts(ctx, env, nil, store, nil)

@@ -135,6 +135,74 @@ func TestAFloodFromOneClientLeavesAnotherWorkingAndMemoryLevel(t *testing.T) {
 	}
 }
 
+func TestOnlyAFewConnectionsMayWaitWithLongHeadersAndNoneWithMany(t *testing.T) {
+	s := apitest.Start(t)
+	start := "GET /v1/me HTTP/1.1\r\nHost: localhost\r\n"
+	plain := begin(t, s, start)
+	if status := statusOf(begin(t, s, start+strings.Repeat("A: b\r\n", 2000)+"\r\n")); status != 0 {
+		t.Errorf("2,000 headers got %d", status)
+	}
+	s.Call("", "POST /v1/open", strings.Repeat("\n", 50_000)+"{}").Want(400, "give a URL")
+	const extra = 20
+	dropped := make(chan int, server.MaxHeavy+extra)
+	for range cap(dropped) {
+		conn := begin(t, s, start+"A: "+strings.Repeat("b", 20_000))
+		go func() { dropped <- statusOf(conn) }()
+	}
+	for range extra {
+		<-dropped
+	}
+	// Had they only timed out, the older connection would have too.
+	_, _ = plain.Write([]byte("\r\n"))
+	if status := statusOf(plain); status != 200 {
+		t.Errorf("an ordinary request got %d", status)
+	}
+}
+
+func TestOneClientsSlowPagesLeaveRoomForAnothers(t *testing.T) {
+	// The worker has four slots for single pages.
+	sites := []*apitest.Site{apitest.NewSite(t), apitest.NewSite(t), apitest.NewSite(t)}
+	s := apitest.Start(t, apitest.Tokens("BALEEN_WORKER_SLOTS=16", "BALEEN_MAX_OPENS=3")...)
+	open := func(token string, site int, path, timeout string) apitest.Reply {
+		return s.Call(token, "POST /v1/open", fmt.Sprintf(`{"url":"%s%s","timeout":%q}`, sites[site].URL, path, timeout))
+	}
+	var slow sync.WaitGroup
+	hold := func(site int) {
+		open(apitest.Admin, site, "/page/1", "1m").Want(200) // a new host is asked for one page at a time
+		slow.Go(func() { open(apitest.Acme, site, "/held/page", "1m").Want(200, `"outcome":"accepted"`) })
+		<-sites[site].Held
+	}
+	hold(0)
+	hold(0)
+	open(apitest.Acme, 0, "/page/1", "50ms").Want(429, "3 at once")
+	hold(1)
+	open(apitest.Acme, 2, "/page/1", "50ms").Want(429, "3 at once")
+	slow.Go(func() { open(apitest.Acme, 2, "/page/1", "1m").Want(200, `"outcome":"accepted"`) })
+	open(apitest.Admin, 2, "/page/1", "1m").Want(200, `"outcome":"accepted"`)
+	sites[0].Release()
+	sites[1].Release()
+	slow.Wait()
+}
+
+func TestAPageThatWasGivenUpKeepsItsTurn(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_MAX_OPENS=1")
+	body := `{"url":"` + site.URL + `/held/page","timeout":"50ms"}`
+	s.Call("", "POST /v1/open", body).Want(200, "FETCH_TIMEOUT")
+	s.Call("", "POST /v1/open", body).Want(429)
+	site.Release()
+}
+
+func TestLongListsOfRulesAreRefused(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	body := func(rules int) string {
+		return `{"url":"` + site.URL + `/page/1","drop":["nav"` + strings.Repeat(`,".sidebar"`, rules) + `]}`
+	}
+	for request, status := range map[string]int{"POST /v1/runs": 202, "POST /v1/open": 200} {
+		s.Call("", request, body(10)).Want(status)
+		s.Call("", request, body(4000)).Want(400, "32 KiB")
+	}
+}
+
 func BenchmarkWarmOpenOf100kB(b *testing.B) {
 	site, s := apitest.NewSite(b), apitest.Start(b, apitest.Tokens("BALEEN_RATE_LIMIT=0")...)
 	body := `{"url":"` + site.URL + `/large"}`

@@ -7,10 +7,8 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"go.uber.org/zap"
 
 	"baleen/internal/webhook"
@@ -26,7 +24,6 @@ const (
 	readTimeout   = 30 * time.Second
 	idleTimeout   = 2 * time.Minute
 	maxHeader     = 32 << 10
-	maxWaiting    = 2048
 )
 
 // Listen checks the API's settings, takes its address, and writes that to env.General.Listen with the real port.
@@ -58,28 +55,13 @@ func Listen(env *wiring.Env) (net.Listener, error) {
 	return listener, nil
 }
 
-func newHTTPServer(handler http.Handler, log *zap.Logger) *http.Server {
-	return &http.Server{
-		Handler: handler, ErrorLog: zap.NewStdLog(log), ConnState: limitWaiting(maxWaiting),
+// startHTTP serves a listener that Listen gave. The channel gets the error that ends it.
+func startHTTP(listener net.Listener, handler http.Handler, log *zap.Logger) (*http.Server, <-chan error) {
+	lobby, ended := newLobby(listener), make(chan error, 1)
+	server := &http.Server{
+		Handler: handler, ErrorLog: zap.NewStdLog(log), ConnState: lobby.track,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader,
 	}
-}
-
-// limitWaiting bounds the connections that have not yet sent a whole request, and so belong to no client.
-// It closes the one that has waited longest: refusing new ones would let a slow sender lock everyone out.
-func limitWaiting(most int) func(net.Conn, http.ConnState) {
-	var mu sync.Mutex
-	waiting, _ := simplelru.NewLRU[net.Conn, struct{}](most+1, nil) // fails only for a size of 0
-	return func(conn net.Conn, state http.ConnState) {
-		mu.Lock()
-		defer mu.Unlock()
-		if state != http.StateNew && state != http.StateIdle {
-			waiting.Remove(conn)
-			return
-		}
-		if waiting.Add(conn, struct{}{}); waiting.Len() > most {
-			oldest, _, _ := waiting.RemoveOldest()
-			_ = oldest.Close()
-		}
-	}
+	go func() { ended <- server.Serve(lobby) }()
+	return server, ended
 }

@@ -67,9 +67,8 @@ func Serve(ctx context.Context, env *wiring.Env, listener net.Listener, conn *bu
 	}
 	defer p.start(conn)()
 
-	server := newHTTPServer(api.NewHandler(api.Config{Settings: env.API, Door: p.door, Gate: p.gate, Log: env.Log, Registry: env.Registry}, p.routes()), env.Log)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	handler := api.NewHandler(api.Config{Settings: env.API, Door: p.door, Gate: p.gate, Log: env.Log, Registry: env.Registry}, p.routes())
+	server, failed := startHTTP(listener, handler, env.Log)
 	env.Log.Info("listening", zap.Stringer("address", listener.Addr()))
 	select {
 	case err = <-failed:
@@ -98,7 +97,7 @@ func newParts(closing context.Context, env *wiring.Env, conn *bus.Conn, store *r
 	}, store, env.Log, env.Registry)
 	p.gate = gate.New(closing, gate.Config{
 		Settings: env.API, Desk: desk.New(store, conn, seal.Key(env.General.SealKey)), Store: store,
-		Audit: p.audit, Outbox: p.outbox, Log: env.Log, Host: env.Host,
+		Audit: p.audit, Outbox: p.outbox, Log: env.Log, Host: env.Host, FetchTimeout: env.Worker.RequestTimeout,
 	})
 	return p, nil
 }

@@ -21,13 +21,12 @@ func AwaitStore(ctx context.Context, env *wiring.Env) (objstore.Store, error) {
 		return nil, err
 	}
 	defer listener.Close()
-	server := newHTTPServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server, _ := startHTTP(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/healthz" {
 			http.Error(w, "waiting for the store", http.StatusServiceUnavailable)
 		}
 	}), env.Log)
 	defer server.Close()
-	go func() { _ = server.Serve(listener) }()
 	for {
 		store, err := env.OpenStore(ctx)
 		if !objstore.IsOutage(err) {

@@ -112,6 +112,9 @@ func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
 		{"POST /v1/runs", `[]`, 400, "JSON object"},
 		{"POST /v1/runs", `{"url":`, 400, "not JSON"},
 		{"POST /v1/runs", "\xff\xfe{\x00}\x00", 400, "UTF-8"},
+		{"POST /v1/runs", `{"url":"` + site.URL + "/caf\xe9\"}", 400, "another encoding"},
+		{"POST /v1/runs", seed + `"exclude":"` + sampleKey() + `"}`, 400, "holds a credential"},
+		{"POST /v1/runs", seed + `"include":"` + strings.Repeat("a{1000}", 101) + `"}`, 400, "too large"},
 		{"POST /v1/runs", seed + `"max_pages":1,"Depth":2}`, 400, `unknown fields "Depth", "max_pages"`},
 		{"POST /v1/runs", seed + `"` + sampleKey() + `":1}`, 400, "unknown fields"},
 		{"POST /v1/runs", seed + `"depth":"2"}`, 400, "depth: give a whole number"},
@@ -165,9 +168,10 @@ func TestAFaultOfOursGivesOnlyARequestID(t *testing.T) {
 }
 
 func TestAnIdempotencyKeyStartsOneRun(t *testing.T) {
-	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens("BALEEN_SUBMIT_RATE_LIMIT=10")...)
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens("BALEEN_SUBMIT_RATE_LIMIT=11")...)
 	body, key := `{"url":"`+site.URL+`/held/"}`, "Idempotency-Key: nightly/1"
 	s.Call(apitest.Admin, "POST /v1/runs", `{"depth":-1}`, key).Want(400) // does not use the key up
+	s.Call(apitest.Admin, "POST /v1/runs", `{"url":"`+site.URL+`","headers":{"Host":"a"}}`, key).Want(400)
 	replies := make([]apitest.Reply, 8)
 	var racers sync.WaitGroup
 	for i := range replies {

@@ -87,3 +87,14 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 		t.Errorf("a webhook's address or secret is shown: %s", all)
 	}
 }
+
+func TestARefusedSubmissionLeavesNoWebhookSecretInTheStore(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_MAX_RUNS=1")
+	s.Submit("", site.URL+"/held/")
+	body := `{"url":"` + site.URL + `","webhook":{"url":"` + site.URL + `","secret":"` + outboundSecret + `"}`
+	s.Call("", "POST /v1/runs", body+`}`).Want(429)
+	s.Call("", "POST /v1/runs", body+`,"headers":{"Host":"a"}}`, "Idempotency-Key: k").Want(400)
+	for name, err := range s.Store.System().List(t.Context(), "webhooks/", "") {
+		t.Errorf("%s is left: %v", name, err)
+	}
+}

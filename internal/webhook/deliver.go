@@ -17,6 +17,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
+	"baleen/internal/ratelimit"
 	"baleen/pkg/reason"
 )
 
@@ -25,7 +26,8 @@ const (
 	// claimTime is how long an attempt is left to its replica before another takes that one for dead.
 	claimTime   = 3 * sendTimeout
 	maxAttempts = 10
-	maxSends    = 64
+	// A tenant's callers get only some of the sends, so that their slow receivers hold up nobody else's events.
+	maxSends, tenantSends = 64, 16
 )
 
 func newClient(transport *http.Transport) *http.Client {
@@ -44,6 +46,7 @@ func (o *Outbox) Run(ctx context.Context) {
 		resting sync.Map
 	)
 	sends.SetLimit(maxSends)
+	shares := ratelimit.NewShare(tenantSends, "sends")
 	for ctx.Err() == nil {
 		names, _ := o.letters.Names(ctx) // the frontier reports a store that is down
 		for i, name := range names {
@@ -51,10 +54,12 @@ func (o *Outbox) Run(ctx context.Context) {
 			if i+1 < len(names) && strings.HasPrefix(names[i+1], id+".") || ctx.Err() != nil {
 				continue // only the last attempt counts
 			}
-			if _, busy := resting.LoadOrStore(id, true); busy {
+			if _, busy := resting.Load(id); busy || shares.Take(audience(id), 1) != nil {
 				continue
 			}
+			resting.Store(id, true)
 			sends.Go(func() error {
+				defer shares.Return(audience(id), 1)
 				attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), claimTime)
 				defer cancel()
 				due, err := o.attempt(attempt, name)
@@ -72,6 +77,13 @@ func (o *Outbox) Run(ctx context.Context) {
 		}
 	}
 	_ = sends.Wait()
+}
+
+// audience is a letter's id, <tenant>_<run>_<operator or caller>, without its run.
+func audience(id string) string {
+	tenant, rest, _ := strings.Cut(id, "_")
+	_, to, _ := strings.Cut(rest, "_")
+	return tenant + "_" + to
 }
 
 // attempt sends a letter if it is due and no other replica is first, and returns when to look at it again.

@@ -208,3 +208,27 @@ func TestNothingIsKeptForEver(t *testing.T) {
 		}
 	}
 }
+
+func TestOneTenantsSlowReceiverHoldsUpNobodyElse(t *testing.T) {
+	f, heard := newFixture(t), make(chan int32, 1)
+	released, release := context.WithCancel(t.Context())
+	f.receiver = httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.Header.Get("Webhook-Id"), "acme_") {
+			<-released.Done()
+			return
+		}
+		heard <- f.dials.Load()
+		release()
+	}))
+	defer f.receiver.Close()
+	o := f.replica(time.Millisecond)
+	for _, tenant := range append(slices.Repeat([]string{"acme"}, maxSends), "zeta") {
+		f.info.Ref = run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}
+		f.expect(o)
+		must(t, o.Ended(t.Context(), f.info))
+	}
+	f.drain(o)
+	if sends := <-heard; sends > tenantSends+1 {
+		t.Errorf("the other tenant's event was send number %d", sends)
+	}
+}

@@ -95,4 +95,9 @@ func (o *Outbox) Expect(ctx context.Context, ref run.Ref, a Approved) error {
 	return o.wishes.Put(ctx, nameOf(ref), wish{ref, a.target, a.reach})
 }
 
+// Forget undoes Expect, for a run that was refused.
+func (o *Outbox) Forget(ctx context.Context, ref run.Ref) error {
+	return o.wishes.Delete(ctx, nameOf(ref))
+}
+
 func nameOf(ref run.Ref) string { return ref.Tenant + "_" + ref.ID }
