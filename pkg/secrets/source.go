@@ -10,7 +10,8 @@ import (
 
 const (
 	secretName = `[A-Z0-9_]*(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL)S?(?:_[A-Z0-9_]*)?\b`
-	storeName  = `(?:[^\s"'|;&<>]*[/\\])?(?:[\w-]*\.env(?:\.[\w.-]+)?|[\w*.-]+\.(?:pem|key|p12|pfx)|id_(?:rsa|dsa|ecdsa|ed25519)[\w.*-]*|` +
+	// The folder holds nothing that a name can follow, or each name on a line would be read to the line's end.
+	storeName = `(?:[^\s"'|;&<>@=(]*[/\\])?(?:[\w-]*\.env(?:\.[\w.-]+)?|[\w*.-]+\.(?:pem|key|p12|pfx)|id_(?:rsa|dsa|ecdsa|ed25519)[\w.*-]*|` +
 		`[\w.-]*kubeconfig[\w.-]*|\.kube/config|\.aws/credentials|\.docker/config\.json|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|/proc/\w+/environ)`
 	command = "(?:^|[;&|(`]|\\$ |sudo |-c [\"'])[ \t]*"
 )
