@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -63,7 +64,9 @@ func (f formats) document(page *desk.Page) document {
 // linksOf returns the distinct web addresses that Markdown links to, in order.
 func linksOf(markdown string) []string {
 	source, links, seen := []byte(markdown), []string{}, map[string]bool{}
-	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	// Of the table extension only the part that finds cells: the rest is quadratic in cells with an escaped bar.
+	cells := parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 0))
+	root := goldmark.New(goldmark.WithParserOptions(cells)).Parser().Parse(text.NewReader(source))
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		var target string
 		switch n := node.(type) {

@@ -137,7 +137,7 @@ func (s *service) listLinks(ctx context.Context, info *run.Info, o mapOptions) (
 			}
 		}
 	}
-	if info.Status == run.Complete || o.request.Sitemap == run.SitemapOnly {
+	if info.Status == run.Complete || len(accepted) == 0 || o.request.Sitemap == run.SitemapOnly {
 		return list.links, nil
 	}
 	area, deadline := areaOf(cmp.Or(accepted[0].FinalURL, accepted[0].URL), o.request.Scope), time.Now().Add(mapGrace)

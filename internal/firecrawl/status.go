@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	maxDocuments = 100
-	readsAtOnce  = 8
+	// The first reply is short, as it is polled. Later ones are long, as each reads run.json, which lists a batch's URLs.
+	firstDocuments, laterDocuments = 100, 2000
+	readsAtOnce                    = 8
 	// storePatience is how long a later page waits for the store, since the SDKs hide its error from their caller.
 	storePatience = 20 * time.Second
 )
@@ -59,23 +60,34 @@ func (s *service) progress(r *http.Request, j job) (progress, error) {
 		return progress{}, err
 	}
 	p := progress{Success: true, Status: statusOf(&info), Completed: info.Counts.Accepted, ExpiresAt: info.ExpiresAt, Warning: warningOf(&info)}
-	q := desk.Query{Cursor: r.URL.Query().Get("cursor"), Limit: maxDocuments, Outcomes: []run.Outcome{run.Accepted}}
+	q := desk.Query{Cursor: r.URL.Query().Get("cursor"), Limit: firstDocuments, Outcomes: []run.Outcome{run.Accepted}}
+	if q.Cursor != "" {
+		q.Limit = laterDocuments
+	}
 	if j.kind == batch { // each URL that was asked for gets its document
 		q.Outcomes, p.Completed = append(q.Outcomes, run.Duplicate), p.Completed+info.Counts.Duplicate
 	}
 	p.Total = p.Completed + info.Counts.Waiting
-	window, err := s.gate.Records(r.Context(), j.ref, q)
-	if q.Limit = fitting(window.Records); q.Limit < len(window.Records) {
-		window, err = s.gate.Records(r.Context(), j.ref, q)
-	}
+	window, originals, err := s.window(r.Context(), j.ref, q)
 	if err != nil {
 		return p, err
 	}
 	if window.More {
 		p.Next = j.address(r, "", window.Cursor)
 	}
-	p.Data, err = s.documents(r.Context(), j, window.Records)
+	p.Data, err = s.documents(r.Context(), j, window.Records, originals)
 	return p, err
+}
+
+// window returns as many records as go into one reply, and for each the record that has its text.
+func (s *service) window(ctx context.Context, ref run.Ref, q desk.Query) (window desk.Window, originals []run.Record, err error) {
+	if window, err = s.gate.Records(ctx, ref, q); err == nil {
+		originals, err = s.gate.Originals(ctx, ref, window.Records)
+	}
+	if q.Limit = fitting(originals); q.Limit < len(originals) {
+		window, err = s.gate.Records(ctx, ref, q)
+	}
+	return window, originals, err
 }
 
 func warningOf(info *run.Info) string {
@@ -104,25 +116,23 @@ func fitting(records []run.Record) int {
 	return len(records)
 }
 
-func (s *service) documents(ctx context.Context, j job, records []run.Record) ([]document, error) {
+func (s *service) documents(ctx context.Context, j job, records, originals []run.Record) ([]document, error) {
 	documents := make([]document, len(records))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(readsAtOnce)
 	for i := range records {
 		group.Go(func() (err error) {
-			documents[i], err = s.document(ctx, j, &records[i])
+			documents[i], err = s.document(ctx, j, &records[i], &originals[i])
 			return err
 		})
 	}
 	return documents, group.Wait()
 }
 
-func (s *service) document(ctx context.Context, j job, record *run.Record) (document, error) {
-	page, err := s.gate.Read(ctx, j.ref, record)
-	if record.Outcome == run.Duplicate {
-		page, err = s.gate.Lookup(ctx, j.ref, record.DuplicateOf.String())
-		page.ID, page.URL, page.FinalURL = record.ID, record.URL, cmp.Or(record.FinalURL, page.FinalURL)
-	}
+// document shows a record with the text of its original.
+func (s *service) document(ctx context.Context, j job, record, original *run.Record) (document, error) {
+	page, err := s.gate.Read(ctx, j.ref, original)
+	page.ID, page.URL, page.FinalURL = record.ID, record.URL, cmp.Or(record.FinalURL, page.FinalURL)
 	// A damaged page gets a row that says so, since an error would cut off the rows after it.
 	if desk.Is(err, desk.Conflict) {
 		return document{Metadata: metadata{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -87,4 +88,16 @@ func TestAServerThatStopsGivesTheCallerItsRun(t *testing.T) {
 	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), "runId: "+id+`\nstatus: RUNNING`) {
 		t.Errorf("%s", body)
 	}
+}
+
+func TestAPageThatIsBeingReadInPartsIsNotServedToAnotherTenantOrOnceDeleted(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
+	id := s.Crawl(apitest.Admin, site.URL+"/large").ID
+	first := s.Call(apitest.Viewer, "POST /mcp", message("web_read", fmt.Sprintf(`{"runId":%q,"url":"%s/large"}`, id, site.URL)), headers...)
+	arguments := regexp.MustCompile(`next: web_read (\{.*?\})`).FindStringSubmatch(first.Want(http.StatusOK, "next: ").Body)[1]
+	next := message("web_read", strings.ReplaceAll(arguments, `\"`, `"`))
+	s.Call(apitest.Viewer, "POST /mcp", next, headers...).Want(http.StatusOK, "mouthful")
+	s.Call(apitest.Acme, "POST /mcp", next, headers...).Want(http.StatusOK, "error: not_found")
+	s.Call(apitest.Admin, "DELETE /v1/runs/"+id, "").Want(http.StatusNoContent)
+	s.Call(apitest.Viewer, "POST /mcp", next, headers...).Want(http.StatusOK, "error: not_found")
 }

@@ -69,7 +69,11 @@ func (c *call) open(ctx context.Context, in *openInput) error {
 }
 
 func (c *call) read(ctx context.Context, in *readInput) error {
-	page, err := c.Lookup(ctx, c.ref(in.RunID), in.page())
+	lookUp := c.Lookup
+	if in.Offset > 0 && in.RunID != "" && in.PageID != "" { // a URL may come to mean a newer fetch; an id never does
+		lookUp = c.fromShelf
+	}
+	page, err := lookUp(ctx, c.ref(in.RunID), in.page())
 	if err != nil {
 		return err
 	}

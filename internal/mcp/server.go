@@ -49,6 +49,7 @@ type call struct {
 	Backend
 	reply
 	tenant  string
+	shelf   *shelf
 	request *sdk.CallToolRequest
 }
 
@@ -58,34 +59,34 @@ func newServer(cfg Config) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "baleen", Title: "Baleen", Version: version.Number}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	no, yes := false, true
+	pages, no, yes := newShelf(), false, true
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: &no}
 	fetches := &sdk.ToolAnnotations{DestructiveHint: &no, OpenWorldHint: &yes}
 
-	add(server, cfg, (*call).open, &sdk.Tool{
+	add(server, cfg, pages, (*call).open, &sdk.Tool{
 		Name: "web_open", Title: "Open a web page", Annotations: fetches,
 		Description: "Fetch one web page now, scan it for prompt injection, and return it as Markdown. " +
 			"A long page comes in parts, which web_read continues. Of a page that is not accepted, only the reason is returned.",
 	})
-	add(server, cfg, (*call).crawl, &sdk.Tool{
+	add(server, cfg, pages, (*call).crawl, &sdk.Tool{
 		Name: "web_crawl", Title: "Crawl a site", Annotations: fetches,
 		Description: "Crawl a site from a URL, and store each page that passes the scan, for web_find and web_read. " +
 			"Returns a runId, counts and the first pages. A crawl that outlasts waitSeconds goes on: follow it with web_status.",
 	})
-	add(server, cfg, (*call).status, &sdk.Tool{
+	add(server, cfg, pages, (*call).status, &sdk.Tool{
 		Name: "web_status", Title: "Follow a crawl", Annotations: &sdk.ToolAnnotations{DestructiveHint: &no, IdempotentHint: true, OpenWorldHint: &no},
 		Description: "Report on a run and list its pages, by cursor. It can also wait for the run's end, or cancel it and keep what it has.",
 	})
-	add(server, cfg, (*call).find, &sdk.Tool{
+	add(server, cfg, pages, (*call).find, &sdk.Tool{
 		Name: "web_find", Title: "Search stored pages", Annotations: reads,
 		Description: "Return the passages that best match some keywords, each with its heading and URL. " +
 			"It searches a run, even one that is still going, or one page that was opened or crawled. It is not a web search engine.",
 	})
-	add(server, cfg, (*call).read, &sdk.Tool{
+	add(server, cfg, pages, (*call).read, &sdk.Tool{
 		Name: "web_read", Title: "Read a stored page", Annotations: reads,
 		Description: "Return a page that was opened or crawled, from an offset on, in parts that fit a token budget. Nothing is fetched.",
 	})
-	add(server, cfg, (*call).cite, &sdk.Tool{
+	add(server, cfg, pages, (*call).cite, &sdk.Tool{
 		Name: "web_cite", Title: "Check a quote", Annotations: reads,
 		Description: "Check that a quote stands word for word in a page that was opened or crawled. " +
 			"Only white space, Markdown marks, link targets and the style of quotation marks may differ. Nothing is fetched.",
@@ -94,7 +95,7 @@ func newServer(cfg Config) *sdk.Server {
 }
 
 // add offers a tool. Replies are text alone, as a host may show structured content to its model with no fence.
-func add[In any](server *sdk.Server, cfg Config, handle func(*call, context.Context, *In) error, tool *sdk.Tool) {
+func add[In any](server *sdk.Server, cfg Config, pages *shelf, handle func(*call, context.Context, *In) error, tool *sdk.Tool) {
 	tool.Description, tool.InputSchema = tool.Description+" "+Notice, schemaFor[In]()
 	answer := func(ctx context.Context, c *call, in *In) (err error) {
 		defer func() {
@@ -110,7 +111,7 @@ func add[In any](server *sdk.Server, cfg Config, handle func(*call, context.Cont
 	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		ctx, cancel := untilDisconnect(ctx)
 		defer cancel()
-		c := &call{tenant: cfg.Tenant, request: request}
+		c := &call{tenant: cfg.Tenant, shelf: pages, request: request}
 		if err := answer(ctx, c, &in); err != nil {
 			told := cfg.Explain(ctx, err)
 			c.reply = reply{failed: true}

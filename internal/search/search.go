@@ -6,6 +6,7 @@ import (
 	"container/list"
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -135,6 +136,24 @@ func (s *Searcher) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (des
 		return desk.Page{}, err
 	}
 	return s.desk.Read(ctx, ref, &found.Record)
+}
+
+// Originals returns the accepted record behind each of a run's records: a duplicate's twin, or else the record itself.
+func (s *Searcher) Originals(ctx context.Context, ref run.Ref, records []run.Record) ([]run.Record, error) {
+	if !slices.ContainsFunc(records, func(r run.Record) bool { return r.Outcome == run.Duplicate }) {
+		return records, nil
+	}
+	e, _, err := s.current(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	originals := slices.Clone(records)
+	for i := range records {
+		if twin := e.catalog.lookup(pageName{id: records[i].DuplicateOf}); records[i].Outcome == run.Duplicate && twin != nil {
+			originals[i] = twin.Record
+		}
+	}
+	return originals, nil
 }
 
 func (s *Searcher) inRun(ctx context.Context, ref run.Ref, name pageName) (run.Ref, *page, error) {

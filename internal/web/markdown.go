@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
+	"baleen/internal/search"
 	"baleen/pkg/weburl"
 )
 
@@ -77,6 +78,12 @@ func link(node ast.Node, source []byte) (before, after string) {
 		return label, ""
 	}
 	return `<a href="` + html.EscapeString(u.String()) + `" rel="noreferrer nofollow">` + label, "</a>"
+}
+
+// excerpt returns a passage's words, less the headings that it starts with: a hit names those already.
+func excerpt(passage string) string {
+	body := regexp.MustCompile(`^(#{1,6} .*\n+)+`).ReplaceAllString(passage, "")
+	return search.Plain(body)
 }
 
 // span is a stretch of text, which is marked if a search asked for it.

@@ -49,7 +49,7 @@ func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	view := pageView{Run: &info, Page: &page, CanFormat: len(page.Markdown) <= maxFormatted && page.ContentType != "text/plain"}
+	view := pageView{Run: &info, Page: &page, CanFormat: len(page.Markdown) <= maxFormatted}
 	if view.CanFormat && !r.URL.Query().Has("source") {
 		view.Formatted = format(page.Markdown)
 	}

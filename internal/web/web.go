@@ -54,8 +54,12 @@ func (s *Site) Routes() []api.Route {
 		route("POST /runs/{id}/cancel", api.Admins, s.cancel),
 		route("GET /runs/{id}/search", api.Viewers, s.search),
 		route("GET /runs/{id}/pages/{pageId}", api.Viewers, s.page),
-		{Pattern: "GET /assets/{name}", Access: api.Anyone, Handler: http.FileServerFS(files)},
+		{Pattern: "GET /assets/{name}", Access: api.Anyone, Handler: http.HandlerFunc(serveAsset)},
 	}
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
 }
 
 // frame is what every view has around it.

@@ -11,7 +11,6 @@ import (
 
 	"baleen/internal/api"
 	"baleen/internal/run"
-	"baleen/internal/search"
 	"baleen/internal/wording"
 	"baleen/pkg/guard"
 )
@@ -19,7 +18,7 @@ import (
 // functions are what templates may call. All return plain text or data, which the templates escape.
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"chart": chart, "reasons": reasons, "highlight": highlight, "plain": search.Plain,
+		"chart": chart, "reasons": reasons, "highlight": highlight, "excerpt": excerpt,
 		"subject": subject, "state": state, "bare": bare, "took": took, "ago": humanize.Time, "openable": guard.Openable,
 		"meaning": wording.Reason, "ruleMeaning": wording.Rule, "warningMeaning": wording.Warning, "sentence": wording.Sentence,
 		"quarantined": func() string { return wording.Quarantined },
@@ -48,9 +47,12 @@ func state(info *run.Info) string {
 	return strings.ReplaceAll(strings.ToLower(string(info.Status)), "_", " ")
 }
 
-// bare leaves out a URL's scheme.
+// bare leaves out a URL's scheme, and the slash of a root.
 func bare(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
+	if host, path, _ := strings.Cut(rest, "/"); path == "" {
+		rest = host
+	}
 	return cmp.Or(rest, address)
 }
 
