@@ -15,7 +15,7 @@ func (h Host) paths(text []byte) []span {
 		drive := class[c]&letter != 0 && (hasPrefix(rest[1:], `:\`) || hasPrefix(rest[1:], ":/") && !hasPrefix(rest[1:], "://"))
 		switch {
 		case c == ':' && hasPrefix(rest, "://"):
-			if bytes.HasSuffix(text[:i], []byte("file")) {
+			if bytes.HasSuffix(text[:i], []byte("file")) || hasPrefix(rest, ":///") { // no host, as in unix: and sqlite:
 				i += 2
 			} else { // the path of a URL belongs to another host
 				for i+1 < len(text) && text[i+1] > ' ' && strings.IndexByte("\"'<>\\", text[i+1]) < 0 {
@@ -55,13 +55,14 @@ func (h Host) judgePath(p string) (s span, ok bool) {
 
 // startsPath reports that text[i] does not go on from a word, a relative path or a closing tag.
 func startsPath(text []byte, i int) bool {
-	if i == 0 || bytes.HasSuffix(text[:i], []byte("file://")) {
+	if i == 0 || bytes.HasSuffix(text[:i], []byte("file://")) || text[i] == '/' && bytes.HasSuffix(text[:i], []byte("://")) {
 		return true
 	}
 	c := text[i-1]
 	if class[c]&alnum != 0 {
 		return i >= 2 && text[i-2] == '\\' && text[i] != '\\' || // after \n
-			i >= 3 && text[i-2] == '-' && text[i-3] == ' ' // after -I
+			i >= 2 && text[i-2] == '-' && (i == 2 || text[i-3] <= ' ') || // after -I
+			afterColour(text, i)
 	}
 	return strings.IndexByte(`./\~})]_`, c) < 0
 }

@@ -22,7 +22,7 @@ func TestAKeyOfRealShapeIsReplacedAndOnlyItsSpan(t *testing.T) {
 	m := newMint()
 	for range 100 {
 		for _, s := range m.all() {
-			for _, frame := range []string{"@", "Use @.", "`@`", `KEY="@"`, "密钥@です", "| @ |", "[a](https://h.test/?k=@&b=1)", "?k%3D@", `"a\n@"`} {
+			for _, frame := range []string{"@", "Use @.", "`@`", `KEY="@"`, "密钥@です", "| @ |", "[a](https://h.test/?k=@&b=1)", "?k%3D@", `"a\n@"`, "\x1b[01;31m@\x1b[m", "\x1b[K@"} {
 				got, n := redact(strings.Replace(frame, "@", s.key, 1))
 				if want := strings.Replace(frame, "@", s.rule.Placeholder(), 1); got != want || n != 1 {
 					t.Fatalf("%q in %q: got %q (%d)", s.key, frame, got, n)

@@ -13,7 +13,7 @@ const (
 	// The folder holds nothing that a name can follow, or each name on a line would be read to the line's end.
 	storeName = `(?:[^\s"'|;&<>@=(]*[/\\])?(?:[\w-]*\.env(?:\.[\w.-]+)?|[\w*.-]+\.(?:pem|key|p12|pfx)|id_(?:rsa|dsa|ecdsa|ed25519)[\w.*-]*|` +
 		`[\w.-]*kubeconfig[\w.-]*|\.kube/config|\.aws/credentials|\.docker/config\.json|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|/proc/\w+/environ)`
-	command = "(?:^|[;&|(`]|\\$ |sudo |-c [\"'])[ \t]*"
+	command = "(?:^|[;&|(`\uFEFF]|\\$ |sudo |-c [\"'])[ \t]*"
 )
 
 var (

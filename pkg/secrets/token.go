@@ -171,13 +171,21 @@ func readBody(text []byte, i int, alphabet uint8) (end, length int) {
 }
 
 // startsWord reports that no letter or digit comes before text[i], other than in an escape
-// such as \n, %3D or \u003d.
+// such as \n, %3D, \u003d or a terminal's colour.
 func startsWord(text []byte, i int) bool {
 	return i == 0 || class[text[i-1]]&alnum == 0 ||
 		i >= 2 && text[i-2] == '\\' ||
 		i >= 3 && text[i-3] == '%' ||
 		i >= 5 && hasPrefix(text[i-5:], "%25") ||
-		i >= 6 && hasPrefix(text[i-6:], `\u00`)
+		i >= 6 && hasPrefix(text[i-6:], `\u00`) ||
+		afterColour(text, i)
+}
+
+// afterColour reports that text[:i] ends in a terminal's control sequence, such as ESC[1;31m or ESC[K.
+func afterColour(text []byte, i int) bool {
+	const longest = 40
+	return (text[i-1] == 'm' || text[i-1] == 'K') &&
+		bytes.HasSuffix(bytes.TrimRight(text[max(0, i-longest):i-1], "0123456789;:"), []byte("\x1b["))
 }
 
 // isAWSKey tells a key from a heading in capitals that starts with ASIA or AIDA.
