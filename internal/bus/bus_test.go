@@ -174,3 +174,15 @@ func TestOneLeadsAtATimeAndHandsOverWhenItLeaves(t *testing.T) {
 		t.Errorf("%d terms", terms.Load())
 	}
 }
+
+func TestAFrontierThatCanNeverLeadIsNotReady(t *testing.T) {
+	c := connect(t)
+	c.replicas = 3
+	if _, err := c.leaseBucket(t.Context()); err == nil || !errors.Is(c.Ready(), errNoLease) {
+		t.Errorf("with three copies on one server: %v, and %v", err, c.Ready())
+	}
+	c.replicas = 1
+	if _, err := c.leaseBucket(t.Context()); err != nil || c.Ready() != nil {
+		t.Errorf("with one copy: %v, and %v", err, c.Ready())
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -25,6 +26,9 @@ type Conn struct {
 	nc       *nats.Conn
 	js       jetstream.JetStream
 	replicas int
+	log      *zap.Logger
+	// noLease says that JetStream refused the lease's bucket at the last try.
+	noLease atomic.Bool
 
 	inbox   string
 	mu      sync.Mutex
@@ -64,7 +68,7 @@ func Connect(cfg Config, log *zap.Logger) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	c := &Conn{nc: nc, replicas: cfg.Replicas, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{}}
+	c := &Conn{nc: nc, replicas: cfg.Replicas, log: log, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{}}
 	if c.js, err = jetstream.New(nc, jetstream.WithDefaultTimeout(callTimeout)); err == nil {
 		_, err = nc.Subscribe(c.inbox+"*", c.route)
 	}
@@ -82,6 +86,9 @@ func (c *Conn) Close() { c.nc.Close() }
 func (c *Conn) Ready() error {
 	if !c.nc.IsConnected() {
 		return errors.New("NATS is not connected")
+	}
+	if c.noLease.Load() {
+		return errNoLease
 	}
 	return nil
 }

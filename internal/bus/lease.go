@@ -2,9 +2,11 @@ package bus
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"go.uber.org/zap"
 )
 
 const (
@@ -24,7 +26,7 @@ func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Contex
 	)
 	for patience := Patience(ctx); ; {
 		var err error
-		if kv, err = c.bucket(ctx, jetstream.KeyValueConfig{Bucket: leaseBucket, TTL: leaseTTL}); err == nil {
+		if kv, err = c.leaseBucket(ctx); err == nil {
 			asked = time.Now()
 			if revision, err = kv.Create(context.WithoutCancel(ctx), leaseKey, []byte(holder)); err == nil {
 				break
@@ -55,6 +57,17 @@ func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Contex
 	<-renewed
 	_ = kv.Delete(context.WithoutCancel(ctx), leaseKey, jetstream.LastRevision(revision)) // or else it expires
 	return nil
+}
+
+var errNoLease = errors.New("NATS cannot keep the lease: it needs JetStream, and enough servers up for BALEEN_NATS_REPLICAS")
+
+func (c *Conn) leaseBucket(ctx context.Context) (jetstream.KeyValue, error) {
+	kv, err := c.bucket(ctx, jetstream.KeyValueConfig{Bucket: leaseBucket, TTL: leaseTTL})
+	refused := err != nil && ctx.Err() == nil && c.nc.IsConnected()
+	if known := c.noLease.Swap(refused); refused && !known {
+		c.log.Warn(errNoLease.Error(), zap.Error(err))
+	}
+	return kv, err
 }
 
 func renew(ctx context.Context, kv jetstream.KeyValue, holder string, revision uint64) (uint64, error) {

@@ -46,6 +46,8 @@ func Start(ctx context.Context, cfg scanproc.Config, conn *bus.Conn, log *zap.Lo
 		}, []string{"result"}),
 		inHand: f.NewGauge(prometheus.GaugeOpts{Name: "baleen_scans_in_hand", Help: "Texts being scanned or waiting for a process."}),
 	}
+	// An alert on its increase would miss the first failure of a series that began at 1.
+	p.scans.WithLabelValues("failed")
 	if p.stop, err = conn.Serve(bus.Service{Subject: message.ScanSubject, Shared: true, Room: room, Handle: p.scan}); err != nil {
 		scanners.Close()
 		return nil, err

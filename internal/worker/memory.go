@@ -18,6 +18,9 @@ type memory struct {
 	largeBodies *semaphore.Weighted
 	// parsers counts parse trees, which are many times their page. More than one for each core gains nothing.
 	parsers *semaphore.Weighted
+	// parsing counts the bytes of the pages behind those trees, so that more cores do not need more memory.
+	parsing    *semaphore.Weighted
+	maxParsing int64
 	// texts counts the bytes of extracted pages that wait for a scan or for the frontier.
 	texts    *semaphore.Weighted
 	maxTexts int64
@@ -26,6 +29,7 @@ type memory struct {
 func newMemory(inFlight, maxBody int64, cores int) *memory {
 	return &memory{
 		largeBodies: semaphore.NewWeighted(max(1, inFlight/maxBody)), parsers: semaphore.NewWeighted(int64(cores)),
+		parsing: semaphore.NewWeighted(inFlight / 4), maxParsing: inFlight / 4,
 		texts: semaphore.NewWeighted(inFlight), maxTexts: inFlight,
 	}
 }
@@ -47,6 +51,11 @@ func (v *visit) reserveBody(ctx context.Context, n int64) error {
 }
 
 func (v *visit) extract(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
+	source := min(int64(len(page.Body)), v.memory.maxParsing)
+	if err := v.memory.parsing.Acquire(ctx, source); err != nil {
+		return nil, err
+	}
+	defer v.memory.parsing.Release(source)
 	if err := v.memory.parsers.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
