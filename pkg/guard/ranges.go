@@ -69,16 +69,22 @@ var blockedRanges = []blockedRange{
 
 // metadataAddrs hand out cloud credentials to whoever asks.
 var metadataAddrs = []netip.Addr{
-	netip.MustParseAddr("169.254.169.254"), // most clouds
-	netip.MustParseAddr("169.254.170.2"),   // Amazon ECS
-	netip.MustParseAddr("169.254.170.23"),  // Amazon EKS
-	netip.MustParseAddr("169.254.0.23"),    // Tencent
-	netip.MustParseAddr("100.100.100.200"), // Alibaba
-	netip.MustParseAddr("168.63.129.16"),   // Azure
-	netip.MustParseAddr("192.0.0.192"),     // Oracle
-	netip.MustParseAddr("fd00:ec2::254"),   // Amazon EC2
-	netip.MustParseAddr("fd00:ec2::23"),    // Amazon EKS
-	netip.MustParseAddr("fd20:ce::254"),    // Google
+	netip.MustParseAddr("169.254.169.254"),    // most clouds
+	netip.MustParseAddr("169.254.170.2"),      // Amazon ECS
+	netip.MustParseAddr("169.254.170.23"),     // Amazon EKS
+	netip.MustParseAddr("169.254.0.23"),       // Tencent
+	netip.MustParseAddr("169.254.42.42"),      // Scaleway
+	netip.MustParseAddr("100.100.100.200"),    // Alibaba
+	netip.MustParseAddr("168.63.129.16"),      // Azure
+	netip.MustParseAddr("192.0.0.192"),        // Oracle
+	netip.MustParseAddr("fd00:ec2::254"),      // Amazon EC2
+	netip.MustParseAddr("fd00:ec2::23"),       // Amazon EKS
+	netip.MustParseAddr("fd20:ce::254"),       // Google
+	netip.MustParseAddr("fd00:100::100:200"),  // Alibaba
+	netip.MustParseAddr("fd00:c1::a9fe:a9fe"), // Oracle
+	netip.MustParseAddr("fd00:a9fe:a9fe::1"),  // Akamai
+	netip.MustParseAddr("fd00:42::42"),        // Scaleway
+	netip.MustParseAddr("fe80::a9fe:a9fe"),    // OpenStack
 }
 
 var (
