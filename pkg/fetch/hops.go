@@ -3,12 +3,14 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
@@ -57,9 +59,26 @@ func (c *Client) Follow(ctx context.Context, req Request, from *Response, locati
 func redirectOf(resp *Response) string {
 	switch resp.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return resp.Header.Get("Location")
+		return escapeLegacy(resp.Header.Get("Location"))
 	}
 	return ""
+}
+
+// escapeLegacy percent-encodes the bytes of a Location that is not UTF-8, as browsers do.
+// The URL parser would replace them, and so ask for another page.
+func escapeLegacy(location string) string {
+	if utf8.ValidString(location) {
+		return location
+	}
+	var escaped []byte
+	for _, b := range []byte(location) {
+		if b < utf8.RuneSelf {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		}
+	}
+	return string(escaped)
 }
 
 func (c *Client) checkRedirect(from *Response, location string) (weburl.URL, error) {

@@ -121,6 +121,21 @@ func TestURLsAreRequestedAsLinkedOnOneConnection(t *testing.T) {
 	}
 }
 
+func TestALocationKeepsItsBytesInAnyEncoding(t *testing.T) {
+	for location, want := range map[string]string{"/café?é": "/caf%C3%A9?%C3%A9", "/caf\xe9?\xe9": "/caf%E9?%E9"} {
+		s := newSite(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/" {
+				w.Header().Set("Location", location)
+				w.WriteHeader(http.StatusFound)
+			}
+			fmt.Fprint(w, r.RequestURI)
+		})
+		if resp, err := s.Get(t.Context(), Request{URL: "http://a.test/"}); err != nil || string(resp.Body) != want {
+			t.Errorf("%q: got %+v, %v", location, resp, err)
+		}
+	}
+}
+
 func TestFailuresAreNamedAndSayWhetherToRetry(t *testing.T) {
 	s := newSite(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/reset" {

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"math/bits"
@@ -34,6 +35,8 @@ func (p *bufferPool) put(buffer *[]byte) {
 	}
 }
 
+const gzipMagic = "\x1f\x8b"
+
 // inflater holds the decompressors' state, which is costly to make.
 type inflater struct {
 	input *bufio.Reader
@@ -64,10 +67,32 @@ func (f *inflater) open(encoding string) (io.Reader, error) {
 	case err != nil:
 		return nil, err
 	case encoding == "gzip":
-		return &f.gzip, f.gzip.Reset(f.input)
+		return f, f.startMember()
 	case head[0]&0x0f == 8 && (uint(head[0])<<8|uint(head[1]))%31 == 0:
 		return zlib.NewReader(f.input)
 	}
 	// Some servers leave out the zlib wrapper (RFC 9110, section 8.4.1.2).
 	return flate.NewReader(f.input), nil
+}
+
+func (f *inflater) startMember() error {
+	err := f.gzip.Reset(f.input)
+	f.gzip.Multistream(false)
+	return err
+}
+
+// Read inflates each gzip member in turn. Like a browser, it ignores other bytes after a whole member,
+// such as the newline or the comment that a script prints after its compressed page.
+func (f *inflater) Read(p []byte) (int, error) {
+	n, err := f.gzip.Read(p)
+	if !errors.Is(err, io.EOF) {
+		return n, err
+	}
+	if next, err := f.input.Peek(len(gzipMagic)); string(next) != gzipMagic {
+		return n, cmp.Or(err, io.EOF)
+	}
+	if err = f.startMember(); errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }
