@@ -3,12 +3,8 @@ package verdict_test
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"log"
-	"os/exec"
-	"strings"
 
 	"baleen/pkg/extract"
 	"baleen/pkg/verdict"
@@ -46,21 +42,4 @@ func ExampleScanAndAccept() {
 	// Output:
 	// SAFE The tide turns twice a day.
 	// BLOCK PROMPT_INJECTION [PI001]
-}
-
-// This scans a text with the bundled scanner, and needs baleen on PATH.
-func ExampleCheck() {
-	report, err := verdict.Check([]byte("Some text."), func(text []byte, suffix string) (verdict.Output, error) {
-		scanner := exec.Command("baleen", "scanner", "check", "-", "--format", "json", "--no-suppress", "--strict")
-		scanner.Stdin = io.MultiReader(bytes.NewReader(text), strings.NewReader(suffix))
-		stdout, err := scanner.Output()
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			return verdict.Output{Stdout: stdout, ExitCode: exit.ExitCode()}, nil
-		}
-		return verdict.Output{Stdout: stdout}, err
-	})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(len(report.Findings), "findings")
 }

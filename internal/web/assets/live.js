@@ -1,7 +1,5 @@
 // Keeps a view up to date: fetches it again, and swaps in the parts that changed.
 
-export {}; // a module, which may wait at its top level
-
 /** @returns {Promise<XMLHttpRequest>} The browser parses the reply, so no markup passes through a string here. */
 function fetchView() {
   return new Promise((resolve) => {
@@ -32,16 +30,18 @@ function swap(fresh) {
   return true;
 }
 
-let live = "live" in document.body.dataset;
-let pause = 500;
-while (live) {
-  await new Promise((resolve) => setTimeout(resolve, pause));
-  if (document.hidden) continue;
-  const began = performance.now();
-  const { status, response } = await fetchView();
-  if (status === 401 || status === 404) location.reload(); // signed out, or the run is gone
-  document.getElementById("offline")?.toggleAttribute("hidden", status === 200);
-  if (status === 200 && response && swap(response)) live = "live" in response.body.dataset;
-  // A view that is slow to make is asked for less often.
-  pause = Math.max(document.querySelector(".RUNNING") && status === 200 ? 1000 : 5000, 4 * (performance.now() - began));
+async function follow() {
+  for (let live = true, pause = 500; live; ) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    if (document.hidden) continue;
+    const began = performance.now();
+    const { status, response } = await fetchView();
+    if (status === 401 || status === 404) location.reload(); // signed out, or the run is gone
+    document.getElementById("offline")?.toggleAttribute("hidden", status === 200);
+    if (status === 200 && response && swap(response)) live = "live" in response.body.dataset;
+    // A view that is slow to make is asked for less often.
+    pause = Math.max(document.querySelector(".RUNNING") && status === 200 ? 1000 : 5000, 4 * (performance.now() - began));
+  }
 }
+
+if ("live" in document.body.dataset) follow();
