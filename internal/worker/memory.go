@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 
 	"golang.org/x/sync/semaphore"
@@ -18,9 +19,9 @@ type memory struct {
 	largeBodies *semaphore.Weighted
 	// parsers counts parse trees, which are many times their page. More than one for each core gains nothing.
 	parsers *semaphore.Weighted
-	// parsing counts the bytes of the pages behind those trees, so that more cores do not need more memory.
-	parsing    *semaphore.Weighted
-	maxParsing int64
+	// trees counts their likely bytes, so that more cores do not need more memory.
+	trees    *semaphore.Weighted
+	maxTrees int64
 	// texts counts the bytes of extracted pages that wait for a scan or for the frontier.
 	texts    *semaphore.Weighted
 	maxTexts int64
@@ -29,7 +30,7 @@ type memory struct {
 func newMemory(inFlight, maxBody int64, cores int) *memory {
 	return &memory{
 		largeBodies: semaphore.NewWeighted(max(1, inFlight/maxBody)), parsers: semaphore.NewWeighted(int64(cores)),
-		parsing: semaphore.NewWeighted(inFlight / 4), maxParsing: inFlight / 4,
+		trees: semaphore.NewWeighted(4 * inFlight), maxTrees: 4 * inFlight,
 		texts: semaphore.NewWeighted(inFlight), maxTexts: inFlight,
 	}
 }
@@ -50,12 +51,17 @@ func (v *visit) reserveBody(ctx context.Context, n int64) error {
 	return err
 }
 
+// treeBytes is about what extracting a page takes at its peak: copies of its text, and nodes for its tags.
+func treeBytes(body []byte) int64 {
+	return 12*int64(len(body)) + 256*int64(bytes.Count(body, []byte("<")))
+}
+
 func (v *visit) extract(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
-	source := min(int64(len(page.Body)), v.memory.maxParsing)
-	if err := v.memory.parsing.Acquire(ctx, source); err != nil {
+	tree := min(treeBytes(page.Body), v.memory.maxTrees)
+	if err := v.memory.trees.Acquire(ctx, tree); err != nil {
 		return nil, err
 	}
-	defer v.memory.parsing.Release(source)
+	defer v.memory.trees.Release(tree)
 	if err := v.memory.parsers.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"baleen/internal/message"
 	"baleen/internal/run"
@@ -155,5 +156,16 @@ func TestLargeBodiesWaitForRoomAndSmallOnesNever(t *testing.T) {
 	first.release()
 	if got = append(got, second.reserveBody(t.Context(), 1) == nil); !slices.Equal(got, []bool{true, true, false, true}) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAPageWaitsForRoomForItsTreeHoweverManyCoresAreFree(t *testing.T) {
+	v := &visit{Worker: &Worker{memory: newMemory(1<<20, 1<<20, 64)}}
+	table := bytes.Repeat([]byte("<td>1</td>"), 5000)
+	v.memory.trees.TryAcquire(treeBytes(table))
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if _, err := v.extract(ctx, extract.Page{Body: table}, extract.Options{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
 }
