@@ -2,6 +2,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -69,12 +70,12 @@ func Cause(r *run.Record) string {
 	return reason.New(r.Reason, detail).Error()
 }
 
-// Why gives a record's cause and what it means.
+// Why gives a record's cause and what it means: by its rule where that has a meaning, as a reason covers many.
 func Why(r *run.Record) string {
 	if r.Outcome == run.Quarantined {
 		return Quarantined
 	}
-	return Cause(r) + ": " + Reason(r.Reason)
+	return Cause(r) + ": " + cmp.Or(Rule(r.Rule), Reason(r.Reason))
 }
 
 // Sentence makes a sentence of a phrase of this package, or of an error's message.

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"net/netip"
+	"strings"
 
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
@@ -14,6 +15,7 @@ func Rule(rule string) string {
 	if _, err := netip.ParsePrefix(rule); err == nil {
 		return "the address lies in this range, which is not part of the public web"
 	}
+	rule, _, _ = strings.Cut(rule, " in ") // a metadata address's rule also names its range
 	return map[string]string{
 		guard.RuleLocalhost:     "the name stands for the crawler's own machine",
 		guard.RuleMetadata:      "it is a cloud's metadata service, which no setting opens",
@@ -28,16 +30,19 @@ func Rule(rule string) string {
 		guard.RuleConnect:       "no connection could be made",
 		weburl.RuleTooLong:      "the URL is too long",
 
-		fetch.RuleConnectTimeout: "the host did not take the connection in time",
-		fetch.RuleRequestTimeout: "the reply did not end in time",
-		fetch.RuleMaxRedirects:   "there were too many redirects",
+		fetch.RuleConnectTimeout: "the host did not take the connection within BALEEN_CONNECT_TIMEOUT",
+		fetch.RuleRequestTimeout: "the reply did not end within BALEEN_REQUEST_TIMEOUT",
+		fetch.RuleMaxRedirects:   "the redirects went round in a loop, or past BALEEN_MAX_REDIRECTS",
 		fetch.RuleDowngrade:      "a redirect led from https to http",
-		fetch.RuleMaxBytes:       "the page has more bytes than are allowed",
-		fetch.RuleMediaType:      "Baleen does not read this content type",
+		fetch.RuleMaxBytes:       "the page is larger than BALEEN_MAX_PAGE_BYTES",
+		fetch.RuleMediaType:      "the site did not send it as HTML, Markdown, plain text or JSON",
+		fetch.RuleEncoding:       "the site sent it in an encoding other than gzip or deflate",
 		fetch.RuleCorruptBody:    "the compressed body is corrupt",
 		fetch.RuleTruncatedBody:  "the body broke off",
-		fetch.RuleCertificate:    "the site's certificate is not valid",
-		fetch.RuleHandshake:      "no TLS connection could be agreed on",
+		fetch.RuleCertificate:    "the site's certificate has expired, names another host or comes from an unknown authority",
+		fetch.RuleHandshake:      "no TLS connection could be agreed on, perhaps because the site speaks only http",
+
+		"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
 	}[rule]
 }
 
