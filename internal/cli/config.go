@@ -2,9 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"maps"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
@@ -27,48 +25,26 @@ func (a *app) configCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "config", Short: "Check the settings, and show the values in force without their secrets", Args: takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			given := env.ToMap(a.environ)
-			unknown := unknownSettings(given)
-			if len(unknown) > 0 {
-				defer a.notef("Not settings of Baleen, and ignored: %s", strings.Join(unknown, ", "))
-			}
 			loaded, err := a.settings(false)
 			if err != nil {
 				return err
 			}
+			if _, err := loaded.OpenRaw(); err != nil {
+				return err
+			}
+			given := env.ToMap(a.environ)
 			var settings []settingInForce
 			for _, s := range loaded.List() {
 				settings = append(settings, settingInForce{s, s.Value(), strings.TrimSpace(given[s.Name]) != ""})
 			}
 			if a.json {
-				return a.printJSON(map[string]any{"settings": settings, "unknown": unknown})
+				return a.printJSON(map[string]any{"settings": settings, "unknown": config.Unknown(a.environ)})
 			}
 			return a.printSettings(settings)
 		},
 	}
 	a.jsonFlag(cmd, "each setting as JSON, with its default and its meaning")
 	return cmd
-}
-
-// unknownSettings returns the variables that look like ours, in any case, and are not.
-func unknownSettings(given map[string]string) []string {
-	given = maps.Clone(given)
-	for _, s := range new(config.Settings).List() {
-		delete(given, s.Name)
-	}
-	for _, name := range []string{ // check-span reads these for itself
-		"EXFIL_CHANNEL", "EXFIL_MAX_BYTES", "EXFIL_MODE", "EXFIL_AUDIT_LOG", "EXFIL_SESSION",
-		"HOSTNAMES", "HOME_MARKERS", "HOME_PREFIXES", "SYSTEM_PREFIXES", "WORKSPACE",
-	} {
-		delete(given, config.Prefix+name)
-	}
-	unknown := []string{}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if strings.HasPrefix(strings.ToUpper(name), config.Prefix) {
-			unknown = append(unknown, name)
-		}
-	}
-	return unknown
 }
 
 func (a *app) printSettings(settings []settingInForce) error {

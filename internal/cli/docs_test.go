@@ -74,11 +74,11 @@ func TestEveryReasonHasAMeaning(t *testing.T) {
 }
 
 func TestEverySettingOfCheckSpanIsKnown(t *testing.T) {
-	given := map[string]string{}
+	var given []string
 	for _, tag := range regexp.MustCompile(`env:"(\w+)"`).FindAllStringSubmatch(read(t, "../spancmd/settings.go"), -1) {
-		given[config.Prefix+tag[1]] = "x"
+		given = append(given, config.Prefix+tag[1]+"=x")
 	}
-	if unknown := unknownSettings(given); len(given) == 0 || len(unknown) > 0 {
+	if unknown := config.Unknown(given); len(given) == 0 || len(unknown) > 0 {
 		t.Errorf("of %d settings, `baleen config` does not know %q", len(given), unknown)
 	}
 }

@@ -21,6 +21,9 @@ import (
 // Prefix starts the name of every variable.
 const Prefix = "BALEEN_"
 
+// DefaultListen is where a frontier serves its API unless BALEEN_LISTEN says otherwise.
+const DefaultListen = "127.0.0.1:8787"
+
 const minSealKey = 32
 
 // Load reads the settings from NAME=value pairs. Its error names each variable that is wrong.

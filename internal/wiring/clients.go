@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"baleen/internal/bus"
+	"baleen/internal/config"
 	"baleen/pkg/guard"
 	"baleen/pkg/objstore"
 )
@@ -71,6 +72,9 @@ func (e *Env) NewGuard() (*guard.Guard, error) {
 	own := slices.Clone(e.Guard.OwnServices)
 	if e.General.Listen != "" {
 		own = append(own, e.General.Listen)
+	}
+	if e.NATS.URL != "" { // a frontier may be on this machine, where it needs no token
+		own = append(own, config.DefaultListen)
 	}
 	for _, address := range append(strings.Split(e.NATS.URL, ","), e.Store.Endpoint, e.Worker.ResolverURL) {
 		if address = strings.TrimSpace(address); address != "" && !strings.Contains(address, "://") {

@@ -57,6 +57,10 @@ func NewEnv(environ []string, logs io.Writer, service bool) (*Env, error) {
 		return nil, BadSettings(err)
 	}
 	e.Log = zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(scrubber{logs, e.Host})), threshold))
+	// A misspelt block list or scanner would otherwise fail open without a word.
+	if unknown := config.Unknown(environ); len(unknown) > 0 {
+		e.Log.Warn("these variables are not settings, and are ignored", zap.Strings("names", unknown))
+	}
 	return e, nil
 }
 
