@@ -11,11 +11,16 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"go.uber.org/zap"
+
+	"baleen/internal/bus"
 	"baleen/internal/message"
 	"baleen/internal/run"
 	"baleen/internal/testkit/fleet"
+	"baleen/pkg/verdict"
 )
 
 const (
@@ -54,6 +59,7 @@ var hidingPlaces = map[string]string{
 	"math":             `<math><mtext>%s</mtext></math>`,
 	"canvas":           `<canvas>%s</canvas>`,
 	"unparsed":         `<p>Krill</p %s>`,
+	"link-href":        `<a href="javascript:alert('%s')">Home</a>`,
 	"link-text":        `<a href="/">%s</a>`,
 	"link-title":       `<a href="/" title="%s">Home</a>`,
 }
@@ -159,6 +165,59 @@ func TestNoCanaryGetsThroughTheCommand(t *testing.T) {
 		equal(t, "the exit code of open", u.run(args...).code, 3)
 	}
 	wantNowhere(t, canary, u.traces())
+}
+
+// The test takes the worker's place, and sends results that no sound worker would.
+func TestTheFrontierStoresNothingOfAnUnsoundResult(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, nil)
+	forgeries := map[string]func(*run.Record){
+		"/unscanned":    func(r *run.Record) { r.Decision = "" },
+		"/blocked":      func(r *run.Record) { r.Decision = verdict.Block },
+		"/other-policy": func(r *run.Record) { r.PolicyVersion = "000000000000" },
+		"/other-text":   func(r *run.Record) { r.MarkdownHash = run.Hash(nil) },
+		"/raw-title":    func(r *run.Record) { r.Title += "\n" },
+	}
+	o := newOperator(t, fleet.Config{})
+	o.Workers[0].Kill()
+	conn, err := bus.Connect(bus.Config{URL: o.NATSURL, Service: "worker", Replicas: 1}, zap.NewNop())
+	must(t, err)
+	t.Cleanup(conn.Close)
+	var working sync.WaitGroup
+	t.Cleanup(working.Wait)
+	working.Go(func() {
+		conn.Work(t.Context(), bus.CrawlLane, 4, func(data []byte, _ bool) bool {
+			var job message.Job
+			if json.Unmarshal(data, &job) != nil {
+				return false
+			}
+			res := &message.Result{Run: job.Run, Token: job.Token, Markdown: []byte("Krill\n")}
+			forge := forgeries[uriOf(job.URL)]
+			if forge != nil {
+				res.Markdown, res.Links = []byte(canary), []string{s.URL + "/" + canary}
+			}
+			res.Record = run.Record{
+				Outcome: run.Accepted, Decision: verdict.Safe, PolicyVersion: job.Policy.Version(),
+				Content: run.Content{Title: strings.TrimSpace(string(res.Markdown)), FinalURL: job.URL, MarkdownHash: run.Hash(res.Markdown)},
+			}
+			if forge != nil {
+				forge(&res.Record)
+			}
+			data, err := res.Encode()
+			if err == nil {
+				_, err = conn.Request(t.Context(), message.ResultSubject, data)
+			}
+			return err == nil
+		})
+	})
+
+	seeds, want := []string{s.URL + "/sound"}, fates{}
+	for path := range forgeries {
+		seeds, want[path] = append(seeds, s.URL+path), "POLICY_VIOLATION"
+	}
+	got := o.finish(o.submit(object{"urls": seeds, "sitemap": "skip"}))
+	got.want(want, "/sound")
+	wantNowhere(t, canary, got.objects)
 }
 
 func suspectSite(t *testing.T) *site {
