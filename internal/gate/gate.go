@@ -33,6 +33,8 @@ const (
 	changeTimeout = time.Minute
 	// auditWait is how long a reply waits for its audit entry. After that the entry is written when the store is back.
 	auditWait = 5 * time.Second
+	// How many reads of one run, and lists of runs, a client has under way. Its further ones wait.
+	readsAtOnce, listsAtOnce = 16, 2
 )
 
 // Config is what a gate works with.
@@ -57,6 +59,7 @@ type Gate struct {
 	search      *search.Searcher
 
 	opens, siteOpens *ratelimit.Line
+	reads, lists     *ratelimit.Line
 	seeds            *ratelimit.Share
 }
 
@@ -66,6 +69,7 @@ func New(closing context.Context, cfg Config) *Gate {
 		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
 		claims: notes.On[claim](cfg.Store.System(), "idempotency/"), search: search.New(cfg.Desk, int64(cfg.Settings.SearchCache)),
 		opens: ratelimit.NewLine(cfg.Settings.MaxOpens), siteOpens: ratelimit.NewLine(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
+		reads: ratelimit.NewLine(readsAtOnce), lists: ratelimit.NewLine(listsAtOnce),
 		seeds: ratelimit.NewShare(maxSeeds, "seeds in running crawls"),
 	}
 }

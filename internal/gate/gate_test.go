@@ -110,3 +110,23 @@ func TestATenantsCrawlsHoldOnlySoManySeeds(t *testing.T) {
 		runtime.Gosched()
 	}
 }
+
+func TestAClientsReadsWaitForItsOwnOnly(t *testing.T) {
+	g := newGate(t)
+	as := func(name string) context.Context {
+		return access.With(t.Context(), access.Caller{Name: name, Tenant: "acme", Role: access.Viewer, Method: access.ByToken})
+	}
+	for range listsAtOnce {
+		if _, err := g.lists.Enter(t.Context(), "busy"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	gone, cancel := context.WithCancel(as("busy"))
+	cancel()
+	if _, _, err := g.List(gone, "", "", 1); !errors.Is(err, context.Canceled) {
+		t.Errorf("a list beyond the client's turns: %v", err)
+	}
+	if ref, err := inTurn(as("other"), g, g.lists, run.Ref{}, func(ref run.Ref) (run.Ref, error) { return ref, nil }); err != nil || ref.Tenant != "acme" {
+		t.Errorf("another client got %v, %v", ref, err)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"baleen/internal/access"
 	"baleen/internal/audit"
 	"baleen/internal/desk"
+	"baleen/internal/ratelimit"
 	"baleen/internal/run"
 	"baleen/internal/runstore"
 )
@@ -19,48 +20,51 @@ func (g *Gate) Own(ctx context.Context, ref run.Ref) (run.Ref, error) {
 	return own(ctx, ref), g.Require(ctx, access.Viewer, "")
 }
 
+// inTurn reads a caller's own run when the line lets it. Each read holds a run.json, which may have megabytes of seeds.
+func inTurn[T any](ctx context.Context, g *Gate, line *ratelimit.Line, ref run.Ref, read func(run.Ref) (T, error)) (result T, err error) {
+	if ref, err = g.Own(ctx, ref); err != nil {
+		return result, err
+	}
+	leave, err := line.Enter(ctx, access.From(ctx).Client())
+	if err != nil {
+		return result, err
+	}
+	defer leave()
+	return read(ref)
+}
+
 // Status is desk.Status, with the wait capped at MaxWait.
 func (g *Gate) Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return run.Info{}, err
+	info, err := inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (run.Info, error) { return g.cfg.Desk.Status(ctx, ref, 0) })
+	if err != nil || info.Ended() || wait <= 0 {
+		return info, err
 	}
-	if wait > 0 {
-		waiting, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(g.closing, cancel)()
-		if info, err := g.cfg.Desk.Status(waiting, ref, min(wait, MaxWait)); waiting.Err() == nil {
-			return info, err
-		}
+	waiting, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(g.closing, cancel)()
+	if info, err := g.cfg.Desk.Status(waiting, own(ctx, ref), min(wait, MaxWait)); waiting.Err() == nil {
+		return info, err
 	}
-	return g.cfg.Desk.Status(ctx, ref, 0)
+	return g.Status(ctx, ref, 0)
 }
 
 // List is desk.List.
 func (g *Gate) List(ctx context.Context, _, before string, limit int) (runs []run.Info, more bool, err error) {
-	ref, err := g.Own(ctx, run.Ref{})
-	if err != nil {
-		return nil, false, err
-	}
-	return g.cfg.Desk.List(ctx, ref.Tenant, before, limit)
+	runs, err = inTurn(ctx, g, g.lists, run.Ref{}, func(ref run.Ref) ([]run.Info, error) {
+		runs, more, err = g.cfg.Desk.List(ctx, ref.Tenant, before, limit)
+		return runs, err
+	})
+	return runs, more, err
 }
 
 // Records is desk.Records.
 func (g *Gate) Records(ctx context.Context, ref run.Ref, q desk.Query) (desk.Window, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return desk.Window{}, err
-	}
-	return g.cfg.Desk.Records(ctx, ref, q)
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (desk.Window, error) { return g.cfg.Desk.Records(ctx, ref, q) })
 }
 
 // Page is desk.Page.
 func (g *Gate) Page(ctx context.Context, ref run.Ref, id run.PageID) (desk.Page, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return desk.Page{}, err
-	}
-	return g.cfg.Desk.Page(ctx, ref, id)
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (desk.Page, error) { return g.cfg.Desk.Page(ctx, ref, id) })
 }
 
 // Read is desk.Read, for a record that Records gave this caller.
@@ -74,11 +78,7 @@ func (g *Gate) Read(ctx context.Context, ref run.Ref, record *run.Record) (desk.
 
 // Verify is desk.Verify.
 func (g *Gate) Verify(ctx context.Context, ref run.Ref) (runstore.Verification, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return runstore.Verification{}, err
-	}
-	return g.cfg.Desk.Verify(ctx, ref)
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (runstore.Verification, error) { return g.cfg.Desk.Verify(ctx, ref) })
 }
 
 // Audit returns some of the tenant's audit log to an admin.

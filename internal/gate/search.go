@@ -10,20 +10,12 @@ import (
 
 // Find is search.Searcher.Find.
 func (g *Gate) Find(ctx context.Context, ref run.Ref, q search.Query) (search.Results, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return search.Results{}, err
-	}
-	return g.search.Find(ctx, ref, q)
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (search.Results, error) { return g.search.Find(ctx, ref, q) })
 }
 
 // Lookup is search.Searcher.Lookup.
 func (g *Gate) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Page, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return desk.Page{}, err
-	}
-	return g.search.Lookup(ctx, ref, urlOrID)
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (desk.Page, error) { return g.search.Lookup(ctx, ref, urlOrID) })
 }
 
 // Originals is search.Searcher.Originals.
@@ -37,9 +29,5 @@ func (g *Gate) Originals(ctx context.Context, ref run.Ref, records []run.Record)
 
 // Cite is search.Searcher.Cite.
 func (g *Gate) Cite(ctx context.Context, ref run.Ref, claim search.Claim) (search.Citation, error) {
-	ref, err := g.Own(ctx, ref)
-	if err != nil {
-		return search.Citation{}, err
-	}
-	return g.search.Cite(ctx, ref, claim)
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (search.Citation, error) { return g.search.Cite(ctx, ref, claim) })
 }
