@@ -41,6 +41,9 @@ type liveRun struct {
 	core    *schedule.Run
 	info    run.Info
 	callers map[run.PageID]chan<- run.Record
+	// backlog is the Markdown that waits for the store, in bytes. eased is closed and replaced when it shrinks.
+	backlog int
+	eased   chan struct{}
 }
 
 func signal(c chan struct{}) {
@@ -73,7 +76,7 @@ func (l *liveRun) keep() {
 		// A write of ours may have landed after a newer leader ended the run. This has it put right.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(l.t.ctx), 5*time.Second)
 		defer cancel()
-		_ = l.t.store.Mark(ctx, runstore.Unfinished, l.ref)
+		_ = l.t.store.Mark(ctx, runstore.Disturbed, l.ref)
 	}
 	l.t.change(func(now time.Time) {
 		l.core.Drop(now)
@@ -100,7 +103,7 @@ func (l *liveRun) commitAll() error {
 		case <-leaving.Done():
 		}
 		l.t.mu.Lock()
-		commit := l.core.Take(time.Now())
+		commit, taken := l.core.Take(time.Now()), l.backlog
 		l.t.mu.Unlock()
 		switch {
 		case commit != nil:
@@ -113,6 +116,7 @@ func (l *liveRun) commitAll() error {
 		case leaving.Err() != nil:
 			return errors.Join(leaving.Err(), l.journal.WriteInfo(l.t.ctx, l.snapshot()))
 		}
+		l.ease(taken)
 	}
 	return nil
 }

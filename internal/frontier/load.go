@@ -104,7 +104,7 @@ func (t *term) restore(info *run.Info, login []byte) (*liveRun, error) {
 		t: t, ref: info.Ref, kind: info.Kind, info: *info, recrawl: comparison,
 		log:   t.log.With(zap.String("run_id", info.ID), zap.String("tenant", info.Tenant)),
 		dirty: make(chan struct{}, 1), hurry: make(chan struct{}, 1), done: make(chan struct{}),
-		callers: map[run.PageID]chan<- run.Record{},
+		callers: map[run.PageID]chan<- run.Record{}, eased: make(chan struct{}),
 	}
 	l.core, err = t.core.Restore(info, schedule.Options{Login: login, Known: known, Changed: l.changed})
 	return l, err

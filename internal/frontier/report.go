@@ -43,15 +43,18 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 func (m *metrics) resign() {
 	m.leading.Set(0)
 	m.ready.Set(0)
-	m.setStoreUp(true)
+	m.storeUp.Set(1)
 }
 
-func (m *metrics) setStoreUp(up bool) {
-	if up {
-		m.storeUp.Set(1)
-	} else {
-		m.storeUp.Set(0)
+// reportStore says that the store has gone, or with no error that it is back.
+func (t *term) reportStore(err error) {
+	if err != nil {
+		t.metrics.storeUp.Set(0)
+		t.log.Error("cannot read the store", zap.Error(err))
+		return
 	}
+	t.metrics.storeUp.Set(1)
+	t.log.Info("the store is back")
 }
 
 // report counts a stored record, and logs the audit event of a security decision. The event has no

@@ -34,11 +34,13 @@ func (t *term) handleResult(data []byte) ([]byte, error) {
 		t.change(func(now time.Time) { t.core.Redo(res.Token, now) })
 		return nil, nil
 	}
+	if res.Lost {
+		l.log.Warn("a worker was lost with a job", zap.Stringer("document_id", job.ID))
+	}
 	if job.Source == "" && !enforce(res, t.cfg.Policy) {
 		t.log.Error("a worker's result breaks the policy", zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
 	}
-	t.change(func(now time.Time) { t.core.Result(res, now) })
-	return nil, nil
+	return nil, l.take(res)
 }
 
 // enforce checks again what the worker's types proved on its side of the queue, and strips from a

@@ -88,6 +88,9 @@ func (t *term) lead(shutdown context.Context) {
 	var patrols sync.WaitGroup
 	patrols.Go(t.watchQueue)
 	patrols.Go(t.watchStore)
+	if t.cfg.Service {
+		patrols.Go(t.watchLifetimes)
+	}
 	patrols.Wait()
 }
 

@@ -17,8 +17,8 @@ import (
 
 const (
 	patrolInterval = 2 * time.Second
-	// Unfinished runs are looked for on every 3rd patrol, and expired ones on every 30th.
-	surveyEvery, expiryEvery = 3, 30
+	// surveyEvery is the number of patrols from one search for unfinished runs to the next.
+	surveyEvery = 3
 	// creationTime is how long a run may be without a journal before it counts as a failed submission.
 	creationTime = 10 * time.Minute
 	takeOvers    = 4
@@ -62,39 +62,49 @@ func (t *term) watchQueue() {
 // watchStore acts on the marks in the system bucket.
 func (t *term) watchStore() {
 	var complained sync.Map
-	for round := 0; t.leaving.Err() == nil; round++ {
+	for round, wasUp := 0, true; t.leaving.Err() == nil; round++ {
 		if round%surveyEvery == 0 {
 			t.survey(&complained)
 		}
 		if round == 0 {
 			close(t.surveyed)
 		}
-		for _, ref := range t.marked(runstore.CancelWanted) {
+		refs, err := t.store.Marked(t.leaving, runstore.CancelWanted, "")
+		if up := err == nil; up != wasUp && t.leaving.Err() == nil {
+			t.reportStore(err)
+			wasUp = up
+		}
+		for _, ref := range refs {
 			if l := t.live(ref); l != nil {
 				t.change(l.core.Cancel)
 			}
-		}
-		if t.cfg.Service && round%expiryEvery == 0 {
-			t.expire()
 		}
 		_ = bus.Sleep(t.leaving, patrolInterval)
 	}
 }
 
+// marked gives nothing while the store is away, which watchStore reports.
 func (t *term) marked(mark runstore.Mark) []run.Ref {
-	refs, err := t.store.Marked(t.leaving, mark, "")
-	if t.leaving.Err() == nil {
-		t.metrics.setStoreUp(err == nil)
-	}
+	refs, _ := t.store.Marked(t.leaving, mark, "")
 	return refs
+}
+
+func (t *term) minds(ref run.Ref) bool {
+	_, given := t.given.Load(ref)
+	return given || t.cfg.Service
 }
 
 // survey takes up the unfinished runs that nobody holds. It complains of each one that it cannot, once.
 func (t *term) survey(complained *sync.Map) {
+	for _, ref := range t.marked(runstore.Disturbed) {
+		if t.minds(ref) && t.live(ref) == nil {
+			_ = t.store.Mark(t.leaving, runstore.Unfinished, ref) // or else at the next survey
+		}
+	}
 	var loads errgroup.Group
 	loads.SetLimit(takeOvers)
 	for _, ref := range t.marked(runstore.Unfinished) {
-		if _, given := t.given.Load(ref); !given && !t.cfg.Service {
+		if !t.minds(ref) {
 			continue
 		}
 		loads.Go(func() error {
@@ -102,7 +112,7 @@ func (t *term) survey(complained *sync.Map) {
 			switch {
 			case err == nil, errors.Is(err, objstore.ErrLocked), t.leaving.Err() != nil:
 				complained.Delete(ref)
-			case errors.Is(err, runstore.ErrNotFound):
+			case errors.Is(err, runstore.ErrNotFound) && t.lacksInfo(ref):
 				if time.Since(run.TimeOf(ref.ID)) > creationTime {
 					t.remove(ref)
 				}
@@ -117,18 +127,8 @@ func (t *term) survey(complained *sync.Map) {
 	_ = loads.Wait()
 }
 
-func (t *term) expire() {
-	for _, ref := range t.marked(runstore.Expiring) {
-		if expired, _ := t.store.Expired(t.leaving, ref, time.Now()); expired && t.live(ref) == nil {
-			t.remove(ref)
-		}
-	}
-}
-
-func (t *term) remove(ref run.Ref) {
-	if err := t.store.Delete(t.leaving, ref); err != nil {
-		t.log.Warn("cannot remove a run", zap.String("run_id", ref.ID), zap.Error(err))
-		return
-	}
-	t.log.Info("run removed", zap.String("run_id", ref.ID), zap.String("tenant", ref.Tenant))
+// lacksInfo tells a failed submission from a run that has pages and has lost its journal's start.
+func (t *term) lacksInfo(ref run.Ref) bool {
+	_, err := t.store.Info(t.leaving, ref)
+	return errors.Is(err, runstore.ErrNotFound)
 }

@@ -27,6 +27,9 @@ func (j *Journal) WriteInfo(ctx context.Context, info *run.Info) error {
 // run.json comes last, so a reader who sees the run ended finds all the rest in place.
 func (j *Journal) Finish(ctx context.Context, info *run.Info) error {
 	if j.inherited {
+		if err := j.store.Unmark(ctx, j.ref, Disturbed); err != nil {
+			return err
+		}
 		if err := j.sweep(ctx); err != nil {
 			return err
 		}
@@ -57,14 +60,12 @@ type rows struct {
 
 func (j *Journal) writeManifest(ctx context.Context, w io.Writer) error {
 	lines := bufio.NewWriterSize(w, 64<<10)
-	for entry, err := range entries[rows](ctx, j.bucket, 0) {
+	for record, err := range journalLines(ctx, j.bucket, j.next) {
 		if err != nil {
 			return err
 		}
-		for _, record := range entry.Records {
-			if _, err := lines.Write(append(record, '\n')); err != nil {
-				return err
-			}
+		if _, err := lines.Write(append(record, '\n')); err != nil {
+			return err
 		}
 	}
 	return lines.Flush()
@@ -77,7 +78,7 @@ func (j *Journal) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for record, err := range journalRecords(ctx, j.bucket) {
+	for record, err := range decoded(journalLines(ctx, j.bucket, j.next)) {
 		if err != nil {
 			return err
 		}

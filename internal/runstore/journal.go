@@ -106,7 +106,21 @@ func (j *Journal) catchUp(ctx context.Context, replay func(*run.Batch) error) er
 	if j.next == 0 {
 		return ErrNotFound
 	}
+	if err := j.checkEnd(ctx); err != nil {
+		return err
+	}
 	return j.append(ctx, &run.Batch{})
+}
+
+// checkEnd refuses a journal that has lost an entry. Going on from the gap would record its later URLs twice.
+func (j *Journal) checkEnd(ctx context.Context) error {
+	for key, err := range j.bucket.List(ctx, run.JournalPrefix, entryKey(j.next-1)) {
+		if err == nil && key != entryKey(j.next) {
+			err = fmt.Errorf("%w: %s is missing", ErrDamaged, entryKey(j.next))
+		}
+		return err
+	}
+	return nil
 }
 
 // Commit stores pages, and then the batch that records them. After an error it may be called again with the same.

@@ -40,7 +40,7 @@ func (s *Store) lines(ctx context.Context, ref run.Ref) iter.Seq2[[]byte, error]
 	return func(yield func([]byte, error) bool) {
 		manifest, err := s.bucket(ref).Get(ctx, run.ManifestKey)
 		if errors.Is(err, ErrNotFound) {
-			journalLines(ctx, s.bucket(ref))(yield)
+			journalLines(ctx, s.bucket(ref), 0)(yield)
 			return
 		} else if err != nil {
 			yield(nil, err)
@@ -60,8 +60,10 @@ func (s *Store) lines(ctx context.Context, ref run.Ref) iter.Seq2[[]byte, error]
 	}
 }
 
-func journalLines(ctx context.Context, bucket objstore.Bucket) iter.Seq2[[]byte, error] {
+// journalLines fails if the journal has fewer entries than are known to be written, as a missing one looks like its end.
+func journalLines(ctx context.Context, bucket objstore.Bucket, written int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
+		read := 0
 		for entry, err := range entries[rows](ctx, bucket, 0) {
 			if err != nil {
 				yield(nil, err)
@@ -72,12 +74,12 @@ func journalLines(ctx context.Context, bucket objstore.Bucket) iter.Seq2[[]byte,
 					return
 				}
 			}
+			read++
+		}
+		if read < written {
+			yield(nil, fmt.Errorf("%s: %w", entryKey(read), ErrNotFound))
 		}
 	}
-}
-
-func journalRecords(ctx context.Context, bucket objstore.Bucket) iter.Seq2[*run.Record, error] {
-	return decoded(journalLines(ctx, bucket))
 }
 
 func decoded(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error] {

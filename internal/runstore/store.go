@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"baleen/internal/run"
 	"baleen/pkg/objstore"
@@ -24,6 +23,9 @@ const (
 	Listed Mark = "runs/"
 	// Unfinished runs need a frontier: to go on, or to write what derives from the journal.
 	Unfinished Mark = "unfinished/"
+	// Disturbed runs were left by a writer whose last writes may have landed after a newer one's. Finish takes the
+	// mark off before it starts, so one that is set at any later moment has the run finished again.
+	Disturbed Mark = "disturbed/"
 	// CancelWanted asks the process that holds a run to cancel it.
 	CancelWanted Mark = "cancel/"
 	// Expiring runs have a lifetime.
@@ -170,23 +172,16 @@ func (s *Store) List(ctx context.Context, tenant, before string, limit int) (run
 // Delete removes a run with all its objects and marks.
 func (s *Store) Delete(ctx context.Context, ref run.Ref) error {
 	// With this mark and no run.json, a deletion that breaks off is finished by the frontier.
-	if err := errors.Join(s.Prepare(ctx), s.Mark(ctx, Expiring, ref)); err != nil {
-		return err
-	}
+	// A full store may refuse the mark, and deleting is the way to make room in it.
+	unmarked := s.Mark(ctx, Expiring, ref) != nil
 	if err := ignoreNotFound(s.bucket(ref).Delete(ctx, run.InfoKey)); err != nil {
 		return err
+	}
+	if unmarked {
+		_ = s.Mark(ctx, Expiring, ref)
 	}
 	if err := s.bucket(ref).Remove(ctx); err != nil {
 		return err
 	}
-	return s.Unmark(ctx, ref, login, CancelWanted, Unfinished, Listed, Expiring)
-}
-
-// Expired says whether a run that is marked Expiring should go.
-func (s *Store) Expired(ctx context.Context, ref run.Ref, now time.Time) (bool, error) {
-	info, err := s.Info(ctx, ref)
-	if errors.Is(err, ErrNotFound) {
-		return true, nil
-	}
-	return err == nil && !info.ExpiresAt.IsZero() && now.After(info.ExpiresAt), err
+	return s.Unmark(ctx, ref, login, CancelWanted, Disturbed, Unfinished, Listed, Expiring)
 }

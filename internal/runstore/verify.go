@@ -112,7 +112,7 @@ func (s *Store) checkManifest(ctx context.Context, ref run.Ref) (problem string,
 	}
 	_ = manifest.Close()
 	stored, err1 := digest(s.lines(ctx, ref))
-	derived, err2 := digest(journalLines(ctx, s.bucket(ref)))
+	derived, err2 := digest(journalLines(ctx, s.bucket(ref), 0))
 	if !bytes.Equal(stored, derived) {
 		problem = "does not match the journal"
 	}
