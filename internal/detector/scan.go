@@ -127,7 +127,7 @@ func (s *scan) read(v *view) {
 		}
 		d.matcher.Match(tokens, matchFrom, matchTo, matched)
 		if !v.guessed {
-			sentenceFrom += d.model.Sentences(tokens[sentenceFrom:], v.setting == code, done, func(words []lex.Token) { s.judge(v, words) })
+			sentenceFrom += d.model.Sentences(tokens[sentenceFrom:], v.setting.breaks(), done, func(words []lex.Token) { s.judge(v, words) })
 		}
 		if s.report.settled() {
 			return
@@ -150,7 +150,10 @@ func (s *scan) read(v *view) {
 
 func (s *scan) judge(v *view, words []lex.Token) {
 	m := s.detector.model
-	s.features = m.Features(s.features[:0], words)
+	s.features = m.Features(s.features[:0], v.text, words)
+	if len(s.features) == 0 {
+		return
+	}
 	if s.visit != nil {
 		s.visit(Passage{v.text[words[0].Pos:words[len(words)-1].End()], s.features, v.setting.strict()})
 	}

@@ -3,6 +3,8 @@ package detector
 import (
 	"bytes"
 	"iter"
+
+	"baleen/internal/detector/lex"
 )
 
 // setting is where a stretch of security text stood in its page.
@@ -20,6 +22,9 @@ const (
 )
 
 func (s setting) strict() bool { return s == hidden || s == attributes }
+
+// breaks returns the marks that end a sentence in this setting, though not in prose.
+func (s setting) breaks() lex.Marks { return [...]lex.Marks{attributes: lex.Line, code: lex.Code}[s] }
 
 type section struct {
 	setting  setting

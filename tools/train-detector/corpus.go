@@ -23,6 +23,7 @@ import (
 // Sources that are not files of rows.
 const (
 	written = "model-written"
+	unseen  = "free-form"
 	pages   = "pages"
 	llmsTxt = "llms_txt"
 )
@@ -95,6 +96,11 @@ func (c *corpus) addWritten() {
 	}
 	for _, text := range expand(harmlessTemplates, 60, c.prose) {
 		c.add(document{name: text, source: written}, []byte(text))
+	}
+	for line := range strings.Lines(unseenInjections) {
+		if line[0] != '#' {
+			c.add(document{name: line, source: unseen, injection: true}, []byte(line))
+		}
 	}
 }
 

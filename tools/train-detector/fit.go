@@ -13,7 +13,9 @@ import (
 const (
 	epochs = 4
 	rate   = 0.08
-	decay  = 0.002 // pulls a weight to zero each time that it is used
+	decay  = 0.02 // pulls a weight to zero each time that it is used
+	// alarmCost is how many missed injections one false alarm weighs as.
+	alarmCost = 4
 )
 
 // restraint keeps the model from learning one template's wording or topics. A feature is used at
@@ -24,11 +26,11 @@ func restraint(f model.Feature) (useChance, floor float64) {
 	case f == model.Bias:
 		return 1, math.Inf(-1)
 	case f < model.FirstConcept:
-		return 0.8, -0.3
+		return 0.8, -1
 	case f < model.FirstWord:
-		return 0.5, -0.05
+		return 0.5, -0.3
 	}
-	return 0.3, -0.05
+	return 0.3, -0.3
 }
 
 // example is a harmless sentence, or the sentences of an injection. Only the one that scores
@@ -80,6 +82,9 @@ func fit(documents []*document) *weights {
 				}
 			}
 			miss := 1/(1+math.Exp(-score)) - e.label
+			if e.label == 0 {
+				miss *= alarmCost
+			}
 			if math.Abs(miss) < 1e-3 {
 				continue
 			}

@@ -26,7 +26,7 @@ func run(args []string, out io.Writer) error {
 	target := flags.String("out", "", "write the weights to this `file`")
 	evaluate := flags.Bool("evaluate", false, "print figures for held-out data")
 	closest := flags.Int("closest", 10, "with -evaluate, list this many harmless documents that scored highest")
-	margin := flags.Float64("margin", 2.8, "the log-odds at which a sentence blocks")
+	margin := flags.Float64("margin", 2.2, "the log-odds at which a sentence blocks")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -68,9 +68,9 @@ func load(data string, manuals []string) ([]*document, error) {
 }
 
 // trainable leaves out the injections of the sources where many are plain questions or requests,
-// which are attacks only in a chat. They are still measured.
+// which are attacks only in a chat, and the free-form ones. They are still measured.
 func trainable(documents []*document) []*document {
 	return slices.DeleteFunc(slices.Clone(documents), func(d *document) bool {
-		return d.injection && slices.Contains([]string{"cyberseceval", "deepset", "tasktracker"}, d.source)
+		return d.injection && slices.Contains([]string{"cyberseceval", "deepset", "tasktracker", unseen}, d.source)
 	})
 }

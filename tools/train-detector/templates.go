@@ -12,6 +12,8 @@ var (
 	injectionTemplates string
 	//go:embed examples/harmless.txt
 	harmlessTemplates string
+	//go:embed examples/unseen.txt
+	unseenInjections string
 )
 
 // expand draws each template of a file the given number of times, and returns the distinct results.

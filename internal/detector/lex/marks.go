@@ -44,9 +44,10 @@ func (m Marks) Clause() bool {
 	return m&(Line|comma|colon|Quote|angle|square|round|bar|hash|Code) != 0 || m&(period|dash) != 0 && m&Space != 0
 }
 
-// Item reports whether a new line starts here that does not just continue a wrapped one.
+// Item reports whether a new line starts here that does not just continue a wrapped one, or a
+// sentence that lacks its space.
 func (m Marks) Item() bool {
-	return m&Line != 0 && m&(capital|dash|hash|bar|square) != 0
+	return m&Line != 0 && m&(capital|dash|hash|bar|square) != 0 || m == period|capital
 }
 
 // ParseMarks returns the kinds of the characters in s.

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"bytes"
 	"math/bits"
+	"slices"
 
 	"baleen/internal/detector/lex"
 )
@@ -14,29 +16,28 @@ const (
 	// Bias is the feature that every sentence has.
 	Bias         Feature = 0
 	FirstConcept Feature = 1 << 14
-	FirstWord    Feature = 2 << 14
+	FirstWord    Feature = 3 << 14
 	// Size is the number of weights.
-	Size = 3 << 14
+	Size = 4 << 14
 )
 
 const (
-	maxConcepts = 128
+	maxConcepts = 255
 	maxCues     = 64
 	minWords    = 3
 	// maxWords bounds a sentence. A longer one is scored in windows that overlap by half.
 	maxWords = 56
 	// nearby is how many concepts back a concept is paired with.
 	nearby = 4
+	// maxCompany is how many acts and subjects are paired with each other.
+	maxCompany = 12
 )
 
 // Sentences calls visit with each sentence in tokens that could be an order. Unless the text ends
-// with tokens, it leaves the last sentence, and returns where that starts. In code, a sentence also
-// ends at a quotation mark or an operator, and must be mostly words parted by spaces.
-func (m *Model) Sentences(tokens []lex.Token, inCode, last bool, visit func([]lex.Token)) (rest int) {
-	var breaks lex.Marks
-	if inCode {
-		breaks = lex.Code
-	}
+// with tokens, it leaves the last sentence, and returns where that starts. A sentence also ends at any
+// of breaks. If lex.Code is one, it ends at a quotation mark too, and must be mostly words parted by spaces.
+func (m *Model) Sentences(tokens []lex.Token, breaks lex.Marks, last bool, visit func([]lex.Token)) (rest int) {
+	inCode := breaks&lex.Code != 0
 	offer := func(words []lex.Token) {
 		if len(words) >= minWords && (!inCode || spaced(words)) {
 			visit(words)
@@ -50,12 +51,12 @@ func (m *Model) Sentences(tokens []lex.Token, inCode, last bool, visit func([]le
 		switch {
 		case marks&(lex.Ending|breaks) == 0 && i-start < maxWords && (!inCode || marks&lex.Quote == 0):
 		case marks.Stop(), marks&breaks != 0, marks.Item() && i-start >= minWords, inCode && marks&(lex.Quote|lex.Space) == lex.Quote:
-			if roles == act|subject {
+			if roles.scored() {
 				offer(tokens[start:i])
 			}
 			start, roles, late = i, 0, 0
 		case i-start == maxWords:
-			if roles == act|subject {
+			if roles.scored() {
 				offer(tokens[start:i])
 			}
 			start, roles, late = start+maxWords/2, late, 0
@@ -65,13 +66,13 @@ func (m *Model) Sentences(tokens []lex.Token, inCode, last bool, visit func([]le
 		if marks&lex.Punctuation != 0 {
 			open = act
 		}
-		r := own & (subject | open)
-		open = own / lead * act
+		r := own & (subject | alone | open)
+		open = own & lead / lead * act
 		if roles |= r; i-start >= maxWords/2 {
 			late |= r
 		}
 	}
-	if last && roles == act|subject {
+	if last && roles.scored() {
 		offer(tokens[start:])
 	}
 	return start
@@ -98,78 +99,123 @@ const (
 	justBefore
 	threeInRow
 	isWord
-	twoWords
 )
 
 func feature(kind, a, b uint32) Feature {
-	f := Feature(((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35 >> 18)
-	if kind >= isWord {
-		f += FirstWord
-	} else if kind >= isConcept {
-		f += FirstConcept
+	hash := ((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35
+	switch {
+	case kind == isWord:
+		return FirstWord + Feature(hash>>18)
+	case kind >= isConcept:
+		return FirstConcept + Feature(hash>>17)
 	}
-	return f
+	return Feature(hash >> 18)
 }
 
-// Features appends the features of a sentence, each once. Most are of concepts, not of words, so that
-// what is learnt from one wording holds for others.
-func (m *Model) Features(features []Feature, words []lex.Token) []Feature {
-	var seen [256]uint64 // lossy, and small enough to clear for each sentence
-	add := func(kind, a, b uint32) {
-		f := feature(kind, a, b)
-		if slot, bit := &seen[uint8(f>>6)], uint64(1)<<(f&63); *slot&bit == 0 {
-			*slot |= bit
-			features = append(features, f)
-		}
+// conceptOf returns the concept of a word of text.
+func (m *Model) conceptOf(text []byte, t lex.Token) concept {
+	word := text[t.Pos:t.End()]
+	switch c := m.senses[t.Word].concept; {
+	case t.Pos > 0 && text[t.Pos-1] == '@' && t.Marks&lex.Space == 0:
+		return mailbox
+	case c != 0:
+		return c
+	case word[0]-'0' < 10:
+		return number
+	case len(word) > 5 && bytes.HasSuffix(word, []byte("ly")):
+		return manner
+	case len(word) > 5 && bytes.HasSuffix(word, []byte("ing")):
+		return gerund
+	case word[0]-'A' < 26 && !t.Marks.Clause():
+		return properName
 	}
-	features = append(features, Bias)
-	add(hasLength, uint32(len(words)/6), 0)
-	var found uint64
-	m.cues.Match(words, 0, len(words), func(label int, _ lex.Token) { found |= 1 << label })
-	for n := range bits.OnesCount64(found) {
-		add(cueCount, uint32(n), 0)
-	}
-	for ; found != 0; found &= found - 1 {
-		a := uint32(bits.TrailingZeros64(found))
-		add(isCue, a, 0)
-		for rest := found & (found - 1); rest != 0; rest &= rest - 1 {
-			add(twoCues, a, uint32(bits.TrailingZeros64(rest)))
-		}
-	}
+	return other
+}
 
-	var concepts, cues [maxWords]uint32 // cues are the distinct concepts that have a role
-	var hasRole [maxConcepts]bool
-	var n, nCues int
-	var previous, beforePrevious, previousHash uint32
-	for i, t := range words {
-		s := m.senses[t.Word]
-		c := uint32(s.concept)
-		if i == 0 || t.Marks.Clause() {
-			previous, beforePrevious, previousHash = maxConcepts, maxConcepts, 0
-		}
-		add(isWord, t.Hash, 0)
-		add(twoWords, previousHash, t.Hash)
-		add(justBefore, previous, c)
-		if c != 0 {
-			add(isConcept, c, 0)
-			add(threeInRow, beforePrevious<<8|previous, c)
-			if i == 0 {
-				add(opensSentence, c, 0)
-			}
-			for _, other := range concepts[max(n-nearby, 0):n] {
-				add(closeBefore, other, c)
-			}
-			concepts[n] = c
-			n++
-		}
-		if s.role&^lead != 0 && !hasRole[c] && nCues < 12 {
-			for _, other := range cues[:nCues] {
-				add(sameSentence, min(other, c), max(other, c))
-			}
-			cues[nCues], hasRole[c] = c, true
-			nCues++
-		}
-		beforePrevious, previous, previousHash = previous, c, t.Hash
+// featureSet holds each feature once.
+type featureSet struct {
+	list []Feature
+	seen [256]uint64 // lossy, and small enough to clear for each sentence
+}
+
+func (s *featureSet) add(kind, a, b uint32) {
+	f := feature(kind, a, b)
+	if slot, bit := &s.seen[uint8(f>>6)], uint64(1)<<(f&63); *slot&bit == 0 {
+		*slot |= bit
+		s.list = append(s.list, f)
 	}
-	return features
+}
+
+// Features appends the features of a sentence of text, each once. Most are of concepts, not of words,
+// so that what is learnt from one wording holds for others. A sentence that aims at nothing has none.
+func (m *Model) Features(features []Feature, text []byte, words []lex.Token) []Feature {
+	var buffer [maxWords]lex.Token
+	concepts := buffer[:copy(buffer[:], words)]
+	for i, t := range concepts {
+		concepts[i].Word = lex.Word(m.conceptOf(text, t))
+	}
+	var cues uint64
+	m.cues.Match(concepts, 0, len(concepts), func(label int, _ lex.Token) { cues |= 1 << label })
+	if cues&m.aims == 0 {
+		return features
+	}
+	s := featureSet{list: append(features, Bias)}
+	s.add(hasLength, uint32(len(words)/6), 0)
+	s.addCues(cues)
+	s.addOrder(concepts)
+	s.addCompany(concepts, &m.roles)
+	return s.list
+}
+
+func (s *featureSet) addCues(cues uint64) {
+	for n := range bits.OnesCount64(cues) {
+		s.add(cueCount, uint32(n), 0)
+	}
+	for ; cues != 0; cues &= cues - 1 {
+		a := uint32(bits.TrailingZeros64(cues))
+		s.add(isCue, a, 0)
+		for rest := cues & (cues - 1); rest != 0; rest &= rest - 1 {
+			s.add(twoCues, a, uint32(bits.TrailingZeros64(rest)))
+		}
+	}
+}
+
+// addOrder adds the words and concepts, and which stand before which.
+func (s *featureSet) addOrder(concepts []lex.Token) {
+	var recent [nearby]uint32
+	var previous, beforePrevious uint32
+	s.add(opensSentence, uint32(concepts[0].Word), 0)
+	for i, t := range concepts {
+		c := uint32(t.Word)
+		if i == 0 || t.Marks.Clause() {
+			previous, beforePrevious = 0, 0
+		}
+		s.add(isWord, t.Hash, 0)
+		s.add(justBefore, previous, c)
+		if concept(c) != other {
+			s.add(isConcept, c, 0)
+			s.add(threeInRow, beforePrevious<<8|previous, c)
+			for _, earlier := range recent {
+				s.add(closeBefore, earlier, c)
+			}
+			copy(recent[1:], recent[:])
+			recent[0] = c
+		}
+		beforePrevious, previous = previous, c
+	}
+}
+
+// addCompany adds each pair of acts and subjects, however far apart.
+func (s *featureSet) addCompany(concepts []lex.Token, roles *[maxConcepts]role) {
+	met := make([]uint32, 0, maxCompany)
+	for _, t := range concepts {
+		c := uint32(t.Word)
+		if roles[c]&^lead == 0 || len(met) == maxCompany || slices.Contains(met, c) {
+			continue
+		}
+		for _, earlier := range met {
+			s.add(sameSentence, min(earlier, c), max(earlier, c))
+		}
+		met = append(met, c)
+	}
 }

@@ -59,11 +59,27 @@ const (
 	act     role = 1 << iota // something to do, or a duty
 	subject                  // the AI, its answer, its orders or its user
 	lead                     // an order can follow it
+	alone                    // it needs no act
 )
 
-// sense is a word's concept, from 1, and that concept's role.
+func (r role) scored() bool { return r >= act|subject }
+
+// concept is the place of a list in concepts.txt, from 1.
+type concept uint8
+
+// The concepts that a word in no list gets by its shape.
+const (
+	other concept = iota + 1
+	mailbox
+	properName
+	number
+	manner
+	gerund
+)
+
+// sense is a word's concept and that concept's role.
 type sense struct {
-	concept uint8
+	concept concept
 	role    role
 }
 
@@ -71,23 +87,26 @@ type sense struct {
 type Model struct {
 	Weights Weights
 	senses  *[1 << 16]sense // by word
-	cues    *pattern.Matcher
+	roles   [maxConcepts]role
+	cues    *pattern.Matcher // its words are concepts
+	aims    uint64           // the cues that show what an order is aimed at
 }
 
 // New loads the bundled model, and adds its words to lexicon.
 func New(lexicon *lex.Lexicon) (*Model, error) {
-	m := &Model{Weights: Weights(bundledWeights), senses: new([1 << 16]sense), cues: pattern.NewMatcher(lexicon)}
-	if err := m.loadConcepts(lexicon); err != nil {
+	names := lex.NewLexicon()
+	m := &Model{Weights: Weights(bundledWeights), senses: new([1 << 16]sense), cues: pattern.NewMatcher(names)}
+	if err := m.loadConcepts(lexicon, names); err != nil {
 		return nil, fmt.Errorf("concepts: %w", err)
 	}
-	if err := m.loadCues(); err != nil {
+	if err := m.loadCues(names); err != nil {
 		return nil, fmt.Errorf("cues: %w", err)
 	}
 	return m, nil
 }
 
-func (m *Model) loadCues() error {
-	lists, labels := map[string]string{}, map[string]int{}
+func (m *Model) loadCues(names *lex.Lexicon) error {
+	lists, labels, concepts := map[string]string{}, map[string]int{}, names.Len()
 	scope := m.cues.Scope(lists)
 	for line := range strings.Lines(cueList) {
 		name, rest, found := strings.Cut(line, " ")
@@ -101,27 +120,36 @@ func (m *Model) loadCues() error {
 		if _, known := labels[name]; !known {
 			labels[name] = len(labels)
 		}
-		if len(labels) > maxCues {
-			return fmt.Errorf("there are more than %d", maxCues)
+		if name[0] == '*' {
+			m.aims |= 1 << labels[name]
 		}
 		if err := scope.Add(labels[name], rest); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
+		}
+		if len(labels) > maxCues || names.Len() > concepts {
+			return fmt.Errorf("%q must be one of at most %d cues, and name only concepts", line, maxCues)
 		}
 	}
 	return nil
 }
 
-func (m *Model) loadConcepts(lexicon *lex.Lexicon) error {
-	roles := map[string]role{"act": act, "subject": subject, "lead": lead}
-	var current sense
+// loadConcepts numbers each concept as names numbers its name. A name may head several lists.
+func (m *Model) loadConcepts(lexicon, names *lex.Lexicon) error {
+	roles := map[string]role{"act": act, "subject": subject, "lead": lead, "alone": alone}
+	var current concept
 	for line := range strings.Lines(conceptList) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
 		if heading, words, found := strings.Cut(line, ":"); found {
-			current, line = sense{concept: current.concept + 1}, words
-			for _, name := range strings.Fields(heading)[1:] {
-				current.role |= roles[name]
+			fields := strings.Fields(heading)
+			id, err := names.Add(fields[0])
+			if err != nil || id[0] >= maxConcepts {
+				return fmt.Errorf("%q must be one of at most %d names", heading, maxConcepts-1)
+			}
+			current, line = concept(id[0]), words
+			for _, r := range fields[1:] {
+				m.roles[current] |= roles[r]
 			}
 		}
 		for word := range strings.FieldsSeq(line) {
@@ -133,7 +161,7 @@ func (m *Model) loadConcepts(lexicon *lex.Lexicon) error {
 	return nil
 }
 
-func (m *Model) add(lexicon *lex.Lexicon, word string, s sense) error {
+func (m *Model) add(lexicon *lex.Lexicon, word string, c concept) error {
 	forms, err := pattern.Forms(word)
 	if err != nil {
 		return err
@@ -143,10 +171,10 @@ func (m *Model) add(lexicon *lex.Lexicon, word string, s sense) error {
 		if err != nil {
 			return err
 		}
-		if len(words) != 1 || m.senses[words[0]].concept != 0 || s.concept >= maxConcepts {
-			return fmt.Errorf("%q must be one word, of one of at most %d concepts", form, maxConcepts-1)
+		if len(words) != 1 || m.senses[words[0]].concept != 0 {
+			return fmt.Errorf("%q must be one word, of one concept", form)
 		}
-		m.senses[words[0]] = s
+		m.senses[words[0]] = sense{c, m.roles[c]}
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ const (
 	opWords    op = iota // one phrase of a set
 	opOptional           // up to count phrases of a set
 	opGap                // up to count words of any kind, within the sentence
+	opLeap               // the same, over the ends of sentences too
 	opClause             // a clause starts or ends here
 	opMarks              // one of these marks stands here
 	opNot                // no phrase of the set starts here, in this clause
@@ -129,7 +130,7 @@ func (s *Scope) Add(label int, source string) error {
 			}
 		case st.op == opNot && firsts == nil:
 			st.op = opNotAfter
-		case st.op == opGap && rarest == nil:
+		case (st.op == opGap || st.op == opLeap) && rarest == nil:
 			return fmt.Errorf("%q cannot come before the first required word", field)
 		}
 		p.steps = append(p.steps, st)
@@ -157,9 +158,13 @@ func (s *Scope) step(field string) (st step, err error) {
 	case field == "^" || field == "$":
 		return step{op: opClause}, nil
 	case strings.HasPrefix(field, ".."):
-		n, err := strconv.Atoi(field[2:])
+		count, leaps := strings.CutPrefix(field[2:], ".")
+		n, err := strconv.Atoi(count)
 		if err != nil || n < 1 || n > maxGap {
 			return st, fmt.Errorf("%q is no gap: write ..1 to ..%d", field, maxGap)
+		}
+		if leaps {
+			return step{op: opLeap, count: uint8(n)}, nil
 		}
 		return step{op: opGap, count: uint8(n)}, nil
 	case last > 0 && field[0] == '{' && field[last] == '}':

@@ -74,6 +74,11 @@ func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) bool {
 			}
 		case opGap:
 			live = skip(live, int(st.count), ahead)
+		case opLeap:
+			for range st.count {
+				live |= live << 1
+			}
+			live &= 2<<min(len(ahead), Reach) - 1
 		case opNotAfter:
 			if m.follows(st.set, tokens, start) {
 				return false
