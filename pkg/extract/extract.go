@@ -5,17 +5,12 @@
 package extract
 
 import (
-	"strings"
 	"sync"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"baleen/pkg/extract/internal/content"
 	"baleen/pkg/extract/internal/markdown"
 	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
-	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/reason"
 )
@@ -92,15 +87,4 @@ func (x *extractor) end() {
 	x.view.Reset()
 	x.parser.Reset()
 	extractors.Put(x)
-}
-
-// decode returns the body as text, which may share its memory and may hold invalid UTF-8.
-func decode(page Page) string {
-	body := page.Body
-	encoding, name, certain := charset.DetermineEncoding(body, page.ContentType)
-	// The library guesses from the first kilobyte, which is plain ASCII on most undeclared UTF-8 pages.
-	if name != "utf-8" && (certain || name != "windows-1252" || !utf8.Valid(body)) {
-		body, _ = encoding.NewDecoder().Bytes(body) // These decoders replace bad bytes and never fail.
-	}
-	return strings.TrimPrefix(text.String(body), "\ufeff")
 }

@@ -70,6 +70,7 @@ func TestTextIsDecodedBeforeTheScan(t *testing.T) {
 		{"header only", "text/html; charset=GBK", "<p>\xd6\xd0\xce\xc4", "中文\n"},
 		{"byte-order mark", htmlType, "\xff\xfeh\x00i\x00", "hi\n"},
 		{"undeclared UTF-8 after a long head", htmlType, strings.Repeat(" ", 2000) + "café", "café\n"},
+		{"meta after a long head", htmlType, strings.Repeat(" ", 2000) + "<META charset=iso-8859-2><p>\xb1", "ą\n"},
 		{"undeclared Latin-1", htmlType, "caf\xe9 noir", "café noir\n"},
 		{"bad bytes", "text/html; charset=utf-8", "a\xffb", "a\ufffdb\n"},
 	} {

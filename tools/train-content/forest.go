@@ -10,11 +10,11 @@ import (
 const (
 	learningRate = 0.12
 	// leafDamping shrinks leaves that rest on few pages. A page weighs about 1.
-	leafDamping = 1.0
+	leafDamping = 2.0
 	// Each tree is grown on about treeRows blocks, drawn by their errors, and a share of the columns.
-	treeRows, columnShare = 16_000, 0.35
+	treeRows, columnShare = 40_000, 0.25
 	// poolWeight is the weight below which blocks are thinned out before the fit.
-	poolWeight = 0.008
+	poolWeight = 0.004
 )
 
 // table holds the blocks of many pages.

@@ -23,7 +23,7 @@ type page struct {
 	source extract.Page
 	// host is a hash of the host's name. It picks the page's fold.
 	host uint32
-	// sample is nil for a page that gives no blocks. It has baseWidth columns before any model adds its own.
+	// sample is nil for a page that teaches nothing. It has baseWidth columns before any model adds its own.
 	sample    *model.Sample
 	baseWidth int
 	// labels say how much of each block is main text, and weights how much it can move the page's score.
@@ -58,8 +58,8 @@ func (p *page) prepare(body []byte) {
 	}
 	p.host = crc32.ChecksumIEEE([]byte(strings.TrimPrefix(url.Hostname(), "www.")))
 	p.source = extract.Page{URL: url, MediaType: "text/html", ContentType: "text/html; charset=utf-8", Body: body}
-	// A page that is refused teaches nothing, and scores zero later.
-	if sample, texts, _ := extract.Describe(p.source); sample != nil {
+	// A page that is refused, or has no main text to match, teaches nothing. It is still scored.
+	if sample, texts, _ := extract.Describe(p.source); sample != nil && strings.TrimSpace(p.Text) != "" {
 		p.sample, p.baseWidth = sample, sample.Width()
 		p.labels, p.weights = label(texts, p.Text)
 	}

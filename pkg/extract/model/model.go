@@ -75,6 +75,8 @@ func (f *Forest) Score(s *Sample) []int32 {
 	return s.scores[:len(s.Blocks)]
 }
 
+func load(b []uint8) uint64 { return binary.LittleEndian.Uint64(b) }
+
 // AddTo adds each row's leaf to its sum. Columns start every stride bytes, a multiple of eight.
 func (t *Tree) AddTo(sums []int32, columns []uint8, stride int) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
@@ -87,7 +89,6 @@ func (t *Tree) AddTo(sums []int32, columns []uint8, stride int) {
 	c3, b3 := column(3)
 	c4, b4 := column(4)
 	c5, b5 := column(5)
-	load := binary.LittleEndian.Uint64
 	for i := 0; i+8 <= stride; i += 8 {
 		// Adding the bias carries into a byte's high bit when its value is above the threshold.
 		leaf := (load(c0[i:i+8])+b0)&highs>>7 | (load(c1[i:i+8])+b1)&highs>>6 | (load(c2[i:i+8])+b2)&highs>>5 |

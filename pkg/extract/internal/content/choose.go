@@ -12,6 +12,7 @@ type Chooser struct {
 	before       []tally
 	places       []place
 	title        []uint32
+	titleText    []byte
 	hashes       []uint16
 	siblingProse []int32
 	keptBefore   []int32

@@ -2,7 +2,9 @@ package content
 
 import (
 	"slices"
+	"strings"
 
+	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -26,7 +28,7 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 	s.Reset(len(v.Blocks))
 	addTokens(s, v)
 	c.measure(v)
-	title := c.titleBlock()
+	title := c.titleBlock(v)
 	c.titleAt = title
 	c.locate(v, title)
 	c.addNeighbours()
@@ -40,18 +42,23 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 func (c *Chooser) tally(span model.Span) tally { return c.before[span.End].minus(c.before[span.Start]) }
 
 // titleBlock returns the heading that best matches the page's title, preferring an h1.
-func (c *Chooser) titleBlock() int32 {
+func (c *Chooser) titleBlock(v *view.View) int32 {
 	s := &c.sample
 	best, bestScore := int32(0), 0
 	for i := range int32(len(s.Blocks)) {
 		if t := c.tally(model.Span{Start: i, End: i + 1}); t.headings > 0 {
 			score := int(s.Columns[featureInTitle*s.Stride+int(i)]) + 40*int(t.titles) + int(min(t.words, 8)) - 20*int(bit(t.linked > 0))
-			if score > bestScore {
+			if score += 30 * int(bit(c.namesPage(v.BlockText(&v.Blocks[i])))); score > bestScore {
 				best, bestScore = i, score
 			}
 		}
 	}
 	return best
+}
+
+// namesPage reports whether a heading is most of the page's title, and so more than the site's name.
+func (c *Chooser) namesPage(heading string) bool {
+	return 2*len(heading) > len(c.titleText) && strings.Contains(text.String(c.titleText), heading)
 }
 
 // locate finds each box's rings: the nearest boxes with at least 2, 6 and 20 blocks, and the
@@ -74,9 +81,9 @@ func (c *Chooser) locate(v *view.View, title int32) {
 		}
 		if box.Blocks.Start <= title && title < box.Blocks.End {
 			p.fromTitle = i
-			c.titleTopics |= c.topicsOf(i)
+			c.titleTopics |= c.topicsOf(v, i)
 		} else {
-			p.topics = up.topics | c.topicsOf(i)
+			p.topics = up.topics | c.topicsOf(v, i)
 		}
 		if box.Tokens.End-box.Tokens.Start > 1 && v.Boxes[i].Kind == view.Plain && v.Boxes[i].Region&^(view.Main|view.Article) == 0 {
 			c.isPlain = false

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -71,7 +72,8 @@ func (c *Chooser) measure(v *view.View) {
 	for range ownFeatures {
 		s.NewColumn()
 	}
-	c.title = appendWords(c.title[:0], v.Title, 2*maxWordTokens)
+	c.titleText = text.AppendCollapsed(c.titleText[:0], 0, v.Title)
+	c.title = appendWords(c.title[:0], text.String(c.titleText), 2*maxWordTokens)
 	c.before = append(c.before[:0], tally{})
 	c.hashes = c.hashes[:0]
 	var twins [1 << 12]uint8

@@ -150,11 +150,12 @@ func (c *Chooser) keepStructures(v *view.View) {
 	for i := int32(1); i < int32(len(v.Boxes)); {
 		box, span := &v.Boxes[i], c.sample.Boxes[i].Blocks
 		kept, words := c.keptWords(span), c.tally(span).words
-		within := span.Start >= content.Start && span.End <= content.End && !c.isAround(v, i)
+		inContent := span.Start >= content.Start && span.End <= content.End
+		within := inContent && !c.isAround(v, i)
 		whole := false
 		switch box.Kind {
 		case view.Pre:
-			whole = within
+			whole = within || inContent && c.isManual && !c.places[i].ruledOut
 		case view.Table:
 			whole = isGrid(v, i) && (3*kept >= words || within && c.keptBefore[span.Start] > 0 && hasHeader(v, i))
 		case view.List, view.Quote:
@@ -198,12 +199,15 @@ func (c *Chooser) keepHeadings(v *view.View) {
 		}
 	}
 	title := &v.Blocks[c.titleAt]
-	if v.Boxes[title.Box].Node.DataAtom != atom.H1 {
+	isTop := v.Boxes[title.Box].Node.DataAtom == atom.H1
+	name := v.BlockText(title)
+	namesPage := v.Boxes[title.Box].Kind == view.Heading && c.namesPage(name)
+	if !isTop && !namesPage {
 		return
 	}
-	title.Keep = title.Keep || v.LinkBytes(title) == 0 && !c.places[title.Box].ruledOut
+	title.Keep = title.Keep || (namesPage || v.LinkBytes(title) == 0) && !c.places[title.Box].ruledOut
 	for i := range v.Blocks {
-		if b := &v.Blocks[i]; b != title && title.Keep && v.Boxes[b.Box].Node.DataAtom == atom.H1 && v.BlockText(b) == v.BlockText(title) {
+		if b := &v.Blocks[i]; b != title && title.Keep && v.Boxes[b.Box].Node.DataAtom == atom.H1 && v.BlockText(b) == name {
 			b.Keep = false
 		}
 	}

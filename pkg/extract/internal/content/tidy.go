@@ -7,6 +7,7 @@ import (
 )
 
 // keepPrices keeps the first price after each kept name in a small box, such as a product's card.
+// A price that is struck out does not count as the first.
 func (c *Chooser) keepPrices(v *view.View) {
 	const reach, priceWords = 6, 6
 	named := int32(-reach - 1)
@@ -14,7 +15,11 @@ func (c *Chooser) keepPrices(v *view.View) {
 		b, words := &v.Blocks[i], c.sample.Blocks[i].Words
 		switch {
 		case i-named <= reach && words <= priceWords && isPrice(v.BlockText(b)) && !c.isAround(v, b.Box):
-			b.Keep, named = true, -reach-1
+			if b.Keep = true; v.Runs[b.EndRun-1].Style&view.Strike != 0 {
+				named = i
+			} else {
+				named = -reach - 1
+			}
 		case b.Keep && (v.Boxes[b.Box].Kind == view.Heading || v.LinkBytes(b) > 0):
 			named = i
 		}
@@ -31,7 +36,7 @@ func (c *Chooser) dropTwins(v *view.View) {
 	if c.isManual || c.isPlain {
 		return
 	}
-	const reach, ownWords = 40, 10
+	const reach, headingReach, ownWords = 40, 4, 10
 	for i := 1; i < len(v.Blocks); i++ {
 		b, words := &v.Blocks[i], c.sample.Blocks[i].Words
 		box := &v.Boxes[b.Box]
@@ -39,7 +44,7 @@ func (c *Chooser) dropTwins(v *view.View) {
 			c.places[b.Box].topics&discussion != 0 {
 			continue
 		}
-		from := i - 1
+		from := max(i-headingReach, 0)
 		if words >= ownWords {
 			from = max(i-reach, 0)
 		} else if box.Kind != view.Heading {
@@ -48,8 +53,9 @@ func (c *Chooser) dropTwins(v *view.View) {
 		for j := from; j < i && b.Keep; j++ {
 			// Copies with the same path are items of one list, which may well say the same.
 			twin := &v.Blocks[j]
-			b.Keep = c.hashes[j] != c.hashes[i] || !twin.Keep || v.BlockText(twin) != v.BlockText(b) ||
-				c.sample.Boxes[twin.Box].Path == c.sample.Boxes[b.Box].Path && (j < i-1 || box.Kind != view.Heading)
+			alike := c.hashes[j] == c.hashes[i] && twin.Keep && v.BlockText(twin) == v.BlockText(b) &&
+				(words >= ownWords && box.Kind != view.Heading || v.Boxes[twin.Box].Kind == view.Heading)
+			b.Keep = !alike || c.sample.Boxes[twin.Box].Path == c.sample.Boxes[b.Box].Path && (j < i-1 || box.Kind != view.Heading)
 		}
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -56,7 +59,7 @@ var topicTable = sync.OnceValue(func() *[1024]topicEntry {
 	return table
 })
 
-func (c *Chooser) topicsOf(box int32) topic {
+func (c *Chooser) topicsOf(v *view.View, box int32) topic {
 	table, span := topicTable(), c.sample.Boxes[box].Tokens
 	var found topic
 	for _, token := range c.sample.Tokens[span.Start:span.End] {
@@ -66,7 +69,21 @@ func (c *Chooser) topicsOf(box int32) topic {
 			}
 		}
 	}
+	if found != 0 && isNamedByAuthor(v, &v.Boxes[box]) {
+		return 0
+	}
 	return found
+}
+
+// isNamedByAuthor picks out a chapter, a heading or a term. Its id repeats its words, so
+// "related-functions" or "thread-safety" is no sign of a sidebar or a forum.
+func isNamedByAuthor(v *view.View, box *view.Box) bool {
+	if box.FirstBlock == box.EndBlock || markup.Attr(box.Node, "id") == "" {
+		return false
+	}
+	class := markup.Attr(box.Node, "class")
+	isChapter := class == "" && box.Node.DataAtom == atom.Section || !strings.Contains(class, " ") && strings.Contains(class, "sect")
+	return box.Kind == view.Heading || box.Kind == view.Label || isChapter && v.Boxes[v.Blocks[box.FirstBlock].Box].Kind == view.Heading
 }
 
 func (c *Chooser) addTopics(v *view.View) {

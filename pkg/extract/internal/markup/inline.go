@@ -23,7 +23,6 @@ type folder struct {
 	// open holds the inline elements that have begun since the last other markup.
 	open  [maxFoldDepth]openTag
 	depth int
-	count int
 }
 
 type openTag struct {
@@ -58,7 +57,6 @@ func (f *folder) end(t *tag, out []byte, offset int) {
 		return
 	}
 	f.depth--
-	f.count++
 	out[f.open[f.depth].offset], out[offset] = foldMark[0], foldMark[0]
 }
 
@@ -89,8 +87,7 @@ func (p *Parser) restore(parent *html.Node, inLink bool) bool {
 func (p *Parser) unfold(folded *html.Node, inLink bool) bool {
 	parent, before := folded.Parent, folded
 	add := func(kind html.NodeType, data string) *html.Node {
-		p.nodes = p.nodes[:len(p.nodes)+1]
-		n := &p.nodes[len(p.nodes)-1]
+		n := p.newNode()
 		n.Type, n.Data = kind, data
 		if parent == before.Parent {
 			parent.InsertBefore(n, before)
@@ -123,4 +120,14 @@ func (p *Parser) unfold(folded *html.Node, inLink bool) bool {
 	}
 	folded.Parent.RemoveChild(folded)
 	return true
+}
+
+// newNode takes a node from a batch, which the next page reuses.
+func (p *Parser) newNode() *html.Node {
+	const leastBatch, largestBatch = 256, 8192
+	if len(p.nodes) == cap(p.nodes) {
+		p.nodes = make([]html.Node, 0, min(max(2*cap(p.nodes), leastBatch), largestBatch))
+	}
+	p.nodes = p.nodes[:len(p.nodes)+1]
+	return &p.nodes[len(p.nodes)-1]
 }

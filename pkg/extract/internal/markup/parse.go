@@ -3,12 +3,12 @@
 // x/net/html has no node limit and cannot be cancelled, so a quick pass over the source comes first.
 // It moves comments, scripts, styles and attribute values to the security text, bounds the tree that
 // the rest can grow into, and leaves the parser a copy in which no construct can be read in two ways.
+// That copy is also short: attributes.go and inline.go keep from the parser what it need not decide.
 package markup
 
 import (
 	"bytes"
 	"os"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -60,7 +60,7 @@ type Style struct{ CSS, Media string }
 type Parser struct {
 	out   []byte
 	known tagTable
-	// nodes holds the unfolded nodes. Those past its length are zero.
+	// nodes is the current batch of unfolded nodes. Those past its length are zero.
 	nodes []html.Node
 }
 
@@ -86,8 +86,6 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 	if p.out = pass.out; err != nil {
 		return nil, err
 	}
-	// A fold makes an element and two texts at most, and the text before a first fold is a fourth node.
-	p.nodes = slices.Grow(p.nodes, 4*pass.folder.count)
 	page := pass.page
 	if !pass.frameset { // Text before a frameset cancels it, and an element does not.
 		if page.Root, err = parse(p.out, opts); err != nil || p.restore(page.Root, false) {

@@ -31,6 +31,8 @@ type prepass struct {
 	templates int
 	rootTags  int
 	frameset  bool
+	// hasCode says that an element has begun in which white space counts.
+	hasCode bool
 }
 
 func (p *prepass) run() error {
@@ -67,8 +69,20 @@ func (p *prepass) text(s string) {
 		p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
 	}
 	p.growth.nodes++
-	p.out = append(p.out, s...)
 	p.pos += len(s)
+	if !p.hasCode {
+		s = withoutIndents(s)
+	}
+	p.out = append(p.out, s...)
+}
+
+// withoutIndents cuts the white space at each end of s down to one character.
+func withoutIndents(s string) string {
+	s = s[max(skipSpace(s, 0)-1, 0):]
+	for len(s) > 1 && text.IsSpace(s[len(s)-1]) && text.IsSpace(s[len(s)-2]) {
+		s = s[:len(s)-1]
+	}
+	return s
 }
 
 // declaration takes a comment, a doctype or a CDATA section.
@@ -189,6 +203,8 @@ func (p *prepass) startTag(t *tag) {
 		if !closed {
 			p.templates++
 		}
+	case atom.Pre, atom.Listing, atom.Code:
+		p.hasCode = true
 	case atom.Frameset:
 		p.frameset = true
 	}

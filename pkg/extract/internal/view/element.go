@@ -238,7 +238,8 @@ func (w *walker) isFurniture(e *element, s *scope) bool {
 	case e.hints&lineNumber != 0:
 		return s.pre || e.DataAtom == atom.Td
 	}
-	return e.role == "doc-backlink" || e.hints&backLink != 0 && w.inNote
+	// A heading can be a link back to the table of contents.
+	return e.role == "doc-backlink" && (w.inNote || w.Boxes[w.box].Kind != Heading) || e.hints&backLink != 0 && w.inNote
 }
 
 func isAnchorMark(s string) bool {

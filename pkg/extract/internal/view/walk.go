@@ -3,6 +3,8 @@ package view
 import (
 	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -241,7 +243,7 @@ func (w *walker) inline(e *element, s *scope) {
 		w.checkbox(e, s)
 	case atom.Sup:
 		if c := e.FirstChild; c != nil && c.Type == html.TextNode && isExponent(c.Data) && w.midWord() && s.hidden == "" {
-			w.write("^", e.Node, s)
+			w.write(w.raisedMark(c.Data), e.Node, s)
 		}
 	case atom.Q:
 		w.text("“", e.Node, s)
@@ -267,4 +269,16 @@ func (w *walker) inline(e *element, s *scope) {
 func isExponent(s string) bool {
 	s = strings.TrimLeft(s, "-−+")
 	return s != "" && (text.IsDigit(s[0]) || len(s) == 1 && text.IsLetter(s[0]))
+}
+
+// raisedMark returns what stands before raised text: a point for the cents of a price, or else a caret.
+func (w *walker) raisedMark(raised string) string {
+	const longestPrice = 16
+	line := text.String(w.Text[max(int(w.open.Start), len(w.Text)-longestPrice):])
+	before := strings.TrimRight(line, "0123456789,")
+	currency, _ := utf8.DecodeLastRuneInString(before)
+	if len(raised) == 2 && strings.Trim(raised, "0123456789") == "" && before != line && unicode.Is(unicode.Sc, currency) {
+		return "."
+	}
+	return "^"
 }
