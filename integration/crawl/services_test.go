@@ -20,6 +20,7 @@ import (
 	"baleen/internal/testkit/fleet"
 	"baleen/internal/testkit/proc"
 	"baleen/internal/testkit/s3test"
+	"baleen/pkg/guard"
 )
 
 // readBucket lists and reads a run with Amazon's S3 client, which Baleen does not use.
@@ -101,4 +102,16 @@ func TestPagesLargerThanANATSMessageAreScannedAndStoredWhole(t *testing.T) {
 	var opened struct{ Markdown string }
 	o.call(http.MethodPost, "/v1/open", object{"url": s.URL}, &opened)
 	equal(t, "open gives the same Markdown", opened.Markdown == got.markdown("/"), true)
+}
+
+func TestAnOpenedRangeDoesNotOpenTheFleetsAPIOrStore(t *testing.T) {
+	t.Parallel()
+	store := httptest.NewServer(gofakes3.New(s3mem.New()).Server())
+	t.Cleanup(store.Close)
+	o := newOperator(t, fleet.Config{S3: &s3test.Server{Endpoint: store.URL, AccessKey: "access", SecretKey: "secret"}})
+	for _, address := range []string{o.Frontiers[0].URL + "/v1/runs", "http://" + o.StoreLink.Address()} {
+		var record run.Record
+		o.call(http.MethodPost, "/v1/open", object{"url": address}, &record)
+		equal(t, "the rule for "+address, record.Rule, guard.RuleOwnService)
+	}
 }

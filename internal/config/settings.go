@@ -90,7 +90,7 @@ type Guard struct {
 	AllowCIDRs  []string `env:"ALLOW_CIDRS" doc:"Private ranges to open to runs whose seed lies inside them. Metadata addresses and the fleet's own services stay closed."`
 	BlockHosts  []string `env:"BLOCK_HOSTS" doc:"Hosts to refuse, with their subdomains."`
 	BlockCIDRs  []string `env:"BLOCK_CIDRS" doc:"Ranges to refuse."`
-	OwnServices []string `env:"OWN_SERVICES" doc:"host:port of fleet services that this process is not otherwise told of, such as the store and the API on a worker. They stay closed."`
+	OwnServices []string `env:"OWN_SERVICES" doc:"host:port of further services of the fleet, such as a standby frontier or a load balancer. They stay closed."`
 }
 
 // ScanPool chooses the scanners.

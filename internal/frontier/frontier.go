@@ -25,6 +25,8 @@ type Config struct {
 	Pacing  schedule.Config
 	Policy  verdict.Policy
 	SealKey seal.Key
+	// OwnServices are the host:port of the API and the store, for workers to keep closed.
+	OwnServices []string
 	// MaxRuns bounds each tenant's crawls at once.
 	MaxRuns int
 	// Lifetime is that of runs which ask for none. 0 keeps them.

@@ -114,7 +114,7 @@ func (t *term) change(f func(now time.Time)) {
 		}
 	}
 	for _, job := range jobs {
-		job.Policy = t.cfg.Policy
+		job.Policy, job.OwnServices = t.cfg.Policy, t.cfg.OwnServices
 		t.runs[job.Run].recrawl.prepare(job)
 	}
 	t.mu.Unlock()

@@ -29,6 +29,8 @@ type Job struct {
 	// Open marks a single page that a caller is waiting for. It has no scope, and its links are not wanted.
 	Open     bool `json:"open,omitempty"`
 	Intranet bool `json:"intranet,omitempty"`
+	// OwnServices are where the frontier and its store are, which a worker must keep closed.
+	OwnServices []string `json:"ownServices,omitempty"`
 
 	Areas   []scope.Area    `json:"areas,omitempty"`
 	Include []string        `json:"include,omitempty"`

@@ -11,12 +11,12 @@ import (
 
 	"go.uber.org/zap"
 
+	"baleen/internal/config"
 	"baleen/internal/webhook"
 	"baleen/internal/wiring"
 )
 
 const (
-	defaultAddress = "127.0.0.1:8787"
 	// A token under this length is too easy to guess for an address that others can reach.
 	shortToken = 16
 
@@ -34,7 +34,7 @@ func Listen(env *wiring.Env) (net.Listener, error) {
 			return nil, wiring.BadSettings(fmt.Errorf("BALEEN_%s starts with whsec_, so the rest must be Base64", name))
 		}
 	}
-	address, err := net.ResolveTCPAddr("tcp", cmp.Or(env.General.Listen, defaultAddress))
+	address, err := net.ResolveTCPAddr("tcp", cmp.Or(env.General.Listen, config.DefaultListen))
 	if err != nil {
 		return nil, wiring.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
 	}

@@ -1,22 +1,14 @@
 package wiring
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net"
-	"net/url"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/nats-io/nats.go"
 
 	"baleen/internal/bus"
-	"baleen/internal/config"
-	"baleen/pkg/guard"
 	"baleen/pkg/objstore"
 )
 
@@ -65,31 +57,4 @@ func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) {
 		Endpoint: s.Endpoint, Region: s.Region, Prefix: s.Prefix, SingleBucket: s.Bucket, CAFile: s.CAFile,
 		Credentials: credentials.NewChainCredentials(providers),
 	})
-}
-
-// NewGuard returns the URL guard, with every service of the fleet that the settings name closed.
-func (e *Env) NewGuard() (*guard.Guard, error) {
-	own := slices.Clone(e.Guard.OwnServices)
-	if e.General.Listen != "" {
-		own = append(own, e.General.Listen)
-	}
-	if e.NATS.URL != "" { // a frontier may be on this machine, where it needs no token
-		own = append(own, config.DefaultListen)
-	}
-	for _, address := range append(strings.Split(e.NATS.URL, ","), e.Store.Endpoint, e.Worker.ResolverURL) {
-		if address = strings.TrimSpace(address); address != "" && !strings.Contains(address, "://") {
-			address = "nats://" + address
-		}
-		if u, err := url.Parse(address); err == nil && u.Host != "" {
-			port := cmp.Or(u.Port(), map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443"}[u.Scheme], "4222")
-			own = append(own, net.JoinHostPort(u.Hostname(), port))
-		}
-	}
-	g, err := guard.New(guard.Config{
-		AllowCIDRs: e.Guard.AllowCIDRs, BlockCIDRs: e.Guard.BlockCIDRs, BlockHosts: e.Guard.BlockHosts, OwnServices: own,
-	})
-	if err != nil {
-		return nil, BadSettings(fmt.Errorf("the URL guard: %w", err))
-	}
-	return g, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"baleen/internal/bus"
@@ -25,6 +26,7 @@ func (e *Env) FrontierConfig() frontier.Config {
 	return frontier.Config{
 		Pacing: schedule.Config{HostConcurrency: f.HostConcurrency, HostRPS: f.HostRPS, RetryDelay: f.RetryDelay},
 		Policy: e.Policy.Verdict(), SealKey: seal.Key(e.General.SealKey), MaxRuns: f.MaxRuns, Lifetime: time.Duration(f.RunLifetime),
+		OwnServices: slices.Concat(listenAddresses(e.General.Listen), endpoints(e.Store.Endpoint)),
 	}
 }
 

@@ -42,8 +42,11 @@ type visit struct {
 }
 
 func (v *visit) do(ctx context.Context) (res *message.Result) {
-	var err error
-	if v.url, err = v.guard.Check(v.job.URL, v.reach()); err != nil {
+	err := v.guard.AddOwnServices(v.job.OwnServices)
+	if err == nil {
+		v.url, err = v.guard.Check(v.job.URL, v.reach())
+	}
+	if err != nil {
 		return failure(err, nil)
 	}
 	if v.job.Login != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,6 +43,7 @@ type Config struct {
 
 // service is one of the fleet's own endpoints, known by name or by its addresses.
 type service struct {
+	entry string
 	name  string
 	addrs []netip.Prefix
 	port  uint16
@@ -60,11 +62,29 @@ func New(cfg Config) (*Guard, error) {
 	g.allowed, errs[0] = parseAll("allowed range", cfg.AllowCIDRs, parseCIDR)
 	g.blocked, errs[1] = parseAll("blocked range", cfg.BlockCIDRs, parseCIDR)
 	g.blockedHosts, errs[2] = parseAll("blocked host", cfg.BlockHosts, parseName)
-	g.own, errs[3] = parseAll("own service", cfg.OwnServices, parseService)
+	errs[3] = g.AddOwnServices(cfg.OwnServices)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
 	return g, nil
+}
+
+// AddOwnServices closes more services, written as in Config.OwnServices. A repeated entry costs little.
+func (g *Guard) AddOwnServices(entries []string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	added, err := parseAll("own service", slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
+		return slices.ContainsFunc(g.own, func(s service) bool { return s.entry == entry })
+	}), parseService)
+	g.own = append(g.own, added...)
+	return err
+}
+
+// ownServices returns a list that is only ever appended to.
+func (g *Guard) ownServices() []service {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.own
 }
 
 func parseAll[T any](what string, entries []string, parse func(string) (T, error)) ([]T, error) {
@@ -117,7 +137,7 @@ func parseService(entry string) (service, error) {
 	if splitErr != nil || err != nil {
 		return service{}, errors.New("write host:port")
 	}
-	s := service{port: uint16(port)}
+	s := service{entry: entry, port: uint16(port)}
 	loopback := []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
 	addr, notAddress := netip.ParseAddr(host)
 	switch {

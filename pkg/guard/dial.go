@@ -38,7 +38,7 @@ func (g *Guard) Lookup(ctx context.Context, u weburl.URL, r Reach) ([]netip.Addr
 	if len(addrs) == 0 {
 		return nil, reason.New(reason.DNSFailed, RuleNoSuchHost)
 	}
-	own := g.own
+	own := g.ownServices()
 	if r == Intranet && slices.ContainsFunc(addrs, g.Opens) {
 		if own, err = g.locateOwn(ctx, port); err != nil {
 			return nil, err
@@ -52,7 +52,7 @@ func (g *Guard) Lookup(ctx context.Context, u weburl.URL, r Reach) ([]netip.Addr
 
 // locateOwn finds where the own services on a port are now, as they move in a cluster.
 func (g *Guard) locateOwn(ctx context.Context, port uint16) ([]service, error) {
-	own := slices.Clone(g.own)
+	own := slices.Clone(g.ownServices())
 	for i, s := range own {
 		if s.name == "" || s.port != port {
 			continue

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
@@ -26,9 +27,11 @@ const (
 type Guard struct {
 	allowed, blocked []netip.Prefix
 	blockedHosts     []string
-	own              []service
 	resolver         Resolver
 	dialer           Dialer
+
+	mu  sync.Mutex
+	own []service
 }
 
 // Check parses a URL and applies every rule that needs no network. What a name resolves to is
@@ -83,21 +86,21 @@ func (g *Guard) checkHost(name string, port uint16, r Reach) error {
 		return reason.New(reason.InvalidURL, weburl.RuleSyntax)
 	}
 	if addr, ok := literal(name); ok {
-		return refuse(g.judge(addr, port, r, g.own))
+		return refuse(g.judge(addr, port, r, g.ownServices()))
 	}
 	switch {
 	case within(name, "metadata.google.internal") || within(name, "metadata.goog"):
 		return refuse(RuleMetadata)
 	case slices.ContainsFunc(g.blockedHosts, func(domain string) bool { return within(name, domain) }):
 		return refuse(RuleBlockedHosts)
-	case r == Intranet && slices.ContainsFunc(g.own, func(s service) bool { return s.name == name && s.port == port }):
+	case r == Intranet && slices.ContainsFunc(g.ownServices(), func(s service) bool { return s.name == name && s.port == port }):
 		return refuse(RuleOwnService)
 	case within(name, "localhost"):
 		addrs := g.openedLoopback()
 		if r != Intranet || len(addrs) == 0 {
 			return refuse(RuleLocalhost)
 		}
-		return g.judgeAll(addrs, port, r, g.own)
+		return g.judgeAll(addrs, port, r, g.ownServices())
 	}
 	return nil
 }

@@ -97,7 +97,7 @@ func (f *Fleet) storeEnv(s3 *s3test.Server) []string {
 	}
 	f.StoreLink = newLink(f.t, strings.TrimPrefix(s3.Endpoint, "http://"))
 	return []string{
-		"BALEEN_S3_ENDPOINT=http://" + f.StoreLink.listener.Addr().String(),
+		"BALEEN_S3_ENDPOINT=http://" + f.StoreLink.Address(),
 		"AWS_ACCESS_KEY_ID=" + s3.AccessKey, "AWS_SECRET_ACCESS_KEY=" + s3.SecretKey,
 	}
 }

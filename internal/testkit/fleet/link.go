@@ -39,6 +39,9 @@ func newLink(t testing.TB, target string) *Link {
 	return l
 }
 
+// Address is the host:port of the near end.
+func (l *Link) Address() string { return l.listener.Addr().String() }
+
 // Cut breaks every connection, and each new one until Mend.
 func (l *Link) Cut() {
 	l.mu.Lock()
