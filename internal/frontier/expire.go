@@ -1,7 +1,6 @@
 package frontier
 
 import (
-	"errors"
 	"time"
 
 	"go.uber.org/zap"
@@ -11,37 +10,33 @@ import (
 	"baleen/internal/runstore"
 )
 
-const (
-	expiryInterval = time.Minute
-	// expiryMemory is how long a run's time of expiry is remembered, and so how long a deletion that broke off may wait.
-	expiryMemory = 6 * time.Hour
-)
+const expiryInterval = time.Minute
 
 // watchLifetimes has a goroutine of its own, as reading or removing thousands of runs takes minutes.
 func (t *term) watchLifetimes() {
-	for due := t.expire(nil, time.Now()); bus.Sleep(t.leaving, expiryInterval) == nil; {
-		due = t.expire(due, time.Now())
+	for times := t.expire(nil, time.Now()); bus.Sleep(t.leaving, expiryInterval) == nil; {
+		times = t.expire(times, time.Now())
 	}
 }
 
-// expire removes the runs whose time is up. It takes and returns when each of the others is next worth a read.
-func (t *term) expire(due map[run.Ref]time.Time, now time.Time) map[run.Ref]time.Time {
-	next := map[run.Ref]time.Time{}
+// expire removes the runs whose time is up. It takes and returns the times that it knows, so that it reads each run once.
+func (t *term) expire(known map[run.Ref]time.Time, now time.Time) map[run.Ref]time.Time {
+	for _, ref := range t.marked(runstore.Deleting) {
+		t.remove(ref)
+	}
+	times := map[run.Ref]time.Time{}
 	for _, ref := range t.marked(runstore.Expiring) {
-		if next[ref] = due[ref]; now.Before(due[ref]) || t.live(ref) != nil {
-			continue
+		at := known[ref]
+		if at.IsZero() {
+			// A run that is not found stays: a proxy may answer 404 for a store that is down.
+			info, _ := t.store.Info(t.leaving, ref)
+			at = info.ExpiresAt
 		}
-		switch info, err := t.store.Info(t.leaving, ref); {
-		case errors.Is(err, runstore.ErrNotFound): // a deletion broke off
+		if times[ref] = at; !at.IsZero() && now.After(at) && t.live(ref) == nil {
 			t.remove(ref)
-		case err != nil, info.ExpiresAt.IsZero():
-		case now.After(info.ExpiresAt):
-			t.remove(ref)
-		default:
-			next[ref] = now.Add(min(info.ExpiresAt.Sub(now), expiryMemory))
 		}
 	}
-	return next
+	return times
 }
 
 func (t *term) remove(ref run.Ref) {

@@ -60,6 +60,13 @@ func (b bucket) Create(ctx context.Context) error {
 	return b.Bucket.Create(ctx)
 }
 
+func (b bucket) Remove(ctx context.Context) error {
+	if err := b.before("remove", ""); err != nil {
+		return err
+	}
+	return b.Bucket.Remove(ctx)
+}
+
 func (b bucket) Add(ctx context.Context, objects ...objstore.Object) error {
 	if err := b.before("add", objects[0].Key); err != nil {
 		return err

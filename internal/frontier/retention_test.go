@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -29,23 +30,61 @@ func TestARunGoesAfterItsLifetimeAndIsNotReadEachMinuteTillThen(t *testing.T) {
 		}
 		return nil
 	})
-	var due map[run.Ref]time.Time
+	var times map[run.Ref]time.Time
 	for minute := range time.Duration(50) {
-		due = leader.expire(due, time.Now().Add(minute*time.Minute))
+		times = leader.expire(times, time.Now().Add(minute*time.Minute))
 	}
 	if reads.Load() != 1 {
 		t.Errorf("%d reads", reads.Load())
 	}
 	w.expectSound(leader, passing, 1)
-	leader.expire(due, time.Now().Add(time.Hour+time.Second))
+	leader.expire(times, time.Now().Add(time.Hour+time.Second))
 	w.expectGone(passing)
 	w.expectSound(leader, kept, 1)
+}
+
+func TestARunThatTheStoreFailsToFindIsNotTakenForExpired(t *testing.T) {
+	w := newWorld(t)
+	leader := w.leader()
+	ref := w.endedRun(leader, time.Hour)
+	w.objects.on(func(call, _, _ string) error {
+		if call == "get" {
+			return objstore.ErrNotFound
+		}
+		return nil
+	})
+	leader.expire(nil, time.Now())
+	w.objects.mend()
+	w.expectSound(leader, ref, 1)
+}
+
+func TestADeletionThatBrokeOffIsFinished(t *testing.T) {
+	w := newWorld(t)
+	leader := w.leader()
+	ref := w.endedRun(leader, 0)
+	w.objects.on(func(call, _, _ string) error {
+		if call == "remove" {
+			return context.Canceled
+		}
+		return nil
+	})
+	if w.runs.Delete(t.Context(), ref) == nil {
+		t.Fatal("the deletion did not break off")
+	}
+	w.objects.mend()
+	leader.expire(nil, time.Now())
+	w.expectGone(ref)
 }
 
 func TestARunCanBeDeletedFromAFullStore(t *testing.T) {
 	w := newWorld(t)
 	ref := w.endedRun(w.leader(), 0)
-	w.objects.on(func(_, _, _ string) error { return errFull })
+	w.objects.on(func(call, _, _ string) error {
+		if call != "remove" {
+			return errFull
+		}
+		return nil
+	})
 	if err := w.runs.Delete(t.Context(), ref); err != nil {
 		t.Fatal(err)
 	}

@@ -30,6 +30,8 @@ const (
 	CancelWanted Mark = "cancel/"
 	// Expiring runs have a lifetime.
 	Expiring Mark = "expiring/"
+	// Deleting runs are being removed. If that breaks off, the leading frontier finishes it.
+	Deleting Mark = "deleting/"
 	// login holds a run's sealed headers until it ends.
 	login Mark = "login/"
 )
@@ -171,17 +173,16 @@ func (s *Store) List(ctx context.Context, tenant, before string, limit int) (run
 
 // Delete removes a run with all its objects and marks.
 func (s *Store) Delete(ctx context.Context, ref run.Ref) error {
-	// With this mark and no run.json, a deletion that breaks off is finished by the frontier.
 	// A full store may refuse the mark, and deleting is the way to make room in it.
-	unmarked := s.Mark(ctx, Expiring, ref) != nil
+	unmarked := s.Mark(ctx, Deleting, ref) != nil
 	if err := ignoreNotFound(s.bucket(ref).Delete(ctx, run.InfoKey)); err != nil {
 		return err
 	}
 	if unmarked {
-		_ = s.Mark(ctx, Expiring, ref)
+		_ = s.Mark(ctx, Deleting, ref)
 	}
 	if err := s.bucket(ref).Remove(ctx); err != nil {
 		return err
 	}
-	return s.Unmark(ctx, ref, login, CancelWanted, Disturbed, Unfinished, Listed, Expiring)
+	return s.Unmark(ctx, ref, login, CancelWanted, Disturbed, Unfinished, Listed, Expiring, Deleting)
 }
