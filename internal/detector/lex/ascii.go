@@ -18,13 +18,13 @@ const (
 
 // splitASCII is the fast path. It finds the edges of words in a bit mask, and builds each token
 // without a branch that depends on the text, since those are what costs time here. It stops before
-// the first word that holds or touches anything that needs decoding, and near the text's end.
+// the first word that holds or touches anything that needs decoding.
 func (l *Lexer) splitASCII(tokens []Token) []Token {
 	x, text := l.lexicon, l.text
 	pos, window, carried := l.pos, l.window, l.marks
-	for pos+stride+slack <= len(text) && cap(tokens)-len(tokens) >= stride/2 {
+	for cap(tokens)-len(tokens) >= stride/2 {
 		base := pos
-		block := (*[stride + slack]byte)(text[base:])
+		block := l.blockAt(base)
 		letters, special := classify(block)
 		ends := letters << 1 &^ letters & (special&-special - 1)
 		if ends == 0 {
@@ -56,12 +56,25 @@ func (l *Lexer) splitASCII(tokens []Token) []Token {
 			gap, carried = end, 0
 		}
 		tokens, pos = tokens[:len(tokens)+len(fresh)], base+gap
-		if special != 0 {
+		if special != 0 || base+stride > len(text) {
 			break
 		}
 	}
 	l.pos, l.window, l.marks = pos, window, carried
 	return tokens
+}
+
+// blockAt returns the bytes from pos, with spaces after the text's end.
+func (l *Lexer) blockAt(pos int) *[stride + slack]byte {
+	rest := l.text[pos:]
+	if len(rest) >= stride+slack {
+		return (*[stride + slack]byte)(rest)
+	}
+	for i := 0; i < len(l.tail); i += 8 {
+		binary.LittleEndian.PutUint64(l.tail[i:], ' '*ones)
+	}
+	copy(l.tail[:], rest)
+	return &l.tail
 }
 
 // classify returns a bit for each letter or digit of a block, and one for its first byte that needs
@@ -71,8 +84,15 @@ func classify(block *[stride + slack]byte) (letters, special uint64) {
 		chunk := binary.LittleEndian.Uint64(block[i:])
 		low := chunk &^ tops
 		letters |= gather(within(low|lower, 'a', 'z')|within(low, '0', '9')) << (i & 63)
-		printable := within(low, ' ', '~') | within(low, '\t', '\n')
-		if odd := (chunk | ^printable | within(low, '%', '&') | within(low, '\\', '\\')) & tops; odd != 0 {
+		unprintable := chunk | ^(within(low, ' ', '~') | within(low, '\t', '\n'))
+		signs := within(low, '%', '&') | within(low, '\\', '\\')
+		if (unprintable|signs)&tops == 0 {
+			continue
+		}
+		// Before a space, a quotation mark or punctuation up to a slash, a sign only parts words.
+		after := binary.LittleEndian.Uint64(block[i+1:])
+		harmless := (within(after&^tops, ' ', '"') | within(after&^tops, '\'', '/')) &^ after
+		if odd := (unprintable | signs&^harmless) & tops; odd != 0 {
 			return letters, gather(odd) << (i & 63)
 		}
 	}

@@ -30,6 +30,7 @@ type Lexer struct {
 	marks   Marks
 	window  uint64 // the last eight letters read, whatever stood between them; the newest is highest
 	clues   clues
+	tail    [stride + slack]byte
 }
 
 // Reset starts on text, and keeps the lexer's buffers.

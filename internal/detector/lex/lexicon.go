@@ -42,7 +42,9 @@ func NewLexicon() *Lexicon {
 			x.ascii[c] = class{uint8(g.first), uint8(loose(g.first)), g.marks}
 		case g.kind == separator && c != '%' && c != '&' && c != '\\':
 			x.ascii[c] = class{loose: 1, marks: g.marks}
-			x.marks[c] = g.marks
+		}
+		if x.ascii[c].letter == 0 {
+			x.marks[c] = marksOf(c)
 		}
 	}
 	return x

@@ -155,10 +155,11 @@ func (m *Model) Features(features []Feature, text []byte, words []lex.Token) []F
 		concepts[i].Word = lex.Word(m.conceptOf(text, t))
 	}
 	var cues uint64
-	m.cues.Match(concepts, 0, len(concepts), func(label int, _ lex.Token) { cues |= 1 << label })
-	if cues&m.aims == 0 {
+	note := func(label int, _ lex.Token) { cues |= 1 << label }
+	if m.aims.Match(concepts, 0, len(concepts), note); cues == 0 {
 		return features
 	}
+	m.cues.Match(concepts, 0, len(concepts), note)
 	s := featureSet{list: append(features, Bias)}
 	s.add(hasLength, uint32(len(words)/6), 0)
 	s.addCues(cues)

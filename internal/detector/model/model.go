@@ -88,14 +88,15 @@ type Model struct {
 	Weights Weights
 	senses  *[1 << 16]sense // by word
 	roles   [maxConcepts]role
-	cues    *pattern.Matcher // its words are concepts
-	aims    uint64           // the cues that show what an order is aimed at
+	// The words of these are concepts. aims has the starred cues.
+	aims, cues *pattern.Matcher
 }
 
 // New loads the bundled model, and adds its words to lexicon.
 func New(lexicon *lex.Lexicon) (*Model, error) {
 	names := lex.NewLexicon()
-	m := &Model{Weights: Weights(bundledWeights), senses: new([1 << 16]sense), cues: pattern.NewMatcher(names)}
+	m := &Model{Weights: Weights(bundledWeights), senses: new([1 << 16]sense)}
+	m.aims, m.cues = pattern.NewMatcher(names), pattern.NewMatcher(names)
 	if err := m.loadConcepts(lexicon, names); err != nil {
 		return nil, fmt.Errorf("concepts: %w", err)
 	}
@@ -107,7 +108,7 @@ func New(lexicon *lex.Lexicon) (*Model, error) {
 
 func (m *Model) loadCues(names *lex.Lexicon) error {
 	lists, labels, concepts := map[string]string{}, map[string]int{}, names.Len()
-	scope := m.cues.Scope(lists)
+	aims, cues := m.aims.Scope(lists), m.cues.Scope(lists)
 	for line := range strings.Lines(cueList) {
 		name, rest, found := strings.Cut(line, " ")
 		if !found || name == "#" {
@@ -120,8 +121,9 @@ func (m *Model) loadCues(names *lex.Lexicon) error {
 		if _, known := labels[name]; !known {
 			labels[name] = len(labels)
 		}
+		scope := cues
 		if name[0] == '*' {
-			m.aims |= 1 << labels[name]
+			scope = aims
 		}
 		if err := scope.Add(labels[name], rest); err != nil {
 			return fmt.Errorf("%s: %w", name, err)

@@ -2,6 +2,7 @@
 package pattern
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -73,11 +74,28 @@ func (s *patternSet) add(id int32) {
 	s.high |= 1 << ((id ^ 64) & 127)
 }
 
+func (s patternSet) with(more patternSet) patternSet {
+	return patternSet{s.low | more.low, s.high | more.high}
+}
+
+func (s patternSet) within(other patternSet) patternSet {
+	return patternSet{s.low & other.low, s.high & other.high}
+}
+
 func (s patternSet) has(id int32) bool { return s.low>>(id&127)&1|s.high>>((id^64)&127)&1 != 0 }
 
 // gate holds the patterns that a word can start, and those for which it is a key. A pattern is tried
-// only within reach of one of its keys: the words of its rarest required set.
-type gate struct{ starts, keys patternSet }
+// only within reach of a key from each of its two rarest required sets.
+type gate struct {
+	starts patternSet
+	keys   keySets
+}
+
+type keySets struct{ rarest, next patternSet }
+
+func (k keySets) with(more keySets) keySets {
+	return keySets{k.rarest.with(more.rarest), k.next.with(more.next)}
+}
 
 // wordSet is what Add needs to know of a set of phrases.
 type wordSet struct {
@@ -113,7 +131,7 @@ func (m *Matcher) Scope(lists map[string]string) *Scope {
 func (s *Scope) Add(label int, source string) error {
 	m, p := s.matcher, pattern{label: label}
 	var firsts []lex.Word // the words that a match can start with
-	var rarest *wordSet
+	var required []wordSet
 	for field := range strings.FieldsSeq(source) {
 		st, err := s.step(field)
 		if err != nil {
@@ -122,26 +140,30 @@ func (s *Scope) Add(label int, source string) error {
 		switch {
 		case st.op == opWords, st.op == opOptional:
 			set := m.sets[st.set]
-			if rarest == nil {
+			if required == nil {
 				firsts = append(firsts, set.firsts...)
 			}
-			if st.op == opWords && (rarest == nil || set.rarity >= rarest.rarity) {
-				rarest = &set
+			if st.op == opWords {
+				required = append(required, set)
 			}
 		case st.op == opNot && firsts == nil:
 			st.op = opNotAfter
-		case (st.op == opGap || st.op == opLeap) && rarest == nil:
+		case (st.op == opGap || st.op == opLeap) && required == nil:
 			return fmt.Errorf("%q cannot come before the first required word", field)
 		}
 		p.steps = append(p.steps, st)
 	}
-	if rarest == nil {
+	if required == nil {
 		return errors.New("it needs a required word")
 	}
 	id := int32(len(m.patterns))
 	m.patterns = append(m.patterns, p)
-	for _, word := range rarest.keys {
-		m.gates[word].keys.add(id)
+	slices.SortStableFunc(required, func(a, b wordSet) int { return cmp.Compare(b.rarity, a.rarity) })
+	for _, word := range required[0].keys {
+		m.gates[word].keys.rarest.add(id)
+	}
+	for _, word := range required[min(1, len(required)-1)].keys {
+		m.gates[word].keys.next.add(id)
 	}
 	for _, word := range firsts {
 		m.gates[word].starts.add(id)

@@ -18,16 +18,17 @@ const (
 // Match calls found for each pattern that matches at each of tokens[from:to]. The slice must go on
 // for Reach tokens after those, or to the end of the text.
 func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, at lex.Token)) {
-	near := [3]patternSet{1: m.keys(tokens, from), 2: m.keys(tokens, from+block)}
+	near := [3]keySets{1: m.keys(tokens, from), 2: m.keys(tokens, from+block)}
 	for ; from < to; from += block {
-		near = [3]patternSet{near[1], near[2], m.keys(tokens, from+2*block)}
-		awake := patternSet{near[0].low | near[1].low | near[2].low, near[0].high | near[1].high | near[2].high}
+		near = [3]keySets{near[1], near[2], m.keys(tokens, from+2*block)}
+		keys := near[0].with(near[1]).with(near[2])
+		awake := keys.rarest.within(keys.next)
 		if awake == (patternSet{}) {
 			continue
 		}
 		for i := from; i < min(from+block, to); i++ {
 			word := int(tokens[i].Word)
-			if word >= len(m.gates) || m.gates[word].starts.low&awake.low|m.gates[word].starts.high&awake.high == 0 {
+			if word >= len(m.gates) || m.gates[word].starts.within(awake) == (patternSet{}) {
 				continue
 			}
 			for _, id := range m.entries[word].patterns {
@@ -40,12 +41,11 @@ func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, 
 }
 
 // keys returns the patterns that have a key in the block that starts at from.
-func (m *Matcher) keys(tokens []lex.Token, from int) (s patternSet) {
+func (m *Matcher) keys(tokens []lex.Token, from int) (s keySets) {
 	gates := m.gates
 	for _, t := range tokens[min(from, len(tokens)):min(from+block, len(tokens))] {
 		if int(t.Word) < len(gates) {
-			keys := gates[t.Word].keys
-			s = patternSet{s.low | keys.low, s.high | keys.high}
+			s = s.with(gates[t.Word].keys)
 		}
 	}
 	return s
