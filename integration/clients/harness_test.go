@@ -28,12 +28,12 @@ func needNode(t *testing.T) {
 }
 
 // runNode runs a script with nothing in its environment but PATH and env.
-func runNode(t *testing.T, env []string, script string, args ...string) {
+func runNode(t *testing.T, env []string, script string) {
 	t.Helper()
 	if _, err := os.Stat(script); err != nil { // this also tells go test's cache of the script
 		t.Fatal(err)
 	}
-	node := exec.CommandContext(t.Context(), "node", append([]string{script}, args...)...)
+	node := exec.CommandContext(t.Context(), "node", script)
 	node.Env = append(slices.Clip(env), "PATH="+os.Getenv("PATH"))
 	if output, err := node.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -117,7 +117,7 @@ func TestAURLLeadsToItsNewestAcceptedText(t *testing.T) {
 		t.Errorf("both versions are found: %q", got)
 	}
 	for name, want := range map[string]string{
-		site + "news": "Tides are high.", " EXAMPLE.com/news?utm_source=x#top\n": "Tides are high.", first.ID.String(): "Tides are low.",
+		site + "news": "Tides are high.", " " + "EXAMPLE.com/news?utm_source=x#top\n": "Tides are high.", first.ID.String(): "Tides are low.",
 		site + "old": "Harbour.", site + "new": "Harbour.", site + "copy": "Harbour.", twin.ID.String(): "Harbour.",
 	} {
 		if page, err := s.Lookup(t.Context(), r.Ref, name); err != nil || page.Markdown != want {

@@ -58,7 +58,7 @@ func rawHTML(node ast.Node, source []byte) (before, after string) {
 	if tag == "<br>" { // how Markdown breaks a line in a table
 		return "<br>", ""
 	}
-	return html.EscapeString(tag), ""
+	return "<code>" + html.EscapeString(tag), "</code>"
 }
 
 // link makes a link of an image too, so that nothing is fetched until a reader asks.
