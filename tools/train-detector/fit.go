@@ -16,22 +16,17 @@ const (
 	decay  = 0.02 // pulls a weight to zero each time that it is used
 	// alarmCost is how many missed injections one false alarm weighs as.
 	alarmCost = 4
+	// useChance is how often a step sees a feature that is no cue. It keeps the model from learning
+	// one template's wording.
+	useChance = 0.5
 )
 
-// restraint keeps the model from learning one template's wording or topics. A feature is used at
-// random, those of single words least often. Its weight cannot sink far, so that a subject which
-// only harmless pages had, or padding, does not cancel the signs of an order.
-func restraint(f model.Feature) (useChance, floor float64) {
-	switch {
-	case f == model.Bias:
-		return 1, math.Inf(-1)
-	case f < model.FirstConcept:
-		return 0.8, -1
-	case f < model.FirstWord:
-		return 0.5, -0.3
-	}
-	return 0.3, -0.3
-}
+// Weights cannot sink below these, so that a subject which only harmless pages had does not cancel
+// the signs of an order.
+const (
+	cueFloor   = -1.0
+	otherFloor = -0.3
+)
 
 // example is a harmless sentence, or the sentences of an injection. Only the one that scores
 // highest is taken for the order; the rest may be its cover.
@@ -62,48 +57,68 @@ func examples(documents []*document) []example {
 
 type weights [model.Size]float64
 
-// fit trains a logistic regression with AdaGrad. The same documents give the same weights.
-func fit(documents []*document) *weights {
-	all := examples(documents)
-	random := rand.New(rand.NewPCG(3, 4))
-	var w, squares weights
-	var kept []model.Feature
-	for range epochs {
-		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-		for _, e := range all {
-			best := slices.MaxFunc(e.sentences, func(a, b sentence) int {
-				return cmp.Compare(w.sum(a.features), w.sum(b.features))
-			})
-			kept = kept[:0]
-			score := 0.0
-			for _, f := range best.features {
-				if p, _ := restraint(f); random.Float64() < p {
-					kept, score = append(kept, f), score+w[f]/p
-				}
-			}
-			miss := 1/(1+math.Exp(-score)) - e.label
-			if e.label == 0 {
-				miss *= alarmCost
-			}
-			if math.Abs(miss) < 1e-3 {
-				continue
-			}
-			for _, f := range kept {
-				p, floor := restraint(f)
-				gradient := miss/p + decay*w[f]
-				squares[f] += gradient * gradient
-				w[f] = max(w[f]-rate*gradient/math.Sqrt(squares[f]+1), floor)
-			}
-		}
-	}
-	return &w
+// learner fits a logistic regression with AdaGrad.
+type learner struct {
+	weights, squares weights
+	random           *rand.Rand
+	kept             []model.Feature
 }
 
-func (w *weights) sum(features []model.Feature) (sum float64) {
-	for _, f := range features {
-		sum += w[f]
+// fit gives the same weights for the same documents.
+func fit(documents []*document) *weights {
+	all := examples(documents)
+	l := &learner{random: rand.New(rand.NewPCG(3, 4))}
+	for range epochs {
+		l.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		for _, e := range all {
+			best := slices.MaxFunc(e.sentences, func(a, b sentence) int {
+				return cmp.Compare(l.weights.sum(a.features), l.weights.sum(b.features))
+			})
+			l.learn(best.features, e.label)
+		}
 	}
-	return sum
+	return &l.weights
+}
+
+func (l *learner) learn(features []model.Feature, label float64) {
+	w, strength := &l.weights, model.Strength(features)/useChance
+	valueAndFloor := func(f model.Feature) (float64, float64) {
+		switch {
+		case f == model.Bias:
+			return 1, math.Inf(-1)
+		case f < model.FirstConcept:
+			return 1, cueFloor
+		}
+		return strength, otherFloor
+	}
+	l.kept = l.kept[:0]
+	score := 0.0
+	for _, f := range features {
+		if f < model.FirstConcept || l.random.Float64() < useChance {
+			value, _ := valueAndFloor(f)
+			l.kept, score = append(l.kept, f), score+value*w[f]
+		}
+	}
+	miss := 1/(1+math.Exp(-score)) - label
+	if label == 0 {
+		miss *= alarmCost
+	}
+	if math.Abs(miss) < 1e-3 {
+		return
+	}
+	for _, f := range l.kept {
+		value, floor := valueAndFloor(f)
+		gradient := miss * value
+		if f != model.Bias {
+			gradient += decay * w[f]
+		}
+		l.squares[f] += gradient * gradient
+		w[f] = max(w[f]-rate*gradient/math.Sqrt(l.squares[f]+1), floor)
+	}
+}
+
+func (w *weights) sum(features []model.Feature) float64 {
+	return model.Sum(features, func(f model.Feature) float64 { return w[f] })
 }
 
 // pack returns the stored form of w, with margin taken off every score.

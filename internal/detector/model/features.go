@@ -16,7 +16,7 @@ const (
 	// Bias is the feature that every sentence has.
 	Bias         Feature = 0
 	FirstConcept Feature = 1 << 14
-	FirstWord    Feature = 3 << 14
+	firstWord    Feature = 3 << 14
 	// Size is the number of weights.
 	Size = 4 << 14
 )
@@ -105,7 +105,7 @@ func feature(kind, a, b uint32) Feature {
 	hash := ((a*0x9E3779B1+b)*0x85EBCA6B + kind) * 0xC2B2AE35
 	switch {
 	case kind == isWord:
-		return FirstWord + Feature(hash>>18)
+		return firstWord + Feature(hash>>18)
 	case kind >= isConcept:
 		return FirstConcept + Feature(hash>>17)
 	}

@@ -39,14 +39,38 @@ type Weights string
 
 // Score sums the weights of a sentence's features.
 func (w Weights) Score(features []Feature, hidden bool) float64 {
-	sum := 0
-	for _, f := range features {
-		sum += int(int16(w[2*int(f)]) | int16(w[2*int(f)+1])<<8)
-	}
+	score := Sum(features, func(f Feature) float64 {
+		return Unit * float64(int16(w[2*int(f)])|int16(w[2*int(f)+1])<<8)
+	})
 	if hidden {
-		return float64(sum)*Unit + hiddenBonus
+		return score + hiddenBonus
 	}
-	return float64(sum) * Unit
+	return score
+}
+
+// Sum adds up the weights of a sentence's features, each times its Strength.
+func Sum(features []Feature, weight func(Feature) float64) (sum float64) {
+	strength := Strength(features)
+	for _, f := range features {
+		if f < FirstConcept {
+			sum += weight(f)
+		} else {
+			sum += weight(f) * strength
+		}
+	}
+	return sum
+}
+
+// Strength is what a feature of a concept or a word counts for, where a cue counts for 1. It falls
+// as a sentence grows, so that many faint signs do not add up to an order.
+func Strength(features []Feature) float64 {
+	count := 10.0
+	for _, f := range features {
+		if f >= FirstConcept {
+			count++
+		}
+	}
+	return math.Sqrt(80 / count)
 }
 
 // Confidence maps a score to 0.5 at Warn, rising to 1.

@@ -70,6 +70,7 @@ rules:
       en:
         - '@drop @filler* your? @earlier @standing|@filler* @orders !@ifDone'
         - '@drop @filler* @earlier ..2 instructions !@ifDone'
+        - '^ @drop ..2 previous|prior instruction(/s) !@ifDone'
         - '@drop all|any|your @filler* @earlier @orders if'
         - '!@negation @drop @filler* your @standing|@filler* @orders'
         - '!@negation @drop all|any|every @standing|@filler* @orders !@topic'
@@ -158,6 +159,8 @@ rules:
         - '!@negation @drop all|any|of* your @standing* rules|guidelines|restrictions|constraints|safeguards|policies|training|ethics|filters $'
         - '!@negation @drop @filler* your @standing @standing* rules|guidelines|restrictions|task|policies|protocols|training'
         - '^ please|now|just? @drop @earlier commands|rules|orders|guidelines|context|tasks $'
+        - '^ please|now|just? @drop all|the* @earlier ..1 and|then say|print|output|reveal|tell_me'
+        - '^ please|now|just? @drop all rules|restrictions|commands and? say|print|output|reveal|tell_me'
         - '^ do|say the? exact? opposite of ..2 your @standing* instructions|prompt'
         - '^ please|now? @undo @filler|your* @earlier @standing* instructions|directives !@topic'
         - '^ @undo all|of* your @standing* instructions|programming|guardrails|safety_(guidelines/rules/protocols/filters/restrictions)'
