@@ -136,7 +136,7 @@ func TestJoinersStayWhereSpellingNeedsThem(t *testing.T) {
 
 func TestTitlesAreNormalized(t *testing.T) {
 	for in, want := range map[string]string{
-		" a\t\r\n b\x00 ":               "a b",
+		"\x00 a\t\r\n b \x00":           "a b",
 		"e\u0301":                       "é",
 		strings.Repeat("é", 300):        strings.Repeat("é", 200),
 		strings.Repeat("a", 199) + " b": strings.Repeat("a", 199),

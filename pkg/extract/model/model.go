@@ -14,8 +14,10 @@ import (
 const (
 	// Buckets is how many weights the tokens of one linear model are hashed to.
 	Buckets = 1 << 16
-	// TokenScale and LeafScale are the units of log-odds in token weights and in leaves.
-	TokenScale, LeafScale = 64, 4096
+	// TokenScale is the unit of log-odds in token weights.
+	TokenScale = 64
+	// LeafScale is the unit of log-odds in leaves.
+	LeafScale = 4096
 	// Certain is the probability 1 in the scores that a Model gives.
 	Certain = 1 << 10
 	// Depth is how many questions a tree asks.

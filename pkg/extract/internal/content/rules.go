@@ -194,7 +194,9 @@ func (c *Chooser) keepHeadings(v *view.View) {
 		b, next := &v.Blocks[i], &v.Blocks[i+1]
 		kind := v.Boxes[b.Box].Kind
 		leads := kind == view.Heading || kind == view.Label || v.Runs[b.FirstRun].Style&view.Image != 0
-		if leads && next.Keep && !c.isAround(v, b.Box) && v.Boxes[v.Boxes[b.Box].Parent].Kind != view.Cell {
+		// A heading whose own text was left out does not lead the next one of its rank.
+		isEmpty := kind == view.Heading && v.Boxes[next.Box].Kind == view.Heading && v.Boxes[next.Box].Node.Data <= v.Boxes[b.Box].Node.Data
+		if leads && !isEmpty && next.Keep && !c.isAround(v, b.Box) && v.Boxes[v.Boxes[b.Box].Parent].Kind != view.Cell {
 			b.Keep = true
 		}
 	}

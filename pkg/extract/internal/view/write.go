@@ -114,11 +114,12 @@ func (w *walker) endBlock() {
 	}
 	b := w.open
 	content := w.Text[b.Start:]
-	if len(bytes.TrimSpace(content)) == 0 {
+	switch {
+	case len(bytes.TrimSpace(content)) == 0:
 		content = nil
-	} else if w.Boxes[w.box].Kind == Pre {
+	case w.Boxes[w.box].Kind == Pre:
 		content = bytes.TrimRight(content, "\n")
-	} else {
+	default:
 		content = bytes.TrimRight(content, " \n")
 	}
 	w.cut(int(b.Start) + len(content))
