@@ -29,6 +29,7 @@ END
 # Each bucket takes a volume. By default it would take seven, of the eight that there are.
 export WEED_MASTER_VOLUME_GROWTH_COPY_1=1
 # The master, volume server and filer ask for no credentials, so they stay on loopback.
+# On a disk that has filled, the filer cannot even delete. Free space is checked once a minute, so leave a minute's worth.
 exec weed -logtostderr server -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false \
-  -volume.max=10000 -master.volumeSizeLimitMB=1024 -volume.preStopSeconds=1 \
+  -volume.max=10000 -master.volumeSizeLimitMB=1024 -volume.minFreeSpace=1GiB -volume.preStopSeconds=1 \
   -s3 -s3.config="$identities" -s3.iam=false -s3.port.iceberg=0 "$@"
