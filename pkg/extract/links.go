@@ -74,10 +74,8 @@ func (s *linkSet) Add(href string) string {
 	}
 	if s.seen.Add(key) {
 		if len(s.links) < s.limit {
-			if link.AsWritten != "" { // An absolute address may be a part of the page's body.
-				link = Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)}
-			}
-			s.links = append(s.links, link)
+			// An address may be a part of the page's body, which the caller reuses.
+			s.links = append(s.links, Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)})
 		} else {
 			s.truncated = true
 		}

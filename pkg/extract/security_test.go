@@ -182,7 +182,7 @@ func TestRedactionComesBeforeTheSecurityText(t *testing.T) {
 
 func TestADocumentOutlivesItsBodyAndLaterCalls(t *testing.T) {
 	for _, mediaType := range mediaTypes {
-		p := page(mediaType, `<title>T</title><meta http-equiv=refresh content="0;url=/n"><base href="https://example.org/"><a href="https://example.org/a">a</a>`)
+		p := page(mediaType, `<title>T</title><meta http-equiv=refresh content="0;url=/n"><base href="https://example.org/"><a href="https://example.org/a">a</a><a href="./">b</a>`)
 		want := must(t, page(mediaType, string(p.Body)), fullPage)
 		doc := must(t, p, fullPage)
 		clear(p.Body)
