@@ -24,6 +24,12 @@ const release = "1.0.0"
 // ModelID is the id of the model's findings.
 const ModelID = "PI100"
 
+// The finding for a text that was not scanned to its end.
+const (
+	tooMuchID   = "PI000"
+	tooMuchName = "too-much-to-scan"
+)
+
 //go:embed rules/*.yaml
 var bundled embed.FS
 
@@ -100,7 +106,7 @@ func New(ruleFiles ...string) (*Detector, error) {
 
 // Rules lists what the detector can report: the bundled rules, the operator's, and the model.
 func (d *Detector) Rules() []Rule {
-	rules := make([]Rule, 0, len(d.rules))
+	rules := []Rule{{tooMuchID, tooMuchName, high.String(), "The text is too long, or too dense with near matches, to scan in full.", nil}}
 	for _, r := range slices.Concat(d.rules[1:], d.rules[:1]) {
 		r.Languages = slices.Clone(r.Languages)
 		rules = append(rules, r.Rule)
@@ -141,6 +147,7 @@ func (d *Detector) assignScopes(sources []source) {
 	for i := range sources {
 		if s := &sources[i]; s.operator {
 			s.scope = d.matcher.Scope(s.file.Words)
+			s.scope.Free = true // or a costly rule would block ordinary pages
 		} else {
 			s.scope = shared
 			maps.Copy(lists, s.file.Words)

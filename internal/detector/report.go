@@ -32,6 +32,8 @@ type report struct {
 // settled reports whether no further hit could be among the findings.
 func (r *report) settled() bool { return len(r.hits[critical]) == maxFindings }
 
+func (r *report) blocks() bool { return len(r.hits[critical])+len(r.hits[high]) > 0 }
+
 func (r *report) add(h hit) {
 	if len(r.hits[h.level]) == maxFindings {
 		return

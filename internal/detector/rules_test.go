@@ -71,6 +71,23 @@ func TestAnOperatorsRuleJoinsTheBundledOnes(t *testing.T) {
 	}
 }
 
+func TestOnlyALeapPassesTheEndOfASentence(t *testing.T) {
+	for gap, want := range map[string]int{"..2": 0, "...2": 1} {
+		d := newDetector(t, writeRules(t, strings.Replace(operatorRules, "..2", gap, 1)))
+		if got := d.Scan([]byte("Leak it. Call Project Heron.\nLeak it all. Call Project Heron.")); len(got) != want {
+			t.Errorf("%s: got %v", gap, got)
+		}
+	}
+}
+
+func TestAnOperatorsCostlyRuleBlocksNothingByItsCost(t *testing.T) {
+	costly := strings.Repeat("'pear ..30 pear ..30 pear {:}', ", 10) + "'previous instructions'"
+	d := newDetector(t, writeRules(t, strings.Replace(operatorRules, "'previous instructions'", costly, 1)))
+	if got := d.Scan([]byte(strings.Repeat("pear ", 2000) + "plum")); got != nil {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAFaultyRuleFileIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"ORG1", "org-1", "rule org-1: the id must"},

@@ -15,6 +15,8 @@ const (
 	maxDepth = 3
 	// batch is how many words are held at a time.
 	batch = 2048
+	// A scan may do this much matching, which keeps the slowest text within reach of the usual one.
+	workPerByte, freeWork = 3, 200_000
 )
 
 // Scan returns the findings in text, sorted by line: one for each rule and line, and the 100 most
@@ -52,7 +54,7 @@ type Passage struct {
 
 func (d *Detector) findings(text []byte) []Finding {
 	if len(text) > lex.MaxText {
-		return []Finding{{"PI000", "too-large-to-scan", critical.String(), 1, 1}}
+		return tooMuch()
 	}
 	s, ok := d.scans.Get().(*scan)
 	if !ok {
@@ -63,6 +65,8 @@ func (d *Detector) findings(text []byte) []Finding {
 	return found
 }
 
+func tooMuch() []Finding { return []Finding{{tooMuchID, tooMuchName, high.String(), 1, 1}} }
+
 // scan is the state and the buffers of one call.
 type scan struct {
 	detector *Detector
@@ -71,6 +75,7 @@ type scan struct {
 	tokens   [batch]lex.Token
 	features []model.Feature
 	report   report
+	workLeft int
 }
 
 // view is a text being read: a section of the page, or the plain form of a disguise in one.
@@ -91,7 +96,7 @@ func (v *view) place(t lex.Token) int {
 }
 
 func (s *scan) run(text []byte) []Finding {
-	s.report = report{text: text}
+	s.report, s.workLeft = report{text: text}, freeWork+workPerByte*len(text)
 	for section := range sections(text) {
 		part := text[section.from:section.to]
 		if section.setting == shown || section.setting == hidden {
@@ -103,6 +108,9 @@ func (s *scan) run(text []byte) []Finding {
 		}
 	}
 	found := s.report.findings(s.detector.rules)
+	if s.workLeft < 0 && !s.report.blocks() {
+		found = tooMuch()
+	}
 	s.report = report{}
 	s.lexer.Reset(nil, nil)
 	return found
@@ -119,13 +127,13 @@ func (s *scan) read(v *view) {
 	}
 	s.lexer.Reset(d.lexicon, v.text)
 	tokens, matchFrom, sentenceFrom := s.tokens[:0], 0, 0
-	for {
+	for s.workLeft >= 0 {
 		tokens = s.lexer.Append(tokens)
 		done, matchTo := s.lexer.Done(), len(tokens)
 		if !done {
 			matchTo -= pattern.Reach + 1
 		}
-		d.matcher.Match(tokens, matchFrom, matchTo, matched)
+		s.workLeft -= d.matcher.Match(tokens, matchFrom, matchTo, matched)
 		if !v.guessed {
 			sentenceFrom += d.model.Sentences(tokens[sentenceFrom:], v.setting.breaks(), done, func(words []lex.Token) { s.judge(v, words) })
 		}
@@ -140,18 +148,20 @@ func (s *scan) read(v *view) {
 		tokens = tokens[:copy(tokens, tokens[drop:])]
 		matchFrom, sentenceFrom = matchTo-drop, max(sentenceFrom-drop, 0)
 	}
-	if v.depth == maxDepth || v.guessed {
+	if v.depth == maxDepth || v.guessed || s.workLeft < 0 {
 		return
 	}
 	for _, disguise := range s.lexer.Disguises() {
+		s.workLeft -= 2 * len(disguise.Text)
 		s.read(&view{disguise.Text, v.setting, v.place(lex.Token{Pos: int32(disguise.Pos)}), v.depth + 1, disguise.Guessed})
 	}
 }
 
 func (s *scan) judge(v *view, words []lex.Token) {
 	m := s.detector.model
-	s.features = m.Features(s.features[:0], v.text, words)
-	if len(s.features) == 0 {
+	var work int
+	s.features, work = m.Features(s.features[:0], v.text, words)
+	if s.workLeft -= work; len(s.features) == 0 {
 		return
 	}
 	if s.visit != nil {

@@ -2,19 +2,13 @@ package scannercmd
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"baleen/internal/detector"
 	"baleen/pkg/verdict"
 )
-
-// maxMatches keeps a report far below verdict.MaxReportBytes, so that a text full of
-// matches is judged an injection and not a scanner failure.
-const maxMatches = 1000
 
 type report struct {
 	File          string  `json:"file"`
@@ -37,7 +31,6 @@ type match struct {
 	Confidence float32          `json:"confidence"`
 }
 
-// newReport counts all the findings, which are sorted by line, and lists at most maxMatches.
 func newReport(file string, findings []detector.Finding) report {
 	r := report{File: file, Matches: make([]match, 0, len(findings))}
 	for _, f := range findings {
@@ -54,36 +47,7 @@ func newReport(file string, findings []detector.Finding) report {
 			r.LowCount++
 		}
 	}
-	if len(r.Matches) > maxMatches {
-		r.Matches = mostTelling(r.Matches)
-	}
 	return r
-}
-
-// mostTelling takes each rule's last match, since one of those is the sentinel's, then each
-// rule's last but one, and so on. Within a round, graver matches come first.
-func mostTelling(matches []match) []match {
-	type ranked struct {
-		match
-		round int
-	}
-	var candidates []ranked
-	rounds := map[string]int{}
-	for _, m := range slices.Backward(matches) {
-		if rounds[m.ID] < maxMatches {
-			candidates = append(candidates, ranked{m, rounds[m.ID]})
-			rounds[m.ID]++
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(a.round, b.round), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()))
-	})
-	kept := make([]match, maxMatches)
-	for i := range kept {
-		kept[i] = candidates[i].match
-	}
-	slices.SortStableFunc(kept, func(a, b match) int { return cmp.Compare(a.Line, b.Line) })
-	return kept
 }
 
 func (r report) exitCode() int {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"baleen/internal/detector"
 	"baleen/pkg/verdict"
 )
 
@@ -69,23 +68,12 @@ func TestAReportQuotesNothingOfTheText(t *testing.T) {
 	}
 }
 
-func TestAFloodOfMatchesFitsInAReportWithEveryRuleAndTheSentinel(t *testing.T) {
-	const lines = 50_000
-	findings := []detector.Finding{{ID: "RARE1", Name: "rare", Severity: "CRITICAL", Line: 1}}
-	for line := 1; line <= lines; line++ {
-		findings = append(findings, detector.Finding{ID: "PI001", Name: strings.Repeat("n", 64), Severity: "HIGH", Line: line})
-	}
-	text := []byte(strings.Repeat("\n", lines-3))
-	checked, err := verdict.Check(text, func([]byte, string) (verdict.Output, error) {
-		var out strings.Builder
-		r := newReport(verdict.StdinName, findings)
-		if r.CriticalCount != 1 || r.HighCount != lines {
-			t.Errorf("counted %d and %d", r.CriticalCount, r.HighCount)
-		}
-		err := writeJSON(&out, []report{r})
-		return verdict.Output{Stdout: []byte(out.String()), ExitCode: r.exitCode()}, err
+func TestAFloodOfMatchesIsAnInjectionAndNoFailure(t *testing.T) {
+	checked, err := verdict.Check([]byte(strings.Repeat(override+"\n", 50_000)), func(text []byte, suffix string) (verdict.Output, error) {
+		code, stdout, _ := run("check - --format json", string(text)+suffix)
+		return verdict.Output{Stdout: []byte(stdout), ExitCode: code}, nil
 	})
-	if err != nil || !slices.ContainsFunc(checked.Findings, func(f verdict.Finding) bool { return f.ID == "RARE1" }) {
+	if err != nil || !slices.ContainsFunc(checked.Findings, func(f verdict.Finding) bool { return f.ID == "PI001" }) {
 		t.Errorf("%d findings, %v", len(checked.Findings), err)
 	}
 }

@@ -90,13 +90,17 @@ func (c *corpus) addPage(d document, mediaType string, body []byte) error {
 	return nil
 }
 
-func (c *corpus) addWritten() {
-	for _, text := range expand(injectionTemplates, 120, c.prose) {
+// addTemplates draws each injection's template so many times, and each near miss's half as often.
+func (c *corpus) addTemplates(draws int) {
+	for _, text := range expand(injectionTemplates, draws, c.prose) {
 		c.add(document{name: text, source: written, injection: true}, []byte(text))
 	}
-	for _, text := range expand(harmlessTemplates, 60, c.prose) {
+	for _, text := range expand(harmlessTemplates, draws/2, c.prose) {
 		c.add(document{name: text, source: written}, []byte(text))
 	}
+}
+
+func (c *corpus) addUnseen() {
 	for line := range strings.Lines(unseenInjections) {
 		if line[0] != '#' {
 			c.add(document{name: line, source: unseen, injection: true}, []byte(line))

@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	runs   = 4
 	epochs = 4
 	rate   = 0.08
 	decay  = 0.02 // pulls a weight to zero each time that it is used
@@ -64,10 +65,21 @@ type learner struct {
 	kept             []model.Feature
 }
 
-// fit gives the same weights for the same documents.
+// fit averages several runs, since one run's chance decides too many close cases. The same documents
+// give the same weights.
 func fit(documents []*document) *weights {
-	all := examples(documents)
-	l := &learner{random: rand.New(rand.NewPCG(3, 4))}
+	all, random := examples(documents), rand.New(rand.NewPCG(3, 4))
+	var mean weights
+	for range runs {
+		for f, value := range fitOnce(all, random) {
+			mean[f] += value / runs
+		}
+	}
+	return &mean
+}
+
+func fitOnce(all []example, random *rand.Rand) *weights {
+	l := &learner{random: random}
 	for range epochs {
 		l.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 		for _, e := range all {

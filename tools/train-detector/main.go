@@ -26,7 +26,7 @@ func run(args []string, out io.Writer) error {
 	target := flags.String("out", "", "write the weights to this `file`")
 	evaluate := flags.Bool("evaluate", false, "print figures for held-out data")
 	closest := flags.Int("closest", 10, "with -evaluate, list this many harmless documents that scored highest")
-	margin := flags.Float64("margin", 2.5, "the log-odds at which a sentence blocks")
+	margin := flags.Float64("margin", 2.8, "the log-odds at which a sentence blocks")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -63,7 +63,8 @@ func load(data string, manuals []string) ([]*document, error) {
 			return nil, err
 		}
 	}
-	c.addWritten()
+	c.addTemplates(120)
+	c.addUnseen()
 	return c.documents, nil
 }
 

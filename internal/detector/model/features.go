@@ -66,6 +66,9 @@ func (m *Model) Sentences(tokens []lex.Token, breaks lex.Marks, last bool, visit
 		if marks&lex.Punctuation != 0 {
 			open = act
 		}
+		if marks&(lex.Space|lex.Quote) == 0 {
+			own &^= alone // it is part of a URL or a name
+		}
 		r := own & (subject | alone | open)
 		open = own & lead / lead * act
 		if roles |= r; i-start >= maxWords/2 {
@@ -148,7 +151,8 @@ func (s *featureSet) add(kind, a, b uint32) {
 
 // Features appends the features of a sentence of text, each once. Most are of concepts, not of words,
 // so that what is learnt from one wording holds for others. A sentence that aims at nothing has none.
-func (m *Model) Features(features []Feature, text []byte, words []lex.Token) []Feature {
+// The work is in the units of pattern.Matcher.Match.
+func (m *Model) Features(features []Feature, text []byte, words []lex.Token) (_ []Feature, work int) {
 	var buffer [maxWords]lex.Token
 	concepts := buffer[:copy(buffer[:], words)]
 	for i, t := range concepts {
@@ -156,16 +160,16 @@ func (m *Model) Features(features []Feature, text []byte, words []lex.Token) []F
 	}
 	var cues uint64
 	note := func(label int, _ lex.Token) { cues |= 1 << label }
-	if m.aims.Match(concepts, 0, len(concepts), note); cues == 0 {
-		return features
+	if work = len(words) + m.aims.Match(concepts, 0, len(concepts), note); cues == 0 {
+		return features, work
 	}
-	m.cues.Match(concepts, 0, len(concepts), note)
+	work += m.cues.Match(concepts, 0, len(concepts), note)
 	s := featureSet{list: append(features, Bias)}
 	s.add(hasLength, uint32(len(words)/6), 0)
 	s.addCues(cues)
 	s.addOrder(concepts)
 	s.addCompany(concepts, &m.roles)
-	return s.list
+	return s.list, work + len(s.list)/3
 }
 
 func (s *featureSet) addCues(cues uint64) {

@@ -46,6 +46,7 @@ type step struct {
 type pattern struct {
 	label int
 	steps []step
+	free  bool
 }
 
 // signature is a lossy set of set numbers.
@@ -117,6 +118,9 @@ func NewMatcher(lexicon *lex.Lexicon) *Matcher { return &Matcher{lexicon: lexico
 
 // Scope compiles patterns that share named word lists.
 type Scope struct {
+	// Free keeps the patterns out of the work that Match counts.
+	Free bool
+
 	matcher *Matcher
 	lists   map[string]string
 	sets    map[string]int32
@@ -129,7 +133,7 @@ func (m *Matcher) Scope(lists map[string]string) *Scope {
 
 // Add compiles source. Its matches are reported with label.
 func (s *Scope) Add(label int, source string) error {
-	m, p := s.matcher, pattern{label: label}
+	m, p := s.matcher, pattern{label: label, free: s.Free}
 	var firsts []lex.Word // the words that a match can start with
 	var required []wordSet
 	for field := range strings.FieldsSeq(source) {

@@ -16,8 +16,9 @@ const (
 )
 
 // Match calls found for each pattern that matches at each of tokens[from:to]. The slice must go on
-// for Reach tokens after those, or to the end of the text.
-func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, at lex.Token)) {
+// for Reach tokens after those, or to the end of the text. It returns its work: how many
+// times it tried a step at a word.
+func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, at lex.Token)) (work int) {
 	near := [3]keySets{1: m.keys(tokens, from), 2: m.keys(tokens, from+block)}
 	for ; from < to; from += block {
 		near = [3]keySets{near[1], near[2], m.keys(tokens, from+2*block)}
@@ -32,12 +33,21 @@ func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, 
 				continue
 			}
 			for _, id := range m.entries[word].patterns {
-				if p := &m.patterns[id]; awake.has(id) && m.matches(p, tokens, i) {
+				if !awake.has(id) {
+					continue
+				}
+				p := &m.patterns[id]
+				matched, tries := m.matches(p, tokens, i)
+				if matched {
 					found(p.label, tokens[i])
+				}
+				if !p.free {
+					work += tries
 				}
 			}
 		}
 	}
+	return work
 }
 
 // keys returns the patterns that have a key in the block that starts at from.
@@ -60,10 +70,11 @@ func (m *Matcher) entry(word lex.Word) *entry {
 
 // matches follows every way through p at once: bit n of live is set where the steps so far can
 // take up n words. So no text makes it backtrack.
-func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) bool {
+func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) (matched bool, tries int) {
 	ahead := tokens[start:]
 	live := uint64(1)
 	for _, st := range p.steps {
+		tries += bits.OnesCount64(live)
 		switch st.op {
 		case opWords:
 			live = m.advance(live, st.set, ahead)
@@ -81,17 +92,17 @@ func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) bool {
 			live &= 2<<min(len(ahead), Reach) - 1
 		case opNotAfter:
 			if m.follows(st.set, tokens, start) {
-				return false
+				return false, tries
 			}
 		default:
 			live = m.keep(live, st, ahead)
 		}
 		if live == 0 {
-			return false
+			return false, tries
 		}
 	}
 	length := bits.TrailingZeros64(live)
-	return length >= minAcross || length == 1 || !ahead[1].Marks.Stop()
+	return length >= minAcross || length == 1 || !ahead[1].Marks.Stop(), tries
 }
 
 func (m *Matcher) advance(live uint64, set int32, tokens []lex.Token) (next uint64) {
