@@ -15,6 +15,7 @@ type Chooser struct {
 	titleText    []byte
 	hashes       []uint16
 	siblingProse []int32
+	shared       []int32
 	keptBefore   []int32
 
 	// titleAt is the block that heads the page, and titleTopics are those of the boxes around it.

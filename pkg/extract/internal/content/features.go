@@ -2,6 +2,7 @@ package content
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"baleen/pkg/extract/internal/text"
@@ -33,6 +34,8 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 	c.locate(v, title)
 	c.addNeighbours()
 	c.addPosition(v, title)
+	c.addAnchor(title)
+	c.addAnchor(describedBlock(v))
 	c.addRings()
 	c.addPage(v)
 	c.addTopics(v)
@@ -133,6 +136,44 @@ func (c *Chooser) addPosition(v *view.View, title int32) {
 			column[i] = uint8(bit(v.Boxes[v.Blocks[i].Box].Region&region != 0))
 		}
 	}
+}
+
+// describedBlock returns the first block with the words that the page's description starts with, or -1.
+func describedBlock(v *view.View) int32 {
+	const opening = 32
+	if len(v.Description) < opening {
+		return -1
+	}
+	at := strings.Index(text.String(v.Text), v.Description[:opening])
+	if at < 0 {
+		return -1
+	}
+	return int32(sort.Search(len(v.Blocks)-1, func(i int) bool { return int(v.Blocks[i].End) > at }))
+}
+
+// addAnchor adds how far each block lies from one that is likely to be content, if there is one.
+func (c *Chooser) addAnchor(anchor int32) {
+	s := &c.sample
+	ifAny := func(level uint8) uint8 { return level * uint8(bit(anchor >= 0)) }
+	signedLog := func(n int32) uint8 { return ifAny(model.Signed((int32(model.Log(n)) - int32(model.Log(-n))) * 2 / 3)) }
+	at := c.before[max(anchor, 0)]
+	c.add(func(i int32) uint8 { return signedLog(c.before[i].prose - at.prose) })
+	c.add(func(i int32) uint8 { return signedLog(c.before[i].headings - at.headings) })
+	c.add(func(i int32) uint8 { return signedLog((c.before[i].linked - at.linked) / 8) })
+	// shared[i] is the smallest box that holds both box i and the anchor.
+	c.shared = append(c.shared[:0], 0)
+	for i, box := range s.Boxes[1:] {
+		if box.Blocks.Start <= anchor && anchor < box.Blocks.End {
+			c.shared = append(c.shared, int32(i+1))
+		} else {
+			c.shared = append(c.shared, c.shared[box.Parent])
+		}
+	}
+	c.add(func(i int32) uint8 { return ifAny(model.Log(c.tally(s.Boxes[c.shared[s.Blocks[i].Box]].Blocks).words)) })
+	c.add(func(i int32) uint8 {
+		box := s.Blocks[i].Box
+		return ifAny(1 + model.Log(c.places[box].depth-c.places[c.shared[box]].depth))
+	})
 }
 
 func (c *Chooser) addRings() {

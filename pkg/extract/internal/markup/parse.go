@@ -40,8 +40,8 @@ type Page struct {
 	Base string
 	// Refresh is the content of the first meta refresh.
 	Refresh string
-	// Type is the og:type.
-	Type string
+	// Type is the og:type, and Description the first summary in a meta element.
+	Type, Description string
 	// NoscriptBytes is the size of the markup inside noscript elements.
 	NoscriptBytes int
 	// Streamed says that the page has a boundary for a segment that React streams in later.

@@ -225,6 +225,8 @@ func (p *prepass) metadata(t *tag) {
 		p.page.Refresh = cmp.Or(p.page.Refresh, t.get("content"))
 	case t.atom == atom.Meta && t.get("property") == "og:type":
 		p.page.Type = t.get("content")
+	case t.atom == atom.Meta && (t.get("name") == "description" || t.get("property") == "og:description"):
+		p.page.Description = cmp.Or(p.page.Description, t.get("content"))
 	case t.atom == atom.Link:
 		p.page.linksStyles = p.page.linksStyles || strings.Contains(strings.ToLower(t.get("rel")), "stylesheet")
 	}

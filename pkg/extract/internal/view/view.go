@@ -22,8 +22,8 @@ type View struct {
 
 	// Title is the text of the title element.
 	Title string
-	// Type is what the page calls itself in its og:type.
-	Type string
+	// Type and Description are what the page says of itself in meta elements.
+	Type, Description string
 	// HiddenBytes is the size of the hidden text in the tree.
 	HiddenBytes int
 	// HasHiddenText says that words were hidden by a style or an attribute.

@@ -77,7 +77,7 @@ type walker struct {
 // Build fills v from a page.
 func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.Builder) error {
 	v.Reset()
-	v.Type = page.Type
+	v.Type, v.Description = page.Type, page.Description
 	sheet := style.New()
 	for _, s := range page.Styles {
 		if err := sheet.Add(s.CSS, s.Media); err != nil {
