@@ -6,8 +6,8 @@ import (
 	"math/bits"
 )
 
-// proseMargin is how many bytes are kept on each side of a sign of prose.
-const proseMargin = 48
+// So many bytes are kept before and after a sign of prose.
+const proseBefore, proseAfter = 48, 32
 
 // Prose yields the offsets of each stretch of code that could hold a message: three words in a row,
 // text in another script, or a long run of letters, digits and escapes, which with slugs may also have
@@ -27,7 +27,7 @@ func Prose(code []byte, slugs bool) iter.Seq2[int, int] {
 func nextProse(code []byte, pos int, slugs bool) (from, to int) {
 	var lettersBefore, spacesBefore uint64
 	var gaps, solid uint32 // a byte and a bit for each of the last chunks
-	for i := pos; i < len(code) && (to == 0 || i < to+proseMargin); i += 8 {
+	for i := pos; i < len(code) && (to == 0 || i < to+proseBefore); i += 8 {
 		chunk := load(code[i:])
 		low, foreign := chunk&^tops, chunk&tops
 		letters := (within(low|lower, 'a', 'z') | foreign) & tops
@@ -46,9 +46,9 @@ func nextProse(code []byte, pos int, slugs bool) (from, to int) {
 		solid = solid<<1 | full
 		if gaps*0x01010101>>24 >= 2 || solid&7 == 7 || foreign == tops {
 			if to == 0 {
-				from = max(i-proseMargin, pos)
+				from = max(i-proseBefore, pos)
 			}
-			to = min(i+proseMargin, len(code))
+			to = min(i+proseAfter, len(code))
 		}
 	}
 	return from, to

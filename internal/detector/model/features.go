@@ -37,6 +37,9 @@ const (
 // with tokens, it leaves the last sentence, and returns where that starts. A sentence also ends at any
 // of breaks. If lex.Code is one, it ends at a quotation mark too, and must be mostly words parted by spaces.
 func (m *Model) Sentences(tokens []lex.Token, breaks lex.Marks, last bool, visit func([]lex.Token)) (rest int) {
+	if last && !m.hasSubject(tokens) {
+		return len(tokens)
+	}
 	inCode := breaks&lex.Code != 0
 	offer := func(words []lex.Token) {
 		if len(words) >= minWords && (!inCode || spaced(words)) {
@@ -79,6 +82,11 @@ func (m *Model) Sentences(tokens []lex.Token, breaks lex.Marks, last bool, visit
 		offer(tokens[start:])
 	}
 	return start
+}
+
+// hasSubject is a quick look that spares most stretches of code the search for sentences.
+func (m *Model) hasSubject(tokens []lex.Token) bool {
+	return slices.ContainsFunc(tokens, func(t lex.Token) bool { return m.senses[t.Word].role&subject != 0 })
 }
 
 func spaced(words []lex.Token) bool {
