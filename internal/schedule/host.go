@@ -16,7 +16,7 @@ const hostMemory = time.Minute
 // host paces one site for all runs.
 type host struct {
 	name string
-	// urgent are single pages that callers wait for. They go before the lanes.
+	// urgent are single pages that callers wait for, and a suspect's last try. They go before the lanes.
 	urgent []*task
 	// lanes take turns, one for each run that has work here.
 	lanes []*lane
@@ -76,7 +76,7 @@ func (s *Scheduler) enqueue(t *task) {
 	}
 	u, _ := weburl.Parse(t.url)
 	name := scope.PacedHost(u)
-	if r.kind == run.KindOpen {
+	if r.kind == run.KindOpen || t == s.suspect && s.hushed() {
 		h := s.host(name)
 		h.urgent = append(h.urgent, t)
 		s.stir(h)
@@ -103,7 +103,7 @@ func (s *Scheduler) activate(l *lane) {
 // serve starts as many of a host's tasks as its pace allows.
 func (s *Scheduler) serve(h *host, jobs []*message.Job) []*message.Job {
 	for s.now.Before(h.downUntil) || h.out < h.window && !s.now.Before(h.notBefore) {
-		t := h.next()
+		t := h.next(s.hushed())
 		if t == nil {
 			break
 		}
@@ -143,14 +143,14 @@ func (s *Scheduler) wake(h *host, at time.Time) {
 }
 
 // next takes the task whose turn it is, and parks the lanes whose runs cannot start one.
-func (h *host) next() *task {
+func (h *host) next(onlyUrgent bool) *task {
 	for len(h.urgent) > 0 {
 		t := h.urgent[0]
 		if h.urgent = h.urgent[1:]; t.wanted() {
 			return t
 		}
 	}
-	for len(h.lanes) > 0 {
+	for len(h.lanes) > 0 && !onlyUrgent {
 		l := h.lanes[0]
 		h.lanes, l.active = h.lanes[1:], false
 		if l.tasks.Len() == 0 || l.run.park(l) {

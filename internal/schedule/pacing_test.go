@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -148,25 +149,37 @@ func TestAHeldRunFetchesNothingUntilItsCommitIsSaved(t *testing.T) {
 	}
 }
 
-func TestAPageThatKillsWorkersFailsAloneAndItsNeighboursDoNot(t *testing.T) {
-	b := newBench(t, Config{HostConcurrency: 8})
-	b.submit("a", seeds(append(numbered("http://a.test/", 12), "http://a.test/poison", "http://a.test/last")...))
-	// One worker takes all that is out, and dies with it if the poison is among it.
-	for jobs, round := b.tick(), 0; !b.infos["a"].Ended() && round < 100; round++ {
-		dies := slices.ContainsFunc(jobs, func(job *message.Job) bool { return strings.HasSuffix(job.URL, "poison") })
-		var next []*message.Job
-		for _, job := range jobs {
-			res := accepted(job)
-			if dies {
-				res = &message.Result{Lost: true}
+func TestPagesThatKillWorkersFailAloneAndTheirNeighboursDoNot(t *testing.T) {
+	for seed := range uint64(50) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		urls := slices.Concat(numbered("http://a.test/", 30), numbered("http://b.test/", 30))
+		for i := range urls {
+			if i%30 > 0 && rng.IntN(4) == 0 {
+				urls[i] += "poison"
 			}
-			next = append(next, b.answer(job, res)...)
 		}
-		b.commit("a")
-		jobs = next
-	}
-	if got := b.records("a")["http://a.test/poison"].Reason; got != reason.WorkerLost || b.infos["a"].Counts.Accepted != 13 {
-		t.Errorf("poison: %q, counts: %+v", got, b.infos["a"].Counts)
+		b := newBench(t, Config{HostConcurrency: 8})
+		b.submit("a", seeds(urls...))
+		// One worker takes all that is out, and dies with it if any poison is among it.
+		for jobs, round := b.tick(), 0; !b.infos["a"].Ended() && round < 1000; round++ {
+			dies := slices.ContainsFunc(jobs, func(job *message.Job) bool { return strings.HasSuffix(job.URL, "poison") })
+			var next []*message.Job
+			for _, job := range jobs {
+				res := accepted(job)
+				if dies {
+					res = &message.Result{Lost: true}
+				}
+				next = append(next, b.answer(job, res)...)
+			}
+			b.commit("a")
+			jobs = next
+		}
+		records := b.records("a")
+		for _, url := range urls {
+			if r := records[url]; r.Outcome == "" || (r.Reason == reason.WorkerLost) != strings.HasSuffix(url, "poison") {
+				t.Fatalf("seed %d: %s is %s %s", seed, url, r.Outcome, r.Reason)
+			}
+		}
 	}
 }
 

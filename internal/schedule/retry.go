@@ -20,9 +20,6 @@ const (
 	// A host that fails troubleStrikes URLs in a row is paused, and after downStrikes it is given up for a while.
 	troubleStrikes = 8
 	downStrikes    = 30
-	// A task runs alone among suspects from its second lost worker, and fails at its fifth.
-	suspectLosses = 2
-	maxLosses     = 5
 )
 
 // asksToWait says whether the site as a whole wants fewer requests.
@@ -102,34 +99,4 @@ func (s *Scheduler) tryAgain(t *task, res *message.Result) bool {
 	s.after(s.backOff(int(t.failures)), func() { s.enqueue(t) })
 	t.failures++
 	return true
-}
-
-// afterLoss deals with a task whose worker died. Most such tasks only stood beside the page that killed
-// it, so suspects run one at a time, and only the guilty one goes on losing workers.
-func (s *Scheduler) afterLoss(t *task, res *message.Result) bool {
-	switch t.losses++; {
-	case t.losses >= maxLosses:
-		res.Record = run.Refusal(reason.New(reason.WorkerLost, ""))
-		return false
-	case t.losses >= suspectLosses:
-		s.suspects = append(s.suspects, t)
-		s.clear(nil)
-	default:
-		s.enqueue(t)
-	}
-	return true
-}
-
-// clear ends a suspect's turn, if t is the one, and lets the next one go.
-func (s *Scheduler) clear(t *task) {
-	if s.suspect == t || s.suspect != nil && !s.suspect.wanted() {
-		s.suspect = nil
-	}
-	for s.suspect == nil && len(s.suspects) > 0 {
-		next := s.suspects[0]
-		if s.suspects = s.suspects[1:]; next.wanted() {
-			s.suspect = next
-			s.enqueue(next)
-		}
-	}
 }

@@ -30,6 +30,8 @@ type Scheduler struct {
 	// suspect is the one task out that may have killed workers, and suspects wait for their turn.
 	suspect  *task
 	suspects []*task
+	// draining says that the suspect's last try waits for the jobs that are out.
+	draining bool
 
 	timers      queue[timer]
 	stirred     []*host
@@ -63,7 +65,7 @@ func (s *Scheduler) Tick(now time.Time) (jobs []*message.Job) {
 	for len(s.timers.items) > 0 && !s.timers.items[0].at.After(now) {
 		s.timers.pop().fire()
 	}
-	for len(s.stirred) > 0 || len(s.stirredRuns) > 0 {
+	for s.startLastTry(); len(s.stirred) > 0 || len(s.stirredRuns) > 0; s.startLastTry() {
 		if len(s.stirred) > 0 {
 			h := s.stirred[0]
 			s.stirred, h.stirred = s.stirred[1:], false
