@@ -91,6 +91,13 @@ func (b memoryBucket) Put(_ context.Context, key string, r io.Reader) error {
 	})
 }
 
+func (b memoryBucket) Replace(ctx context.Context, o objstore.Object, confirm func() error) error {
+	if err := confirm(); err != nil {
+		return err
+	}
+	return b.Put(ctx, o.Key, bytes.NewReader(o.Data))
+}
+
 func (b memoryBucket) Get(_ context.Context, key string) (r io.ReadCloser, err error) {
 	err = b.with(func(c contents) error {
 		data, exists := c[key]

@@ -138,17 +138,14 @@ func (j *Journal) Commit(ctx context.Context, batch *run.Batch, pages []objstore
 }
 
 // replace overwrites what another writer left at some keys. An empty entry first shows that the other
-// writer is the stale one.
+// writer is the stale one, and the store refuses the write if a newer one gets in between.
 func (j *Journal) replace(ctx context.Context, pages []objstore.Object, keys []string) error {
 	data := map[string][]byte{}
 	for _, page := range pages {
 		data[page.Key] = page.Data
 	}
 	for _, key := range keys {
-		if err := j.append(ctx, &run.Batch{}); err != nil {
-			return err
-		}
-		if err := j.bucket.Put(ctx, key, bytes.NewReader(data[key])); err != nil {
+		if err := j.bucket.Replace(ctx, objstore.Object{Key: key, Data: data[key]}, func() error { return j.append(ctx, &run.Batch{}) }); err != nil {
 			return err
 		}
 	}

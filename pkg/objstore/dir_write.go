@@ -154,6 +154,13 @@ func (b dirBucket) Put(ctx context.Context, key string, r io.Reader) error {
 	return t.top().put(r, filePerm, parent, name)
 }
 
+func (b dirBucket) Replace(ctx context.Context, o Object, confirm func() error) error {
+	if err := confirm(); err != nil {
+		return err
+	}
+	return b.Put(ctx, o.Key, bytes.NewReader(o.Data))
+}
+
 func (b dirBucket) Delete(ctx context.Context, keys ...string) error {
 	if err := checkKeys(keys...); err != nil {
 		return err

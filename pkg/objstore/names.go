@@ -76,14 +76,15 @@ func checkObjects(objects []Object) error {
 // invalidBucket stands in for a bucket whose name was refused.
 type invalidBucket struct{ err error }
 
-func (b invalidBucket) Create(context.Context) error                       { return b.err }
-func (b invalidBucket) Remove(context.Context) error                       { return b.err }
-func (b invalidBucket) Location() string                                   { return "" }
-func (b invalidBucket) Add(context.Context, ...Object) error               { return b.err }
-func (b invalidBucket) Put(context.Context, string, io.Reader) error       { return b.err }
-func (b invalidBucket) Get(context.Context, string) (io.ReadCloser, error) { return nil, b.err }
-func (b invalidBucket) Delete(context.Context, ...string) error            { return b.err }
-func (b invalidBucket) Lock() (func(), error)                              { return nil, b.err }
+func (b invalidBucket) Create(context.Context) error                        { return b.err }
+func (b invalidBucket) Remove(context.Context) error                        { return b.err }
+func (b invalidBucket) Location() string                                    { return "" }
+func (b invalidBucket) Add(context.Context, ...Object) error                { return b.err }
+func (b invalidBucket) Put(context.Context, string, io.Reader) error        { return b.err }
+func (b invalidBucket) Replace(context.Context, Object, func() error) error { return b.err }
+func (b invalidBucket) Get(context.Context, string) (io.ReadCloser, error)  { return nil, b.err }
+func (b invalidBucket) Delete(context.Context, ...string) error             { return b.err }
+func (b invalidBucket) Lock() (func(), error)                               { return nil, b.err }
 func (b invalidBucket) List(context.Context, string, string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) { yield("", b.err) }
 }

@@ -50,6 +50,9 @@ type Bucket interface {
 	Add(ctx context.Context, objects ...Object) error
 	// Put streams r into an object, replacing any old one atomically and durably.
 	Put(ctx context.Context, key string, r io.Reader) error
+	// Replace overwrites an object if confirm then succeeds. On S3 it gives a *ConflictError if the object has
+	// changed since before confirm was called; in a folder, Lock keeps other writers out.
+	Replace(ctx context.Context, o Object, confirm func() error) error
 	// Get opens an object, or gives ErrNotFound.
 	Get(ctx context.Context, key string) (io.ReadCloser, error)
 	// List yields, in byte order, the keys that start with prefix and sort after after.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
 	"path"
 	"time"
@@ -68,6 +69,28 @@ func (b s3Bucket) addObject(ctx context.Context, key string, data []byte) (bool,
 		return false, err
 	}
 	return holds(existing, data)
+}
+
+func (b s3Bucket) Replace(ctx context.Context, o Object, confirm func() error) error {
+	if err := checkKeys(o.Key); err != nil {
+		return err
+	}
+	key, options := b.prefix+o.Key, putOptions(o.Key)
+	err := b.store.request(ctx, func(ctx context.Context) error {
+		old, err := b.store.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
+		options.SetMatchETag(old.ETag)
+		return err
+	})
+	if err == nil {
+		if err := confirm(); err != nil {
+			return err
+		}
+		err = b.putObject(ctx, key, o.Data, options)
+	}
+	if keyIsTaken(err) || errors.Is(err, ErrNotFound) {
+		return &ConflictError{Keys: []string{o.Key}}
+	}
+	return err
 }
 
 func (b s3Bucket) putObject(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) error {

@@ -34,6 +34,7 @@ func TestSeaweedFS(t *testing.T) {
 }
 
 func runSuiteOnS3(t *testing.T, config objstore.S3Config) {
+	t.Run("ReplaceLosesToAWriteSinceItBegan", func(t *testing.T) { replaceLosesToAWriteSinceItBegan(t, create(t, openS3(t, config))) })
 	t.Run("BucketPerRun", func(t *testing.T) { runSuite(t, openS3(t, config)) })
 	config.SingleBucket = "everything"
 	t.Run("SingleBucket", func(t *testing.T) { runSuite(t, openS3(t, config)) })
@@ -41,6 +42,7 @@ func runSuiteOnS3(t *testing.T, config objstore.S3Config) {
 
 func runSuite(t *testing.T, store objstore.Store) {
 	for name, rule := range map[string]func(*testing.T, objstore.Bucket){
+		"ReplaceWaitsForItsConfirmation":     replaceWaitsForItsConfirmation,
 		"ABucketIsCreatedOnce":               aBucketIsCreatedOnce,
 		"ARemovedBucketIsGoneWithItsObjects": aRemovedBucketIsGoneWithItsObjects,
 		"AddIsRepeatableAndNeverReplaces":    addIsRepeatableAndNeverReplaces,
@@ -55,6 +57,26 @@ func runSuite(t *testing.T, store objstore.Store) {
 	}
 	t.Run("BucketsAreApart", func(t *testing.T) { bucketsAreApart(t, store) })
 	t.Run("BadNamesAreRefused", func(t *testing.T) { badNamesAreRefused(t, store) })
+}
+
+func replaceWaitsForItsConfirmation(t *testing.T, b objstore.Bucket) {
+	must(t, b.Put(t.Context(), "page", strings.NewReader("stray")))
+	mine, fenced := objstore.Object{Key: "page", Data: []byte("mine")}, errors.New("fenced")
+	wantError(t, b.Replace(t.Context(), mine, func() error { return fenced }), fenced)
+	wantContent(t, b, "page", "stray")
+	must(t, b.Replace(t.Context(), mine, func() error { return nil }))
+	wantContent(t, b, "page", "mine")
+}
+
+func replaceLosesToAWriteSinceItBegan(t *testing.T, b objstore.Bucket) {
+	must(t, b.Put(t.Context(), "page", strings.NewReader("stray")))
+	err := b.Replace(t.Context(), objstore.Object{Key: "page", Data: []byte("stale")}, func() error {
+		return b.Put(t.Context(), "page", strings.NewReader("newer"))
+	})
+	if _, ok := errors.AsType[*objstore.ConflictError](err); !ok {
+		t.Errorf("got %v, want a conflict", err)
+	}
+	wantContent(t, b, "page", "newer")
 }
 
 func aBucketIsCreatedOnce(t *testing.T, b objstore.Bucket) {
