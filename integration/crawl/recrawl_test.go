@@ -140,3 +140,18 @@ func TestOfTwoCopiesTheSameOneKeepsItsKeyInARecrawl(t *testing.T) {
 	s.set(routes{"/": page("Home", "/copy", "/original"), "/original": slow(300*time.Millisecond, twin)})
 	u.crawl("--since", first.ID, s.URL).want(fates{"/copy": "duplicate"}, "/", "/original")
 }
+
+func TestAnOutageOfSeveralNightsHidesNoRemovalAndLosesNoURL(t *testing.T) {
+	t.Parallel()
+	s, apex := apexAndWWW(t, routes{"/": edition("Index", "/kept", "/removed"), "/kept": edition("Kept"), "/removed": edition("Removed")})
+	u := newUser(t)
+	first := u.crawl(apex)
+	s.set(routes{"/": status(http.StatusForbidden), "/removed": status(http.StatusForbidden)})
+	third := u.crawl("--since", u.crawl("--since", first.ID).ID)
+	equal(t, "the run that last had the page", third.record("/removed").LastContentIn, first.ID)
+
+	s.set(routes{"/removed": http.NotFound})
+	fourth := u.crawl("--since", third.ID)
+	fourth.wantChanges(map[string]string{"/": "403", "/kept": "304 unchanged", "/removed": "404 gone"})
+	u.crawl("--since", fourth.ID).wantChanges(map[string]string{"/": "403", "/kept": "304 unchanged", "/removed": "404"})
+}

@@ -183,8 +183,11 @@ func shellWord(text string) string {
 // subject says in a few words what a run is about.
 func subject(info *run.Info) string {
 	urls := info.Request.URLs
-	if len(urls) == 0 {
+	switch {
+	case info.Kind == run.KindOpen:
 		return "single pages"
+	case len(urls) == 0: // the request is in the store, which is down
+		return "a crawl"
 	}
 	first := strings.Join(strings.Fields(urls[0]), " ")
 	if len(urls) == 1 {

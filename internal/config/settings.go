@@ -72,7 +72,7 @@ type Policy struct {
 // Worker bounds fetching.
 type Worker struct {
 	Slots          int           `env:"WORKER_SLOTS" envDefault:"64" doc:"Crawl jobs at once. A quarter as many again are kept for single pages."`
-	BytesInFlight  run.Size      `env:"BYTES_IN_FLIGHT" envDefault:"64MiB" doc:"The most that a worker holds of pages over 1 MiB, and again of extracted text."`
+	BytesInFlight  run.Size      `env:"BYTES_IN_FLIGHT" envDefault:"64MiB" doc:"The most that a worker holds of pages over 1 MiB, and again of extracted text. Parse trees get four times as much."`
 	UserAgent      string        `env:"USER_AGENT" doc:"Defaults to Baleen/VERSION. Its product token picks the robots.txt group."`
 	ConnectTimeout time.Duration `env:"CONNECT_TIMEOUT" envDefault:"5s" doc:"The time to connect."`
 	RequestTimeout time.Duration `env:"REQUEST_TIMEOUT" envDefault:"20s" doc:"The time for a whole fetch, with its redirects."`

@@ -130,6 +130,11 @@ func explain(problem message.Problem) error {
 		return Errorf(Quota, "the store allows no more buckets: delete runs (DELETE /v1/runs/{id}), give them a lifetime "+
 			"(BALEEN_RUN_LIFETIME), or keep all runs in one bucket (BALEEN_S3_BUCKET)")
 	default:
-		return Errorf(Unavailable, "the store is not taking writes; the frontier's log has the cause")
+		return StoreFailed()
 	}
+}
+
+// StoreFailed is what a caller hears when the store refuses a change.
+func StoreFailed() error {
+	return Errorf(Unavailable, "the store is not taking writes; the frontier's log has the cause")
 }

@@ -163,7 +163,8 @@ func (l *liveRun) commit(commit *schedule.Commit) error {
 func (l *liveRun) objects(commit *schedule.Commit) (objects []objstore.Object, err error) {
 	for i := range commit.Records {
 		record := &commit.Records[i]
-		record.Change = l.recrawl.change(record)
+		record.Change, record.LastContentIn = "", "" // these are the frontier's to say
+		l.recrawl.compare(record)
 		var data []byte
 		switch record.Outcome {
 		case run.Accepted:

@@ -21,6 +21,8 @@ type recrawl struct {
 	since    run.Ref
 	// before holds the earlier run's records that had content.
 	before map[run.PageID]*run.Record
+	// absent holds the earlier run's Record.LastContentIn, where it is set.
+	absent map[run.PageID]string
 	// spoilt holds the run.PageID of each page whose earlier copy cannot be used.
 	spoilt sync.Map
 }
@@ -33,7 +35,11 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 	if r.Since == "" || err != nil {
 		return c, nil, err
 	}
-	c.before = map[run.PageID]*run.Record{}
+	moved, err := store.SeedMoves(ctx, c.since)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.before, c.absent = map[run.PageID]*run.Record{}, map[run.PageID]string{}
 	var known []schedule.Known
 	for record, err := range store.Records(ctx, c.since) {
 		if err != nil {
@@ -41,13 +47,12 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 		}
 		if record.MarkdownHash != "" {
 			c.before[record.ID] = record
+		} else if record.LastContentIn != "" {
+			c.absent[record.ID] = record.LastContentIn
 		}
 		k := schedule.Known{URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate}
 		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
-			k.Via, k.Depth = run.ViaLink, 1
-			if record.FinalURL != record.URL && (record.Selection == run.AsRequested || record.Selection == run.ByNegotiation) {
-				k.MovedTo = record.FinalURL
-			}
+			k.Via, k.Depth, k.MovedTo = run.ViaLink, 1, moved[record.ID]
 		}
 		if record.Reason == reason.CrawlTrap || record.Reason == reason.InvalidURL || record.Rule == guard.RuleAmbiguousIPv4 {
 			k.Refusal = reason.New(record.Reason, record.Rule)
@@ -86,19 +91,23 @@ func (c *recrawl) reuse(ctx context.Context, store *runstore.Store, job *message
 	return true
 }
 
-func (c *recrawl) change(record *run.Record) run.Change {
-	switch old := c.before[record.ID]; {
+// compare says how a record differs from the earlier run's. A page that is down for some runs can still be gone later.
+func (c *recrawl) compare(record *run.Record) {
+	old, lastContentIn := c.before[record.ID], c.absent[record.ID]
+	if old != nil {
+		lastContentIn = c.since.ID
+	}
+	switch {
 	case c.since.ID == "":
-		return ""
 	case record.MarkdownHash != "" && old == nil:
-		return run.New
+		record.Change = run.New
 	case record.MarkdownHash != "" && old.MarkdownHash == record.MarkdownHash:
-		return run.Unchanged
+		record.Change = run.Unchanged
 	case record.MarkdownHash != "":
-		return run.Changed
-	case old != nil && (record.HTTPStatus == http.StatusNotFound || record.HTTPStatus == http.StatusGone):
-		return run.Gone
+		record.Change = run.Changed
+	case lastContentIn != "" && (record.HTTPStatus == http.StatusNotFound || record.HTTPStatus == http.StatusGone):
+		record.Change = run.Gone
 	default:
-		return ""
+		record.LastContentIn = lastContentIn
 	}
 }

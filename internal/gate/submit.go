@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"go.uber.org/zap"
+
 	"baleen/internal/access"
 	"baleen/internal/audit"
 	"baleen/internal/desk"
@@ -35,7 +37,7 @@ func (g *Gate) SubmitWith(ctx context.Context, s desk.Submission, extras Extras)
 	s.Ref = run.Ref{Tenant: caller.Tenant, ID: run.NewID(time.Now())}
 	// A repeat starts nothing, so it is answered even at the limits.
 	if info, repeated, err := g.repeat(ctx, s, extras); repeated || err != nil {
-		return info, err
+		return info, g.storeFailed(ctx, err)
 	}
 	if err := g.submissions.Take(caller.Client(), time.Now()); err != nil {
 		return info, err
@@ -68,12 +70,12 @@ func (g *Gate) start(ctx context.Context, s desk.Submission, extras Extras, e *a
 	newID := s.ID
 	if extras.IdempotencyKey != "" {
 		if s.ID, err = g.claim(ctx, s, extras); err != nil {
-			return info, err
+			return info, g.storeFailed(ctx, err)
 		}
 	}
 	if extras.Webhook != nil {
 		if err := g.cfg.Outbox.Expect(ctx, s.Ref, target); err != nil {
-			return info, err
+			return info, g.storeFailed(ctx, err)
 		}
 	}
 	e.Run, s.Request = s.ID, request
@@ -83,6 +85,15 @@ func (g *Gate) start(ctx context.Context, s desk.Submission, extras Extras, e *a
 		g.withdraw(ctx, s, extras)
 	}
 	return info, err
+}
+
+// storeFailed logs an error of the store, and tells the caller that a later try may work. Other errors pass.
+func (g *Gate) storeFailed(ctx context.Context, err error) error {
+	if _, told := errors.AsType[*desk.Error](err); err == nil || told {
+		return err
+	}
+	g.cfg.Log.Error("the store failed", zap.String("request_id", access.From(ctx).RequestID), zap.Error(err))
+	return desk.StoreFailed()
 }
 
 // withdraw removes what was stored for a run that was refused. What it cannot remove is swept later.

@@ -38,7 +38,8 @@ type Ending struct {
 
 // SeedFacts is what fetching a seed showed.
 type SeedFacts struct {
-	Seed int `json:"seed"`
+	Seed int    `json:"seed"`
+	ID   PageID `json:"id"`
 	// Intranet says that the seed lies in a private range that the operator has opened.
 	Intranet bool `json:"intranet,omitempty"`
 	// MovedTo is where the seed redirected.

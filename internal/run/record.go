@@ -66,6 +66,8 @@ type Record struct {
 	Reason  reason.Code `json:"reason,omitempty"`
 	Rule    string      `json:"rule,omitempty"`
 	Change  Change      `json:"change,omitempty"`
+	// LastContentIn is the run that last had content for a page which now has none and is not known to be gone.
+	LastContentIn string `json:"lastContentIn,omitempty"`
 
 	Decision       verdict.Decision `json:"decision,omitempty"`
 	MaxSeverity    verdict.Severity `json:"maxSeverity,omitempty"`

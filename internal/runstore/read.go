@@ -123,24 +123,41 @@ func (c Cursor) String() string { return fmt.Sprintf("%d-%d", c.entry, c.row) }
 // Window returns up to limit records from a cursor on for which keep is true, the cursor after them,
 // and whether another such record exists now.
 func (s *Store) Window(ctx context.Context, ref run.Ref, at Cursor, limit int, keep func(*run.Record) bool) (records []run.Record, next Cursor, more bool, err error) {
-	type withRecords struct {
-		Records []run.Record `json:"records"`
-	}
-	for entry, err := range entries[withRecords](ctx, s.bucket(ref), at.entry) {
+	for entry, err := range entries[rows](ctx, s.bucket(ref), at.entry) {
 		if err != nil {
 			return nil, at, false, err
 		}
 		for ; at.row < len(entry.Records); at.row++ {
-			if record := &entry.Records[at.row]; !keep(record) {
-				continue
-			} else if len(records) == limit {
+			switch record, err := decode(entry.Records[at.row]); {
+			case err != nil:
+				return nil, at, false, err
+			case !keep(record):
+			case len(records) == limit:
 				return records, at, true, nil
+			default:
+				records = append(records, *record)
 			}
-			records = append(records, entry.Records[at.row])
 		}
 		at = Cursor{entry: at.entry + 1}
 	}
 	return records, at, false, nil
+}
+
+// SeedMoves returns where each of a run's seeds was last known to redirect.
+func (s *Store) SeedMoves(ctx context.Context, ref run.Ref) (map[run.PageID]string, error) {
+	type withSeeds struct {
+		Seeds []run.SeedFacts `json:"seeds"`
+	}
+	moves := map[run.PageID]string{}
+	for entry, err := range entries[withSeeds](ctx, s.bucket(ref), 0) {
+		if err != nil {
+			return nil, err
+		}
+		for _, facts := range entry.Seeds {
+			moves[facts.ID] = facts.MovedTo
+		}
+	}
+	return moves, nil
 }
 
 // Markdown returns an accepted page's Markdown, after checking the object against the record.

@@ -147,12 +147,17 @@ func checkFormat(info *run.Info) error {
 	return nil
 }
 
+// maxListedSeeds bounds the memory of a list, as seeds are the bulk of a large run.json.
+const maxListedSeeds = 100_000
+
 // List returns up to limit of a tenant's runs, newest first, that are older than the run before (if given).
+// It returns fewer when they have many seeds.
 func (s *Store) List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error) {
 	refs, err := s.Marked(ctx, Listed, tenant)
 	if err != nil {
 		return nil, false, err
 	}
+	seeds := 0
 	for _, ref := range slices.Backward(refs) {
 		if before != "" && ref.ID >= before {
 			continue
@@ -162,10 +167,10 @@ func (s *Store) List(ctx context.Context, tenant, before string, limit int) (run
 			// One run that was removed or spoilt by hand must not hide the others.
 		case err != nil:
 			return nil, false, err
-		case len(runs) == limit:
+		case len(runs) == limit, seeds >= maxListedSeeds:
 			return runs, true, nil
 		default:
-			runs = append(runs, info)
+			runs, seeds = append(runs, info), seeds+len(info.Request.URLs)
 		}
 	}
 	return runs, false, nil

@@ -13,8 +13,8 @@ import (
 const (
 	// entryWeight is about what an admission or a record costs in memory, apart from its text.
 	entryWeight = 400
-	// leftoverBatch bounds the records of one batch while a stopped run is wound up.
-	leftoverBatch = 5000
+	// leftoverBatch bounds the records of one batch while a stopped run is wound up. Paging reads whole batches.
+	leftoverBatch = 1000
 )
 
 // Commit is the next batch of a run's journal, with the pages to store before it.

@@ -55,7 +55,7 @@ func (r *Run) conclude(t *task, res *message.Result) {
 
 // settleSeed lets the scope follow a seed's redirect, and looks for the site's sources if the site answered.
 func (r *Run) settleSeed(t *task, res *message.Result) {
-	facts := run.SeedFacts{Seed: t.seed.index, Intranet: res.Intranet, MovedTo: res.MovedTo}
+	facts := run.SeedFacts{Seed: t.seed.index, ID: t.id, Intranet: res.Intranet, MovedTo: res.MovedTo}
 	if facts.MovedTo == "" && res.Record.Outcome != run.Accepted { // the known pages must still be checked
 		facts.MovedTo = t.seed.movedBefore
 	}
