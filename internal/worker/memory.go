@@ -18,7 +18,8 @@ type memory struct {
 	// largeBodies counts bodies past smallBody, each as if it had the largest size allowed.
 	largeBodies *semaphore.Weighted
 	// parsers counts parse trees, which are many times their page. More than one for each core gains nothing.
-	parsers *semaphore.Weighted
+	// Single pages have their own, so that they do not queue behind a crawl's.
+	parsers, openParsers *semaphore.Weighted
 	// trees counts their likely bytes, so that more cores do not need more memory.
 	trees    *semaphore.Weighted
 	maxTrees int64
@@ -29,7 +30,8 @@ type memory struct {
 
 func newMemory(inFlight, maxBody int64, cores int) *memory {
 	return &memory{
-		largeBodies: semaphore.NewWeighted(max(1, inFlight/maxBody)), parsers: semaphore.NewWeighted(int64(cores)),
+		largeBodies: semaphore.NewWeighted(max(1, inFlight/maxBody)),
+		parsers:     semaphore.NewWeighted(int64(cores)), openParsers: semaphore.NewWeighted(int64(cores)),
 		trees: semaphore.NewWeighted(4 * inFlight), maxTrees: 4 * inFlight,
 		texts: semaphore.NewWeighted(inFlight), maxTexts: inFlight,
 	}
@@ -62,10 +64,14 @@ func (v *visit) extract(ctx context.Context, page extract.Page, options extract.
 		return nil, err
 	}
 	defer v.memory.trees.Release(tree)
-	if err := v.memory.parsers.Acquire(ctx, 1); err != nil {
+	parsers := v.memory.parsers
+	if v.job.Open {
+		parsers = v.memory.openParsers
+	}
+	if err := parsers.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer v.memory.parsers.Release(1)
+	defer parsers.Release(1)
 	stop := v.metrics.time("extract")
 	doc, err := extract.Extract(page, options)
 	if stop(); err != nil {
