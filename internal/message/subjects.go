@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"baleen/internal/run"
-	"baleen/pkg/verdict"
 )
 
 // The subjects of requests. NATS permissions are written against them.
@@ -18,14 +17,6 @@ const (
 	// StoppedSubject tells all workers the id of a run whose jobs are no longer wanted.
 	StoppedSubject = "baleen.stopped"
 )
-
-// ScanReply is the scan pool's answer.
-type ScanReply struct {
-	// Hash names the text that was judged.
-	Hash string `json:"hash"`
-	// Report is nil when the scanner failed.
-	Report *verdict.Report `json:"report,omitempty"`
-}
 
 // Verb is what an Order asks for.
 type Verb string

@@ -12,7 +12,6 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/message"
-	"baleen/internal/run"
 	"baleen/internal/scanproc"
 )
 
@@ -66,7 +65,7 @@ func (p *Pool) scan(text []byte) ([]byte, error) {
 	p.inHand.Inc()
 	defer p.inHand.Dec()
 	start, result := time.Now(), "scanned"
-	reply := message.ScanReply{Hash: run.Hash(text)}
+	reply := message.NewScanReply(text, nil)
 	// A shutdown does not cancel the scan: that would block a page for no fault of its own.
 	if report, err := p.scanners.Scan(context.Background(), text); err == nil {
 		reply.Report = &report

@@ -84,7 +84,7 @@ func startProcess(argv []string) (*process, error) {
 	cmd.SysProcAttr = processAttributes()
 	err := errors.Join(errIn, errOut, errErr)
 	if err == nil {
-		err = cmd.Start()
+		err = launch(cmd)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)

@@ -3,7 +3,10 @@ package scanproc
 import (
 	"errors"
 	"os"
+	"os/exec"
+	"runtime"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,6 +16,17 @@ const pipeSize = 1 << 20
 
 func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// launch starts a process whose timers may be a few milliseconds late, which it inherits from our thread.
+// Otherwise the Go runtime's monitor wakes every 20 µs while it scans, at a sixth of the scan's cost.
+func launch(cmd *exec.Cmd) error {
+	const slack, usual = 5 * time.Millisecond, 0
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0) // a refusal costs only speed
+	defer func() { _ = unix.Prctl(unix.PR_SET_TIMERSLACK, usual, 0, 0, 0) }()
+	return cmd.Start()
 }
 
 // enlargePipe lets most texts go in one write. A refusal costs only speed.

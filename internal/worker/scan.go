@@ -2,12 +2,10 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
 	"baleen/internal/bus"
 	"baleen/internal/message"
-	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )
 
@@ -21,7 +19,7 @@ func (s remoteScanner) Scan(ctx context.Context, text []byte) (verdict.Report, e
 	}
 	var reply message.ScanReply
 	switch {
-	case json.Unmarshal(data, &reply) != nil || reply.Hash != run.Hash(text):
+	case message.Decode(data, &reply) != nil || !reply.About(text):
 		return verdict.Report{}, errors.New("the scan pool's reply is not about this text")
 	case reply.Report == nil:
 		return verdict.Report{}, errors.New("the scanner failed")

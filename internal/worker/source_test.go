@@ -16,7 +16,6 @@ import (
 	"baleen/internal/bus/embedded"
 	"baleen/internal/hints"
 	"baleen/internal/message"
-	"baleen/internal/run"
 	"baleen/pkg/extract"
 	"baleen/pkg/verdict"
 )
@@ -57,7 +56,7 @@ func TestOneHostileEntryCostsNoOtherAndFewScans(t *testing.T) {
 	var scans atomic.Int64
 	v := scannedBy(t, func(text []byte) message.ScanReply {
 		scans.Add(1)
-		reply := message.ScanReply{Hash: run.Hash(text), Report: &verdict.Report{}}
+		reply := message.NewScanReply(text, &verdict.Report{})
 		if bytes.Contains(text, []byte("hostile")) {
 			reply.Report.Findings = []verdict.Finding{{ID: "PI001", Severity: verdict.Critical}}
 		}
@@ -76,9 +75,9 @@ func TestOneHostileEntryCostsNoOtherAndFewScans(t *testing.T) {
 
 func TestNoEntryPassesWithoutAReportOnItsOwnText(t *testing.T) {
 	for name, scan := range map[string]func([]byte) message.ScanReply{
-		"no report": func(text []byte) message.ScanReply { return message.ScanReply{Hash: run.Hash(text)} },
+		"no report": func(text []byte) message.ScanReply { return message.NewScanReply(text, nil) },
 		"another text": func([]byte) message.ScanReply {
-			return message.ScanReply{Hash: run.Hash(nil), Report: &verdict.Report{}}
+			return message.NewScanReply(nil, &verdict.Report{})
 		},
 	} {
 		rescans := maxRescans

@@ -4,7 +4,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"runtime"
 	"sync"
@@ -101,7 +100,7 @@ func (w *Worker) dropRun(id string) {
 // handle settles a job: it is done when the frontier has its result or no longer wants one.
 func (w *Worker) handle(ctx context.Context, data []byte, again bool) (done bool) {
 	job := new(message.Job)
-	if err := json.Unmarshal(data, job); err != nil {
+	if err := message.Decode(data, job); err != nil {
 		w.log.Error("dropping a job that cannot be read")
 		return true
 	}

@@ -1,10 +1,11 @@
 package verdict
 
 import (
-	"bytes"
 	"encoding/json"
 	"strconv"
 	"unicode/utf8"
+
+	tokens "github.com/segmentio/encoding/json"
 )
 
 const (
@@ -18,11 +19,13 @@ func parseReport(stdout []byte) (matches, lowConfidence []Finding, err error) {
 	if !utf8.Valid(stdout) || !json.Valid(stdout) {
 		return nil, nil, &ScanError{Fault: InvalidJSON}
 	}
-	decoder := json.NewDecoder(bytes.NewReader(stdout))
-	decoder.UseNumber()
-	root, err := readValue(decoder, 0)
+	t := tokens.NewTokenizer(stdout)
+	advance(t)
+	root, err := readValue(t, 0)
 	if err != nil {
 		return nil, nil, err
+	} else if t.Err != nil {
+		return nil, nil, &ScanError{Fault: InvalidJSON}
 	}
 	files, _ := root.([]any)
 	if len(files) != 1 {
@@ -83,34 +86,38 @@ func toInt(value any) (int, bool) {
 	return n, err == nil
 }
 
-// readValue reads the next value of valid JSON.
-func readValue(decoder *json.Decoder, depth int) (any, error) {
-	token, err := decoder.Token()
-	if err != nil || depth > maxDepth {
+// readValue reads the value of valid JSON that starts at the current token.
+func readValue(t *tokens.Tokenizer, depth int) (any, error) {
+	switch {
+	case depth > maxDepth:
 		return nil, &ScanError{Fault: InvalidJSON}
+	case t.Delim == '[':
+		return readItems(t, depth+1)
+	case t.Delim == '{':
+		return readFields(t, depth+1)
+	case t.Value.String():
+		return string(t.String()), nil
+	case t.Value.Number():
+		return json.Number(t.Value), nil
+	default: // no field of a report may be true, false or null
+		return nil, nil
 	}
-	var value any
-	switch token {
-	case json.Delim('['):
-		value, err = readItems(decoder, depth+1)
-	case json.Delim('{'):
-		value, err = readFields(decoder, depth+1)
-	default:
-		return token, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	if _, err := decoder.Token(); err != nil { // the closing bracket
-		return nil, &ScanError{Fault: InvalidJSON}
-	}
-	return value, nil
 }
 
-func readItems(decoder *json.Decoder, depth int) ([]any, error) {
+// advance moves to the next token that is not a separator, and says whether the array or object goes on.
+func advance(t *tokens.Tokenizer) bool {
+	for t.Next() {
+		if t.Delim != ',' && t.Delim != ':' {
+			return t.Delim != ']' && t.Delim != '}'
+		}
+	}
+	return false
+}
+
+func readItems(t *tokens.Tokenizer, depth int) ([]any, error) {
 	var items []any
-	for decoder.More() {
-		item, err := readValue(decoder, depth)
+	for advance(t) {
+		item, err := readValue(t, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -119,18 +126,15 @@ func readItems(decoder *json.Decoder, depth int) ([]any, error) {
 	return items, nil
 }
 
-func readFields(decoder *json.Decoder, depth int) (map[string]any, error) {
-	fields := map[string]any{}
-	for decoder.More() {
-		token, err := readValue(decoder, depth)
-		if err != nil {
-			return nil, err
-		}
-		key, _ := token.(string)
+func readFields(t *tokens.Tokenizer, depth int) (fields map[string]any, err error) {
+	fields = make(map[string]any, reportFields)
+	for advance(t) {
+		key := string(t.String())
 		if _, repeated := fields[key]; repeated {
 			return nil, &ScanError{Fault: DuplicateKey}
 		}
-		if fields[key], err = readValue(decoder, depth); err != nil {
+		advance(t)
+		if fields[key], err = readValue(t, depth); err != nil {
 			return nil, err
 		}
 	}

@@ -5,7 +5,10 @@ package scanproc
 import (
 	"net"
 	"os"
+	"os/exec"
 )
+
+func launch(cmd *exec.Cmd) error { return cmd.Start() }
 
 // enlargePipe does nothing: only Linux can resize a pipe.
 func enlargePipe(*os.File) {}
