@@ -1,10 +1,12 @@
 package objstore
 
 import (
+	"crypto/tls"
 	"errors"
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 )
 
 // IsOutage says whether err is that of an S3 server which is away or failing, so that waiting may help.
@@ -13,6 +15,11 @@ func IsOutage(err error) bool {
 	if reply, ok := errors.AsType[s3Error](err); ok {
 		return reply.status >= http.StatusInternalServerError && reply.status != http.StatusNotImplemented
 	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+		return false
+	}
+	// The client keeps only the type of some errors of the connection.
+	_, broken := errors.AsType[*url.Error](err)
 	_, unreachable := errors.AsType[*net.OpError](err)
-	return unreachable || errors.Is(err, errNoAnswer) || errors.Is(err, io.EOF)
+	return broken || unreachable || errors.Is(err, errNoAnswer) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
