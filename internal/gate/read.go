@@ -62,9 +62,9 @@ func (g *Gate) Records(ctx context.Context, ref run.Ref, q desk.Query) (desk.Win
 	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (desk.Window, error) { return g.cfg.Desk.Records(ctx, ref, q) })
 }
 
-// Page is desk.Page.
+// Page is search.Searcher.Page.
 func (g *Gate) Page(ctx context.Context, ref run.Ref, id run.PageID) (desk.Page, error) {
-	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (desk.Page, error) { return g.cfg.Desk.Page(ctx, ref, id) })
+	return inTurn(ctx, g, g.reads, ref, func(ref run.Ref) (desk.Page, error) { return g.search.Page(ctx, ref, id) })
 }
 
 // Read is desk.Read, for a record that Records gave this caller.

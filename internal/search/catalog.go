@@ -21,6 +21,10 @@ const (
 	recordOverhead = 1100
 )
 
+func recordBytes(r *run.Record) int64 {
+	return int64(recordOverhead + 2*len(r.URL) + 2*len(r.FinalURL) + len(r.Title))
+}
+
 // page is a record of the catalog.
 type page struct {
 	run.Record
@@ -84,7 +88,7 @@ func (c *catalog) refresh(ctx context.Context, d *desk.Desk, info *run.Info) (by
 		}
 		for _, record := range window.Records {
 			c.add(&page{Record: record})
-			bytes += int64(recordOverhead + 2*len(record.URL) + 2*len(record.FinalURL) + len(record.Title))
+			bytes += recordBytes(&record)
 		}
 		c.cursor, more = window.Cursor, window.More
 	}

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -84,14 +83,14 @@ func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, err
 	if results.Pages == 1 {
 		perPage = limit
 	}
-	matches, err := rank(segments, slices.Sorted(maps.Keys(terms)), limit, perPage)
+	matches, err := rank(segments, terms, limit, perPage)
 	if err == nil {
 		results.Hits, err = s.hits(ctx, ref, matches)
 	}
 	return results, err
 }
 
-func (q Query) terms() (map[string]bool, error) {
+func (q Query) terms() (weights, error) {
 	switch {
 	case q.Limit < 0 || q.Limit > MaxLimit:
 		return nil, desk.Errorf(desk.Invalid, "the limit must be from 1 to %d", MaxLimit)
@@ -100,9 +99,7 @@ func (q Query) terms() (map[string]bool, error) {
 	case utf8.RuneCountInString(q.Text) > MaxQuery:
 		return nil, desk.Errorf(desk.Invalid, "a query has at most %d characters", MaxQuery)
 	}
-	terms, words := map[string]bool{}, newAnalyzer()
-	words.forQuery = true
-	words.terms(q.Text, func(term string) { terms[term] = true })
+	terms := weighQuery(q.Text)
 	if len(terms) == 0 {
 		return nil, desk.Errorf(desk.Invalid, "give a word or a number to search for")
 	}
@@ -110,7 +107,7 @@ func (q Query) terms() (map[string]bool, error) {
 }
 
 // onePage indexes a page by itself, which needs no index of the run.
-func (s *Searcher) onePage(ctx context.Context, e *entry, urlOrID string, terms map[string]bool) ([]*segment, error) {
+func (s *Searcher) onePage(ctx context.Context, e *entry, urlOrID string, terms weights) ([]*segment, error) {
 	name, err := parseName(urlOrID)
 	if err != nil {
 		return nil, err

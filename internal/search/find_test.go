@@ -41,6 +41,19 @@ func TestAQueryFindsItsWordsHoweverTheyAreWritten(t *testing.T) {
 	}
 }
 
+func TestAQuestionIsRankedByItsSubject(t *testing.T) {
+	w := newWorld(t)
+	r, s := w.start("default").commit(
+		w.accepted("faq", "# How do I mend a net?\n\nWith twine."), w.accepted("krill", "Whales feed on krill, which swarms in cold water."),
+		w.accepted("where", "# WHERE\n\nA clause that filters."), w.accepted("clause", "# Clause\n\nOne clause, and another clause."),
+	), New(w.desk, bigCache)
+	for query, want := range map[string]string{"How do I find krill?": "krill", "how do I": "faq", "where clause": "where"} {
+		if got := r.paths(s, query); got[0] != want {
+			t.Errorf("%s: got %q, want %q first", query, got, want)
+		}
+	}
+}
+
 func TestAHitNamesItsHeadingsAndItsPlace(t *testing.T) {
 	w := newWorld(t)
 	markdown := "# Guide\n\nWelcome.\n\n## Old\n\nNothing.\n\n## The `pool` [¶](#pool)\n\n```sh\n# a comment\n\nset size 3\n```\n\n## Other\n\nA pool, in passing.\n"

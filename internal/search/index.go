@@ -26,7 +26,7 @@ type index struct {
 }
 
 // segments returns segments that cover the run's accepted pages for a query's terms.
-func (s *Searcher) segments(ctx context.Context, e *entry, terms map[string]bool) ([]*segment, error) {
+func (s *Searcher) segments(ctx context.Context, e *entry, terms weights) ([]*segment, error) {
 	kept, rest, err := s.extend(ctx, e)
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func batches(pages []*page) (all [][]*page) {
 	return all
 }
 
-func (s *Searcher) build(ctx context.Context, ref run.Ref, batches [][]*page, only map[string]bool) ([]*segment, error) {
+func (s *Searcher) build(ctx context.Context, ref run.Ref, batches [][]*page, only weights) ([]*segment, error) {
 	segments := make([]*segment, len(batches))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(maxWorkers)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -21,7 +22,8 @@ type match struct {
 }
 
 // rank returns the passages with the highest BM25 scores, at most perPage from each page. Ties keep the run's order.
-func rank(segments []*segment, terms []string, limit, perPage int) ([]match, error) {
+func rank(segments []*segment, query weights, limit, perPage int) ([]match, error) {
+	terms := slices.Sorted(maps.Keys(query))
 	var passages, length float64
 	postings, containing := make([][]segmentapi.PostingsList, len(segments)), make([]float64, len(terms))
 	for i, s := range segments {
@@ -52,7 +54,7 @@ func rank(segments []*segment, terms []string, limit, perPage int) ([]match, err
 			}
 			rarity := math.Log(1 + (passages-containing[t]+0.5)/(containing[t]+0.5))
 			iterator = list.Iterator(true, false, false, iterator)
-			if err := s.addScores(scores, iterator, rarity, length/passages); err != nil {
+			if err := s.addScores(scores, iterator, query[terms[t]]*rarity, length/passages); err != nil {
 				return nil, err
 			}
 		}

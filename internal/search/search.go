@@ -41,6 +41,7 @@ type entry struct {
 	ref     run.Ref
 	catalog catalog
 	index   index
+	roster  roster
 	bytes   atomic.Int64
 }
 
@@ -52,13 +53,18 @@ func New(d *desk.Desk, maxBytes int64) *Searcher {
 	}
 }
 
-// current returns a run's entry, with every record that was committed before the call.
-// It asks the store for the run each time, as another replica may have deleted it.
-func (s *Searcher) current(ctx context.Context, ref run.Ref) (*entry, run.Info, error) {
+// info asks the store for a run each time, as another replica may have deleted it.
+func (s *Searcher) info(ctx context.Context, ref run.Ref) (run.Info, error) {
 	info, err := s.desk.Info(ctx, ref)
 	if desk.Is(err, desk.NotFound) {
 		s.forget(ref)
 	}
+	return info, err
+}
+
+// current returns a run's entry, with every record that was committed before the call.
+func (s *Searcher) current(ctx context.Context, ref run.Ref) (*entry, run.Info, error) {
+	info, err := s.info(ctx, ref)
 	if err != nil {
 		return nil, info, err
 	}
@@ -85,7 +91,10 @@ func (s *Searcher) use(ref run.Ref) *entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.entries[ref] == nil {
-		e := &entry{ref: ref, catalog: newCatalog(), index: index{turn: semaphore.NewWeighted(1)}}
+		e := &entry{
+			ref: ref, catalog: newCatalog(), index: index{turn: semaphore.NewWeighted(1)},
+			roster: roster{turn: semaphore.NewWeighted(1), records: map[run.PageID]*run.Record{}},
+		}
 		e.bytes.Store(recordOverhead) // so that empty runs cannot pile up
 		s.entries[ref] = s.byUse.PushFront(e)
 	}

@@ -25,7 +25,7 @@ type segment struct {
 }
 
 // newSegment indexes pages, given their Markdown. If only is not nil, other terms are counted and left out.
-func newSegment(pages []*page, markdown []string, only map[string]bool) (*segment, error) {
+func newSegment(pages []*page, markdown []string, only weights) (*segment, error) {
 	s, words := &segment{pages: pages}, newAnalyzer()
 	var documents []indexapi.Document
 	for i, p := range pages {
@@ -33,7 +33,7 @@ func newSegment(pages []*page, markdown []string, only map[string]bool) (*segmen
 			d := &document{text: field{terms: indexapi.TokenFrequencies{}}}
 			add := func(text string, weight int) {
 				words.terms(text, func(term string) {
-					if d.text.length++; only == nil || only[term] {
+					if d.text.length++; only == nil || only[term] > 0 {
 						d.text.count(term, weight)
 					}
 				})

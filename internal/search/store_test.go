@@ -30,12 +30,13 @@ func must(t testing.TB, err error) {
 // world is a directory store that counts the pages read from it.
 type world struct {
 	objstore.Store
-	t     testing.TB
-	dir   string
-	runs  *runstore.Store
-	desk  *desk.Desk
-	reads atomic.Int64
-	ids   run.PageID
+	t    testing.TB
+	dir  string
+	runs *runstore.Store
+	desk *desk.Desk
+	ids  run.PageID
+	// reads are of accepted pages, and journalReads of batches of records.
+	reads, journalReads atomic.Int64
 }
 
 func newWorld(t testing.TB) *world {
@@ -61,6 +62,8 @@ type countingBucket struct {
 func (b countingBucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	if strings.HasPrefix(key, run.AcceptedPrefix) {
 		b.w.reads.Add(1)
+	} else if strings.HasPrefix(key, "journal/") {
+		b.w.journalReads.Add(1)
 	}
 	return b.Bucket.Get(ctx, key)
 }

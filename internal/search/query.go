@@ -1,0 +1,38 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	// A query is a question if it starts with an opener and has so many words, which "where clause" has not.
+	questionWords = 3
+	openers       = "how what why when where which who can could should do does is are"
+	// Openers and fillers are rare in a manual, so at full weight they would put any heading of an FAQ first.
+	fillers     = "i me my we you there did would a an the to"
+	frameWeight = 0.1
+)
+
+// weights holds how much each term of a query counts.
+type weights map[string]float64
+
+func weighQuery(text string) weights {
+	words := newAnalyzer()
+	words.forQuery = true
+	termsOf := func(text string) (terms []string) {
+		words.terms(text, func(term string) { terms = append(terms, term) })
+		return terms
+	}
+	terms, weighed := termsOf(text), weights{}
+	var frame []string
+	if len(terms) > 0 && len(strings.Fields(text)) >= questionWords && slices.Contains(termsOf(openers), terms[0]) {
+		frame = termsOf(openers + " " + fillers)
+	}
+	for _, term := range terms {
+		if weighed[term] = 1; slices.Contains(frame, term) {
+			weighed[term] = frameWeight
+		}
+	}
+	return weighed
+}
