@@ -56,6 +56,19 @@ func TestTheOperatorsCeilingsAndLimitsHold(t *testing.T) {
 	s.Call("", "GET /mcp", "").Want(http.StatusMethodNotAllowed)
 }
 
+func TestARefusalQuotesNoCredential(t *testing.T) {
+	s, key := apitest.Start(t), "ghp_"+strings.Repeat("aB3dE5gH7", 4)
+	for body, cause := range map[string]string{
+		message("web_open", `{"url":"x","maxTokens":"`+key+`"}`): "maxTokens",
+		message("web_open", `{"url":"x","`+key+`":1}`):           "additional properties",
+		message(key, `{}`): "unknown tool",
+	} {
+		if reply := s.Call("", "POST /mcp", body, headers...).Body; strings.Contains(reply, key) || !strings.Contains(reply, cause) {
+			t.Error(reply)
+		}
+	}
+}
+
 // startCrawl calls web_crawl on a page that does not come, and returns at the first report of progress.
 func startCrawl(t *testing.T, s *apitest.Server, site *apitest.Site) (id string, response *http.Response) {
 	request, _ := http.NewRequest(http.MethodPost, s.URL+"/mcp", strings.NewReader(message("web_crawl", `{"url":"`+site.URL+`/held/page","waitSeconds":50}`)))

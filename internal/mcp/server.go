@@ -3,17 +3,20 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"baleen/internal/desk"
 	"baleen/internal/run"
 	"baleen/internal/search"
 	"baleen/internal/version"
+	"baleen/pkg/secrets"
 )
 
 // Notice ends each tool's description.
@@ -59,6 +62,7 @@ func newServer(cfg Config) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "baleen", Title: "Baleen", Version: version.Number}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
+	server.AddReceivingMiddleware(scrubMistakes)
 	pages, no, yes := newShelf(), false, true
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: &no}
 	fetches := &sdk.ToolAnnotations{DestructiveHint: &no, OpenWorldHint: &yes}
@@ -92,6 +96,22 @@ func newServer(cfg Config) *sdk.Server {
 			"Only white space, Markdown marks, link targets and the style of quotation marks may differ. Nothing is fetched.",
 	})
 	return server
+}
+
+// scrubMistakes keeps credentials out of the SDK's own refusals, which quote the name or argument that was wrong.
+func scrubMistakes(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, request)
+		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
+			if message := secrets.Scrub(err.Error(), secrets.Host{}); message != err.Error() {
+				return nil, &jsonrpc.Error{Code: refusal.Code, Message: message}
+			}
+		}
+		if called, ok := result.(*sdk.CallToolResult); ok && err == nil && called.GetError() != nil {
+			called.Content = []sdk.Content{&sdk.TextContent{Text: secrets.Scrub(called.GetError().Error(), secrets.Host{})}}
+		}
+		return result, err
+	}
 }
 
 // add offers a tool. Replies are text alone, as a host may show structured content to its model with no fence.

@@ -65,7 +65,7 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 	if slices.ContainsFunc(request.URLs, holdsCredential) {
 		r.PostForm.Del("url")
 	}
-	return s.showHome(w, r, problem.GetStatus(), homeView{Form: r.PostForm, Mistake: mistakeOf(problem)})
+	return s.showHome(w, r, problem.GetStatus(), homeView{Form: scrubbed(r.PostForm), Mistake: mistakeOf(problem)})
 }
 
 func holdsCredential(typed string) bool {

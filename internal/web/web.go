@@ -6,6 +6,7 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 	"baleen/internal/api"
 	"baleen/internal/gate"
 	"baleen/internal/version"
+	"baleen/pkg/secrets"
 )
 
 // policy lets a page use this server's own style, script and icon, and nothing else.
@@ -42,6 +44,8 @@ func New(g *gate.Gate, door *access.Door) *Site {
 func (s *Site) Routes() []api.Route {
 	route := func(pattern string, who api.Access, handle func(http.ResponseWriter, *http.Request) error) api.Route {
 		return api.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r = r.Clone(r.Context())
+			r.URL.RawQuery = scrubbed(r.URL.Query()).Encode()
 			if err := handle(w, r); err != nil {
 				s.refuse(w, r, api.Explain(r.Context(), s.gate, err))
 			}
@@ -57,6 +61,19 @@ func (s *Site) Routes() []api.Route {
 		{Pattern: "GET /assets/{name}", Access: api.Anyone, Handler: http.HandlerFunc(serveAsset)},
 	}
 }
+
+// scrubbed replaces the credentials in a query or a form, as the views show what was typed.
+func scrubbed(typed url.Values) url.Values {
+	clean := url.Values{}
+	for name, values := range typed {
+		for _, value := range values {
+			clean.Add(scrub(name), scrub(value))
+		}
+	}
+	return clean
+}
+
+func scrub(text string) string { return secrets.Scrub(text, secrets.Host{}) }
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {
 	http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
@@ -107,9 +124,9 @@ func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *api.Problem) {
 		view := signInView{Tokens: s.door.HasTokens(), OIDC: s.door.HasOIDC(), Next: "/"}
 		switch {
 		case strings.HasPrefix(r.URL.Path, "/auth/"):
-			view.Next, view.Mistake = r.PostForm.Get("next"), p.Message
+			view.Next, view.Mistake = scrub(r.PostForm.Get("next")), p.Message
 		case r.Method == http.MethodGet:
-			view.Next = r.URL.RequestURI()
+			view.Next = (&url.URL{Path: scrub(r.URL.Path), RawQuery: scrubbed(r.URL.Query()).Encode()}).RequestURI()
 		}
 		name, f = "signin", frame{Title: "Sign in", View: view}
 	}

@@ -89,6 +89,28 @@ func TestAMistakeComesBackWithWhatWasTypedButNoCredential(t *testing.T) {
 	}
 }
 
+func TestNoViewShowsACredentialThatWasTyped(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
+	path, secret := "/runs/"+s.Crawl(apitest.Admin, site.URL).ID, strings.Repeat("aB3dE5gH7", 4)
+	for _, typed := range []string{"ghp_" + secret, "krill+ghp%5F" + secret, "ghp%255F" + secret, "https://diver:" + secret + "@example.com/"} {
+		for _, token := range []string{apitest.Admin, ""} {
+			for request, form := range map[string]string{
+				"GET " + path + "/search?q=" + typed:                 "",
+				"GET " + path + "?reason=" + typed:                   "",
+				"GET " + path + "?cursor=0-1&" + typed + "=" + typed: "",
+				"GET /runs/ghp_" + secret:                            "",
+				"POST /runs":                                         "url=" + site.URL + "&depth=" + typed + "&include=" + typed,
+				"POST /auth/token":                                   "token=wrong&next=/?q=" + typed,
+			} {
+				if page := s.Call(token, request, form, asForm, "Accept: text/html").Body; strings.Contains(page, secret) || !strings.Contains(page, "<main>") {
+					t.Errorf("%s %s: %s", request, form, page)
+				}
+			}
+		}
+	}
+	s.Call(apitest.Admin, "GET "+path+"/search?q=krill+/dev/null+/home/you+ghp_"+secret, "").Want(http.StatusOK, `value="krill /dev/null /home/you REDACTED`, "<mark>")
+}
+
 func TestNextLeadsThroughEachPageOfAFilterOnce(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t)
 	body := `{"depth":0,"urls":["` + site.URL + `/evil"`
