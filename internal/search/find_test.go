@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -112,7 +113,7 @@ func TestARunningRunIsCurrentAndIsNotIndexedAgain(t *testing.T) {
 			t.Fatalf("%s: %q", word, got)
 		}
 	}
-	if reads, segments := w.reads.Load(), len(s.use(r.Ref).index.segments); reads >= 200 || segments > 8 {
+	if reads, segments := w.reads.Load(), len(s.use(&r.info).index.segments); reads >= 200 || segments > 8 {
 		t.Errorf("%d more pages cost %d reads and left %d segments", later, reads, segments)
 	}
 }
@@ -169,6 +170,21 @@ func TestACachedRunIsNotServedToAnotherTenantOrOnceDeleted(t *testing.T) {
 	must(t, w.runs.Delete(t.Context(), r.Ref))
 	if _, err := s.Find(t.Context(), r.Ref, Query{Text: "absent"}); !desk.Is(err, desk.NotFound) || s.held() != 0 {
 		t.Errorf("deleted: %v, with %d bytes held", err, s.held())
+	}
+}
+
+func TestARunThatIsStartedAgainUnderItsIDIsReadAfresh(t *testing.T) {
+	w := newWorld(t)
+	s, ref := New(w.desk, bigCache), run.Ref{Tenant: "default", ID: run.NewID(time.Now())}
+	for _, text := range []string{"krill", "plankton"} {
+		w.ids = 0
+		p := w.accepted("diet", text)
+		r := w.startAs(ref).commit(p).end()
+		if page, err := s.Page(t.Context(), ref, p.ID); err != nil || page.Markdown != text || len(r.paths(s, text)) != 1 {
+			t.Errorf("%s: %+v, %v", text, page, err)
+		}
+		r.journal.Close()
+		must(t, w.runs.Delete(t.Context(), ref))
 	}
 }
 

@@ -22,10 +22,11 @@ type roster struct {
 
 // Page is desk.Page, without a scan of the run's records for each call.
 func (s *Searcher) Page(ctx context.Context, ref run.Ref, id run.PageID) (desk.Page, error) {
-	if _, err := s.info(ctx, ref); err != nil {
+	info, err := s.info(ctx, ref)
+	if err != nil {
 		return desk.Page{}, err
 	}
-	e := s.use(ref)
+	e := s.use(&info)
 	defer s.grow(e, 0) // a new entry takes room too
 	switch record, err := s.record(ctx, e, id); {
 	case err != nil:

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -39,6 +40,7 @@ type Searcher struct {
 // entry is what is known of one run.
 type entry struct {
 	ref     run.Ref
+	created time.Time
 	catalog catalog
 	index   index
 	roster  roster
@@ -76,7 +78,7 @@ func (s *Searcher) refreshed(ctx context.Context, info *run.Info) (*entry, error
 	if tooLarge(info) {
 		return nil, desk.Errorf(desk.Conflict, "the run has over %d pages, which is too many to search; read its accepted/ prefix", MaxPages)
 	}
-	e := s.use(info.Ref)
+	e := s.use(info)
 	added, err := e.catalog.refresh(ctx, s.desk, info)
 	s.grow(e, added)
 	return e, err
@@ -87,12 +89,18 @@ func tooLarge(info *run.Info) bool {
 	return c.Admitted-c.Waiting-c.Skipped > MaxPages
 }
 
-func (s *Searcher) use(ref run.Ref) *entry {
+func (s *Searcher) use(info *run.Info) *entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	ref := info.Ref
+	// An idempotency key starts a deleted run again under the same id.
+	if old := s.entries[ref]; old != nil && !old.Value.(*entry).created.Equal(info.CreatedAt) {
+		s.byUse.Remove(old)
+		delete(s.entries, ref)
+	}
 	if s.entries[ref] == nil {
 		e := &entry{
-			ref: ref, catalog: newCatalog(), index: index{turn: semaphore.NewWeighted(1)},
+			ref: ref, created: info.CreatedAt, catalog: newCatalog(), index: index{turn: semaphore.NewWeighted(1)},
 			roster: roster{turn: semaphore.NewWeighted(1), records: map[run.PageID]*run.Record{}},
 		}
 		e.bytes.Store(recordOverhead) // so that empty runs cannot pile up

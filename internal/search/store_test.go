@@ -77,8 +77,12 @@ type testRun struct {
 }
 
 func (w *world) start(tenant string) *testRun {
-	r := &testRun{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}, w: w}
-	r.info = run.Info{FormatVersion: run.FormatVersion, Ref: r.Ref, Kind: run.KindCrawl, Status: run.Running}
+	return w.startAs(run.Ref{Tenant: tenant, ID: run.NewID(time.Now())})
+}
+
+func (w *world) startAs(ref run.Ref) *testRun {
+	r := &testRun{Ref: ref, w: w}
+	r.info = run.Info{FormatVersion: run.FormatVersion, Ref: r.Ref, Kind: run.KindCrawl, Status: run.Running, CreatedAt: time.Now()}
 	var err error
 	r.journal, err = w.runs.Create(w.t.Context(), &r.info, nil, "test")
 	must(w.t, err)
