@@ -194,7 +194,7 @@ func entries[T any](ctx context.Context, bucket objstore.Bucket, from int) iter.
 					return
 				}
 				entry := new(T)
-				if err == nil && json.Unmarshal(data[i], entry) != nil {
+				if err == nil && run.Decode(data[i], entry) != nil {
 					err = fmt.Errorf("%w: %s is not a journal entry", ErrDamaged, entryKey(from+i))
 				}
 				if !yield(entry, err) || err != nil {

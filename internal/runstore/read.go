@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -98,7 +97,7 @@ func decoded(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error] {
 
 func decode(line []byte) (*run.Record, error) {
 	record := new(run.Record)
-	if json.Unmarshal(line, record) != nil {
+	if run.Decode(line, record) != nil {
 		return nil, fmt.Errorf("%w: a record is not JSON", ErrDamaged)
 	}
 	return record, nil

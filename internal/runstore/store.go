@@ -4,7 +4,6 @@ package runstore
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,7 +124,7 @@ func (s *Store) Info(ctx context.Context, ref run.Ref) (info run.Info, err error
 	if err != nil {
 		return info, err
 	}
-	if err := json.Unmarshal(data, &info); err != nil {
+	if err := run.Decode(data, &info); err != nil {
 		return run.Info{}, fmt.Errorf("%w: run.json: %w", ErrDamaged, err)
 	}
 	if info.Ref != ref {

@@ -7,12 +7,16 @@ import (
 	"runtime/metrics"
 )
 
-// minGarbage is what the heap may grow by between collections, however small it is. Parse trees are
-// short-lived and the live heap is a few megabytes, so Go's default would collect every few pages.
-const minGarbage = 24 << 20
+const (
+	// minGarbage is what the heap may grow by between collections, however small it is. Parse trees are
+	// short-lived and the live heap is a few megabytes, so Go's default would collect every few pages.
+	minGarbage = 24 << 20
+	// cheapHeap is the size up to which the heap may triple, as CPU is worth more there than memory.
+	cheapHeap = 192 << 20
+)
 
-// TuneGC lets the heap grow by minGarbage, or by half when that is more, so that a frontier with a
-// million URLs does not need twice their memory. GOGC in the environment turns it off.
+// TuneGC gives a small heap more room than Go does. A large one grows by only half, so that a frontier
+// with a million URLs does not need twice their memory. GOGC in the environment turns it off.
 func TuneGC() {
 	if os.Getenv("GOGC") == "" {
 		retune(nil)
@@ -20,10 +24,12 @@ func TuneGC() {
 }
 
 func retune(*struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
 	// Go never collects a heap under 4 MiB times the percentage.
-	debug.SetGCPercent(max(50, int(100*minGarbage/max(4<<20, live[0].Value.Uint64()))))
+	live := max(4<<20, int64(sample[0].Value.Uint64()))
+	garbage := max(minGarbage, min(2*live, cheapHeap-live), live/2)
+	debug.SetGCPercent(int(100 * garbage / live))
 	// The cleanup of a fresh piece of garbage runs after the next collection.
 	runtime.AddCleanup(new(*byte), retune, nil)
 }

@@ -6,6 +6,7 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/message"
+	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )
 
@@ -19,7 +20,7 @@ func (s remoteScanner) Scan(ctx context.Context, text []byte) (verdict.Report, e
 	}
 	var reply message.ScanReply
 	switch {
-	case message.Decode(data, &reply) != nil || !reply.About(text):
+	case run.Decode(data, &reply) != nil || !reply.About(text):
 		return verdict.Report{}, errors.New("the scan pool's reply is not about this text")
 	case reply.Report == nil:
 		return verdict.Report{}, errors.New("the scanner failed")

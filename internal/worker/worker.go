@@ -14,6 +14,7 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/message"
+	"baleen/internal/run"
 	"baleen/internal/seal"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -100,7 +101,7 @@ func (w *Worker) dropRun(id string) {
 // handle settles a job: it is done when the frontier has its result or no longer wants one.
 func (w *Worker) handle(ctx context.Context, data []byte, again bool) (done bool) {
 	job := new(message.Job)
-	if err := message.Decode(data, job); err != nil {
+	if err := run.Decode(data, job); err != nil {
 		w.log.Error("dropping a job that cannot be read")
 		return true
 	}
