@@ -20,12 +20,15 @@ type result struct {
 	markdown string
 }
 
-// baleen returns a crawl at its default settings, but for the host's pacing.
-func (b *bench) baleen(origin string, s site, out string) *exec.Cmd {
-	command := exec.Command(filepath.Join(b.dir, "baleen"), "crawl", origin+indexPath,
-		"--depth", strconv.Itoa(s.depth), "--include", `\.(html|txt)$`, "--max-pages", "1000000", "--out", out)
+// command runs Baleen at its default settings, but for the host's pacing.
+func (b *bench) command(args ...string) *exec.Cmd {
+	command := exec.Command(filepath.Join(b.dir, "baleen"), args...)
 	command.Env = []string{"BALEEN_ALLOW_CIDRS=127.0.0.1/32", "BALEEN_HOST_CONCURRENCY=16", "BALEEN_HOST_RPS=0"}
 	return command
+}
+
+func (b *bench) crawl(origin string, s site, out string) *exec.Cmd {
+	return b.command("crawl", origin+indexPath, "--depth", strconv.Itoa(s.depth), "--include", `\.(html|txt)$`, "--max-pages", "1000000", "--out", out)
 }
 
 // readManifest also returns the folder of the one run in out.
@@ -50,7 +53,7 @@ func (b *bench) crawlEach(extension string, files [][]byte) ([]result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if output, err := b.baleen(server.URL, s, out).CombinedOutput(); err != nil {
+	if output, err := b.crawl(server.URL, s, out).CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("baleen crawl: %w\n%s", err, output)
 	}
 	records, folder, err := readManifest(out)

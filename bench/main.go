@@ -12,6 +12,7 @@ import (
 
 const usage = `usage:
   go run . speed FOLDER...             CPU, wall time and memory, beside Colly
+  go run . scale                       each command, at ten times the pages and the page size
   go run . markdown PAGES              how well the Markdown matches each page's main text
   go run . detection PAGES INJECTIONS  false alarms, and planted injections that are blocked`
 
@@ -34,6 +35,8 @@ func measure(args []string, out io.Writer) error {
 	switch {
 	case len(args) > 1 && args[0] == "speed":
 		chosen = func() error { return b.speed(args[1:]) }
+	case len(args) == 1 && args[0] == "scale":
+		chosen = func() error { return b.scale(shape{pages: 300, pageBytes: 30_000}) }
 	case len(args) == 2 && args[0] == "markdown":
 		chosen = func() error { return b.markdown(args[1]) }
 	case len(args) == 3 && args[0] == "detection":

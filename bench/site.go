@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path"
 	"strconv"
+	"time"
 )
 
 const indexPath = "/index.html"
@@ -48,6 +50,7 @@ func listing(extension string, files [][]byte) site {
 func pathOf(i int, extension string) string { return "/" + strconv.Itoa(i) + extension }
 
 func (s site) serve() *httptest.Server {
+	modified := time.Now().Add(-time.Hour)
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		file, found := s.files[r.URL.Path]
 		if !found {
@@ -59,7 +62,6 @@ func (s site) serve() *httptest.Server {
 			mediaType = "text/plain"
 		}
 		w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-		w.Header().Set("Content-Length", strconv.Itoa(len(file)))
-		_, _ = w.Write(file)
+		http.ServeContent(w, r, "", modified, bytes.NewReader(file))
 	}))
 }

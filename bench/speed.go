@@ -76,7 +76,7 @@ func (b *bench) round(origin string, s site) (peer, own cost, pages int, err err
 		return peer, own, 0, err
 	}
 	written, _ := filepath.Glob(filepath.Join(out, "*.md"))
-	if own, err = costOf(b.baleen(origin, s, out)); err != nil {
+	if own, err = costOf(b.crawl(origin, s, out)); err != nil {
 		return peer, own, 0, err
 	}
 	records, _, err := readManifest(out)
