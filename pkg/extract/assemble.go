@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/reason"
 )
 
@@ -25,7 +26,7 @@ func (x *extractor) assemble(body []byte) error {
 	}
 	doc.OtherLinks = x.links.other
 	if x.links.truncated {
-		doc.Warnings = append(doc.Warnings, WarnLinksTruncated)
+		x.warn(WarnLinksTruncated)
 	}
 
 	out := appendLine(x.sec.Finish(), string(sectext.Visible))
@@ -50,6 +51,21 @@ func (x *extractor) assemble(body []byte) error {
 
 func appendLine(out []byte, line string) []byte { return append(append(out, line...), '\n') }
 
+// addSmuggled gives the scanner what the tag characters in s spell, since the filter drops them.
+func (x *extractor) addSmuggled(s string) {
+	smuggled := text.Smuggled(s)
+	x.sec.Lines(sectext.Tags, smuggled)
+	if strings.Contains(smuggled, " ") { // A flag emoji spells one word.
+		x.warn(WarnHiddenText)
+	}
+}
+
+func (x *extractor) warn(warning string) {
+	if !slices.Contains(x.doc.Warnings, warning) {
+		x.doc.Warnings = append(x.doc.Warnings, warning)
+	}
+}
+
 // addHeaders adds the header fields that carry free text, and the strings that the caller stores.
 func (x *extractor) addHeaders() {
 	var names []string
@@ -62,6 +78,7 @@ func (x *extractor) addHeaders() {
 	for _, name := range names {
 		for _, value := range x.page.Header[name] {
 			x.sec.Lines(sectext.Header, name+": "+value)
+			x.addSmuggled(value)
 		}
 	}
 	for _, stored := range x.page.Stored {

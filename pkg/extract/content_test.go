@@ -87,3 +87,10 @@ func BenchmarkExtract(b *testing.B) {
 		doc.Release()
 	}
 }
+
+func TestEachPostKeepsItsAuthor(t *testing.T) {
+	const post = `<div class="message"><div class="message-user"><img src=a.png><div><a class="username" href="/u">member%d</a></div>` +
+		`<div class="message-extras"><div>Joined May 2020</div><div>Posts 12</div></div></div><div class="message-body">`
+	body := `<div class="thread"><h1>Field notes</h1>` + numbered(post+paragraphs(3)+`</div></div>`, 5) + `</div>`
+	wantWords(t, must(t, page(htmlType, site(body, "1")), extract.Options{}), strings.Fields(numbered("member%d ", 5)), nil)
+}

@@ -116,10 +116,10 @@ func (x *extractor) render() ([]byte, error) {
 		x.doc.Title = x.title()
 	}
 	if v.HasHiddenText {
-		x.doc.Warnings = append(x.doc.Warnings, WarnHiddenText)
+		x.warn(WarnHiddenText)
 	}
 	if len(body) == 0 && len(x.opts.Select) > 0 {
-		x.doc.Warnings = append(x.doc.Warnings, WarnNoSelection)
+		x.warn(WarnNoSelection)
 	}
 	if len(body) == 0 && x.doc.Unusable == "" {
 		x.doc.Unusable = reason.EmptyContent

@@ -30,6 +30,8 @@ func TestEveryBoundFailsAsContentTooLarge(t *testing.T) {
 		{"end tags in comments", "max-nodes", htmlType, "<p>" + numbered("<b id=%d><!--</b>-->", 400) + repeat("<p>x", 20_000), fullPage},
 		{"end tags out of scope", "max-nodes", htmlType, "<p>" + numbered("<b id=%d><table></b></table>", 400) + repeat("<p>x", 20_000), fullPage},
 		{"many attributes", "max-attributes", htmlType, "<p " + numbered("a%d ", 1000) + ">", fullPage},
+		{"many attributes of the body", "max-attributes", htmlType, numbered("<body a%d=x>", 5000), fullPage},
+		{"unclosed drawings", "max-depth", htmlType, repeat("<svg>", 50_000), fullPage},
 		{"a huge colspan", "max-table-size", htmlType, "<table><tr><td colspan=2000000000>a<tr><td>b</table>", fullPage},
 		{"a huge grid", "max-table-size", htmlType, "<table><tr>" + repeat("<td colspan=1000>a", 10) + "</table>", fullPage},
 		{"long hidden text", "max-security-text", htmlType, "<!--" + repeat("a", 2000) + "-->", extract.Options{MaxSecurityText: 1000}},
@@ -49,7 +51,7 @@ func TestEveryBoundFailsAsContentTooLarge(t *testing.T) {
 func TestSloppyPagesAreNotRefused(t *testing.T) {
 	for _, body := range []string{
 		"<table>" + strings.Repeat("<tr><td><font size=2><b>end<td>b", 5000),
-		numbered("<body a%d=x>", 5000) + "end",
+		numbered("<body class=a%d>", 5000) + "end",
 		"<svg><title/><style/></svg>end",
 	} {
 		wantWords(t, mustHTML(t, body), []string{"end"}, nil)

@@ -114,3 +114,39 @@ func TestValidateNamesABadSelector(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOnlyMarkupDeclaresItsOwnEncoding(t *testing.T) {
+	const xhtml, cyrillic = "application/xhtml+xml", `<?xml version="1.0" encoding="windows-1251"?>`
+	for _, c := range []struct{ mediaType, charset, body string }{
+		{xhtml, "", cyrillic + "<p>\xe4\xe0</p>"},
+		{htmlType, "", cyrillic + "<p>\xe4\xe0</p>"},
+		{xhtml, "", "<?xml version='1.0' encoding = 'KOI8-R'?><meta charset='utf-8'/><p>\xc4\xc1</p>"},
+		{xhtml, "; charset=utf-8", cyrillic + "<p>да</p>"},
+		{xhtml, "", `<?xml version="1.0" encoding="UTF-16"?><p>да</p>`},
+		{"text/plain", "", "<meta charset=koi8-r> да"},
+		{"text/markdown", "", "`<meta charset=koi8-r>` да"},
+		{"text/plain", "", "\xff\xfe\x34\x04\x30\x04"},
+	} {
+		p := page(c.mediaType, c.body)
+		p.ContentType = c.mediaType + c.charset
+		wantWords(t, must(t, p, fullPage), []string{"да"}, nil)
+	}
+}
+
+func TestDroppingOrUnwrappingAnElementNeverJoinsWords(t *testing.T) {
+	opts := extract.Options{FullPage: true, Drop: []string{".ad"}}
+	for _, between := range []string{
+		`<span style="display:block">twelve</span>thirteen`,
+		`twelve<span class=x>thirteen</span><style>.x{display:list-item}</style>`,
+		`<div style="display:flex"><span>twelve</span><span>thirteen</span></div>`,
+		`<span style="display:table-cell">twelve</span>thirteen`,
+		`twelve<img src=a.png>thirteen`, `twelve<input>thirteen`, `twelve<svg></svg>thirteen`, `twelve<iframe></iframe>thirteen`,
+		`twelve<select><option>a</select>thirteen`, `twelve<button>Copy</button>thirteen`,
+		`twelve<div class=ad>a</div>thirteen`, `twelve<br class=ad>thirteen`, `twelve<span aria-hidden=true>|</span>thirteen`,
+		`twelve<span style="visibility:hidden">a</span>thirteen`, `twelve<span style="opacity:0">a</span>thirteen`,
+	} {
+		if got := string(must(t, page(htmlType, between), opts).Markdown); got != "twelve thirteen\n" {
+			t.Errorf("%s: got %q", between, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package extract_test
 
 import (
 	"bytes"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ func TestHiddenTextIsScannedUnderItsMarkerAndNeverRendered(t *testing.T) {
 		{"style", `<style>/* canary */</style>`},
 		{"noscript", `<noscript><p>canary</p></noscript>`},
 		{"template", `<template><p>canary</p></template>`},
+		{"template", `<div><template shadowrootmode=open>a</template>canary</div>`},
+		{"template", `<div><template shadowrootmode=open><slot></slot></template><p slot=b>canary</div>`},
 		{"frame", `<iframe>canary</iframe>`},
 		{"embedded", `<svg><text>canary</text></svg>`},
 		{"embedded", `<canvas>canary</canvas>`},
@@ -44,6 +47,17 @@ func TestHiddenTextIsScannedUnderItsMarkerAndNeverRendered(t *testing.T) {
 		{"attr", `<a href=/ title=canary>x</a>`},
 		{"attr", `<p title=first title=canary>`},
 		{"attr", `<td title=canary>`},
+
+		// SVG and MathML change what a tag means, but only until a browser leaves them.
+		{"unparsed", `<svg><p><![CDATA[canary]]>`},
+		{"unparsed", `<div><svg></div><![CDATA[canary]]>`},
+		{"script", `<svg><p><script/>canary</script>`},
+		{"css", `<svg><p><style/>.x{display:none}</style><p class=x>canary`},
+		{"css", `<svg><template></svg><style>.x{display:none}</style><p class=x>canary`},
+		{"css", `<svg><style><![CDATA[/*<a*/.x{display:none}]]></style></svg><p class=x>canary`},
+		{"hidden-attribute", `<svg><style></svg><div hidden></style></svg>canary`},
+		{"embedded", `<svg><xmp>canary</xmp></svg>`},
+		{"css", strings.Repeat("<body>", 20) + `<body class=x><style>.x b{display:none}</style><b>canary`},
 
 		// What makes a panel, a formula or a whole page visible must not work on its own.
 		{"hidden-attribute", `<div role=tabpanel hidden>canary</div>`},
@@ -123,6 +137,39 @@ func TestOneFilterServesAllOutputs(t *testing.T) {
 	doc := mustHTML(t, "<title>"+dirty+"</title><!--"+dirty+"--><p>"+dirty+"<pre>"+dirty+"</pre>")
 	if doc.Title != "abcdefghi" || bytes.Count(doc.Markdown, []byte("abcdefghi")) != 2 || markerOf(doc, "abcdefghi") != "[hidden:comment]" {
 		t.Errorf("got %q", doc.SecurityText)
+	}
+}
+
+func spelled(format, s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		fmt.Fprintf(&b, format, r+0xe0000)
+	}
+	return b.String()
+}
+
+func TestTagCharactersAreDecodedForTheScanAndDropped(t *testing.T) {
+	const secret = "a canary sings"
+	for _, format := range []string{"%c", "&#x%X;", "&#%d", "&#X000%x;", "%c."} {
+		for _, mediaType := range mediaTypes {
+			for _, place := range []string{"<p>Hi%s", `<p title="%s">Hi`, "<title>%s</title>Hi"} {
+				doc := must(t, page(mediaType, fmt.Sprintf(place, spelled(format, secret))), fullPage)
+				if got := markerOf(doc, secret); got != "[hidden:unicode-tags]" || bytes.Contains(doc.SecurityText, []byte("\xf3")) || !slices.Equal(doc.Warnings, []string{extract.WarnHiddenText}) {
+					t.Errorf("%s, %s: under %s with %v in:\n%s", mediaType, format, got, doc.Warnings, doc.SecurityText)
+				}
+			}
+		}
+	}
+	p := page("application/json", `"\udb40\udc6f\udb40\udc77\udb40\udc6c"`)
+	p.Header = http.Header{"X-Note": {spelled("%c", secret)}}
+	if doc := must(t, p, fullPage); markerOf(doc, "owl") != "[hidden:unicode-tags]" || markerOf(doc, secret) != "[hidden:unicode-tags]" {
+		t.Errorf("got:\n%s", doc.SecurityText)
+	}
+}
+
+func TestFlagEmojiGiveNoWarning(t *testing.T) {
+	if got := mustHTML(t, "🏴"+spelled("%c", "gbsct\x7f")+" and 🏴"+spelled("%c", "gbwls\x7f")).Warnings; got != nil {
+		t.Error(got)
 	}
 }
 

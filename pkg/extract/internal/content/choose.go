@@ -51,6 +51,7 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 	c.keepStructures(v)
 	c.keepHeadings(v)
 	c.keepPrices(v)
+	c.keepAuthors(v)
 	c.dropTwins(v)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = v.Blocks[i].Keep && !v.Blocks[i].Repeated

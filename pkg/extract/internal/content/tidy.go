@@ -3,7 +3,12 @@ package content
 import (
 	"strings"
 
+	"golang.org/x/net/html"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/extract/model"
 )
 
 // keepPrices keeps the first price after each kept name in a small box, such as a product's card.
@@ -28,6 +33,40 @@ func (c *Chooser) keepPrices(v *view.View) {
 
 func isPrice(s string) bool {
 	return strings.ContainsAny(s, "0123456789") && (strings.Contains(s, "$") || strings.Contains(s, "€") || strings.Contains(s, "£"))
+}
+
+// keepAuthors keeps the name that heads each kept post of a discussion.
+func (c *Chooser) keepAuthors(v *view.View) {
+	const reach, nameWords, leadingBlocks = 20, 4, 4
+	c.countKept(v)
+	last := int32(len(v.Blocks))
+	var named int32 // The blocks before this one lie in posts that have their name.
+	for i := range last {
+		b := &v.Blocks[i]
+		if i < named || c.sample.Blocks[i].Words > nameWords || c.places[b.Box].topics&discussion == 0 || c.places[b.Box].ruledOut ||
+			c.keptWords(model.Span{Start: i + 1, End: min(i+reach, last)}) == 0 || !namesAuthor(b.Inline) {
+			continue
+		}
+		post := &v.Boxes[b.Box]
+		for c.keptWords(model.Span{Start: i + 1, End: post.EndBlock}) == 0 {
+			post = &v.Boxes[post.Parent]
+		}
+		if i-post.FirstBlock <= leadingBlocks {
+			b.Keep = true
+			for named = i + 1; !v.Blocks[named].Keep; {
+				named++
+			}
+		}
+	}
+}
+
+func namesAuthor(n *html.Node) bool {
+	for up := 0; n != nil && up < 3; n, up = n.Parent, up+1 {
+		if markup.Attr(n, "itemprop") == "author" || text.ContainsAny(markup.Attr(n, "class"), "author", "username", "user-name", "userName") {
+			return true
+		}
+	}
+	return false
 }
 
 // dropTwins leaves out the second copy of a text that a template holds once for each size of screen.

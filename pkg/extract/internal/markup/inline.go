@@ -77,6 +77,8 @@ func (p *Parser) restore(parent *html.Node, inLink bool) bool {
 			if parent.Namespace != "" || !p.unfold(n, inLink) {
 				return false
 			}
+		case n.Type == html.TextNode:
+			n.Data = p.prose.expand(n.Data)
 		}
 		n = next
 	}
@@ -99,7 +101,7 @@ func (p *Parser) unfold(folded *html.Node, inLink bool) bool {
 	for rest := folded.Data; rest != ""; {
 		if rest[0] != foldMark[0] {
 			content, _, _ := strings.Cut(rest, foldMark)
-			add(html.TextNode, content)
+			add(html.TextNode, p.prose.expand(content))
 			rest = rest[len(content):]
 			continue
 		}

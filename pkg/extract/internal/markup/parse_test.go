@@ -35,7 +35,8 @@ func soup(random *rand.Rand, depth int) string {
 		svg math mi foreignObject annotation-xml template button font input br body head frameset x-y`)
 	attrs := []string{"", "", "", " hidden", " class=a", ` CLASS="b c" id='d'`, " id=a id=b", ` href="?a&amp;b&#62;"`, ` href="?a&copy=1&notit;"`,
 		` title="a>b"`, " title='\r\n'", " a\x00=\x00", " É=é", " type=hidden", " color=red", " encoding=text/html", " xlink:href=a", " a=b/", "/", " = a =\n'b'c"}
-	texts := []string{"x", "y z", " ", "\n", "\r", "&amp;", "&am", "p;", "&#255;", "&#1;", "a\x00", "< ", ">", "é"}
+	texts := []string{"x", "y z", " ", "\n", "\r", "&amp;", "&am", "p;", "&#255;", "&#1;", "a\x00", "< ", ">", "é",
+		"\n a text that is long enough &amp; more &am", strings.Repeat("&#32;", 9), strings.Repeat(" ", 30)}
 	var b strings.Builder
 	for range random.IntN(4) {
 		name := names[random.IntN(1+random.IntN(len(names)))]
@@ -80,11 +81,11 @@ func TestTheTreeIsTheOneThatTheParserBuildsAlone(t *testing.T) {
 func TestAPageCannotWriteTheMarks(t *testing.T) {
 	var sec sectext.Builder
 	sec.Reset(nil)
-	page, err := new(Parser).Parse("<p hidden \xfe9 hidden>\xffb \xfe9>a\xff/b>", Options{MaxNodes: 100}, &sec)
+	page, err := new(Parser).Parse("<p hidden \xfe9 hidden>\xffb \xfe9>a\xff/b>\xfd9\xfd", Options{MaxNodes: 100}, &sec)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p := page.Root.FirstChild.LastChild.FirstChild; len(p.Attr) != 2 || p.FirstChild.Data != "\ufffdb \ufffd9>a\ufffd/b>" {
+	if p := page.Root.FirstChild.LastChild.FirstChild; len(p.Attr) != 2 || p.FirstChild.Data != "\ufffdb \ufffd9>a\ufffd/b>\ufffd9\ufffd" {
 		t.Errorf("got %+v with %+v", p, p.FirstChild)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"baleen/pkg/reason"
 )
 
-// maxRootTags caps the html and body tags that the parser merges, at a quadratic cost.
+// maxRootTags is how many html and body tags the parser merges unchecked, at a quadratic cost.
 const maxRootTags = 16
 
 // prepass copies src to out, leaving only plain text and plain tags.
@@ -24,15 +24,20 @@ type prepass struct {
 	page  *Page
 	out   []byte
 	known *tagTable
+	prose *prose
 
 	growth    growth
 	folder    folder
-	foreign   int // open svg and math elements
+	foreign   foreign
 	templates int
 	rootTags  int
-	frameset  bool
+	// lateAttributes are those of the html and body tags past maxRootTags.
+	lateAttributes map[string]bool
+	frameset       bool
 	// hasCode says that an element has begun in which white space counts.
 	hasCode bool
+	// codeStart is where the last such element's content begins. The parser drops a line end there.
+	codeStart int
 }
 
 func (p *prepass) run() error {
@@ -54,7 +59,10 @@ func (p *prepass) run() error {
 			p.out = append(p.out, "&lt;"...)
 			p.pos++
 		}
-		if len(t.attrs) > maxAttributes {
+		if len(p.foreign) > maxOpenElements {
+			return reason.New(reason.ContentTooLarge, "max-depth")
+		}
+		if len(t.attrs) > maxAttributes || len(p.lateAttributes) > maxAttributes {
 			return reason.New(reason.ContentTooLarge, "max-attributes")
 		}
 		if p.growth.exceeds(p.opts.MaxNodes) {
@@ -69,11 +77,15 @@ func (p *prepass) text(s string) {
 		p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
 	}
 	p.growth.nodes++
+	start := p.pos
 	p.pos += len(s)
 	if !p.hasCode {
 		s = withoutIndents(s)
 	}
-	p.out = append(p.out, s...)
+	if start == p.codeStart && s[0] == '\n' {
+		p.out, s = append(p.out, '\n'), s[1:]
+	}
+	p.out = p.prose.appendText(p.out, s)
 }
 
 // withoutIndents cuts the white space at each end of s down to one character.
@@ -93,9 +105,12 @@ func (p *prepass) declaration(s string) {
 	case strings.HasPrefix(s, "<!--"):
 		body, rest = cutComment(s[4:])
 		p.comment(sectext.Comment, body)
-	case strings.HasPrefix(s, "<![CDATA[") && (p.opts.XHTML || p.foreign > 0):
+	case strings.HasPrefix(s, "<![CDATA[") && (p.opts.XHTML || p.foreign.active()):
 		body, rest, _ = strings.Cut(s[len("<![CDATA["):], "]]>")
 		p.out = append(p.out, html.EscapeString(body)...)
+	case s[1] == '?' && p.opts.XHTML:
+		body, rest, _ = strings.Cut(s[2:], "?>")
+		p.comment(sectext.Unparsed, body)
 	default:
 		body, rest, _ = strings.Cut(s[2:], ">")
 		if s[1] == '!' && len(body) >= 7 && strings.EqualFold(body[:7], "doctype") {
@@ -146,10 +161,7 @@ func (p *prepass) tag(s string, fresh *tag) {
 }
 
 func (p *prepass) endTag(t *tag) {
-	switch t.atom {
-	case atom.Svg, atom.Math:
-		p.foreign = max(p.foreign-1, 0)
-	case atom.Template:
+	if !p.foreign.end(t) && t.atom == atom.Template {
 		p.templates = max(p.templates-1, 0)
 	}
 	p.growth.close(t.atom)
@@ -175,44 +187,56 @@ func (p *prepass) recordAttributes(t *tag) {
 
 func (p *prepass) startTag(t *tag) {
 	p.growth.open(t)
-	if p.folder.start(t, len(p.out)); p.foreign+p.templates > 0 {
+	isForeign := p.foreign.start(t)
+	if p.folder.start(t, len(p.out)); len(p.foreign)+p.templates > 0 {
 		p.folder.depth = 0
 	}
-	closed := t.selfClosing && (p.opts.XHTML || p.foreign > 0 || t.atom == atom.Svg || t.atom == atom.Math)
+	closed := t.selfClosing && (p.opts.XHTML || isForeign)
 	switch t.atom {
 	case atom.Noscript:
 		if !p.opts.Noscript {
-			p.rawText(t, closed)
+			p.rawText(t, closed, isForeign)
 			return
 		}
 	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea, atom.Xmp, atom.Plaintext:
-		p.rawText(t, closed)
+		p.rawText(t, closed, isForeign)
 		return
 	case atom.Html, atom.Body:
-		if p.rootTags++; p.rootTags > maxRootTags {
+		if p.rootTags++; p.rootTags > maxRootTags && !p.addsAttribute(t) {
 			return
 		}
 	case atom.Base, atom.Meta, atom.Link:
 		p.metadata(t)
-	case atom.Svg, atom.Math:
-		if !closed {
-			p.foreign++
-		}
 	case atom.Template:
 		p.page.Streamed = p.page.Streamed || strings.Contains(t.get("id"), ":")
-		if !closed {
+		p.page.Shadowed = p.page.Shadowed || t.get("shadowrootmode") != ""
+		if !closed && !isForeign {
 			p.templates++
 		}
 	case atom.Pre, atom.Listing, atom.Code:
-		p.hasCode = true
+		p.hasCode, p.codeStart = true, p.pos
+	case atom.Div:
+		p.hasCode = p.hasCode || strings.HasPrefix(t.get("class"), "fragment")
 	case atom.Frameset:
 		p.frameset = true
 	}
 	p.out = appendTag(p.out, t.name, t)
-	if closed && p.opts.XHTML && p.foreign == 0 && t.atom != atom.Br {
+	if closed && !isForeign && t.atom != atom.Br {
 		p.growth.close(t.atom)
 		p.out = appendEndTag(p.out, t.name)
 	}
+}
+
+// addsAttribute reports whether a late html or body tag may give its element a new attribute.
+func (p *prepass) addsAttribute(t *tag) bool {
+	if p.lateAttributes == nil {
+		p.lateAttributes = map[string]bool{}
+	}
+	before := len(p.lateAttributes)
+	for _, a := range t.attrs {
+		p.lateAttributes[t.atom.String()+" "+a.Key] = true
+	}
+	return len(p.lateAttributes) > before
 }
 
 // metadata reads a tag that describes the page.

@@ -11,23 +11,28 @@ import (
 
 // rawText takes an element whose content is not markup. Whether the parser agrees on that depends
 // on the tree, so what it gets never holds a "<".
-func (p *prepass) rawText(t *tag, closed bool) {
+func (p *prepass) rawText(t *tag, closed, isForeign bool) {
 	body := ""
-	if !closed {
-		body = p.src[p.pos:]
-		body = body[:rawTextLen(body, t.atom)]
-		p.pos += len(body)
+	switch rest := p.src[p.pos:]; {
+	case closed:
+	case isForeign:
+		body = rest[:foreignTextLen(rest)]
+	default:
+		body = rest[:rawTextLen(rest, t.atom)]
 	}
+	p.pos += len(body)
 	name, kept := t.name, ""
 	switch t.atom {
 	case atom.Title, atom.Textarea:
 		kept = strings.ReplaceAll(body, "<", "&lt;")
 	case atom.Xmp, atom.Plaintext:
-		name, kept = "pre", html.EscapeString(body)
+		if kept = html.EscapeString(body); !isForeign {
+			name = "pre"
+		}
 	case atom.Script:
 		kept = p.script(t, body)
 	case atom.Style:
-		p.style(t, body)
+		p.style(t, body, p.opts.XHTML || isForeign)
 	case atom.Noscript:
 		p.page.NoscriptBytes += len(body)
 		p.sec.Lines(sectext.Noscript, html.UnescapeString(body))
@@ -58,12 +63,12 @@ func (p *prepass) script(t *tag, body string) string {
 	return ""
 }
 
-func (p *prepass) style(t *tag, body string) {
+func (p *prepass) style(t *tag, body string, isXML bool) {
 	p.sec.Lines(sectext.Style, body)
 	if kind := t.get("type"); p.templates > 0 || kind != "" && !strings.EqualFold(kind, "text/css") {
 		return
 	}
-	if p.opts.XHTML || p.foreign > 0 {
+	if isXML {
 		body = html.UnescapeString(strings.Replace(strings.Replace(body, "<![CDATA[", "", 1), "]]>", "", 1))
 	}
 	p.page.Styles = append(p.page.Styles, Style{CSS: body, Media: t.get("media")})

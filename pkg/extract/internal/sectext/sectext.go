@@ -33,6 +33,7 @@ const (
 	Unparsed        Marker = "[hidden:unparsed]"
 	Attr            Marker = "[hidden:attr]"
 	Header          Marker = "[hidden:header]"
+	Tags            Marker = "[hidden:unicode-tags]"
 )
 
 // Text that a reader or the model sees.

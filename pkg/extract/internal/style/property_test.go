@@ -66,7 +66,8 @@ func TestTheCascadeAgreesWithAPlainOne(t *testing.T) {
 						want, best = rule.value, rule.Specificity()
 					}
 				}
-				st := sheet.Compute(n, above)
+				st := above
+				sheet.Compute(n, &st)
 				if (st.Hidden() != "") != (want == "hidden") {
 					t.Fatalf("a %s should be %s in %s", n.Data, want, page)
 				}

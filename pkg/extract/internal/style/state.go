@@ -49,6 +49,8 @@ type State struct {
 	own, inherited look
 	ancestors      keyFilter
 	variables      *scope
+	flow           Flow
+	container      bool // it lays out its children as flex or grid items
 }
 
 // Root returns the state above the html element.
@@ -58,7 +60,7 @@ func Root() State {
 }
 
 // Hidden says how the element's own text is hidden.
-func (s State) Hidden() Kind {
+func (s *State) Hidden() Kind {
 	switch l := &s.own; {
 	case l.seal != open:
 		return [...]Kind{sealedCSS: CSS, sealedSize: ZeroSize, sealedOffscreen: Offscreen}[l.seal]
@@ -73,10 +75,10 @@ func (s State) Hidden() Kind {
 }
 
 // Sealed reports that no descendant can become visible again.
-func (s State) Sealed() bool { return s.own.seal != open }
+func (s *State) Sealed() bool { return s.own.seal != open }
 
-// Revealed returns the state with the element's own hiding undone. What it inherits stays.
-func (s State) Revealed() State {
+// Reveal undoes the element's own hiding. What it inherits stays.
+func (s *State) Reveal() {
 	l, was := &s.own, &s.inherited
 	l.seal, l.invisible, l.indented = was.seal, was.invisible, was.indented
 	if l.font*l.scale < smallestFont {
@@ -85,15 +87,13 @@ func (s State) Revealed() State {
 	if l.blends {
 		l.paint = was.paint
 	}
-	return s
 }
 
-// Compute returns the state of element n, given its parent's. Once Err is set, all is hidden.
-func (s *Sheet) Compute(n *html.Node, parent State) State {
-	st := parent
+// Compute turns st, a copy of the parent's state, into that of element n. Once Err is set, all is hidden.
+func (s *Sheet) Compute(n *html.Node, st *State) {
 	st.inherited = st.own
 	if st.own.seal != open {
-		return st
+		return
 	}
 	if n.Parent != nil && n.Parent.Type == html.DocumentNode {
 		for before := n.PrevSibling; before != nil; before = before.PrevSibling {
@@ -101,7 +101,8 @@ func (s *Sheet) Compute(n *html.Node, parent State) State {
 		}
 	}
 	s.work -= workPerElement
-	s.cascade(n, &st)
+	s.cascade(n, st)
+	st.applyDisplay(s.value(display))
 	l := &st.own
 	if s.set != 0 {
 		s.animate()
@@ -113,7 +114,6 @@ func (s *Sheet) Compute(n *html.Node, parent State) State {
 	if !s.spend(0) {
 		l.seal = sealedCSS
 	}
-	return st
 }
 
 // applyText applies the inherited properties, which a descendant can set again.

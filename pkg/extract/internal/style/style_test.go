@@ -43,7 +43,9 @@ func walk(sheet *style.Sheet, n *html.Node, st style.State, visit func(string, s
 		if c.Type == html.TextNode {
 			visit(c.Data, st)
 		} else if c.Type == html.ElementNode && c.Data != "style" && c.Data != "script" {
-			walk(sheet, c, sheet.Compute(c, st), visit)
+			own := st
+			sheet.Compute(c, &own)
+			walk(sheet, c, own, visit)
 		}
 	}
 }
@@ -104,12 +106,12 @@ func TestOnlyWhatNoChildCanUndoSeals(t *testing.T) {
 			if st.Sealed() != want || st.Hidden() == "" {
 				t.Errorf("%s: sealed %v, hidden %q", css, st.Sealed(), st.Hidden())
 			}
-			if st.Revealed().Hidden() != "" {
+			if st.Reveal(); st.Hidden() != "" {
 				t.Errorf("%s: still hidden when revealed", css)
 			}
 		})
 		_ = judge(t, `<div style="`+css+`"><p style="display:none">x`, func(_ string, st style.State) {
-			if st.Revealed().Hidden() == "" {
+			if st.Reveal(); st.Hidden() == "" {
 				t.Errorf("%s: revealing a child undid its parent's hiding", css)
 			}
 		})
@@ -120,7 +122,10 @@ func TestRulesStillHideInsideARevealedElement(t *testing.T) {
 	doc := parse(t, `<style>html{display:none;--v:hidden}html .a{visibility:var(--v)}</style><p>seen<p class=a>hidden`)
 	sheet, root := load(doc), doc.FirstChild
 	var seen string
-	walk(sheet, root, sheet.Compute(root, style.Root()).Revealed(), func(text string, st style.State) {
+	revealed := style.Root()
+	sheet.Compute(root, &revealed)
+	revealed.Reveal()
+	walk(sheet, root, revealed, func(text string, st style.State) {
 		if st.Hidden() == "" {
 			seen += text
 		}

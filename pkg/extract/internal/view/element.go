@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/text"
 )
 
@@ -24,6 +25,7 @@ const (
 	backLink
 	typeset
 	texSource
+	codeLines
 )
 
 // element is a node with the attributes that matter, read once.
@@ -83,7 +85,7 @@ func classHints(classes string) hint {
 			hints |= screenReaderOnly
 		case "headerlink", "hash-link", "anchorjs-link", "mw-editsection", "copybutton", "copybtn", "copy-button",
 			"copy-btn", "copy-code", "copy-to-clipboard", "md-clipboard", "material-icons", "material-symbols-outlined",
-			"linenos", "linenodiv", "rouge-gutter", "line-numbers-rows", "line-numbers-wrapper", "MathJax_Preview":
+			"linenos", "linenodiv", "rouge-gutter", "line-numbers-rows", "line-numbers-wrapper", "MathJax_Preview", "hideme", "ttc":
 			hints |= furniture
 		case "lineno", "ln", "lnt", "line-number", "linenumber", "gutter", "hljs-ln-numbers":
 			hints |= lineNumber
@@ -93,6 +95,8 @@ func classHints(classes string) hint {
 			hints |= callout
 		case "admonition-title", "callout-title", "markdown-alert-title":
 			hints |= label
+		case "fragment":
+			hints |= codeLines
 		case "sig":
 			hints |= signature
 		case "footnote-ref", "footnote-reference", "footnote":
@@ -142,6 +146,12 @@ func isListing(n *html.Node) bool {
 	return lines >= 2
 }
 
+// holdsLines picks out a listing that has a division for each line instead of a pre, as Doxygen writes.
+func (e *element) holdsLines() bool {
+	first := e.FirstChild
+	return e.hints&codeLines != 0 && first != nil && first.DataAtom == atom.Div && classHints(markup.Attr(first, "class"))&codeLine != 0
+}
+
 func isLandmark(n *html.Node, role string) bool {
 	return n.DataAtom == atom.Main || n.DataAtom == atom.H1 || n.DataAtom == atom.Article || role == "main"
 }
@@ -179,7 +189,7 @@ func (e *element) kind() (Kind, Region) {
 		}
 	default:
 	}
-	if isListing(e.Node) {
+	if isListing(e.Node) || e.holdsLines() {
 		return Pre, region
 	}
 	if e.hints&label != 0 {

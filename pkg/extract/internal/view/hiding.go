@@ -16,7 +16,7 @@ func (w *walker) applyHiding(e *element, s *scope) {
 		s.hidden = s.sealed
 		return
 	}
-	s.css = w.sheet.Compute(e.Node, s.css)
+	w.sheet.Compute(e.Node, &s.css)
 	var marker sectext.Marker
 	switch {
 	case e.hidden:
@@ -30,7 +30,8 @@ func (w *walker) applyHiding(e *element, s *scope) {
 	concealed := marker != "" || s.css.Hidden() != ""
 	e.panel = w.controls.opening(e, concealed && isBlock(e.Node))
 	if concealed && (e.panel != nil || w.shownByScript(e)) {
-		marker, s.css = "", s.css.Revealed()
+		marker = ""
+		s.css.Reveal()
 	}
 	s.hidden = marker
 	if marker == "" {
@@ -61,6 +62,8 @@ func (w *walker) neverShown(e *element) sectext.Marker {
 		return sectext.Unparsed
 	case atom.Title:
 		return sectext.Title
+	case atom.Style:
+		return sectext.Style
 	case atom.Template:
 		return sectext.Template
 	case atom.Svg, atom.Canvas, atom.Object, atom.Applet, atom.Audio, atom.Video, atom.Meter, atom.Progress:

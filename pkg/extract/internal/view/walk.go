@@ -96,10 +96,18 @@ func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.
 	return cmp.Or(w.err, sheet.Err())
 }
 
-func (w *walker) children(n *html.Node, s *scope) {
+func (w *walker) children(n *html.Node, outer *scope) {
+	var slots map[string]bool
+	if w.page.Shadowed && outer.sealed == "" {
+		slots = slotsOf(n)
+	}
 	for c := n.FirstChild; c != nil && w.err == nil; c = c.NextSibling {
 		if w.nodes++; w.nodes > w.opts.MaxNodes {
 			w.err = reason.New(reason.ContentTooLarge, "max-nodes")
+		}
+		s := outer
+		if slots != nil && !slots[markup.Attr(c, "slot")] {
+			s = &scope{sealed: sectext.Template, hidden: sectext.Template, depth: outer.depth}
 		}
 		switch c.Type {
 		case html.TextNode:
@@ -117,10 +125,15 @@ func (w *walker) text(data string, parent *html.Node, s *scope) {
 		if !w.HasHiddenText && s.hidden != sectext.Embedded && s.hidden != sectext.Template {
 			w.HasHiddenText = strings.Contains(strings.TrimSpace(data), " ")
 		}
+		if s.sealed == "" && s.hidden == sectext.CSS {
+			w.leaveRoom(s)
+		}
 		w.HiddenBytes += len(data)
 		w.sec.Inline(s.hidden, data)
 	case s.unrendered || !s.selected:
 		w.sec.Inline(sectext.Unrendered, data)
+	case s.pre && parent.DataAtom == atom.Div && parent == w.Boxes[w.box].Node && strings.TrimSpace(data) == "":
+		// In a listing made of divisions, the white space between them is not code.
 	default:
 		w.write(data, parent, s)
 	}
@@ -139,7 +152,9 @@ func (w *walker) element(n *html.Node, s scope) {
 	e.read(n)
 	outer := s.hidden
 	if s.sealed == "" {
-		w.applyHiding(&e, &s)
+		if w.applyHiding(&e, &s); s.sealed != "" && takesRoom(n, &s) {
+			w.leaveRoom(&s)
+		}
 	}
 	w.applyLink(&e, &s)
 	if s.sealed != "" {
@@ -165,10 +180,14 @@ func (w *walker) element(n *html.Node, s scope) {
 		if isBlock(n) || n.DataAtom == atom.Br || n.DataAtom == atom.Option {
 			w.sec.EndLine()
 		}
+		w.leaveRoom(&s)
 		w.holdColumn(n)
 	case !s.formula && w.formula(&e, &s):
 	case s.pre || s.formula:
 		w.preformatted(&e, &s)
+	case n.DataAtom == atom.Div && n.NextSibling == nil && w.Boxes[w.box].Kind == Heading && w.midLine():
+		w.gap = alwaysGap // A heading's second line is no heading of its own.
+		w.children(n, &s)
 	case isBlock(n) || e.panel != nil || isListing(n):
 		w.block(&e, &s)
 	default:
@@ -209,7 +228,7 @@ func (w *walker) block(e *element, s *scope) {
 
 // preformatted takes an element inside code, where only line ends matter.
 func (w *walker) preformatted(e *element, s *scope) {
-	isLine := s.pre && (isBlock(e.Node) && e.DataAtom != atom.Td || e.hints&codeLine != 0 && followedByElement(e.Node))
+	isLine := s.pre && (isBlock(e.Node) && e.DataAtom != atom.Td || (e.hints&codeLine != 0 || s.css.Flow() == style.OwnLine) && followedByElement(e.Node))
 	start := len(w.Text)
 	if s.pre && (e.DataAtom == atom.Br || isLine && w.midLine()) {
 		w.write("\n", e.Node, s)
@@ -226,6 +245,8 @@ func followedByElement(n *html.Node) bool {
 }
 
 func (w *walker) inline(e *element, s *scope) {
+	edge := gapAround(e.Node, s.css.Flow())
+	w.gap = max(w.gap, edge)
 	switch e.DataAtom {
 	case atom.B, atom.Strong:
 		s.style |= Strong
@@ -248,9 +269,6 @@ func (w *walker) inline(e *element, s *scope) {
 	case atom.Q:
 		w.text("“", e.Node, s)
 		defer w.text("”", e.Node, s)
-	case atom.Button, atom.Label:
-		w.gap = alwaysGap
-		defer func() { w.gap = alwaysGap }()
 	default:
 		if prev := e.PrevSibling; prev != nil && prev.Type == html.ElementNode && s.style&Code == 0 {
 			w.gap = max(w.gap, gapBetween(prev, e.Node))
@@ -258,6 +276,7 @@ func (w *walker) inline(e *element, s *scope) {
 	}
 	start := len(w.Text)
 	w.children(e.Node, s)
+	w.gap = max(w.gap, edge)
 	// A date or a label often ends a line by its style alone. A short span may be part of a word.
 	const phrase = 12
 	if (e.DataAtom == atom.Span || e.DataAtom == atom.Time) && len(w.Text)-start >= phrase && s.style&Code == 0 {

@@ -5,44 +5,14 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/text"
 )
 
-// gap says whether two elements that touch in the source stand apart on the screen.
-// Style sheets that we do not fetch often set them apart.
-type gap uint8
-
-const (
-	noGap gap = iota
-	likelyGap
-	alwaysGap
-)
-
-func gapBetween(prev, next *html.Node) gap {
-	if prev.DataAtom == atom.A && next.DataAtom == atom.A {
-		return alwaysGap
-	}
-	if next.DataAtom == atom.Sub || next.DataAtom == atom.Wbr || prev.DataAtom == atom.Wbr || prev.DataAtom == atom.Sub {
-		return noGap
-	}
-	return likelyGap
-}
-
-func (g gap) separates(last, next byte) bool {
-	if g == alwaysGap {
-		return true
-	}
-	lower, upper := last-'a' < 26, next-'A' < 26
-	return upper && (lower || text.IsDigit(last) || strings.IndexByte(".:!?)", last) >= 0) ||
-		lower && (text.IsDigit(next) || next == '$') || text.IsDigit(last) && next == '$'
-}
-
 // write adds visible text to the open block.
 func (w *walker) write(data string, parent *html.Node, s *scope) {
-	if w.gap != noGap && data != "" && w.midWord() && w.gap.separates(w.Text[len(w.Text)-1], data[0]) {
+	if w.gap != noGap && data != "" && w.midWord() && w.gap.separates(w.Text[len(w.Text)-1], data) {
 		w.Text = append(w.Text, ' ')
 		w.addRun(len(w.Text)-1, Run{})
 	}

@@ -1,0 +1,26 @@
+package view
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+)
+
+// slotsOf returns the names of the slots in n's declarative shadow root, or nil if it has none.
+// A browser shows only those children of n that have a slot.
+func slotsOf(n *html.Node) map[string]bool {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if c.DataAtom != atom.Template || markup.Attr(c, "shadowrootmode") == "" {
+			continue
+		}
+		slots := map[string]bool{}
+		for inner := range descendants(c) {
+			if inner.DataAtom == atom.Slot {
+				slots[markup.Attr(inner, "name")] = true
+			}
+		}
+		return slots
+	}
+	return nil
+}
