@@ -111,7 +111,7 @@ func (d *Door) person(subject string, claims map[string]any) (Caller, error) {
 	switch roles := claimValues(claims, cmp.Or(s.OIDCRoleClaim, "groups")); {
 	case s.OIDCAdminValue != "" && slices.Contains(roles, s.OIDCAdminValue):
 		c.Role = Admin
-	case s.OIDCViewerValue == "" || slices.Contains(roles, s.OIDCViewerValue):
+	case s.OIDCViewerValue == "*", s.OIDCViewerValue != "" && slices.Contains(roles, s.OIDCViewerValue):
 		c.Role = Viewer
 	default:
 		return c, desk.Errorf(Forbidden, "your account has no role here")

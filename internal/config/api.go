@@ -31,7 +31,7 @@ type API struct {
 	OIDCScopes       string `env:"OIDC_SCOPES" doc:"Scopes to ask for besides openid, email and profile, separated by spaces."`
 	OIDCRoleClaim    string `env:"OIDC_ROLE_CLAIM" doc:"The claim that holds a person's roles or groups. Defaults to groups. Dots lead into nested objects."`
 	OIDCAdminValue   string `env:"OIDC_ADMIN_VALUE" doc:"The value of the role claim that makes an admin. Unset, nobody who signs in is one."`
-	OIDCViewerValue  string `env:"OIDC_VIEWER_VALUE" doc:"The value of the role claim that makes a viewer. Unset, all whom the provider lets in are."`
+	OIDCViewerValue  string `env:"OIDC_VIEWER_VALUE" doc:"The value of the role claim that makes a viewer, or * for all whom the provider lets in. Unset, nobody who signs in is one."`
 	OIDCTenantClaim  string `env:"OIDC_TENANT_CLAIM" doc:"The claim that names a person's tenant. Unset, all belong to the default tenant."`
 	SessionSecret    string `env:"SESSION_SECRET" secret:"true" doc:"At least 32 random characters that sign cookies, the same on all replicas. OIDC needs it."`
 
@@ -122,6 +122,8 @@ func (a API) check() (err error) {
 		need(IsPlainHTTP(a.OIDCRedirectURL) && strings.HasSuffix(a.OIDCRedirectURL, "/auth/callback"),
 			"OIDC_REDIRECT_URL must be a URL that ends in /auth/callback, as OIDC is partly set")
 		need(a.SessionSecret != "", "SESSION_SECRET is needed, as OIDC is partly set")
+		need(a.OIDCAdminValue+a.OIDCViewerValue != "",
+			"OIDC_ADMIN_VALUE or BALEEN_OIDC_VIEWER_VALUE must say who may sign in; a viewer value of * admits all whom the provider lets in")
 	}
 	need(a.SessionSecret == "" || len(a.SessionSecret) >= minSessionSecret, "SESSION_SECRET must have at least 32 characters")
 

@@ -133,6 +133,14 @@ func TestOIDCTakesRoleAndTenantFromClaims(t *testing.T) {
 	s.Call("", "GET /v1/me", "", "Cookie: baleen_session="+flow.Value).Want(401)
 }
 
+func TestAnAccountWithNoRoleReadsOnlyIfTheOperatorAdmitsEveryone(t *testing.T) {
+	p := newProvider(t)
+	for viewers, want := range map[string]int{"": 403, "*": 303} {
+		s := apitest.Start(t, p.settings("BALEEN_OIDC_VIEWER_VALUE="+viewers)...)
+		p.signIn(t, s, attempt{claims: claims{"realm": claims{"roles": ""}}}).Want(want)
+	}
+}
+
 func TestOIDCRefusesEveryFlaw(t *testing.T) {
 	p := newProvider(t)
 	s := apitest.Start(t, p.settings()...)

@@ -23,6 +23,7 @@ func TestUnsafeOrPartialSettingsStopTheStart(t *testing.T) {
 		"tenant:admin:token":          "TENANT_TOKENS=acme:hunter2",
 		"a tenant is":                 "TENANT_TOKENS=Acme:admin:hunter2",
 		"OIDC_CLIENT_SECRET":          "OIDC_ISSUER=https://id.example OIDC_CLIENT_ID=baleen",
+		"OIDC_VIEWER_VALUE":           "OIDC_ISSUER=https://id.example",
 		"OIDC_ISSUER":                 "OIDC_ADMIN_VALUE=ops",
 		"SESSION_SECRET must have":    "SESSION_SECRET=hunter2",
 		"TRUSTED_PROXIES":             "TRUSTED_PROXIES=ingress",
