@@ -107,6 +107,9 @@ func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
 			a.Refusal = reason.New(reason.CrawlTrap, rule)
 		}
 	}
+	if r.signedIn && r.traps.SignsOut(u) {
+		a.Refusal = reason.New(reason.CrawlTrap, scope.RuleSignOut)
+	}
 	t := r.admit(a)
 	if a.Refusal != nil {
 		r.finish(t, run.Refusal(a.Refusal), nil)

@@ -28,6 +28,31 @@ func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
 	}
 }
 
+func TestARunWithALoginFollowsNoLinkThatSignsOut(t *testing.T) {
+	const seed = "http://a.test/logout/"
+	signsOut := map[string]bool{
+		"logout": true, "users/sign_out": true, "Account/LogOff?next=/": true, "logout.action": true, "?a=1&logout=1": true,
+		"wp-login.php?action=logout&n=1": true, "index.php?title=Special:UserLogout": true,
+		"docs/how-to-log-out": false, "logout-flow": false, "catalogout": false, "log/output": false,
+	}
+	var links []string
+	for path := range signsOut {
+		links = append(links, "http://a.test/"+path)
+	}
+	for _, headers := range [][]string{nil, {"Cookie"}} {
+		b := newBench(t, Config{})
+		request := run.Request{URLs: []string{seed}, Sitemap: run.SitemapSkip}.WithDefaults()
+		b.start(&run.Info{Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: headers})
+		records := b.crawl(linking(map[string][]string{seed: links}))
+		for path, ends := range signsOut {
+			r := records["http://a.test/"+path]
+			if spared := ends && headers != nil; (r.Rule == "sign-out") != spared || (r.Outcome == run.Accepted) == spared {
+				t.Errorf("%s with the headers %v: %s %s", path, headers, r.Outcome, r.Rule)
+			}
+		}
+	}
+}
+
 func TestATimeLimitSkipsWhatWaits(t *testing.T) {
 	b := newBench(t, Config{HostRPS: 1})
 	b.submit("a", run.Request{URLs: numbered("http://a.test/", 100), MaxDuration: run.Duration(10 * time.Second)})

@@ -25,6 +25,8 @@ type Run struct {
 	traps   *scope.Traps
 	seeds   []*seed
 	sites   map[string]*site
+	// signedIn says that the run has login headers.
+	signedIn bool
 
 	// seen holds every admitted URL: its task, or nil once it has its record.
 	seen map[run.PageID]*task
@@ -91,7 +93,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		sites: map[string]*site{}, seen: map[run.PageID]*task{}, lanes: map[string]*lane{},
 		byMarkdown: map[run.PageID]run.PageID{}, byFinalURL: map[run.PageID]twin{}, accepted: map[run.PageID]struct{}{},
 		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{}, lacking: map[run.PageID]bool{},
-		known: options.Known, copies: map[run.PageID]bool{}, changed: options.Changed,
+		known: options.Known, copies: map[run.PageID]bool{}, changed: options.Changed, signedIn: len(info.LoginHeaders) > 0,
 	}
 	moved := map[run.PageID]string{}
 	for _, k := range options.Known {

@@ -24,10 +24,13 @@ const (
 // that answers every path with one page turns its relative links into a tree; the second echo ends that.
 const EchoCost = maxSeriesCost/2 + 1
 
-// Traps recognizes URL spaces that have no end. It holds the counts of one run.
+// RuleSignOut is the trap of a link that would end a run's login, and so cost it every later page.
+const RuleSignOut = "sign-out"
+
+// Traps recognizes URL spaces that have no end, and links that end a login. It holds the counts of one run.
 type Traps struct {
-	date, calendar *regexp.Regexp
-	facets         map[string]int
+	date, calendar, signOut *regexp.Regexp
+	facets                  map[string]int
 	// digests holds the query values and the page texts seen so far.
 	digests map[uint64]struct{}
 	seed    maphash.Seed
@@ -38,9 +41,13 @@ func NewTraps() *Traps {
 	return &Traps{
 		date:     regexp.MustCompile(`\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])\b`),
 		calendar: regexp.MustCompile(`(?i)\bcal(endar)?\b|[?&](year|month|week|day|date)=`),
+		signOut:  regexp.MustCompile(`(?i)[/?&=:](user|do)?[-_]?(log|sign)[-_]?(out|off)(\.[a-z]+)?([/?&=;]|$)`),
 		facets:   map[string]int{}, digests: map[uint64]struct{}{}, seed: maphash.MakeSeed(),
 	}
 }
+
+// SignsOut says whether a whole segment, parameter or value of u is a usual name for signing out.
+func (t *Traps) SignsOut(u weburl.URL) bool { return t.signOut.MatchString(u.RequestURI()) }
 
 // Stale notes a page of a calendar or a search, and says whether an earlier one had the same text but for
 // its numbers. That tells empty months from dated articles.

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
+	"baleen/internal/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -29,6 +30,7 @@ func Rule(rule string) string {
 		guard.RuleDNSTemporary:  "the name server did not answer",
 		guard.RuleConnect:       "no connection could be made",
 		weburl.RuleTooLong:      "the URL is too long",
+		scope.RuleSignOut:       "it looks like a link that signs out, so it is fetched only as a seed",
 
 		fetch.RuleConnectTimeout: "the host did not take the connection within BALEEN_CONNECT_TIMEOUT",
 		fetch.RuleRequestTimeout: "the reply did not end within BALEEN_REQUEST_TIMEOUT",
