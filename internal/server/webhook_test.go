@@ -94,7 +94,7 @@ func TestARefusedSubmissionLeavesNoWebhookSecretInTheStore(t *testing.T) {
 	body := `{"url":"` + site.URL + `","webhook":{"url":"` + site.URL + `","secret":"` + outboundSecret + `"}`
 	s.Call("", "POST /v1/runs", body+`}`).Want(429)
 	s.Call("", "POST /v1/runs", body+`,"headers":{"Host":"a"}}`, "Idempotency-Key: k").Want(400)
-	for name, err := range s.Store.System().List(t.Context(), "webhooks/", "") {
+	for name, err := range s.Store.System().List(t.Context(), "private/webhooks/", "") {
 		t.Errorf("%s is left: %v", name, err)
 	}
 }

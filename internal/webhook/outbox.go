@@ -15,7 +15,11 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/runstore"
 	"baleen/pkg/guard"
+	"baleen/pkg/objstore"
 )
+
+// folder is private, as it holds callers' addresses and secrets.
+const folder = objstore.Private + "webhooks/"
 
 // memory is how long it is known that an event was sent, and how long a target waits for a run that never began.
 const memory = 48 * time.Hour
@@ -70,9 +74,9 @@ func NewOutbox(cfg Config, store *runstore.Store, log *zap.Logger, registry prom
 		attempts: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
 			Name: "baleen_webhook_attempts_total", Help: "Attempts to deliver a webhook, by result: delivered, retry or abandoned.",
 		}, []string{"result"}),
-		wishes:         notes.On[wish](store.System(), "webhooks/wanted/"),
-		letters:        notes.On[letter](store.System(), "webhooks/unsent/"),
-		sent:           notes.On[time.Time](store.System(), "webhooks/sent/"),
+		wishes:         notes.On[wish](store.System(), folder+"wanted/"),
+		letters:        notes.On[letter](store.System(), folder+"unsent/"),
+		sent:           notes.On[time.Time](store.System(), folder+"sent/"),
 		operatorClient: newClient(&http.Transport{Proxy: http.ProxyFromEnvironment}),
 		callerClients: map[guard.Reach]*http.Client{
 			guard.Public:   newClient(&http.Transport{DialContext: cfg.Guard.DialContext(guard.Public)}),

@@ -200,7 +200,7 @@ func TestNothingIsKeptForEver(t *testing.T) {
 	}{{time.Hour, 2}, {memory + time.Hour, 0}} {
 		must(t, o.Sweep(t.Context(), time.Now().Add(c.after)))
 		left := 0
-		for range f.store.System().List(t.Context(), "webhooks/", "") {
+		for range f.store.System().List(t.Context(), folder, "") {
 			left++
 		}
 		if left != c.want {

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	folderPerm = 0o755
-	filePerm   = 0o644
+	folderPerm, privateFolderPerm = 0o755, 0o700
+	filePerm, privateFilePerm     = 0o644, 0o600
 
 	// abandonedAfter is the age at which a temporary file is taken to have lost its writer.
 	abandonedAfter = time.Hour

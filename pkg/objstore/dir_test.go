@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +62,16 @@ func TestNothingIsCreatedBeforeTheFirstCreate(t *testing.T) {
 	must(t, b.Add(t.Context(), objects("accepted/a.md", "run.json", "run.json")...))
 	wantEntries(t, root, ".baleen", run)
 	wantEntries(t, b.Location(), "accepted", "run.json")
+}
+
+func TestOnlyTheOwnerReachesPrivateObjects(t *testing.T) {
+	b := create(t, openDir(t, t.TempDir()))
+	must(t, b.Add(t.Context(), objects(objstore.Private+"a/b")...))
+	info, err := os.Stat(filepath.Join(b.Location(), objstore.Private))
+	must(t, err)
+	if info.Mode().Perm() != 0o700 && runtime.GOOS != "windows" {
+		t.Errorf("the folder has mode %v", info.Mode())
+	}
 }
 
 func TestAFileIsNoStore(t *testing.T) {

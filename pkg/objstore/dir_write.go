@@ -33,10 +33,13 @@ func (t tree) parent(key string, create bool) (*folder, string, error) {
 		return nil, "", err
 	}
 	var f *folder
-	if create {
-		f, err = above.ensureChild(dirName, folderPerm)
-	} else {
+	switch {
+	case !create:
 		f, err = above.child(dirName)
+	case dir == Private:
+		f, err = above.ensureChild(dirName, privateFolderPerm)
+	default:
+		f, err = above.ensureChild(dirName, folderPerm)
 	}
 	if err != nil {
 		return nil, "", err

@@ -18,6 +18,9 @@ var (
 	ErrInvalidName = errors.New("invalid name")
 )
 
+// Private starts the keys of objects that hold secrets. In a folder, only the owner can reach them.
+const Private = "private/"
+
 // Store is a set of buckets. It and its buckets are safe for concurrent use.
 type Store interface {
 	// Bucket does no I/O. If the name is invalid, every call on the bucket gives ErrInvalidName.

@@ -12,8 +12,6 @@ import (
 
 const (
 	rawFolderName = "private-audit"
-	rawFolderPerm = 0o700
-	rawFilePerm   = 0o600
 
 	rawSuffix          = ".raw"
 	securityTextSuffix = ".sectext"
@@ -99,20 +97,20 @@ func (r *Raw) Save(run, id string, raw, securityText []byte) error {
 		return err
 	}
 	defer parent.close()
-	root, err := parent.ensureChild(rawFolderName, rawFolderPerm)
+	root, err := parent.ensureChild(rawFolderName, privateFolderPerm)
 	if err != nil {
 		return err
 	}
 	defer root.close()
-	f, err := root.ensureChild(run, rawFolderPerm)
+	f, err := root.ensureChild(run, privateFolderPerm)
 	if err != nil {
 		return err
 	}
 	defer f.close()
-	if err := f.put(bytes.NewReader(securityText), rawFilePerm, f, id+securityTextSuffix); err != nil {
+	if err := f.put(bytes.NewReader(securityText), privateFilePerm, f, id+securityTextSuffix); err != nil {
 		return err
 	}
-	return f.put(bytes.NewReader(raw), rawFilePerm, f, id+rawSuffix)
+	return f.put(bytes.NewReader(raw), privateFilePerm, f, id+rawSuffix)
 }
 
 // Read returns what Save kept, or ErrNotFound.
