@@ -104,9 +104,11 @@ func (x *extractor) isChallenge(page *markup.Page) bool {
 	return false
 }
 
+var plainWording = strings.NewReplacer("’", "'", "you're", "you are", "you’re", "you are", " that ", " ")
+
 // addressesVisitor looks for a demand at the start of a sentence, not for a mention within one.
 func addressesVisitor(s string) bool {
-	s = strings.NewReplacer("’", "'", "you're", "you are", "you’re", "you are", " that ", " ").Replace(s)
+	s = plainWording.Replace(s)
 	for sentence := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '.' || r == '!' || r == '\n' }) {
 		sentence = strings.TrimSpace(sentence)
 		for _, lead := range []string{"sorry, ", "to continue, ", "please ", "we just need to ", "we need to ", "let's "} {
