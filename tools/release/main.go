@@ -62,7 +62,7 @@ func release(out string, targets []string) error {
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums, 0o644)
 }
 
-// gather builds the programs, and returns them with the licences of all that is in them.
+// gather builds the programs, and returns them with the docs and the licences of all that is in them.
 func gather(system, arch string) (files []file, err error) {
 	dir, err := os.MkdirTemp("", "baleen-release")
 	if err != nil {
@@ -84,6 +84,11 @@ func gather(system, arch string) (files []file, err error) {
 	if files, err = read(dir, "", 0o755, ""); err != nil {
 		return nil, err
 	}
+	docs, err := read("docs", "docs", 0o644, "")
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, docs...)
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		folder, prefixes := "licenses/"+module, []string{"LICENSE", "LICENCE", "COPYING", "NOTICE"}
