@@ -17,6 +17,7 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/seal"
 	"baleen/internal/urllist"
+	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 	"baleen/pkg/secrets"
 	"baleen/pkg/weburl"
@@ -170,7 +171,7 @@ func Seed(typed string) (string, *reason.Error) {
 	case err != nil:
 		return "", reason.Of(err)
 	case u.HasUserinfo():
-		return "", reason.New(reason.InvalidURL, "userinfo")
+		return "", reason.New(reason.InvalidURL, guard.RuleUserinfo)
 	case secrets.InURL(u.String()): // parsing drops tabs and newlines, which may have split a key
 		return "", reason.New(reason.SecretInURL, "")
 	}
