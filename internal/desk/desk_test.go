@@ -150,18 +150,28 @@ func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 	const secret = "u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"
 	o := newOffice(t)
 	for typed, want := range map[string]reason.Code{
-		site + "?key=ghp" + "_" + secret:        reason.SecretInURL,
-		site + "?key=gh\tp%5F" + secret:         reason.SecretInURL,
-		"https://ann:" + secret + "@a.example/": reason.InvalidURL,
-		"ftp://a.example/" + secret:             reason.UnsupportedScheme,
+		site + "?key=ghp" + "_" + secret:            reason.SecretInURL,
+		site + "?key=gh\tp%5F" + secret:             reason.SecretInURL,
+		"https://ann:" + secret + "@a.example/":     reason.InvalidURL,
+		site + strings.Repeat("\t", 1<<20) + secret: reason.InvalidURL,
+		"ftp://a.example/" + secret:                 reason.UnsupportedScheme,
 	} {
 		_, err := o.Complete(t.Context(), tenant, run.Request{URLs: []string{site, typed}})
 		if refusal, _ := errors.AsType[*desk.Error](err); refusal == nil || refusal.Reason != want || strings.Contains(refusal.Message, secret) {
-			t.Errorf("a crawl of %q: got %v", typed, err)
+			t.Errorf("a crawl of %.80q: got %v", typed, err)
 		}
 		if page, err := o.Open(t.Context(), tenant, desk.OpenRequest{URL: typed}); err != nil || page.Reason != want || page.URL != "" {
-			t.Errorf("opening %q: got %+v, %v", typed, page, err)
+			t.Errorf("opening %.80q: got %+v, %v", typed, page, err)
 		}
+	}
+}
+
+func TestRulesThatNoJobCouldCarryOrThatHoldACredentialAreRefused(t *testing.T) {
+	o := newOffice(t)
+	for name, rule := range map[string]string{"too long": strings.Repeat("a", 1<<20), "a key": "ghp" + "_u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"} {
+		rules := run.Strings{rule}
+		wantKind(t, name+", in a crawl", second(o.Complete(t.Context(), tenant, run.Request{URLs: []string{site}, Exclude: rules})), desk.Invalid)
+		wantKind(t, name+", in an open", second(o.Open(t.Context(), tenant, desk.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})), desk.Invalid)
 	}
 }
 

@@ -125,7 +125,7 @@ type OpenRequest struct {
 // Open fetches one page afresh. A page that is not accepted is no error: its record says why. A URL that
 // is malformed or holds a credential gets a record without the URL, which belongs to no run.
 func (d *Desk) Open(ctx context.Context, tenant string, r OpenRequest) (Page, error) {
-	if err := r.Options.Extract().Validate(); err != nil {
+	if err := r.Options.Validate(); err != nil {
 		return Page{}, Errorf(Invalid, "%v", err)
 	}
 	if strings.TrimSpace(r.URL) == "" {
@@ -170,6 +170,8 @@ func Seed(typed string) (string, *reason.Error) {
 	switch {
 	case err != nil:
 		return "", reason.Of(err)
+	case len(address) > weburl.MaxLength: // parsing drops tabs and newlines, but a job carries them
+		return "", reason.New(reason.InvalidURL, weburl.RuleTooLong)
 	case u.HasUserinfo():
 		return "", reason.New(reason.InvalidURL, guard.RuleUserinfo)
 	case secrets.InURL(u.String()): // parsing drops tabs and newlines, which may have split a key

@@ -16,9 +16,7 @@ func (g *Gate) Open(ctx context.Context, _ string, r desk.OpenRequest) (page des
 	if err := g.mayChange(ctx, e.Action); err != nil {
 		return page, err
 	}
-	if err = checkRules(r.Options.Select, r.Options.Drop); err == nil {
-		page, err = g.openInTurn(ctx, r)
-	}
+	page, err = g.openInTurn(ctx, r)
 	e.Run, e.Page, e.Origin = page.Run, page.ID, originOf(page.URL)
 	g.Record(ctx, e, err)
 	return page, err

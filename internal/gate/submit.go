@@ -110,12 +110,6 @@ func (g *Gate) withdraw(ctx context.Context, s desk.Submission, extras Extras) {
 // withinCeilings completes a request. A budget that the caller gave is refused if it is over its ceiling;
 // one that is a default or is inherited is lowered to it.
 func (g *Gate) withinCeilings(ctx context.Context, s desk.Submission) (run.Request, error) {
-	if err := checkRules(s.Request.Include, s.Request.Exclude, s.Request.Select, s.Request.Drop); err != nil {
-		return run.Request{}, err
-	}
-	if err := checkExpressions(s.Request.Include, s.Request.Exclude); err != nil {
-		return run.Request{}, err
-	}
 	request, err := g.cfg.Desk.Complete(ctx, s.Tenant, s.Request)
 	if err != nil {
 		return request, err

@@ -37,6 +37,14 @@ func (o PageOptions) Extract() extract.Options {
 	return extract.Options{FullPage: o.FullPage, Images: o.Images, Select: o.Select, Drop: o.Drop}
 }
 
+// Validate names the first mistake in the options.
+func (o PageOptions) Validate() error {
+	if err := checkRules(o.Select, o.Drop); err != nil {
+		return err
+	}
+	return o.Extract().Validate()
+}
+
 // Request is what a run was asked to do. It holds no secret, and is stored in run.json.
 type Request struct {
 	URLs []string `json:"urls,omitempty"`
@@ -79,6 +87,12 @@ func (r Request) Validate() error {
 		return errors.New("sitemap must be include, skip or only")
 	case r.Since != "" && !ValidID(r.Since):
 		return errors.New("since must be the id of a run")
+	}
+	if err := checkRules(r.Include, r.Exclude, r.Select, r.Drop); err != nil {
+		return err
+	}
+	if err := checkExpressions(r.Include, r.Exclude); err != nil {
+		return err
 	}
 	if _, err := scope.NewFilter(r.Include, r.Exclude); err != nil {
 		return err
