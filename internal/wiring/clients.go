@@ -3,9 +3,7 @@ package wiring
 import (
 	"context"
 	"errors"
-	"os"
 
-	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/nats-io/nats.go"
 
 	"baleen/internal/bus"
@@ -48,13 +46,8 @@ func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) {
 	case s.Endpoint == "":
 		return nil, BadSettings(errors.New("set BALEEN_S3_ENDPOINT or BALEEN_STORE_DIR"))
 	}
-	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	// With a token file this provider asks STS; without one it would ask the metadata address.
-	if s.InstanceRole || os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "" {
-		providers = append(providers, &credentials.IAM{})
-	}
 	return objstore.OpenS3(ctx, objstore.S3Config{
 		Endpoint: s.Endpoint, Region: s.Region, Prefix: s.Prefix, SingleBucket: s.Bucket, CAFile: s.CAFile,
-		Credentials: credentials.NewChainCredentials(providers),
+		Credentials: s3Credentials(s.InstanceRole),
 	})
 }
