@@ -45,6 +45,19 @@ func read(dir, folder string, mode fs.FileMode, prefixes ...string) (files []fil
 	return files, nil
 }
 
+// readTree returns all files below a folder, under their own paths.
+func readTree(folder string) (files []file, err error) {
+	err = filepath.WalkDir(folder, func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		found, err := read(dir, filepath.ToSlash(dir), 0o644, "")
+		files = append(files, found...)
+		return err
+	})
+	return files, err
+}
+
 func packTar(folder string, files []file) ([]byte, error) {
 	var out bytes.Buffer
 	compressed := gzip.NewWriter(&out)

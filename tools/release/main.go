@@ -62,7 +62,7 @@ func release(out string, targets []string) error {
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums, 0o644)
 }
 
-// gather builds the programs, and returns them with the docs and the licences of all that is in them.
+// gather builds the programs, and returns them with the docs, the chart and the licences of all that is in them.
 func gather(system, arch string) (files []file, err error) {
 	dir, err := os.MkdirTemp("", "baleen-release")
 	if err != nil {
@@ -84,16 +84,19 @@ func gather(system, arch string) (files []file, err error) {
 	if files, err = read(dir, "", 0o755, ""); err != nil {
 		return nil, err
 	}
-	docs, err := read("docs", "docs", 0o644, "")
-	if err != nil {
-		return nil, err
+	// The docs link to the chart's files, which hold the agents' policies, the NATS users and the alerts.
+	for _, folder := range []string{"docs", "charts"} {
+		tree, err := readTree(folder)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, tree...)
 	}
-	files = append(files, docs...)
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		folder, prefixes := "licenses/"+module, []string{"LICENSE", "LICENCE", "COPYING", "NOTICE"}
 		if module == "baleen" {
-			folder, prefixes = "", append(prefixes, "README")
+			folder, prefixes = "", append(prefixes, "README", "CHANGELOG")
 		}
 		texts, err := read(dir, folder, 0o644, prefixes...)
 		if err != nil {

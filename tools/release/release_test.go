@@ -25,8 +25,10 @@ func TestAnArchiveHoldsTheProgramsAndLicencesAndMatchesItsChecksum(t *testing.T)
 	t.Chdir(t.TempDir())
 	must(t, os.MkdirAll("cmd/baleen", 0o755))
 	must(t, os.Mkdir("docs", 0o755))
+	must(t, os.MkdirAll("charts/baleen", 0o755))
 	for name, text := range map[string]string{
 		"go.mod": "module baleen\n", "cmd/baleen/main.go": "package main\nfunc main() {}\n", "docs/api.md": "# API", "LICENSE": "terms", ".env": "secret",
+		"charts/baleen/Chart.yaml": "name: baleen", "CHANGELOG.md": "# Changelog",
 	} {
 		must(t, os.WriteFile(name, []byte(text), 0o644))
 	}
@@ -47,7 +49,7 @@ func TestAnArchiveHoldsTheProgramsAndLicencesAndMatchesItsChecksum(t *testing.T)
 			got += fmt.Sprintf("%s %o\n", name, header.Mode)
 		}
 	}
-	if got != "/baleen 755\n/docs/api.md 644\n/LICENSE 644\n" {
+	if got != "/baleen 755\n/docs/api.md 644\n/charts/baleen/Chart.yaml 644\n/CHANGELOG.md 644\n/LICENSE 644\n" {
 		t.Errorf("the archive holds\n%s", got)
 	}
 }
