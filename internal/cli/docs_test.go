@@ -2,6 +2,7 @@ package cli
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -25,6 +26,23 @@ func read(t *testing.T, path string) string {
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
+// settingsTables returns the Markdown tables of all settings.
+func settingsTables() string {
+	var out strings.Builder
+	group := ""
+	for _, s := range new(config.Settings).List() {
+		if s.Group != group {
+			group = s.Group
+			fmt.Fprintf(&out, "\n## %s\n\n| Variable | Default | Meaning |\n|---|---|---|\n", group)
+		}
+		if s.Default != "" {
+			s.Default = "`" + s.Default + "`"
+		}
+		fmt.Fprintf(&out, "| `%s` | %s | %s |\n", s.Name, s.Default, s.Doc)
+	}
+	return out.String()
+}
+
 func TestTheSettingsPageIsCurrent(t *testing.T) {
 	const (
 		path   = "../../docs/settings.md"
@@ -32,7 +50,7 @@ func TestTheSettingsPageIsCurrent(t *testing.T) {
 	)
 	page := read(t, path)
 	introduction, _, _ := strings.Cut(page, marker)
-	current := introduction + marker + config.Reference()
+	current := introduction + marker + settingsTables()
 	if *update {
 		if err := os.WriteFile(path, []byte(current), 0o600); err != nil {
 			t.Fatal(err)

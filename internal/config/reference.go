@@ -18,7 +18,7 @@ type Setting struct {
 	field  reflect.Value
 }
 
-// List returns every setting, in the order of the reference.
+// List returns every setting, in the order of docs/settings.md.
 func (s *Settings) List() (list []Setting) {
 	for group, values := range reflect.ValueOf(s).Elem().Fields() {
 		for field, value := range values.Fields() {
@@ -43,21 +43,4 @@ func (s Setting) Value() string {
 	default:
 		return regexp.MustCompile(`[^/,]*@`).ReplaceAllString(fmt.Sprint(s.field.Interface()), "(set)@")
 	}
-}
-
-// Reference returns the Markdown tables of all settings.
-func Reference() string {
-	var out strings.Builder
-	group := ""
-	for _, s := range new(Settings).List() {
-		if s.Group != group {
-			group = s.Group
-			fmt.Fprintf(&out, "\n## %s\n\n| Variable | Default | Meaning |\n|---|---|---|\n", group)
-		}
-		if s.Default != "" {
-			s.Default = "`" + s.Default + "`"
-		}
-		fmt.Fprintf(&out, "| `%s` | %s | %s |\n", s.Name, s.Default, s.Doc)
-	}
-	return out.String()
 }
