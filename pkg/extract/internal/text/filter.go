@@ -24,7 +24,7 @@ func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 func Append(dst []byte, s string) []byte {
 	start := 0
 	for i := 0; i < len(s); {
-		for i+8 <= len(s) && printable(s[i:i+8]) {
+		for i+8 <= len(s) && printable(load(s[i:i+8])) {
 			i += 8
 		}
 		for i < len(s) && (s[i]-' ' < 0x5f || s[i] == '\n' || s[i] == '\t') {
@@ -56,6 +56,9 @@ func Append(dst []byte, s string) []byte {
 func AppendCollapsed(dst []byte, lineStart int, s string) []byte {
 	for i := 0; i < len(s); {
 		start := i
+		for i+8 <= len(s) && (s[i] != ' ' || i > start && s[i-1] != ' ') && singleSpaced(load(s[i:i+8])) {
+			i += 8
+		}
 		for i < len(s) && (s[i]-'!' < 0x5e || s[i] == ' ' && i > start && s[i-1] != ' ') {
 			i++
 		}
@@ -82,12 +85,19 @@ func AppendCollapsed(dst []byte, lineStart int, s string) []byte {
 	return dst
 }
 
-// printable reports whether all of eight bytes lie from space to tilde.
-func printable(s string) bool {
+func load(s string) uint64 {
 	_ = s[7]
-	x := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	return (x|(x-' '*ones)|(x+ones))&highs == 0
+}
+
+// printable reports whether all of eight bytes lie from space to tilde.
+func printable(x uint64) bool { return (x|(x-' '*ones)|(x+ones))&highs == 0 }
+
+// singleSpaced reports whether eight bytes are printable, with no two spaces in a row.
+func singleSpaced(x uint64) bool {
+	spaces := ^(x + (0x7f-' ')*ones) & highs
+	return printable(x) && spaces&(spaces<<8) == 0
 }
 
 func isLineEnd(r rune) bool {
