@@ -89,7 +89,7 @@ func (s ruleSpec) rule() (rule, error) {
 	case !nameForm.MatchString(s.Name) || len(s.Name) > 64:
 		return r, errors.New("the name must be lower-case words joined by hyphens, in at most 64 bytes")
 	case r.visible < low:
-		return r, fmt.Errorf("the severity must be one of %v", severities())
+		return r, fmt.Errorf("the severity must be one of %v, not %+q", severities(), s.Severity)
 	case r.hidden < r.visible:
 		return r, fmt.Errorf("ifHidden must be one of %v", severities()[r.visible:])
 	case len(s.Patterns) == 0:

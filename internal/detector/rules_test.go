@@ -93,7 +93,7 @@ func TestAFaultyRuleFileIsRefusedWithItsCause(t *testing.T) {
 		{"ORG1", "org-1", "rule org-1: the id must"},
 		{"ORG1", "PI001", "rule PI001: another rule has this id"},
 		{"project-heron", "Project Heron", "rule ORG1: the name must"},
-		{"HIGH", "SEVERE", "rule ORG1: the severity must"},
+		{"HIGH", "SEVERE", `rule ORG1: the severity must be one of [LOW MEDIUM HIGH CRITICAL], not "SEVERE"`},
 		{"HIGH", "HIGH\n    ifHidden: LOW", "rule ORG1: ifHidden must"},
 		{"severity", "severty", "line 6: field severty not found"},
 		{"@leak ..2", "@leek ..2", `no word list is named "leek"`},

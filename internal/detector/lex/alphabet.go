@@ -70,6 +70,8 @@ func fold(r rune) glyph {
 		return glyph{kind: invisible}
 	case r >= '🅐' && r <= '🅩', r >= '🅰' && r <= '🆉':
 		return glyph{kind: letter, first: 'a' + (r-'🅐')%32}
+	case r >= '⒜' && r <= '⒵':
+		return glyph{kind: letter, first: 'a' + r - '⒜'}
 	case strings.ContainsRune("。！？।؟", r):
 		return glyph{marks: period | Space}
 	}

@@ -4,7 +4,7 @@ package lex
 type Disguise struct {
 	Pos  int
 	Text []byte
-	// Guessed is set where the breaks between words are a guess, and the punctuation is lost.
+	// Guessed is set where the breaks between words are a guess, and most punctuation is lost.
 	Guessed bool
 }
 
@@ -90,10 +90,17 @@ func (l *Lexer) inspect(tokens []Token) {
 	l.pairStems(tokens)
 }
 
+// spacedOut reports whether a word of one character stands as in "a b c", "a-b-c" or "a.b.c", or on
+// a line of its own. Only a space counts for a digit, since numbers often stand in the other ways.
+func (l *Lexer) spacedOut(t Token) bool {
+	marks := t.Marks &^ capital
+	return marks == Space || l.text[t.Pos] > '9' && (marks == dash || marks == period || marks == Line|Space)
+}
+
 // inspectRun looks at a word that ends a long run of short words of one size.
 func (l *Lexer) inspectRun(start int, t Token) {
 	switch {
-	case t.Size == 1 && t.Marks&^capital == Space:
+	case t.Size == 1 && l.spacedOut(t):
 		l.clues.suspect(int(t.Pos), t.End())
 	case t.Size%2 == 0 && int(t.Pos) >= l.clues.decoded:
 		// Other short words may have opened the run, so each is tried as the start, once.

@@ -11,10 +11,10 @@ const (
 	notBase64  = 64
 )
 
-// decode tries a long word as part of a run of hex or Base64.
+// decode tries a long word as part of a run of hex, Base64 or escapes.
 func (l *Lexer) decode(t Token) {
 	pos := int(t.Pos)
-	if l.decodeHex(pos) {
+	if l.decodeHex(pos) || l.unescape(pos) {
 		return
 	}
 	if !slices.ContainsFunc(l.text[pos+1:t.End()], func(c byte) bool { return c-'A' < 26 }) {
@@ -29,6 +29,28 @@ func (l *Lexer) decode(t Token) {
 			}
 		}
 	}
+}
+
+// unescape decodes the run of escaped ASCII from pos. Its words were read in place, but it may hold
+// Base64 or hex in turn.
+func (l *Lexer) unescape(pos int) bool {
+	if l.lexicon.ascii[l.text[pos]].letter != 0 {
+		return false
+	}
+	var plain []byte
+	end := pos
+	for end < len(l.text) {
+		r, width := next(l.text[end:])
+		if width == 1 || r >= utf8.RuneSelf {
+			break
+		}
+		plain, end = append(plain, byte(r)), end+width
+	}
+	if len(plain) < minDecoded {
+		return false
+	}
+	l.addDecoded(pos, end, plain)
+	return true
 }
 
 func probeBase64(text []byte) bool {

@@ -73,7 +73,7 @@ func backslash(text []byte) (r rune, width int) {
 	switch text[0] {
 	case 'n':
 		return '\n', 1
-	case 'r', 't':
+	case 'r', 't', 'f':
 		return ' ', 1
 	case '\\', '"', '/':
 		return rune(text[0]), 1
@@ -82,6 +82,11 @@ func backslash(text []byte) (r rune, width int) {
 			return r, n + 1
 		}
 	case 'u':
+		if bytes.HasPrefix(text, []byte("u{")) {
+			if r, n := number(text[2:], 16, 6); n > 0 && r <= utf8.MaxRune && bytes.HasPrefix(text[2+n:], []byte("}")) {
+				return r, n + 3
+			}
+		}
 		r, n := number(text[1:], 16, 4)
 		if n != 4 {
 			break

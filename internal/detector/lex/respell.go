@@ -2,6 +2,9 @@ package lex
 
 import "strings"
 
+// afterPause is set in a loose letter that follows a comma, a colon or the end of a sentence.
+const afterPause = 0x80
+
 // speller finds the lexicon's Latin words in a row of letters with no breaks. It is a trie over
 // loose letters.
 type speller struct {
@@ -42,7 +45,7 @@ func (s *speller) spell(letters []byte) []byte {
 		best[i].score = best[i+1].score
 		var node uint16
 		for j := i; j < len(letters); j++ {
-			if node = s.next[node][letters[j]]; node == 0 {
+			if node = s.next[node][letters[j]&^afterPause]; node == 0 {
 				break
 			}
 			length := int32(j - i + 1)
@@ -53,6 +56,9 @@ func (s *speller) spell(letters []byte) []byte {
 	}
 	plain := make([]byte, 0, 2*len(letters))
 	for i, known := 0, true; i < len(letters); i += max(int(best[i].length), 1) {
+		if letters[i]&afterPause != 0 {
+			plain = append(plain, ',')
+		}
 		if best[i].length > 0 {
 			plain = append(append(plain, s.word[best[i].node]...), ' ')
 		} else if known {
@@ -72,11 +78,17 @@ func (l *Lexer) respell(found []Disguise, clue span) []Disguise {
 	for ; ; from += piece - 2*spellMargin {
 		end := min(from+piece, to)
 		letters = letters[:0]
+		var between Marks
 		for pos := from; pos < end; {
-			code, width := l.looseAt(pos)
-			if pos += width; code != 0 {
-				letters = append(letters, code)
+			code, marks, width := l.looseAt(pos)
+			if pos += width; code == 0 {
+				between |= marks
+				continue
 			}
+			if between&(comma|colon) != 0 || between.Stop() {
+				code |= afterPause
+			}
+			letters, between = append(letters, code), 0
 		}
 		found = append(found, Disguise{Pos: max(from, clue.from), Text: l.lexicon.speller().spell(letters), Guessed: true})
 		if end == to {
@@ -85,16 +97,17 @@ func (l *Lexer) respell(found []Disguise, clue span) []Disguise {
 	}
 }
 
-// looseAt reads one character, and returns 0 unless it is a letter.
-func (l *Lexer) looseAt(pos int) (code byte, width int) {
+// looseAt reads one character, and returns a code of 0 unless it is a letter.
+func (l *Lexer) looseAt(pos int) (code byte, marks Marks, width int) {
 	if c := l.lexicon.ascii[l.text[pos]]; c.letter != 0 {
-		return c.loose, 1
+		return c.loose, 0, 1
 	} else if c.loose != 0 {
-		return 0, 1
+		return 0, c.marks, 1
 	}
 	r, width := next(l.text[pos:])
-	if g := l.lexicon.alphabet.glyph(r); g.first != 0 {
-		return byte(loose(g.first)), width
+	g := l.lexicon.alphabet.glyph(r)
+	if g.first != 0 {
+		return byte(loose(g.first)), 0, width
 	}
-	return 0, width
+	return 0, g.marks, width
 }

@@ -10,6 +10,7 @@ const (
 	stemShift   = 64 - 8*stemLetters
 	stemSlots   = 1 << 16
 	stemReach   = 96 // bytes between two stems of one phrase
+	minJoins    = 3
 )
 
 type stemHit struct {
@@ -66,15 +67,18 @@ func (l *Lexer) noteStem(window uint64, from, to int) {
 	l.clues.stems = append(l.clues.stems, stemHit{stem: stem, pos: from, plain: to-from >= stemLetters})
 }
 
-// findStems records the stems inside a long, unknown word.
+// findStems records the stems inside a long, unknown word, and suspects one that invisible
+// characters join out of several.
 func (l *Lexer) findStems(t Token) {
 	x, word := l.lexicon, l.text[t.Pos:t.End()]
 	var window uint64
+	joins := 0
 	for i := 0; i < len(word); i++ {
 		c := x.ascii[word[i]].letter
 		if c == 0 {
 			r, width := next(word[i:])
 			if i, c = i+width-1, byte(x.alphabet.glyph(r).first); c == 0 {
+				joins += invisibleSpace(r)
 				continue
 			}
 		}
@@ -82,6 +86,18 @@ func (l *Lexer) findStems(t Token) {
 			l.noteStem(window, int(t.Pos)+i, 0)
 		}
 	}
+	if joins >= minJoins {
+		l.clues.suspect(int(t.Pos), t.End())
+	}
+}
+
+// invisibleSpace is 1 for a zero-width space or joiner, or a Hangul filler.
+func invisibleSpace(r rune) int {
+	switch r {
+	case '\u200b', '\u200c', '\u200d', '\u2060', '\ufeff', '\u3164', '\uffa0':
+		return 1
+	}
+	return 0
 }
 
 // pairStems suspects each place where two stems stand close, and one is not the end of a known word.

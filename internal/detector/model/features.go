@@ -120,7 +120,11 @@ func feature(kind, a, b uint32) Feature {
 	case kind >= isConcept:
 		return FirstConcept + Feature(hash>>17)
 	}
-	return Feature(hash >> 18)
+	// Cues weigh the most, so no two of their features share a weight.
+	if kind == twoCues {
+		return Feature((isConcept+a)*maxCues + b)
+	}
+	return Feature(kind*maxCues + a)
 }
 
 // conceptOf returns the concept of a word of text.

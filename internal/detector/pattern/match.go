@@ -190,7 +190,7 @@ func (m *Matcher) keep(live uint64, st step, tokens []lex.Token) uint64 {
 }
 
 func (m *Matcher) follows(set int32, tokens []lex.Token, start int) bool {
-	if (tokens[start].Marks &^ lex.Line).Clause() || tokens[start].Marks.Stop() {
+	if marks := tokens[start].Marks; (marks &^ lex.Line).Clause() || marks.Stop() || marks.Item() {
 		return false
 	}
 	from := max(start-lookBack, 0)
