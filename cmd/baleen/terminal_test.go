@@ -133,7 +133,7 @@ func TestASecondSignalExitsAtOnce(t *testing.T) {
 	// Nobody reads the output, and the request in run.json is more than a pipe holds: one signal cannot end the process.
 	args := []string{"crawl", s.URL + "/hang", "--json"}
 	for range 200 {
-		args = append(args, "--exclude", strings.Repeat("x", 900))
+		args = append(args, s.URL+"/hang#"+strings.Repeat("x", 900))
 	}
 	cmd := command(t, dir, args...)
 	stdout := must(cmd.StdoutPipe())(t)
