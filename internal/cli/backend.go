@@ -117,7 +117,7 @@ func openBackend(ctx context.Context, env *wiring.Env, n need) (*backend, error)
 	}
 	useDefaultStore(env)
 	if n == reading {
-		objects, err := env.OpenStore(ctx)
+		objects, err := env.OpenStoreToRead(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,14 @@ func (e *Env) Connect(service string) (*bus.Conn, error) {
 }
 
 // OpenStore returns the store that the settings choose.
-func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) {
+func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) { return e.openStore(ctx, false) }
+
+// OpenStoreToRead is for a command that drives no run. It writes nothing to S3, so read-only keys will do.
+func (e *Env) OpenStoreToRead(ctx context.Context) (objstore.Store, error) {
+	return e.openStore(ctx, true)
+}
+
+func (e *Env) openStore(ctx context.Context, skipProbe bool) (objstore.Store, error) {
 	s := e.Store
 	switch {
 	case s.Dir != "":
@@ -48,6 +55,6 @@ func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) {
 	}
 	return objstore.OpenS3(ctx, objstore.S3Config{
 		Endpoint: s.Endpoint, Region: s.Region, Prefix: s.Prefix, SingleBucket: s.Bucket, CAFile: s.CAFile,
-		Credentials: s3Credentials(s.InstanceRole),
+		Credentials: s3Credentials(s.InstanceRole), SkipProbe: skipProbe,
 	})
 }

@@ -45,6 +45,8 @@ type S3Config struct {
 	Credentials *credentials.Credentials
 	// Timeout bounds a request with its retries, and a stall in a download. It defaults to 30 s.
 	Timeout time.Duration
+	// SkipProbe makes OpenS3 send no request. It is for a caller that does not rely on Add to exclude other writers.
+	SkipProbe bool
 }
 
 type s3Store struct {
@@ -59,6 +61,9 @@ func OpenS3(ctx context.Context, config S3Config) (Store, error) {
 	s, err := newS3Store(config)
 	if err != nil {
 		return nil, err
+	}
+	if config.SkipProbe {
+		return s, nil
 	}
 	if err := s.probe(ctx); err != nil {
 		_ = s.Close()
