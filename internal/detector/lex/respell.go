@@ -13,7 +13,7 @@ type speller struct {
 }
 
 func newSpeller(words []string) *speller {
-	s := &speller{next: make([][32]uint16, 1), word: make([]string, 1)}
+	s := &speller{next: make([][32]uint16, 1, 3*len(words)+1), word: make([]string, 1, 3*len(words)+1)}
 	for _, word := range words {
 		if word = strings.ToLower(word); word == "" || !lowerASCII(word) || len(s.next)+len(word) > maxWords {
 			continue

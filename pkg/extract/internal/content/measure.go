@@ -14,11 +14,16 @@ import (
 // proseWords is the length from which a block without many links counts as prose.
 const proseWords = 12
 
-// tally sums up some blocks.
-type tally struct{ bytes, linked, words, prose, headings, titles int32 }
+// tally sums up some blocks. It has two parts because Go keeps at most four fields of a struct in registers.
+type tally struct {
+	amounts
+	headings, titles int32
+}
+
+type amounts struct{ bytes, linked, words, prose int32 }
 
 func (t tally) minus(u tally) tally {
-	return tally{t.bytes - u.bytes, t.linked - u.linked, t.words - u.words, t.prose - u.prose, t.headings - u.headings, t.titles - u.titles}
+	return tally{amounts{t.bytes - u.bytes, t.linked - u.linked, t.words - u.words, t.prose - u.prose}, t.headings - u.headings, t.titles - u.titles}
 }
 
 // The features that a block has by itself.

@@ -64,6 +64,7 @@ func (s *Sheet) isColour(value string) bool {
 }
 
 func (s *Sheet) applyPaint(n *html.Node, p *paint) {
+	inherited := *p
 	if s.named {
 		p.textTrust, p.groundTrust = max(p.textTrust, presumed), max(p.groundTrust, presumed)
 	}
@@ -78,6 +79,9 @@ func (s *Sheet) applyPaint(n *html.Node, p *paint) {
 	if s.set != 0 {
 		s.applyInk(p)
 		s.applyGround(n, p)
+	}
+	if *p == inherited {
+		return
 	}
 	ink := p.text
 	if p.filled {
