@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -48,6 +49,9 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 	}
 	return stream.Purge(ctx)
 }
+
+// ErrTooLarge says that a job is over the NATS server's max_payload.
+var ErrTooLarge = nats.ErrMaxPayload
 
 // PublishJob queues a job without waiting for JetStream. QueueState shows whether any were lost.
 func (c *Conn) PublishJob(lane Lane, runID string, job []byte) error {

@@ -3,6 +3,7 @@ package frontier
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 	"time"
 
@@ -131,7 +132,9 @@ func (t *term) publish(jobs []*message.Job) {
 		if err == nil {
 			err = t.conn.PublishJob(lane, job.Run, data)
 		}
-		if err != nil { // watchQueue will find the job missing
+		if errors.Is(err, bus.ErrTooLarge) {
+			t.log.Error("a job is larger than NATS's max_payload", zap.String("run_id", job.Run), zap.Int("bytes", len(data)))
+		} else if err != nil { // watchQueue will find the job missing
 			t.log.Debug("cannot publish a job", zap.String("run_id", job.Run), zap.Error(err))
 		}
 	}

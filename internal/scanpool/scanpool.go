@@ -18,6 +18,9 @@ import (
 // room bounds the texts that wait here. Past it, workers wait or find another pool.
 const room = 64 << 20
 
+// maxReply is NATS's default limit on a message.
+const maxReply = 1 << 20
+
 // Pool is a running scan pool.
 type Pool struct {
 	scanners *scanproc.Pool
@@ -74,5 +77,15 @@ func (p *Pool) scan(text []byte) ([]byte, error) {
 		p.log.Warn("the scanner failed on a text", zap.Error(err))
 	}
 	p.scans.WithLabelValues(result).Observe(time.Since(start).Seconds())
-	return json.Marshal(reply)
+	return encode(reply)
+}
+
+// encode counts a report as a failed scan if NATS would drop it, since the worker would ask again for ever.
+func encode(reply message.ScanReply) ([]byte, error) {
+	data, err := json.Marshal(reply)
+	if len(data) > maxReply {
+		reply.Report = nil
+		return json.Marshal(reply)
+	}
+	return data, err
 }
