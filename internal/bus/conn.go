@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -152,13 +151,4 @@ func pulse(interval time.Duration, beat func()) (stop func()) {
 		first.Stop()
 		cancel()
 	}
-}
-
-// growStack gives a new goroutine the stack that a job or a request needs. Growing costs for each
-// frame in use, so it is far cheaper here than in several steps from deep inside the work.
-//
-//go:noinline
-func growStack() {
-	var room [12 << 10]byte
-	runtime.KeepAlive(&room)
 }

@@ -119,10 +119,12 @@ func (c *Conn) Work(ctx context.Context, lane Lane, slots int, handle JobHandler
 	taken := make(chan struct{}, slots)
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
+	hands := make(crew)
 	start := func(m jetstream.Msg) {
 		taken <- struct{}{}
-		jobs.Go(func() {
-			growStack()
+		jobs.Add(1)
+		hands.run(func() {
+			defer jobs.Done()
 			hold(m, handle)
 			<-taken
 		})

@@ -29,13 +29,14 @@ type Service struct {
 
 type server struct {
 	Service
-	nc   *nats.Conn
-	room *semaphore.Weighted
+	nc    *nats.Conn
+	room  *semaphore.Weighted
+	hands crew
 }
 
 // Serve answers requests, each in a goroutine of its own. stop returns when those in hand are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
-	s := &server{Service: service, nc: c.nc, room: semaphore.NewWeighted(service.Room)}
+	s := &server{Service: service, nc: c.nc, room: semaphore.NewWeighted(service.Room), hands: make(crew)}
 	queue := ""
 	if s.Shared {
 		queue = "shared"
@@ -66,8 +67,7 @@ func (s *server) admit(m *nats.Msg) {
 		s.signal(m, stateBusy)
 		return
 	}
-	go func() {
-		growStack()
+	s.hands.run(func() {
 		defer s.room.Release(weight)
 		if inParts {
 			if m = s.gather(m, size); m == nil {
@@ -75,7 +75,7 @@ func (s *server) admit(m *nats.Msg) {
 			}
 		}
 		s.answer(m)
-	}()
+	})
 }
 
 // maxRequest is far above any page that settings allow, and keeps a false size from costing memory.

@@ -52,7 +52,7 @@ func (t *Traps) SignsOut(u weburl.URL) bool { return t.signOut.MatchString(u.Req
 // Stale notes a page of a calendar or a search, and says whether an earlier one had the same text but for
 // its numbers. That tells empty months from dated articles.
 func (t *Traps) Stale(address string, markdown []byte) bool {
-	if uri := afterHost(address); !hasFacets(uri) && !t.date.MatchString(uri) && !t.calendar.MatchString(uri) {
+	if uri := afterHost(address); !hasFacets(uri) && !t.isDated(uri) {
 		return false
 	}
 	return t.seen(strings.Map(func(r rune) rune {
@@ -61,6 +61,12 @@ func (t *Traps) Stale(address string, markdown []byte) bool {
 		}
 		return r
 	}, string(markdown)))
+}
+
+// isDated spares most addresses the slow expressions.
+func (t *Traps) isDated(uri string) bool {
+	return strings.ContainsAny(uri, "12") && t.date.MatchString(uri) ||
+		(strings.Contains(uri, "=") || strings.Contains(strings.ToLower(uri), "cal")) && t.calendar.MatchString(uri)
 }
 
 func (t *Traps) seen(text string) bool {

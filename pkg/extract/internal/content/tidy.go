@@ -32,7 +32,7 @@ func (c *Chooser) keepPrices(v *view.View) {
 }
 
 func isPrice(s string) bool {
-	return strings.ContainsAny(s, "0123456789") && (strings.Contains(s, "$") || strings.Contains(s, "€") || strings.Contains(s, "£"))
+	return (strings.Contains(s, "$") || strings.Contains(s, "€") || strings.Contains(s, "£")) && strings.ContainsAny(s, "0123456789")
 }
 
 // keepAuthors keeps the name that heads each kept post of a discussion.
