@@ -176,13 +176,13 @@ func Marshal(v any) ([]byte, error) {
 	return line.Bytes(), err
 }
 
-// maxReadAhead is the number of entries read at once.
-const maxReadAhead = 16
+// At most this many entries are read at once, and fewer if they are likely to pass readAheadBytes.
+const maxReadAhead, readAheadBytes = 16, 8 << 20
 
 // entries yields a journal from an entry on, decoded into the fields that T has.
 func entries[T any](ctx context.Context, bucket objstore.Bucket, from int) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
-		for ahead := 2; ; from, ahead = from+ahead, min(2*ahead, maxReadAhead) {
+		for ahead, largest := 2, 1; ; from, ahead = from+ahead, min(2*ahead, maxReadAhead, 1+readAheadBytes/largest) {
 			data, errs := make([][]byte, ahead), make([]error, ahead)
 			var reads sync.WaitGroup
 			for i := range ahead {
@@ -193,6 +193,7 @@ func entries[T any](ctx context.Context, bucket objstore.Bucket, from int) iter.
 				if errors.Is(err, ErrNotFound) {
 					return
 				}
+				largest = max(largest, len(data[i]))
 				entry := new(T)
 				if err == nil && run.Decode(data[i], entry) != nil {
 					err = fmt.Errorf("%w: %s is not a journal entry", ErrDamaged, entryKey(from+i))

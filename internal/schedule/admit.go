@@ -31,7 +31,7 @@ type Known struct {
 // admit takes a URL on and journals it.
 func (r *Run) admit(a run.Admission) *task {
 	t := r.track(a, r.seeds[a.Seed])
-	a.URL = t.url
+	a.URL = t.url()
 	r.pending.Admitted = append(r.pending.Admitted, a)
 	r.weigh(len(a.URL))
 	return t
@@ -102,7 +102,7 @@ func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
 	}
 	// Only links can lead on without end: a sitemap is finite.
 	if parent != nil && parent.isPage() {
-		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url, a.URL, parent.stale)
+		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url(), a.URL, parent.stale)
 		if rule := r.traps.Check(u, a.TrapCost, parent.stale); rule != "" {
 			a.Refusal = reason.New(reason.CrawlTrap, rule)
 		}
@@ -149,7 +149,7 @@ func (r *Run) follow(t *task, res *message.Result) {
 		return
 	}
 	r.pending.Ignored.NotHTTP += res.OtherLinks
-	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url, res.Markdown)
+	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url(), res.Markdown)
 	var body uint16
 	if hash := res.Record.SourceHash; hash != "" {
 		if body = uint16(run.PageIDOf(hash)) | 1; body == t.parentBody {

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// entryWeight is about what an admission or a record costs in memory, apart from its text.
-	entryWeight = 400
+	// entryWeight is about what an admission or a record costs in memory, apart from its text, while it is
+	// encoded and stored. It also keeps a journal entry to a few megabytes.
+	entryWeight = 4096
 	// leftoverBatch bounds the records of one batch while a stopped run is wound up. Paging reads whole batches.
 	leftoverBatch = 1000
 )

@@ -34,7 +34,7 @@ func (r *Run) conclude(t *task, res *message.Result) {
 	}
 	r.follow(t, res)
 	overBudget := r.request.MaxBytes > 0 && record.Scanned() && r.bytes+record.SourceBytes > int64(r.request.MaxBytes)
-	switch u, _ := weburl.Parse(t.url); {
+	switch u, _ := weburl.Parse(t.url()); {
 	case t.isSeed() && record.HasPage() && !r.filter.Allows(u):
 		record.Refuse(reason.New(reason.Filtered, ""))
 		overBudget = false
@@ -105,7 +105,7 @@ func (r *Run) redirectedTo(t *task) *message.Result {
 
 // finish gives a task its one record.
 func (r *Run) finish(t *task, record run.Record, markdown []byte) {
-	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url, int(t.depth), t.origin.Value().via, t.foundOn
+	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url(), int(t.depth), t.origin.Value().via, t.foundOn
 	if record.HasPage() {
 		record.Key = record.ObjectKey()
 	} else {
@@ -113,10 +113,10 @@ func (r *Run) finish(t *task, record run.Record, markdown []byte) {
 	}
 	if r.kind == run.KindOpen {
 		// Nobody waits for the page after a restart, so it enters the journal only with its record.
-		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: t.url, Via: run.ViaSeed})
+		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: t.url(), Via: run.ViaSeed})
 	}
 	r.pending.Records, r.pending.Markdown = append(r.pending.Records, record), append(r.pending.Markdown, markdown)
-	r.weigh(len(markdown) + len(t.url))
+	r.weigh(len(markdown) + len(record.URL))
 	r.account(&record)
 }
 
@@ -145,10 +145,10 @@ func (r *Run) account(record *run.Record) {
 
 func (r *Run) finishSource(t *task, res *message.Result) {
 	r.pending.Sources = append(r.pending.Sources, run.Source{
-		ID: t.id, Kind: t.origin.Value().source, URL: t.url, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
+		ID: t.id, Kind: t.origin.Value().source, URL: t.url(), HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
 		Entries: len(res.Links) + len(res.Sitemaps), Warnings: res.Record.Warnings,
 	})
-	r.weigh(len(t.url))
+	r.weigh(len(t.url()))
 	r.close(t.id)
 }
 

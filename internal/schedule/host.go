@@ -74,7 +74,7 @@ func (s *Scheduler) enqueue(t *task) {
 	if !t.wanted() {
 		return
 	}
-	u, _ := weburl.Parse(t.url)
+	u, _ := weburl.Parse(t.url())
 	name := scope.PacedHost(u)
 	if r.kind == run.KindOpen || t == s.suspect && s.hushed() {
 		h := s.host(name)

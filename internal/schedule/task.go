@@ -13,9 +13,10 @@ import (
 // task is an admitted URL that has no record yet. A run may hold millions, so it is kept small.
 type task struct {
 	id, foundOn run.PageID
-	url         string
-	seed        *seed
-	origin      unique.Handle[origin]
+	// rest is the URL after the origin's prefix.
+	rest   string
+	seed   *seed
+	origin unique.Handle[origin]
 	// number is the order of admission.
 	number, depth uint32
 	trapCost      uint16
@@ -28,10 +29,11 @@ type task struct {
 	losses   uint8
 }
 
-// origin is how a task came to be. Runs have only a handful, so tasks share them.
+// origin is how a task came to be, and its URL up to the path. Runs have few, so tasks share them.
 type origin struct {
 	via    run.Via
 	source run.SourceKind
+	prefix string
 }
 
 // rank orders the tasks of a level.
@@ -83,6 +85,7 @@ func (s *seed) contains(u weburl.URL) bool {
 	return false
 }
 
+func (t *task) url() string  { return t.origin.Value().prefix + t.rest }
 func (t *task) isPage() bool { return t.origin.Value().source == "" }
 func (t *task) isSeed() bool { return t.origin.Value().via == run.ViaSeed }
 
@@ -119,14 +122,20 @@ func goesFirst(a, b *task) bool {
 }
 
 func newTask(a run.Admission, from *seed) *task {
+	u, _ := weburl.Parse(a.URL)
+	prefix := u.Origin()
+	rest, found := strings.CutPrefix(a.URL, prefix)
+	if !found { // it has userinfo, and is about to be refused
+		prefix = ""
+	}
 	t := &task{
 		// The URL is a slice of a result's whole list of links.
-		id: a.ID, foundOn: a.FoundOn, url: strings.Clone(a.URL), seed: from,
-		origin: unique.Make(origin{a.Via, a.Source}), depth: uint32(a.Depth), trapCost: uint16(a.TrapCost),
+		id: a.ID, foundOn: a.FoundOn, rest: strings.Clone(rest), seed: from,
+		origin: unique.Make(origin{a.Via, a.Source, prefix}), depth: uint32(a.Depth), trapCost: uint16(a.TrapCost),
 	}
 	if t.isPage() && !t.isSeed() {
 		t.rank = rankElsewhere
-		if u, _ := weburl.Parse(t.url); from.under(u) {
+		if from.under(u) {
 			t.rank = rankUnderSeed
 		}
 		if from.run.copies[t.id] {
@@ -139,7 +148,7 @@ func newTask(a run.Admission, from *seed) *task {
 func (t *task) job() *message.Job {
 	r := t.seed.run
 	job := &message.Job{
-		Run: r.id, ID: t.id, URL: t.url, Source: t.origin.Value().source, Via: t.origin.Value().via, Depth: int(t.depth),
+		Run: r.id, ID: t.id, URL: t.url(), Source: t.origin.Value().source, Via: t.origin.Value().via, Depth: int(t.depth),
 		Open: r.kind == run.KindOpen, Intranet: t.seed.intranet, Areas: t.seed.areas,
 		Include: r.request.Include, Exclude: r.request.Exclude, Options: *t.seed.options,
 		Alternate: r.alternates[t.id], Login: t.seed.login,

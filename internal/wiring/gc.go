@@ -15,7 +15,7 @@ const (
 	cheapHeap = 192 << 20
 )
 
-// TuneGC gives a small heap more room than Go does. A large one grows by only half, so that a frontier
+// TuneGC gives a small heap more room than Go does. A large one grows by only a quarter, so that a frontier
 // with a million URLs does not need twice their memory. GOGC in the environment turns it off.
 func TuneGC() {
 	if os.Getenv("GOGC") == "" {
@@ -28,7 +28,7 @@ func retune(*struct{}) {
 	metrics.Read(sample)
 	// Go never collects a heap under 4 MiB times the percentage.
 	live := max(4<<20, int64(sample[0].Value.Uint64()))
-	garbage := max(minGarbage, min(2*live, cheapHeap-live), live/2)
+	garbage := max(minGarbage, min(2*live, cheapHeap-live), live/4)
 	debug.SetGCPercent(int(100 * garbage / live))
 	// The cleanup of a fresh piece of garbage runs after the next collection.
 	runtime.AddCleanup(new(*byte), retune, nil)
