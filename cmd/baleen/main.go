@@ -25,6 +25,7 @@ func main() {
 	case len(args) > 0 && args[0] == "check-span":
 		os.Exit(spancmd.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	default:
+		preferHugePages()
 		wiring.TuneGC()
 		os.Exit(cli.Run(untilInterrupt(), args, os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	}
