@@ -31,7 +31,7 @@ type Known struct {
 // admit takes a URL on and journals it.
 func (r *Run) admit(a run.Admission) *task {
 	t := r.track(a, r.seeds[a.Seed])
-	a.URL = t.url()
+	a.URL = t.url() // a copy, so that the backlog does not hold a result's whole list of links
 	r.pending.Admitted = append(r.pending.Admitted, a)
 	r.weigh(len(a.URL))
 	return t

@@ -113,7 +113,7 @@ func (r *Run) finish(t *task, record run.Record, markdown []byte) {
 	}
 	if r.kind == run.KindOpen {
 		// Nobody waits for the page after a restart, so it enters the journal only with its record.
-		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: t.url(), Via: run.ViaSeed})
+		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: record.URL, Via: run.ViaSeed})
 	}
 	r.pending.Records, r.pending.Markdown = append(r.pending.Records, record), append(r.pending.Markdown, markdown)
 	r.weigh(len(markdown) + len(record.URL))
@@ -144,11 +144,12 @@ func (r *Run) account(record *run.Record) {
 }
 
 func (r *Run) finishSource(t *task, res *message.Result) {
+	address := t.url()
 	r.pending.Sources = append(r.pending.Sources, run.Source{
-		ID: t.id, Kind: t.origin.Value().source, URL: t.url(), HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
+		ID: t.id, Kind: t.origin.Value().source, URL: address, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
 		Entries: len(res.Links) + len(res.Sitemaps), Warnings: res.Record.Warnings,
 	})
-	r.weigh(len(t.url()))
+	r.weigh(len(address))
 	r.close(t.id)
 }
 

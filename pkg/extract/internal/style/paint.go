@@ -80,7 +80,7 @@ func (s *Sheet) applyPaint(n *html.Node, p *paint) {
 		s.applyInk(p)
 		s.applyGround(n, p)
 	}
-	if *p == inherited {
+	if *p == inherited { // the parent's verdict holds
 		return
 	}
 	ink := p.text
