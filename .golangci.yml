@@ -6,6 +6,7 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -14,12 +15,26 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    lll:
+      line-length: 120
+      tab-width: 1
     misspell:
       ignore-rules: [cancelled]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A struct tag cannot be wrapped.
+      - linters: [lll]
+        source: '`\w+:".*"`$'
+      # A test's input or expected text reads best in one piece.
+      - linters: [lll]
+        path: _test\.go$
+        source: '"[^"]{60,}"|`[^`]{60,}'
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [baleen]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

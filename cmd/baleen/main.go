@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"baleen/internal/cli"
-	"baleen/internal/scannercmd"
-	"baleen/internal/spancmd"
-	"baleen/internal/wiring"
+	"baleen/internal/cli/checkspan"
+	"baleen/internal/scanner"
+	"baleen/internal/service"
 )
 
 // echoTime is how long a repeated signal counts as the first: timeout(1) signals a process and then its group.
@@ -21,12 +21,12 @@ func main() {
 	// The scanner's processes are this binary, and check-span sits in hooks: neither needs anything set up.
 	switch args := os.Args[1:]; {
 	case len(args) > 0 && args[0] == "scanner":
-		os.Exit(scannercmd.Run(args[1:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(scanner.Run(args[1:], os.Stdin, os.Stdout, os.Stderr))
 	case len(args) > 0 && args[0] == "check-span":
-		os.Exit(spancmd.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(checkspan.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	default:
 		preferHugePages()
-		wiring.TuneGC()
+		service.TuneGC()
 		os.Exit(cli.Run(untilInterrupt(), args, os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	}
 }

@@ -5,14 +5,14 @@ import (
 	"context"
 	"os"
 
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 	"baleen/internal/server"
-	"baleen/internal/wiring"
+	"baleen/internal/service"
 )
 
-func main() { os.Exit(wiring.Main("frontier", serve)) }
+func main() { os.Exit(service.Main("frontier", serve)) }
 
-func serve(ctx context.Context, env *wiring.Env) error {
+func serve(ctx context.Context, env *service.Env) error {
 	conn, err := env.Connect("frontier")
 	if err != nil {
 		return err

@@ -5,24 +5,25 @@ import (
 	"context"
 	"os"
 
-	"baleen/internal/scannercmd"
-	"baleen/internal/wiring"
+	"baleen/internal/scanner"
+	"baleen/internal/scanpool"
+	"baleen/internal/service"
 )
 
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == "scanner" {
-		os.Exit(scannercmd.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(scanner.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
-	os.Exit(wiring.Main("scanpool", serve))
+	os.Exit(service.Main("scanpool", serve))
 }
 
-func serve(ctx context.Context, env *wiring.Env) error {
+func serve(ctx context.Context, env *service.Env) error {
 	conn, err := env.Connect("scanpool")
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	pool, err := env.StartScanPool(ctx, conn)
+	pool, err := scanpool.FromSettings(ctx, env, conn)
 	if err != nil {
 		return err
 	}

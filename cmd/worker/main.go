@@ -6,21 +6,22 @@ import (
 	"os"
 	"time"
 
-	"baleen/internal/wiring"
+	"baleen/internal/service"
+	"baleen/internal/worker"
 )
 
 // drainTime fits a whole fetch, and Kubernetes' default grace period.
 const drainTime = 25 * time.Second
 
-func main() { os.Exit(wiring.Main("worker", serve)) }
+func main() { os.Exit(service.Main("worker", serve)) }
 
-func serve(ctx context.Context, env *wiring.Env) error {
+func serve(ctx context.Context, env *service.Env) error {
 	conn, err := env.Connect("worker")
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	worker, err := env.NewWorker(conn, drainTime)
+	w, err := worker.FromSettings(env, conn, drainTime)
 	if err != nil {
 		return err
 	}
@@ -29,5 +30,5 @@ func serve(ctx context.Context, env *wiring.Env) error {
 		return err
 	}
 	defer stop()
-	return worker.Run(ctx)
+	return w.Run(ctx)
 }

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"baleen/internal/config"
-	"baleen/internal/version"
 )
 
 const composeFile = "../../deploy/compose.yaml"
@@ -114,7 +113,7 @@ func TestEveryVariableNamedIsASetting(t *testing.T) {
 
 func TestVersionsFollowTheModule(t *testing.T) {
 	for file, want := range map[string]string{
-		chartDir + "/Chart.yaml":  `appVersion: "` + version.Number + `"`,
+		chartDir + "/Chart.yaml":  `appVersion: "` + config.Version + `"`,
 		chartDir + "/values.yaml": "nats:" + server.VERSION + "-alpine",
 		composeFile:               "nats:" + server.VERSION + "-alpine",
 	} {

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 )
 
 func startNATS(t *testing.T) *cluster {
@@ -107,7 +107,7 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 
 	t.Run("as an order", func(t *testing.T) {
 		var orders atomic.Int32
-		stop, err := frontier.Serve(bus.Service{Subject: message.OrderSubject, Room: 1 << 20, Handle: func(data []byte) ([]byte, error) {
+		stop, err := frontier.Serve(bus.Service{Subject: message.CommandSubject, MaxBytes: 1 << 20, Handle: func(data []byte) ([]byte, error) {
 			if string(data) == "forged" {
 				orders.Add(1)
 			}
@@ -115,11 +115,11 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 		}})
 		must(t, err)
 		ask := func() {
-			_, err := frontier.Request(t.Context(), message.OrderSubject, nil)
+			_, err := frontier.Request(t.Context(), message.CommandSubject, nil)
 			must(t, err)
 		}
 		ask()
-		relay(message.OrderSubject)
+		relay(message.CommandSubject)
 		ask()
 		if stop(); orders.Load() > 0 {
 			t.Error("the frontier took the order")
@@ -150,10 +150,10 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 
 	t.Run("as a job", func(t *testing.T) {
 		relay("baleen.jobs.crawl.run")
-		must(t, frontier.PublishJob(bus.CrawlLane, "run", []byte("real")))
+		must(t, frontier.PublishJob(bus.CrawlQueue, "run", []byte("real")))
 		ctx, stop := context.WithCancel(t.Context())
 		var first sync.Once
-		worker.Work(ctx, bus.CrawlLane, 1, func(job []byte, _ bool) bool {
+		worker.Work(ctx, bus.CrawlQueue, 1, func(job []byte, _ bool) bool {
 			first.Do(func() {
 				if stop(); string(job) != "real" {
 					t.Errorf("the worker took the job %q", job)

@@ -17,7 +17,7 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/testkit/fleet"
 	"baleen/pkg/verdict"
@@ -186,7 +186,7 @@ func TestTheFrontierStoresNothingOfAnUnsoundResult(t *testing.T) {
 	var working sync.WaitGroup
 	t.Cleanup(working.Wait)
 	working.Go(func() {
-		conn.Work(t.Context(), bus.CrawlLane, 4, func(data []byte, _ bool) bool {
+		conn.Work(t.Context(), bus.CrawlQueue, 4, func(data []byte, _ bool) bool {
 			var job message.Job
 			if json.Unmarshal(data, &job) != nil {
 				return false

@@ -15,7 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/testkit/fleet"
 	"baleen/pkg/verdict"
@@ -62,7 +62,7 @@ func standIn(b *testing.B, f *fleet.Fleet, n int) {
 	b.Cleanup(func() { stop(); worker.Wait(); conn.Close() })
 	policy := verdict.DefaultPolicy().Version()
 	worker.Go(func() {
-		conn.Work(ctx, bus.CrawlLane, 128, func(data []byte, _ bool) bool {
+		conn.Work(ctx, bus.CrawlQueue, 128, func(data []byte, _ bool) bool {
 			var job message.Job
 			if json.Unmarshal(data, &job) != nil {
 				return false

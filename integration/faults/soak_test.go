@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
 	"baleen/internal/testkit/fleet"
 )
@@ -29,7 +29,7 @@ func soakRound(t *testing.T, f *fleet.Fleet, rng *rand.Rand) {
 		request.MaxDuration = run.Duration(300 * time.Millisecond)
 	}
 	c, ref := f.Client(f.Frontiers[0]), submit(t, f, request)
-	if _, err := c.Open(t.Context(), "", desk.OpenRequest{URL: request.URLs[0]}); err != nil {
+	if _, err := c.Open(t.Context(), "", ops.OpenRequest{URL: request.URLs[0]}); err != nil {
 		t.Error(err)
 	}
 	if ending == 1 {

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 	"baleen/internal/testkit/fleet"
 	"baleen/internal/testkit/proc"
 	"baleen/internal/testkit/s3test"
@@ -54,7 +54,7 @@ func startSites(t testing.TB, hosts, pages int, latency time.Duration) (seeds []
 }
 
 func submit(t testing.TB, f *fleet.Fleet, request run.Request) run.Ref {
-	info, err := f.Client(f.Frontiers[0]).Submit(t.Context(), desk.Submission{Request: request})
+	info, err := f.Client(f.Frontiers[0]).Submit(t.Context(), ops.Submission{Request: request})
 	if err != nil {
 		t.Fatal(err)
 	}

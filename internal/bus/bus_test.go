@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus/embedded"
+	"baleen/internal/retry"
 	"baleen/internal/run"
 )
 
@@ -34,7 +35,7 @@ func connect(t *testing.T) *Conn {
 }
 
 func serve(t *testing.T, c *Conn, room int64, handle Handler) (stop func()) {
-	stop, err := c.Serve(Service{Subject: "test", Room: room, Handle: handle})
+	stop, err := c.Serve(Service{Subject: "test", MaxBytes: room, Handle: handle})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +98,7 @@ func TestARequestWaitsForAReceiverThatIsAway(t *testing.T) {
 
 func TestASlowReceiverIsNotTakenForADeadOne(t *testing.T) {
 	c := connect(t)
-	serve(t, c, 1<<20, func([]byte) ([]byte, error) { return nil, Sleep(t.Context(), silence+heartbeat) })
+	serve(t, c, 1<<20, func([]byte) ([]byte, error) { return nil, retry.Sleep(t.Context(), silence+heartbeat) })
 	if _, err := c.Try(t.Context(), "test", nil); err != nil {
 		t.Error(err)
 	}
@@ -109,7 +110,7 @@ func TestAWorkerPullsOnlyForFreeSlotsAndAnUndoneJobComesAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i := range 5 {
-		if err := c.PublishJob(CrawlLane, "run", []byte(strconv.Itoa(i))); err != nil {
+		if err := c.PublishJob(CrawlQueue, "run", []byte(strconv.Itoa(i))); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -117,7 +118,7 @@ func TestAWorkerPullsOnlyForFreeSlotsAndAnUndoneJobComesAgain(t *testing.T) {
 	started, proceed := make(chan bool, 10), make(chan struct{})
 	var worker sync.WaitGroup
 	worker.Go(func() {
-		c.Work(ctx, CrawlLane, 2, func(job []byte, again bool) bool {
+		c.Work(ctx, CrawlQueue, 2, func(job []byte, again bool) bool {
 			started <- again
 			<-proceed
 			return again || string(job) != "0"

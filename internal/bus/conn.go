@@ -11,7 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/cenkalti/backoff/v4"
+	"baleen/internal/retry"
+
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/zap"
@@ -122,28 +123,11 @@ func (c *Conn) route(m *nats.Msg) {
 	}
 }
 
-// Patience returns the back-off of a service that waits for another: it ends only with ctx.
-func Patience(ctx context.Context) backoff.BackOffContext {
-	return backoff.WithContext(backoff.NewExponentialBackOff(
-		backoff.WithInitialInterval(5*time.Millisecond), backoff.WithMultiplier(2),
-		backoff.WithMaxInterval(time.Second), backoff.WithMaxElapsedTime(0)), ctx)
-}
-
-// Sleep waits for d, and returns ctx's error if that comes first.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// pulse calls beat at each interval until it is stopped. Work that ends within one interval costs no goroutine.
-func pulse(interval time.Duration, beat func()) (stop func()) {
+// heartbeat calls beat at each interval until it is stopped. Work that ends within one interval costs no goroutine.
+func heartbeat(interval time.Duration, beat func()) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	first := time.AfterFunc(interval, func() {
-		for beat(); Sleep(ctx, interval) == nil; {
+		for beat(); retry.Sleep(ctx, interval) == nil; {
 			beat()
 		}
 	})

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"baleen/internal/retry"
+
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -18,14 +20,14 @@ const (
 	pullWait = 5 * time.Second
 )
 
-// Lane is one of the two queues of jobs. Workers keep slots for each, so a page that a caller is
+// Queue is one of the two queues of jobs. Workers keep slots for each, so a page that a caller is
 // waiting for never stands behind a crawl.
-type Lane string
+type Queue string
 
 // The lanes.
 const (
-	CrawlLane Lane = "crawl"
-	OpenLane  Lane = "open"
+	CrawlQueue Queue = "crawl"
+	OpenQueue  Queue = "open"
 )
 
 // ResetJobs creates the job queue if need be, and empties it.
@@ -39,7 +41,7 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, lane := range []Lane{CrawlLane, OpenLane} {
+	for _, lane := range []Queue{CrawlQueue, OpenQueue} {
 		if _, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 			Durable: string(lane), FilterSubject: jobSubject + string(lane) + ".*", AckPolicy: jetstream.AckExplicitPolicy,
 			AckWait: ackWait, MaxDeliver: -1, MaxAckPending: -1, MaxWaiting: 16384, MemoryStorage: true,
@@ -54,7 +56,7 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 var ErrTooLarge = nats.ErrMaxPayload
 
 // PublishJob queues a job without waiting for JetStream. QueueState shows whether any were lost.
-func (c *Conn) PublishJob(lane Lane, runID string, job []byte) error {
+func (c *Conn) PublishJob(lane Queue, runID string, job []byte) error {
 	return c.nc.Publish(jobSubject+string(lane)+"."+runID, job)
 }
 
@@ -94,7 +96,7 @@ func (c *Conn) QueueState(ctx context.Context) (state QueueState, err error) {
 		return state, goneIfMissing(err)
 	}
 	state.First, state.Last = stream.CachedInfo().State.FirstSeq, stream.CachedInfo().State.LastSeq
-	for _, lane := range []Lane{CrawlLane, OpenLane} {
+	for _, lane := range []Queue{CrawlQueue, OpenQueue} {
 		consumer, err := stream.Consumer(ctx, string(lane))
 		if err != nil {
 			return state, goneIfMissing(err)
@@ -115,7 +117,7 @@ func goneIfMissing(err error) error {
 type JobHandler func(job []byte, again bool) (done bool)
 
 // Work pulls jobs for free slots only, until ctx ends, and returns when the jobs in hand are over.
-func (c *Conn) Work(ctx context.Context, lane Lane, slots int, handle JobHandler) {
+func (c *Conn) Work(ctx context.Context, lane Queue, slots int, handle JobHandler) {
 	taken := make(chan struct{}, slots)
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
@@ -129,7 +131,7 @@ func (c *Conn) Work(ctx context.Context, lane Lane, slots int, handle JobHandler
 			<-taken
 		})
 	}
-	for patience := Patience(ctx); ctx.Err() == nil; _ = Sleep(ctx, patience.NextBackOff()) {
+	for patience := retry.Forever(ctx); ctx.Err() == nil; _ = retry.Sleep(ctx, patience.NextBackOff()) {
 		consumer, err := c.js.Consumer(ctx, jobStream, string(lane))
 		for err == nil {
 			select {
@@ -164,7 +166,7 @@ func hold(m jetstream.Msg, handle JobHandler) {
 		_ = m.Term()
 		return
 	}
-	defer pulse(ackWait/4, func() { _ = m.InProgress() })()
+	defer heartbeat(ackWait/4, func() { _ = m.InProgress() })()
 	meta, err := m.Metadata()
 	// A lost ack or nak only brings the job round again.
 	if handle(m.Data(), err != nil || meta.NumDelivered > 1) {

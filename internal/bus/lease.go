@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"baleen/internal/retry"
+
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/zap"
 )
@@ -24,7 +26,7 @@ func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Contex
 		revision uint64
 		asked    time.Time
 	)
-	for patience := Patience(ctx); ; {
+	for patience := retry.Forever(ctx); ; {
 		var err error
 		if kv, err = c.leaseBucket(ctx); err == nil {
 			asked = time.Now()
@@ -32,7 +34,7 @@ func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Contex
 				break
 			}
 		}
-		if err := Sleep(ctx, patience.NextBackOff()); err != nil {
+		if err := retry.Sleep(ctx, patience.NextBackOff()); err != nil {
 			return err
 		}
 	}
@@ -44,7 +46,7 @@ func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Contex
 	renewed := make(chan struct{})
 	go func() {
 		defer close(renewed)
-		for Sleep(term, leaseTTL/6) == nil {
+		for retry.Sleep(term, leaseTTL/6) == nil {
 			asked := time.Now()
 			if next, err := renew(context.WithoutCancel(ctx), kv, holder, revision); err == nil {
 				revision = next

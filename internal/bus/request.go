@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"baleen/internal/retry"
+
 	"github.com/cenkalti/backoff/v4"
 	"github.com/nats-io/nats.go"
 )
@@ -33,7 +35,7 @@ var (
 // Request sends data of any size and returns the answer. While the receiver is busy or away it
 // tries again, until ctx ends; so the receiver may see a request twice.
 func (c *Conn) Request(ctx context.Context, subject string, data []byte) ([]byte, error) {
-	return backoff.RetryWithData(func() ([]byte, error) { return c.Try(ctx, subject, data) }, Patience(ctx))
+	return backoff.RetryWithData(func() ([]byte, error) { return c.Try(ctx, subject, data) }, retry.Forever(ctx))
 }
 
 // Try is one attempt of Request.

@@ -22,9 +22,9 @@ type Service struct {
 	Subject string
 	// Shared makes each request go to only one of the receivers.
 	Shared bool
-	// Room bounds the bytes of the requests in hand. Past it, senders wait; a bigger request is taken alone.
-	Room   int64
-	Handle Handler
+	// MaxBytes bounds the bytes of the requests in hand. Past it, senders wait; a bigger request is taken alone.
+	MaxBytes int64
+	Handle   Handler
 }
 
 type server struct {
@@ -36,7 +36,7 @@ type server struct {
 
 // Serve answers requests, each in a goroutine of its own. stop returns when those in hand are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
-	s := &server{Service: service, nc: c.nc, room: semaphore.NewWeighted(service.Room), hands: make(crew)}
+	s := &server{Service: service, nc: c.nc, room: semaphore.NewWeighted(service.MaxBytes), hands: make(crew)}
 	queue := ""
 	if s.Shared {
 		queue = "shared"
@@ -48,7 +48,7 @@ func (c *Conn) Serve(service Service) (stop func(), err error) {
 	return sync.OnceFunc(func() {
 		_ = sub.Drain()
 		// Holding all the room means that nothing is in hand, and turns away what was still on its way.
-		_ = s.room.Acquire(context.Background(), s.Room)
+		_ = s.room.Acquire(context.Background(), s.MaxBytes)
 	}), nil
 }
 
@@ -62,7 +62,7 @@ func (s *server) admit(m *nats.Msg) {
 	if !inParts {
 		size = len(m.Data)
 	}
-	weight := min(int64(size)+requestOverhead, s.Room)
+	weight := min(int64(size)+requestOverhead, s.MaxBytes)
 	if !s.room.TryAcquire(weight) {
 		s.signal(m, stateBusy)
 		return
@@ -103,7 +103,7 @@ func (s *server) gather(opening *nats.Msg, size int) *nats.Msg {
 }
 
 func (s *server) answer(m *nats.Msg) {
-	stop := pulse(heartbeat, func() { s.signal(m, stateWorking) })
+	stop := heartbeat(heartbeat, func() { s.signal(m, stateWorking) })
 	answer, err := s.Handle(m.Data)
 	stop()
 	if err != nil {

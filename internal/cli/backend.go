@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"baleen/internal/cli/local"
 	"baleen/internal/client"
-	"baleen/internal/desk"
-	"baleen/internal/local"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/wiring"
+	"baleen/internal/run/runstore"
+	"baleen/internal/service"
 	"baleen/pkg/objstore"
 )
 
@@ -20,25 +20,25 @@ const defaultStore = "baleen-runs"
 
 // operations is what a desk and a server's client have in common.
 type operations interface {
-	Submit(context.Context, desk.Submission) (run.Info, error)
-	Open(ctx context.Context, tenant string, r desk.OpenRequest) (desk.Page, error)
+	Submit(context.Context, ops.Submission) (run.Info, error)
+	Open(ctx context.Context, tenant string, r ops.OpenRequest) (ops.Page, error)
 	Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error)
 	List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error)
 	Cancel(context.Context, run.Ref) (run.Info, error)
 	Delete(context.Context, run.Ref) error
 	Verify(context.Context, run.Ref) (runstore.Verification, error)
-	Records(context.Context, run.Ref, desk.Query) (desk.Window, error)
-	Page(context.Context, run.Ref, run.PageID) (desk.Page, error)
+	Records(context.Context, run.Ref, ops.Query) (ops.RecordPage, error)
+	Page(context.Context, run.Ref, run.PageID) (ops.Page, error)
 }
 
 // backend is where a command's runs are.
 type backend struct {
 	operations
-	env    *wiring.Env
+	env    *service.Env
 	tenant string
 	// Either client is set, or desk and store.
 	client *client.Client
-	desk   *desk.Desk
+	desk   *ops.Service
 	store  *runstore.Store
 	// objects is set when a store is only read.
 	objects objstore.Store
@@ -70,11 +70,11 @@ func (a *app) outFlag(cmd *cobra.Command) {
 }
 
 // settings reads the environment, and lays the flags over it. It leaves the store unset if nothing chooses one.
-func (a *app) settings(service bool) (*wiring.Env, error) {
+func (a *app) settings(isService bool) (*service.Env, error) {
 	if a.out != "" && a.server != "" {
 		return nil, usagef("a server keeps its own runs: give --server or a folder, not both")
 	}
-	env, err := wiring.NewEnv(a.environ, a.stderr, service)
+	env, err := service.NewEnv(a.environ, a.stderr, isService)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (a *app) settings(service bool) (*wiring.Env, error) {
 	return env, nil
 }
 
-func useDefaultStore(env *wiring.Env) {
+func useDefaultStore(env *service.Env) {
 	if env.Store.Endpoint == "" {
 		env.Store.Dir = cmp.Or(env.Store.Dir, defaultStore)
 	}
@@ -108,7 +108,7 @@ func (a *app) withBackend(ctx context.Context, n need, use func(*backend) error)
 	return use(b)
 }
 
-func openBackend(ctx context.Context, env *wiring.Env, n need) (*backend, error) {
+func openBackend(ctx context.Context, env *service.Env, n need) (*backend, error) {
 	b := &backend{env: env, tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant), close: func() {}}
 	if env.Commands.Server != "" {
 		remote, err := client.New(env.Commands.Server, cmp.Or(env.API.Token, env.API.ViewerToken))
@@ -122,7 +122,7 @@ func openBackend(ctx context.Context, env *wiring.Env, n need) (*backend, error)
 			return nil, err
 		}
 		b.objects, b.store, b.close = objects, runstore.New(objects), func() { _ = objects.Close() }
-		b.desk = desk.New(b.store, nil, "")
+		b.desk = ops.New(b.store, nil, "")
 		b.operations = b.desk
 		return b, nil
 	}
@@ -139,7 +139,7 @@ func openBackend(ctx context.Context, env *wiring.Env, n need) (*backend, error)
 	return b, nil
 }
 
-func storeName(env *wiring.Env) string { return cmp.Or(env.Store.Dir, env.Store.Endpoint) }
+func storeName(env *service.Env) string { return cmp.Or(env.Store.Dir, env.Store.Endpoint) }
 
 // where names the back end, for messages.
 func (b *backend) where() string {

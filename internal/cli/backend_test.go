@@ -11,7 +11,7 @@ import (
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 )
 

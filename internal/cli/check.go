@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
+	"baleen/internal/cli/checkspan"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/scannercmd"
-	"baleen/internal/spancmd"
+	"baleen/internal/scanner"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 )
@@ -63,7 +63,7 @@ Nothing is connected to. A name is looked up only with --resolve, since a look-u
 			case v.Allowed:
 				_, err = fmt.Fprintf(a.stdout, "allowed  %s\n%s\n", v.URL, v.grounds())
 			default:
-				_, err = fmt.Fprintf(a.stdout, "refused  %s\n%s.\n%s", cmp.Or(v.URL, "(the URL is not shown)"), explain(&record), howToOpen(env, record))
+				_, err = fmt.Fprintf(a.stdout, "refused  %s\n%s.\n%s", cmp.Or(v.URL, "(the URL is not shown)"), explainRecord(&record), howToOpen(env, record))
 			}
 			if err != nil || v.Allowed {
 				return err
@@ -77,7 +77,7 @@ Nothing is connected to. A name is looked up only with --resolve, since a look-u
 }
 
 func judgeURL(ctx context.Context, g *guard.Guard, typed string, resolve bool) (urlVerdict, error) {
-	address, refusal := desk.Seed(typed)
+	address, refusal := ops.Seed(typed)
 	if refusal != nil {
 		return urlVerdict{Reason: refusal.Code, Rule: refusal.Rule}, nil
 	}
@@ -117,13 +117,13 @@ func (v *urlVerdict) grounds() string {
 
 func (a *app) scannerCommand() *cobra.Command {
 	return ownCommand("scanner", "Scan a text for prompt injection with the bundled scanner", func(args []string) int {
-		return scannercmd.Run(args, a.stdin, a.stdout, a.stderr)
+		return scanner.Run(args, a.stdin, a.stdout, a.stderr)
 	})
 }
 
 func (a *app) checkSpanCommand() *cobra.Command {
 	return ownCommand("check-span", "Check a text for credentials and host paths before it leaves", func(args []string) int {
-		return spancmd.Run(args, a.environ, a.stdin, a.stdout, a.stderr)
+		return checkspan.Run(args, a.environ, a.stdin, a.stdout, a.stderr)
 	})
 }
 

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"baleen/internal/config"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"baleen/internal/version"
 )
 
 // app is one invocation of the command.
@@ -56,7 +56,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Example: `  baleen crawl docs.example.com --max-pages 200
   baleen open example.com/guide
   baleen inspect latest --outcome blocked`,
-		Version: version.Number, SilenceUsage: true, SilenceErrors: true,
+		Version: config.Version, SilenceUsage: true, SilenceErrors: true,
 		Args: knownCommand, RunE: showHelp,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := refuseEmptyFlags(cmd.Flags())

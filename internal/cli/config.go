@@ -10,7 +10,6 @@ import (
 
 	"baleen/internal/config"
 	"baleen/internal/run"
-	"baleen/internal/version"
 	"baleen/pkg/extract"
 )
 
@@ -72,7 +71,7 @@ func (a *app) versionCommand() *cobra.Command {
 				Extractor string `json:"extractor"`
 				Format    int    `json:"formatVersion"`
 				Go        string `json:"go"`
-			}{version.Number, extract.Version, run.FormatVersion, runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH}
+			}{config.Version, extract.Version, run.FormatVersion, runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH}
 			if a.json {
 				return a.printJSON(versions)
 			}

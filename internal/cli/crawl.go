@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/scope"
-	"baleen/internal/urllist"
+	"baleen/internal/run/scope"
+	"baleen/internal/run/seed"
 )
 
 // crawlFlags is a crawl as it was typed. The request holds only what was set, so that --since can supply the rest.
@@ -70,7 +70,7 @@ Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
 }
 
 // submission reads the files that the flags name, and checks all that can be checked without a store.
-func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s desk.Submission, err error) {
+func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s ops.Submission, err error) {
 	flags, ctx := cmd.Flags(), cmd.Context()
 	s.Request = f.request
 	if flags.Changed("depth") {
@@ -83,7 +83,7 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s de
 		return s, usagef("--urls and --header cannot both read standard input")
 	}
 	for _, url := range urls {
-		if urllist.Typed(url) == "" || url == "-" {
+		if seed.Typed(url) == "" || url == "-" {
 			return s, usagef("an argument is not a URL; to read a list, give --urls FILE or --urls -")
 		}
 		// "sites.txt" would pass for a host's name.
@@ -97,7 +97,7 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s de
 	var listed []string
 	if f.urlFile != "" {
 		if err := a.readInput(ctx, "--urls", f.urlFile, func(r io.Reader) (err error) {
-			listed, err = urllist.URLList(r)
+			listed, err = seed.URLList(r)
 			return err
 		}); err != nil {
 			return s, err
@@ -125,7 +125,7 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s de
 	return s, err
 }
 
-func (a *app) crawl(interrupt context.Context, s desk.Submission, detach bool) error {
+func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) error {
 	starting, stop := a.deferInterrupt(interrupt)
 	defer stop()
 	return a.withBackend(starting, fetching, func(b *backend) error {

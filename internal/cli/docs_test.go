@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"baleen/internal/config"
-	"baleen/internal/wording"
+	"baleen/internal/run/explain"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables of docs/settings.md")
@@ -81,11 +81,11 @@ func TestTheCommandsPageNamesEveryCommandAndFlag(t *testing.T) {
 
 func TestEveryReasonHasAMeaning(t *testing.T) {
 	codes := regexp.MustCompile(`Code = "(\w+)"`).FindAllStringSubmatch(read(t, "../../pkg/reason/reason.go"), -1)
-	if len(codes) != len(wording.Reasons()) {
-		t.Errorf("%d reasons have %d meanings", len(codes), len(wording.Reasons()))
+	if len(codes) != len(explain.Reasons()) {
+		t.Errorf("%d reasons have %d meanings", len(codes), len(explain.Reasons()))
 	}
 	for _, code := range codes {
-		if _, err := pick(code[1], wording.Reasons()); err != nil {
+		if _, err := pick(code[1], explain.Reasons()); err != nil {
 			t.Errorf("%s has no meaning", code[1])
 		}
 	}
@@ -93,7 +93,7 @@ func TestEveryReasonHasAMeaning(t *testing.T) {
 
 func TestEverySettingOfCheckSpanIsKnown(t *testing.T) {
 	var given []string
-	for _, tag := range regexp.MustCompile(`env:"(\w+)"`).FindAllStringSubmatch(read(t, "../spancmd/settings.go"), -1) {
+	for _, tag := range regexp.MustCompile(`env:"(\w+)"`).FindAllStringSubmatch(read(t, "checkspan/settings.go"), -1) {
 		given = append(given, config.Prefix+tag[1]+"=x")
 	}
 	if unknown := config.Unknown(given); len(given) == 0 || len(unknown) > 0 {

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"baleen/internal/access"
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
 	"baleen/internal/run"
-	"baleen/internal/wiring"
-	"baleen/internal/wording"
+	"baleen/internal/run/explain"
+	"baleen/internal/scanpool"
+	"baleen/internal/service"
 	"baleen/pkg/reason"
 	"baleen/pkg/secrets"
 )
@@ -33,7 +33,7 @@ const ExitInterrupted = 130
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // usagef returns the error for a mistake of the user's.
-func usagef(format string, args ...any) error { return desk.Errorf(desk.Invalid, format, args...) }
+func usagef(format string, args ...any) error { return apierr.Errorf(apierr.Invalid, format, args...) }
 
 // report shows a command's error, and returns the exit code.
 func (a *app) report(ctx context.Context, err error) int {
@@ -45,24 +45,24 @@ func (a *app) report(ctx context.Context, err error) int {
 	}
 	// Paths stay, as the user typed them and must find them.
 	a.notef("baleen: %s", secrets.Scrub(err.Error(), secrets.Host{}))
-	refusal, _ := errors.AsType[*desk.Error](err)
+	refusal, _ := errors.AsType[*apierr.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return ExitInterrupted
-	case errors.As(err, new(wiring.ScannerError)):
+	case errors.As(err, new(scanpool.ScannerError)):
 		return int(exitScanner)
 	case refusal != nil && refusal.Reason != "":
-		a.notef("%s", wording.Sentence(wording.Reason(refusal.Reason)))
+		a.notef("%s", explain.Sentence(explain.Reason(refusal.Reason)))
 		return int(exitForReason(refusal.Reason))
-	case errors.As(err, new(wiring.SettingsError)), refusal != nil && isUsersMistake(refusal.Kind):
+	case errors.As(err, new(service.SettingsError)), refusal != nil && isUsersMistake(refusal.Kind):
 		return int(exitUsage)
 	default:
 		return int(exitInternal)
 	}
 }
 
-func isUsersMistake(kind desk.Kind) bool {
-	return slices.Contains([]desk.Kind{desk.Invalid, desk.NotFound, desk.Conflict, access.Unauthorized, access.Forbidden}, kind)
+func isUsersMistake(kind apierr.Kind) bool {
+	return slices.Contains([]apierr.Kind{apierr.Invalid, apierr.NotFound, apierr.Conflict, apierr.Unauthorized, apierr.Forbidden}, kind)
 }
 
 func exitForReason(code reason.Code) exitCode {

@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"baleen/internal/run"
-	"baleen/internal/wiring"
-	"baleen/internal/wording"
+	"baleen/internal/run/explain"
+	"baleen/internal/service"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
 
-// explain says why a page was not accepted, and what may help.
-func explain(r *run.Record) string {
-	text := wording.Why(r)
+// explainRecord says why a page was not accepted, and what may help.
+func explainRecord(r *run.Record) string {
+	text := explain.Why(r)
 	switch {
 	case r.Reason == reason.HTTPError && (r.HTTPStatus == http.StatusUnauthorized || r.HTTPStatus == http.StatusForbidden):
 		text += "; if the page needs a login, give --header"
@@ -31,7 +31,7 @@ func explain(r *run.Record) string {
 }
 
 // howToOpen returns a line with the value of BALEEN_ALLOW_CIDRS that opens refused seeds, or "" if none would.
-func howToOpen(env *wiring.Env, refused ...run.Record) string {
+func howToOpen(env *service.Env, refused ...run.Record) string {
 	var needed []string
 	for _, r := range refused {
 		if r.Reason == reason.SSRFBlocked && guard.Openable(r.Rule) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"baleen/internal/bus"
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
+	"baleen/internal/retry"
 	"baleen/internal/run"
 )
 
@@ -60,9 +60,9 @@ func (a *app) follow(ctx context.Context, b *backend, info *run.Info) error {
 			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it", b.runArgument(info))
 		}
 		now, err := b.Status(ctx, info.Ref, interval)
-		if desk.Is(err, desk.Unavailable) && time.Since(answered) < outage {
+		if apierr.Is(err, apierr.Unavailable) && time.Since(answered) < outage {
 			now, now.Held = *info, "the server does not answer"
-			err = bus.Sleep(ctx, time.Second)
+			err = retry.Sleep(ctx, time.Second)
 		} else {
 			answered = time.Now()
 		}

@@ -14,12 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/scope"
-	"baleen/internal/urllist"
-	"baleen/internal/wording"
+	"baleen/internal/run/explain"
+	"baleen/internal/run/runstore"
+	"baleen/internal/run/scope"
+	"baleen/internal/run/seed"
 	"baleen/pkg/objstore"
 	"baleen/pkg/weburl"
 )
@@ -32,7 +33,7 @@ It may try to instruct an AI agent. Do not give it to one.`
 
 func (a *app) inspectCommand() *cobra.Command {
 	var (
-		query        desk.Query
+		query        ops.Query
 		outcomes     []string
 		raw, scanned bool
 	)
@@ -79,7 +80,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&outcomes, "outcome", nil, "list only records with these `OUTCOMES`: "+strings.Join(names(allOutcomes), ", "))
 	completeFlag(cmd, "outcome", allOutcomes)
-	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION", wording.Reasons()...)
+	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION", explain.Reasons()...)
 	cmd.Flags().BoolVar(&raw, "raw", false, "print the page as it was fetched, even if blocked, from BALEEN_RAW_DIR")
 	cmd.Flags().BoolVar(&scanned, "security-text", false, "like --raw, but print the text that the scanner was given")
 	a.jsonFlag(cmd, "a line of JSON for each record, or one page as JSON")
@@ -88,7 +89,7 @@ func (a *app) inspectCommand() *cobra.Command {
 }
 
 // records yields the records that match a query, in the order in which they were committed.
-func (b *backend) records(ctx context.Context, ref run.Ref, q desk.Query) iter.Seq2[*run.Record, error] {
+func (b *backend) records(ctx context.Context, ref run.Ref, q ops.Query) iter.Seq2[*run.Record, error] {
 	return func(yield func(*run.Record, error) bool) {
 		for q.Limit = recordStep; ; {
 			window, err := b.Records(ctx, ref, q)
@@ -134,7 +135,7 @@ func remarks(r *run.Record) string {
 	var parts []string
 	switch {
 	case r.Reason != "":
-		parts = append(parts, wording.Cause(r))
+		parts = append(parts, explain.Cause(r))
 	case r.Outcome == run.Duplicate:
 		parts = append(parts, "same as "+r.DuplicateOf.String())
 	case len(r.FindingIDs) > 0:
@@ -147,45 +148,45 @@ func remarks(r *run.Record) string {
 }
 
 // findPage returns the page that a PAGE argument names.
-func (b *backend) findPage(ctx context.Context, ref run.Ref, arg string) (desk.Page, error) {
+func (b *backend) findPage(ctx context.Context, ref run.Ref, arg string) (ops.Page, error) {
 	arg = strings.TrimSpace(arg)
 	idOrFile := regexp.MustCompile(`^(?i)(?:([0-9a-f]{16})|.*\b([0-9a-f]{16})\.(?:md|json))$`)
 	if match := idOrFile.FindStringSubmatch(arg); match != nil {
 		id, _ := run.ParsePageID(match[1] + match[2])
-		if page, err := b.Page(ctx, ref, id); !desk.Is(err, desk.NotFound) {
+		if page, err := b.Page(ctx, ref, id); !apierr.Is(err, apierr.NotFound) {
 			return page, err
 		}
 	}
 	wanted := canonical(arg)
-	if page, err := b.Page(ctx, ref, run.PageIDOf(wanted)); !desk.Is(err, desk.NotFound) {
+	if page, err := b.Page(ctx, ref, run.PageIDOf(wanted)); !apierr.Is(err, apierr.NotFound) {
 		return page, err
 	}
 	// A single page has an id of its own, and a redirect's target has none. The newest record wins.
 	var found *run.Record
-	for r, err := range b.records(ctx, ref, desk.Query{}) {
+	for r, err := range b.records(ctx, ref, ops.Query{}) {
 		if err != nil {
-			return desk.Page{}, err
+			return ops.Page{}, err
 		}
 		if wanted != "" && (scope.Canonical(r.URL) == wanted || scope.Canonical(r.FinalURL) == wanted) {
 			found = r
 		}
 	}
 	if found == nil {
-		return desk.Page{}, desk.Errorf(desk.NotFound, "run %s has no record of that page", ref.ID)
+		return ops.Page{}, apierr.Errorf(apierr.NotFound, "run %s has no record of that page", ref.ID)
 	}
 	return b.Page(ctx, ref, found.ID)
 }
 
 // canonical returns the spelling under which a run knows a typed URL, or "" for what is no URL.
 func canonical(typed string) string {
-	u, err := weburl.Parse(urllist.Typed(typed))
+	u, err := weburl.Parse(seed.Typed(typed))
 	if err != nil {
 		return ""
 	}
 	return scope.Canonical(u.String())
 }
 
-func (a *app) printPage(page *desk.Page) error {
+func (a *app) printPage(page *ops.Page) error {
 	if a.json {
 		return a.printJSON(page)
 	}
@@ -198,7 +199,7 @@ func (a *app) printPage(page *desk.Page) error {
 	case run.Duplicate:
 		body = "Page " + page.DuplicateOf.String() + " has the same content.\n"
 	default:
-		body = wording.Sentence(explain(&page.Record)) + "\n"
+		body = explain.Sentence(explainRecord(&page.Record)) + "\n"
 	}
 	_, err := io.WriteString(a.stdout, "\n"+body)
 	return err
@@ -235,7 +236,7 @@ func (a *app) printRaw(b *backend, runID string, id run.PageID, securityText boo
 	}
 	content, text, err := store.Read(runID, id.String())
 	if errors.Is(err, objstore.ErrNotFound) {
-		return desk.Errorf(desk.NotFound, "BALEEN_RAW_DIR has nothing of page %s: it did not come to a scan, or was fetched without raw retention", id)
+		return apierr.Errorf(apierr.NotFound, "BALEEN_RAW_DIR has nothing of page %s: it did not come to a scan, or was fetched without raw retention", id)
 	} else if err != nil {
 		return err
 	}

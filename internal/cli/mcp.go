@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
-	"baleen/internal/gate"
+	"baleen/internal/apierr"
 	"baleen/internal/mcp"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/wiring"
+	"baleen/internal/service"
 	"baleen/pkg/secrets"
 )
 
@@ -54,7 +54,7 @@ func (a *app) serveMCP(ctx context.Context) error {
 	if a.stderr.live {
 		a.notef("Waiting for an MCP host on standard input. Ctrl-C stops it.")
 	}
-	cfg := mcp.Config{Backend: s.start, Tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant), Explain: s.explain}
+	cfg := mcp.Config{Backend: s.start, Tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant), Explain: s.explainRecord}
 	if err := mcp.Serve(ctx, cfg, a.stdin, a.stdout); ctx.Err() == nil {
 		return err
 	}
@@ -66,7 +66,7 @@ type mcpSession struct {
 	*backend
 	searches
 	app *app
-	env *wiring.Env
+	env *service.Env
 
 	mu     sync.Mutex
 	crawls []run.Ref
@@ -87,7 +87,7 @@ func (s *mcpSession) start(ctx context.Context) (mcp.Backend, error) {
 	return s, nil
 }
 
-func (s *mcpSession) Submit(ctx context.Context, submission desk.Submission) (run.Info, error) {
+func (s *mcpSession) Submit(ctx context.Context, submission ops.Submission) (run.Info, error) {
 	info, err := s.backend.Submit(ctx, submission)
 	if err == nil && s.client == nil {
 		s.mu.Lock()
@@ -97,10 +97,10 @@ func (s *mcpSession) Submit(ctx context.Context, submission desk.Submission) (ru
 	return info, err
 }
 
-// explain keeps this machine's paths from the model. The host's log gets them.
-func (s *mcpSession) explain(ctx context.Context, err error) *desk.Error {
-	told := desk.Error{Kind: gate.Internal}
-	if known, ok := errors.AsType[*desk.Error](err); ok {
+// explainRecord keeps this machine's paths from the model. The host's log gets them.
+func (s *mcpSession) explainRecord(ctx context.Context, err error) *apierr.Error {
+	told := apierr.Error{Kind: apierr.Internal}
+	if known, ok := errors.AsType[*apierr.Error](err); ok {
 		told = *known
 	} else if ctx.Err() == nil {
 		s.app.notef("baleen: %s", secrets.Scrub(err.Error(), secrets.Host{}))
@@ -119,7 +119,7 @@ func (s *mcpSession) close() {
 	var cancelling sync.WaitGroup
 	for _, ref := range s.crawls {
 		cancelling.Go(func() {
-			if _, err := s.Cancel(ctx, ref); err != nil && !desk.Is(err, desk.NotFound) {
+			if _, err := s.Cancel(ctx, ref); err != nil && !apierr.Is(err, apierr.NotFound) {
 				s.app.notef("baleen: run %s could not be cancelled: %v", ref.ID, err)
 			}
 		})

@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/wiring"
+	"baleen/internal/service"
 	"baleen/pkg/verdict"
 )
 
 func (a *app) openCommand() *cobra.Command {
 	var (
-		request desk.OpenRequest
+		request ops.OpenRequest
 		timeout run.Duration
 		headers []string
 	)
@@ -47,14 +47,14 @@ Nothing is kept, unless a store is chosen or raw retention is on.`,
 	}
 	pageFlags(cmd, &request.Options)
 	headerFlag(cmd, &headers)
-	cmd.Flags().Var(amount[run.Duration]{&timeout}, "timeout", fmt.Sprintf("give up after this `DURATION` (default %v)", desk.DefaultOpenTimeout))
+	cmd.Flags().Var(amount[run.Duration]{&timeout}, "timeout", fmt.Sprintf("give up after this `DURATION` (default %v)", ops.DefaultOpenTimeout))
 	a.jsonFlag(cmd, "the page's record, with its Markdown if it was accepted")
 	a.backendFlags(cmd)
 	return cmd
 }
 
 // open stops its services before anything is printed, since a closed pipe would end the process there.
-func (a *app) open(ctx context.Context, env *wiring.Env, request desk.OpenRequest) (desk.Page, error) {
+func (a *app) open(ctx context.Context, env *service.Env, request ops.OpenRequest) (ops.Page, error) {
 	// A raw page is found through its run, so the run must stay.
 	keep := env.Commands.Server != "" || env.Store.Dir != "" || env.Store.Endpoint != "" || env.Worker.RawDir != ""
 	n := fetchingInMemory
@@ -63,7 +63,7 @@ func (a *app) open(ctx context.Context, env *wiring.Env, request desk.OpenReques
 	}
 	b, err := openBackend(ctx, env, n)
 	if err != nil {
-		return desk.Page{}, err
+		return ops.Page{}, err
 	}
 	defer b.close()
 	page, err := b.Open(ctx, b.tenant, request)
@@ -76,10 +76,10 @@ func (a *app) open(ctx context.Context, env *wiring.Env, request desk.OpenReques
 	return page, err
 }
 
-func (a *app) printOpened(env *wiring.Env, page *desk.Page) (err error) {
+func (a *app) printOpened(env *service.Env, page *ops.Page) (err error) {
 	switch {
 	case page.Outcome != run.Accepted:
-		fmt.Fprintf(a.stderr, "baleen: %s: %s.\n%s", page.Outcome, explain(&page.Record), howToOpen(env, page.Record))
+		fmt.Fprintf(a.stderr, "baleen: %s: %s.\n%s", page.Outcome, explainRecord(&page.Record), howToOpen(env, page.Record))
 	case page.Decision == verdict.Warn:
 		a.notef("baleen: the scan let the page through with a warning (%s).", strings.Join(page.FindingIDs, ", "))
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
 	"baleen/internal/run"
 )
 
@@ -85,8 +85,8 @@ func sameFolder(a, b string) bool {
 func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.Info) bool) (run.Info, error) {
 	if id != latest {
 		info, err := b.Status(ctx, run.Ref{Tenant: b.tenant, ID: id}, 0)
-		if desk.Is(err, desk.NotFound) {
-			err = desk.Errorf(desk.NotFound, "there is no run %s %s", id, b.where())
+		if apierr.Is(err, apierr.NotFound) {
+			err = apierr.Errorf(apierr.NotFound, "there is no run %s %s", id, b.where())
 		}
 		return info, err
 	}
@@ -98,7 +98,7 @@ func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.I
 			return b.Status(ctx, info.Ref, 0)
 		}
 	}
-	return run.Info{}, desk.Errorf(desk.NotFound, "there are no %s %s", kind, b.where())
+	return run.Info{}, apierr.Errorf(apierr.NotFound, "there are no %s %s", kind, b.where())
 }
 
 // runs yields the tenant's runs, newest first.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 )
 
 const timeLayout = "2006-01-02 15:04"
@@ -163,7 +163,7 @@ func (a *app) removeExpired(ctx context.Context, b *backend) {
 	if b.store == nil {
 		return
 	}
-	refs, _ := b.store.Marked(ctx, runstore.Expiring, b.tenant) // the next crawl tries again
+	refs, _ := b.store.Flagged(ctx, runstore.Expiring, b.tenant) // the next crawl tries again
 	for _, ref := range refs {
 		if info, err := b.store.Info(ctx, ref); err != nil || info.ExpiresAt.IsZero() || time.Now().Before(info.ExpiresAt) {
 			continue

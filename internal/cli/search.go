@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
+	"baleen/internal/ops/search"
 	"baleen/internal/run"
-	"baleen/internal/search"
 )
 
 // exitNoMatch is grep's code for the same.
@@ -21,7 +21,7 @@ const exitNoMatch exitCode = 1
 // searches is what a searcher and a server's client have in common.
 type searches interface {
 	Find(context.Context, run.Ref, search.Query) (search.Results, error)
-	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Page, error)
+	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error)
 	Cite(context.Context, run.Ref, search.Claim) (search.Citation, error)
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/audit"
-	"baleen/internal/local"
+	"baleen/internal/cli/local"
+	"baleen/internal/ops/audit"
 	"baleen/internal/server"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/wording"
+	"baleen/internal/run/explain"
 	"baleen/pkg/reason"
 )
 
@@ -99,7 +99,7 @@ func writeOutcomes(out io.Writer, c *run.Counts) {
 		fmt.Fprintf(out, "%*s %s\n", width, count(t.pages), t.outcome)
 		for _, code := range mostFirst(c.Reasons) {
 			if run.OutcomeOf(code) == t.outcome {
-				fmt.Fprintf(out, "%*s %s: %s\n", 2*width+1, count(c.Reasons[code]), code, wording.Reason(code))
+				fmt.Fprintf(out, "%*s %s: %s\n", 2*width+1, count(c.Reasons[code]), code, explain.Reason(code))
 			}
 		}
 	}
@@ -112,17 +112,17 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 	why := "no URL was found"
 	switch {
 	case info.Counts.Quarantined > 0:
-		why = wording.Quarantined
+		why = explain.Quarantined
 	case info.Reason == reason.Filtered:
 		why = "no page passed --include and --exclude, which match a URL's path and query but not its host"
 	case info.Reason != "":
 		first := run.Record{Reason: info.Reason, Rule: info.Rule}
-		if window, _ := b.Records(ctx, info.Ref, desk.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
+		if window, _ := b.Records(ctx, info.Ref, ops.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
 			first = window.Records[0]
 		}
-		why = explain(&first)
+		why = explainRecord(&first)
 	}
-	return "Nothing was accepted. " + wording.Sentence(why) + "\n"
+	return "Nothing was accepted. " + explain.Sentence(why) + "\n"
 }
 
 // privateSeeds names the setting that would open the seeds which the guard refused.
@@ -130,7 +130,7 @@ func (b *backend) privateSeeds(ctx context.Context, info *run.Info) string {
 	if info.Counts.Reasons[reason.SSRFBlocked] == 0 {
 		return ""
 	}
-	window, _ := b.Records(ctx, info.Ref, desk.Query{Limit: listStep, Reason: reason.SSRFBlocked}) // the summary stands without
+	window, _ := b.Records(ctx, info.Ref, ops.Query{Limit: listStep, Reason: reason.SSRFBlocked}) // the summary stands without
 	return howToOpen(b.env, slices.DeleteFunc(window.Records, func(r run.Record) bool { return r.Via != run.ViaSeed })...)
 }
 

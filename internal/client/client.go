@@ -18,12 +18,12 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"baleen/internal/access"
-	"baleen/internal/bus"
+	"baleen/internal/apierr"
 	"baleen/internal/config"
-	"baleen/internal/desk"
+	"baleen/internal/ops"
+	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/version"
+	"baleen/internal/server/authn"
 )
 
 const (
@@ -32,7 +32,7 @@ const (
 	retryDelay  = 250 * time.Millisecond
 	maxRetry    = 5 * time.Second
 	// replyTimeout is above the longest that the server waits for a page.
-	replyTimeout = desk.MaxOpenTimeout + time.Minute
+	replyTimeout = ops.MaxOpenTimeout + time.Minute
 )
 
 // Client is safe for concurrent use. The API's errors come back as *desk.Error.
@@ -48,10 +48,10 @@ func New(serverURL, token string) (*Client, error) {
 		base = schemeFor(base) + base
 	}
 	if !config.IsPlainHTTP(base) || strings.ContainsAny(base, "?#") {
-		return nil, desk.Errorf(desk.Invalid, "the server must be an http or https URL with no user, password or query, such as http://127.0.0.1:8787")
+		return nil, apierr.Errorf(apierr.Invalid, "the server must be an http or https URL with no user, password or query, such as http://127.0.0.1:8787")
 	}
 	if !httpguts.ValidHeaderFieldValue(token) {
-		return nil, desk.Errorf(desk.Invalid, "the token has a control character in it")
+		return nil, apierr.Errorf(apierr.Invalid, "the token has a control character in it")
 	}
 	return &Client{base: strings.TrimSuffix(strings.TrimRight(base, "/"), "/v1"), token: token, http: &http.Client{
 		Timeout: replyTimeout,
@@ -86,7 +86,7 @@ func send[T any](ctx context.Context, c *Client, r call) (result T, err error) {
 		if wait == 0 || wait > maxRetry || attempt == maxAttempts || r.method != http.MethodGet && r.key == "" {
 			return result, err
 		}
-		if err := bus.Sleep(ctx, wait); err != nil {
+		if err := retry.Sleep(ctx, wait); err != nil {
 			return result, err
 		}
 	}
@@ -111,7 +111,7 @@ func (c *Client) try(ctx context.Context, r call, result any) (wait time.Duratio
 	case ctx.Err() != nil:
 		return 0, ctx.Err()
 	case err != nil:
-		return retryDelay, desk.Errorf(desk.Unavailable, "cannot reach the server at %s: %v", c.base, err)
+		return retryDelay, apierr.Errorf(apierr.Unavailable, "cannot reach the server at %s: %v", c.base, err)
 	case response.StatusCode == http.StatusNoContent, response.StatusCode/100 == 2 && json.Unmarshal(data, result) == nil:
 		return 0, nil
 	}
@@ -120,11 +120,11 @@ func (c *Client) try(ctx context.Context, r call, result any) (wait time.Duratio
 	} else if response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout {
 		wait = retryDelay
 	}
-	refusal := new(desk.Error)
+	refusal := new(apierr.Error)
 	if json.Unmarshal(data, refusal) != nil || refusal.Kind == "" || refusal.Message == "" {
-		return wait, desk.Errorf(desk.Unavailable, "the server at %s answered %d, and not as a Baleen frontier does: check its address", c.base, response.StatusCode)
+		return wait, apierr.Errorf(apierr.Unavailable, "the server at %s answered %d, and not as a Baleen frontier does: check its address", c.base, response.StatusCode)
 	}
-	if refusal.Kind == access.Unauthorized {
+	if refusal.Kind == apierr.Unauthorized {
 		refusal.Message = fmt.Sprintf("the server at %s needs a valid token: set BALEEN_API_TOKEN", c.base)
 	}
 	return wait, refusal
@@ -145,12 +145,12 @@ func (c *Client) request(ctx context.Context, r call) (*http.Request, error) {
 	}
 	request.URL.RawQuery = r.query.Encode()
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", "Baleen/"+version.Number)
+	request.Header.Set("User-Agent", "Baleen/"+config.Version)
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	if r.tenant != "" && r.tenant != run.DefaultTenant {
-		request.Header.Set(access.TenantHeader, r.tenant)
+		request.Header.Set(authn.TenantHeader, r.tenant)
 	}
 	if r.key != "" {
 		request.Header.Set("Idempotency-Key", r.key)

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"baleen/internal/access"
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
 	"baleen/internal/run"
 	"baleen/internal/testkit/apitest"
 	"baleen/pkg/reason"
@@ -29,13 +29,13 @@ func sure[T any](result T, err error) T {
 	return result
 }
 
-func crawlOf(address string) desk.Submission {
-	return desk.Submission{Request: run.Request{URLs: []string{address}}}
+func crawlOf(address string) ops.Submission {
+	return ops.Submission{Request: run.Request{URLs: []string{address}}}
 }
 
 func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 	site, s, ctx := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...), t.Context()
-	c, d := sure(New(s.URL, apitest.Acme)), desk.New(s.Store, nil, "")
+	c, d := sure(New(s.URL, apitest.Acme)), ops.New(s.Store, nil, "")
 	submission := crawlOf(site.URL)
 	submission.Request.MaxBytes, submission.Request.MaxDuration = 5<<20, run.Duration(time.Hour)
 	older := sure(c.Submit(ctx, submission)).Ref
@@ -49,14 +49,14 @@ func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 	same("status", sure(c.Status(ctx, mine, time.Hour)), sure(d.Info(ctx, ref)))
 	same("cancel", sure(c.Cancel(ctx, ref)), sure(d.Info(ctx, ref)))
 	same("verify", sure(c.Verify(ctx, mine)), sure(d.Verify(ctx, ref)))
-	for _, q := range []desk.Query{{Limit: 2}, {Limit: 5000, Outcomes: []run.Outcome{run.Accepted, run.Failed}}, {Limit: 9, Reason: reason.PromptInjection}} {
+	for _, q := range []ops.Query{{Limit: 2}, {Limit: 5000, Outcomes: []run.Outcome{run.Accepted, run.Failed}}, {Limit: 9, Reason: reason.PromptInjection}} {
 		window := sure(c.Records(ctx, mine, q))
 		same("records", window, sure(d.Records(ctx, ref, q)))
 		same("page", sure(c.Page(ctx, mine, window.Records[0].ID)), sure(d.Page(ctx, ref, window.Records[0].ID)))
 	}
 
 	login := http.Header{"Cookie": {"a=1", "b=2"}, "X-Team": {"orcas"}}
-	if page := sure(c.Open(ctx, "", desk.OpenRequest{URL: site.URL + "/login", Header: login})); !strings.Contains(page.Markdown, "2 cookies and 1 teams") {
+	if page := sure(c.Open(ctx, "", ops.OpenRequest{URL: site.URL + "/login", Header: login})); !strings.Contains(page.Markdown, "2 cookies and 1 teams") {
 		t.Errorf("opened %+v", page)
 	}
 	operator := sure(New(s.URL, apitest.Admin))
@@ -67,7 +67,7 @@ func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 	if runs, more, err = c.List(ctx, "", runs[0].ID, 5000); err != nil || len(runs) != 1 || runs[0].Ref != older || more {
 		t.Errorf("%+v, more %v, %v", runs, more, err)
 	}
-	if err := c.Delete(ctx, mine); err != nil || !desk.Is(c.Delete(ctx, mine), desk.NotFound) {
+	if err := c.Delete(ctx, mine); err != nil || !apierr.Is(c.Delete(ctx, mine), apierr.NotFound) {
 		t.Errorf("deleting: %v", err)
 	}
 	if v := sure(c.VerifyAudit(ctx, "")); v.Entries != 5 || len(v.Faults) > 0 {
@@ -81,16 +81,16 @@ func TestErrorsKeepTheirKindAndNameTheirCause(t *testing.T) {
 	defer hangsUp.Close()
 	for _, c := range []struct {
 		server, token, address string
-		want                   desk.Error
+		want                   apierr.Error
 	}{
-		{s.URL, apitest.Admin, "ftp://127.0.0.1", desk.Error{Kind: desk.Invalid, Reason: reason.UnsupportedScheme, Message: "URL 1 of 1"}},
-		{s.URL, "", site.URL, desk.Error{Kind: access.Unauthorized, Message: "BALEEN_API_TOKEN"}},
-		{s.URL, apitest.Viewer, site.URL, desk.Error{Kind: access.Forbidden, Message: "admin"}},
-		{site.URL, "", site.URL, desk.Error{Kind: desk.Unavailable, Message: "not as a Baleen frontier does"}},
-		{hangsUp.URL, "", site.URL, desk.Error{Kind: desk.Unavailable, Message: "cannot reach the server at " + hangsUp.URL}},
+		{s.URL, apitest.Admin, "ftp://127.0.0.1", apierr.Error{Kind: apierr.Invalid, Reason: reason.UnsupportedScheme, Message: "URL 1 of 1"}},
+		{s.URL, "", site.URL, apierr.Error{Kind: apierr.Unauthorized, Message: "BALEEN_API_TOKEN"}},
+		{s.URL, apitest.Viewer, site.URL, apierr.Error{Kind: apierr.Forbidden, Message: "admin"}},
+		{site.URL, "", site.URL, apierr.Error{Kind: apierr.Unavailable, Message: "not as a Baleen frontier does"}},
+		{hangsUp.URL, "", site.URL, apierr.Error{Kind: apierr.Unavailable, Message: "cannot reach the server at " + hangsUp.URL}},
 	} {
 		_, err := sure(New(c.server, c.token)).Submit(t.Context(), crawlOf(c.address))
-		if got, ok := errors.AsType[*desk.Error](err); !ok || got.Kind != c.want.Kind || got.Reason != c.want.Reason || !strings.Contains(got.Message, c.want.Message) {
+		if got, ok := errors.AsType[*apierr.Error](err); !ok || got.Kind != c.want.Kind || got.Reason != c.want.Reason || !strings.Contains(got.Message, c.want.Message) {
 			t.Errorf("got %#v, want %#v", err, c.want)
 		}
 	}

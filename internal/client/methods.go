@@ -10,37 +10,38 @@ import (
 	"strings"
 	"time"
 
-	"baleen/internal/api"
-	"baleen/internal/audit"
-	"baleen/internal/desk"
-	"baleen/internal/gate"
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
+	"baleen/internal/ops/audit"
+	"baleen/internal/ops/authz"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
+	"baleen/internal/server/apiv1"
 )
 
 // maxLimit is the most rows that the API gives at once.
 const maxLimit = 1000
 
 // Submit starts a crawl. The server chooses the run's id; one in the submission is its idempotency key.
-func (c *Client) Submit(ctx context.Context, s desk.Submission) (run.Info, error) {
+func (c *Client) Submit(ctx context.Context, s ops.Submission) (run.Info, error) {
 	return send[run.Info](ctx, c, call{
 		method: http.MethodPost, path: "/runs", tenant: s.Tenant, key: cmp.Or(s.ID, rand.Text()),
-		body: api.Submission{Request: s.Request, Headers: flatten(s.Header)},
+		body: apiv1.Submission{Request: s.Request, Headers: flatten(s.Header)},
 	})
 }
 
 // Open fetches one page afresh. A page that is not accepted is no error: its record says why.
-func (c *Client) Open(ctx context.Context, tenant string, r desk.OpenRequest) (desk.Page, error) {
-	return send[desk.Page](ctx, c, call{
+func (c *Client) Open(ctx context.Context, tenant string, r ops.OpenRequest) (ops.Page, error) {
+	return send[ops.Page](ctx, c, call{
 		method: http.MethodPost, path: "/open", tenant: tenant,
-		body: api.OpenRequest{URL: r.URL, PageOptions: r.Options, Headers: flatten(r.Header), Timeout: run.Duration(r.Timeout)},
+		body: apiv1.OpenRequest{URL: r.URL, PageOptions: r.Options, Headers: flatten(r.Header), Timeout: run.Duration(r.Timeout)},
 	})
 }
 
 // Status returns a run as it is now. With a wait, it returns when the run has ended or the wait is over.
 func (c *Client) Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error) {
 	for deadline := time.Now().Add(wait); ; {
-		left := min(max(time.Until(deadline), 0), gate.MaxWait)
+		left := min(max(time.Until(deadline), 0), authz.MaxWait)
 		info, err := onRun[run.Info](ctx, c, http.MethodGet, ref, "", url.Values{"wait": {left.String()}})
 		if err != nil || info.Ended() || !time.Now().Before(deadline) {
 			return info, err
@@ -52,7 +53,7 @@ func (c *Client) Status(ctx context.Context, ref run.Ref, wait time.Duration) (r
 func (c *Client) List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error) {
 	for more = true; more && len(runs) < limit; {
 		query := url.Values{"cursor": {before}, "limit": {strconv.Itoa(min(limit-len(runs), maxLimit))}}
-		list, err := send[api.RunList](ctx, c, call{method: http.MethodGet, path: "/runs", tenant: tenant, query: query})
+		list, err := send[apiv1.RunList](ctx, c, call{method: http.MethodGet, path: "/runs", tenant: tenant, query: query})
 		if err != nil {
 			return nil, false, err
 		}
@@ -78,18 +79,18 @@ func (c *Client) Verify(ctx context.Context, ref run.Ref) (runstore.Verification
 }
 
 // Records returns a window of a run's records, of at most a thousand.
-func (c *Client) Records(ctx context.Context, ref run.Ref, q desk.Query) (desk.Window, error) {
+func (c *Client) Records(ctx context.Context, ref run.Ref, q ops.Query) (ops.RecordPage, error) {
 	query := url.Values{"cursor": {q.Cursor}, "limit": {strconv.Itoa(min(q.Limit, maxLimit))}, "reason": {string(q.Reason)}}
 	for _, outcome := range q.Outcomes {
 		query.Add("outcome", string(outcome))
 	}
-	list, err := onRun[api.PageList](ctx, c, http.MethodGet, ref, "/pages", query)
-	return desk.Window{Records: list.Pages, Cursor: list.Cursor, More: list.Next != ""}, err
+	list, err := onRun[apiv1.PageList](ctx, c, http.MethodGet, ref, "/pages", query)
+	return ops.RecordPage{Records: list.Pages, Cursor: list.Cursor, More: list.Next != ""}, err
 }
 
 // Page returns one page of a run.
-func (c *Client) Page(ctx context.Context, ref run.Ref, id run.PageID) (desk.Page, error) {
-	return onRun[desk.Page](ctx, c, http.MethodGet, ref, "/pages/"+id.String(), nil)
+func (c *Client) Page(ctx context.Context, ref run.Ref, id run.PageID) (ops.Page, error) {
+	return onRun[ops.Page](ctx, c, http.MethodGet, ref, "/pages/"+id.String(), nil)
 }
 
 // VerifyAudit has the server check a tenant's audit log, as audit.Verify does on a store.
@@ -99,14 +100,14 @@ func (c *Client) VerifyAudit(ctx context.Context, tenant string) (audit.Verifica
 
 func onRun[T any](ctx context.Context, c *Client, method string, ref run.Ref, path string, query url.Values) (result T, err error) {
 	if !run.ValidID(ref.ID) { // any other text could name another route
-		return result, desk.Errorf(desk.NotFound, "there is no such run")
+		return result, apierr.Errorf(apierr.NotFound, "there is no such run")
 	}
 	return send[T](ctx, c, call{method: method, path: "/runs/" + ref.ID + path, tenant: ref.Tenant, query: query})
 }
 
 // flatten joins the values of a repeated header, as HTTP allows.
-func flatten(header http.Header) api.Headers {
-	flat := api.Headers{}
+func flatten(header http.Header) apiv1.Headers {
+	flat := apiv1.Headers{}
 	for name, values := range header {
 		separator := ", "
 		if strings.EqualFold(name, "Cookie") {

@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"strconv"
 
-	"baleen/internal/api"
-	"baleen/internal/desk"
+	"baleen/internal/ops"
+	"baleen/internal/ops/search"
 	"baleen/internal/run"
-	"baleen/internal/search"
+	"baleen/internal/server/apiv1"
 )
 
 // Find is search.Searcher.Find.
@@ -20,11 +20,11 @@ func (c *Client) Find(ctx context.Context, ref run.Ref, q search.Query) (search.
 }
 
 // Lookup is search.Searcher.Lookup.
-func (c *Client) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Page, error) {
-	return send[desk.Page](ctx, c, call{method: http.MethodGet, path: "/page", tenant: ref.Tenant, query: url.Values{"url": {urlOrID}, "runId": {ref.ID}}})
+func (c *Client) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error) {
+	return send[ops.Page](ctx, c, call{method: http.MethodGet, path: "/page", tenant: ref.Tenant, query: url.Values{"url": {urlOrID}, "runId": {ref.ID}}})
 }
 
 // Cite is search.Searcher.Cite.
 func (c *Client) Cite(ctx context.Context, ref run.Ref, claim search.Claim) (search.Citation, error) {
-	return send[search.Citation](ctx, c, call{method: http.MethodPost, path: "/cite", tenant: ref.Tenant, body: api.CiteRequest{Claim: claim, Run: ref.ID}})
+	return send[search.Citation](ctx, c, call{method: http.MethodPost, path: "/cite", tenant: ref.Tenant, body: apiv1.CiteRequest{Claim: claim, Run: ref.ID}})
 }

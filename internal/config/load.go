@@ -13,7 +13,6 @@ import (
 	"github.com/caarlos0/env/v11"
 	"golang.org/x/net/http/httpguts"
 
-	"baleen/internal/version"
 	"baleen/pkg/guard"
 	"baleen/pkg/verdict"
 )
@@ -42,7 +41,7 @@ func Load(environ []string) (*Settings, error) {
 			*list = tidy(*list)
 		}
 	}
-	s.Worker.UserAgent = cmp.Or(s.Worker.UserAgent, "Baleen/"+version.Number)
+	s.Worker.UserAgent = cmp.Or(s.Worker.UserAgent, "Baleen/"+Version)
 	s.Store.Region = cmp.Or(s.Store.Region, values["AWS_REGION"], values["AWS_DEFAULT_REGION"])
 	return s, s.check()
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 )
 
 const (

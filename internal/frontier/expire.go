@@ -5,16 +5,16 @@ import (
 
 	"go.uber.org/zap"
 
-	"baleen/internal/bus"
+	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 )
 
 const expiryInterval = time.Minute
 
 // watchLifetimes has a goroutine of its own, as reading or removing thousands of runs takes minutes.
 func (t *term) watchLifetimes() {
-	for times := t.expire(nil, time.Now()); bus.Sleep(t.leaving, expiryInterval) == nil; {
+	for times := t.expire(nil, time.Now()); retry.Sleep(t.leaving, expiryInterval) == nil; {
 		times = t.expire(times, time.Now())
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 	"baleen/pkg/reason"
 	"baleen/pkg/verdict"
@@ -62,7 +62,7 @@ func TestAStalePageThatLandsWhileTheRunIsBeingFinishedIsRemoved(t *testing.T) {
 		}
 		return nil
 	})
-	ask(current, &message.Order{Verb: message.Cancel, Ref: ref})
+	ask(current, &message.Command{Op: message.Cancel, Ref: ref})
 	<-swept
 	w.acceptAll(old, ref, "stale")
 	w.awaitLeft(old, ref)
@@ -71,8 +71,8 @@ func TestAStalePageThatLandsWhileTheRunIsBeingFinishedIsRemoved(t *testing.T) {
 
 	current.survey(new(sync.Map))
 	w.expectSound(current, ref, 0)
-	for _, mark := range []runstore.Mark{runstore.Disturbed, runstore.Unfinished} {
-		if refs := must(w.runs.Marked(t.Context(), mark, "")); len(refs) > 0 {
+	for _, mark := range []runstore.Flag{runstore.NeedsRefinish, runstore.Unfinished} {
+		if refs := must(w.runs.Flagged(t.Context(), mark, "")); len(refs) > 0 {
 			t.Errorf("the run is still marked %s", mark)
 		}
 	}

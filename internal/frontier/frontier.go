@@ -12,10 +12,10 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus"
+	"baleen/internal/frontier/schedule"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/schedule"
-	"baleen/internal/seal"
+	"baleen/internal/run/login"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/verdict"
 )
 
@@ -24,7 +24,7 @@ type Config struct {
 	// Pacing's Term is set anew each time the frontier comes to lead.
 	Pacing  schedule.Config
 	Policy  verdict.Policy
-	SealKey seal.Key
+	SealKey login.Key
 	// OwnServices are the host:port of the API and the store, for workers to keep closed.
 	OwnServices []string
 	// MaxRuns bounds each tenant's crawls at once.

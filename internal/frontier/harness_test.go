@@ -18,10 +18,10 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/embedded"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/frontier/schedule"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/schedule"
+	"baleen/internal/run/runstore"
 	"baleen/internal/testkit/proc"
 	"baleen/pkg/objstore"
 	"baleen/pkg/verdict"
@@ -129,24 +129,24 @@ func (w *world) leader() *term {
 }
 
 // crawlOf returns a submission with a seed on each of so many hosts, so that all its jobs are out at once.
-func crawlOf(name string, hosts int) *message.Order {
+func crawlOf(name string, hosts int) *message.Command {
 	request := run.Request{Sitemap: run.SitemapSkip}.WithDefaults()
 	for host := range hosts {
 		request.URLs = append(request.URLs, fmt.Sprintf("https://%s%d.example/", name, host))
 	}
-	return &message.Order{Verb: message.Submit, Ref: run.Ref{Tenant: "a", ID: run.NewID(time.Now())}, Request: request}
+	return &message.Command{Op: message.Submit, Ref: run.Ref{Tenant: "a", ID: run.NewID(time.Now())}, Request: request}
 }
 
-func ask(t *term, order *message.Order) (answer message.Answer) {
+func ask(t *term, order *message.Command) (answer message.Reply) {
 	if err := json.Unmarshal(must(t.handleOrder(must(json.Marshal(order)))), &answer); err != nil {
 		panic(err)
 	}
 	return answer
 }
 
-func (w *world) submit(t *term, order *message.Order) run.Ref {
+func (w *world) submit(t *term, order *message.Command) run.Ref {
 	w.Helper()
-	if problem := ask(t, order).Problem; problem != "" {
+	if problem := ask(t, order).Error; problem != "" {
 		w.Fatal(problem)
 	}
 	return order.Ref
@@ -194,7 +194,7 @@ func (w *world) insist(t *term, res *message.Result) {
 // awaitStored waits for a run's journal to hold so many admissions and accepted pages.
 func (w *world) awaitStored(t *term, ref run.Ref, admitted, pages int) {
 	proc.Await(w, "a commit", func() bool {
-		counts := ask(t, &message.Order{Verb: message.Status, Ref: ref}).Info.Counts
+		counts := ask(t, &message.Command{Op: message.Status, Ref: ref}).Info.Counts
 		return counts.Admitted == admitted && counts.Accepted == pages
 	})
 }
@@ -225,7 +225,7 @@ func (w *world) fill(ref run.Ref) {
 }
 
 func (w *world) awaitHeld(t *term, ref run.Ref) {
-	proc.Await(w, "the run to be held", func() bool { return ask(t, &message.Order{Verb: message.Status, Ref: ref}).Info.Held != "" })
+	proc.Await(w, "the run to be held", func() bool { return ask(t, &message.Command{Op: message.Status, Ref: ref}).Info.Held != "" })
 }
 
 func (w *world) bucket(ref run.Ref) objstore.Bucket {

@@ -8,11 +8,11 @@ import (
 	"github.com/cenkalti/backoff/v4"
 	"go.uber.org/zap"
 
-	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/frontier/schedule"
+	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/schedule"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 )
 
@@ -76,7 +76,7 @@ func (l *liveRun) keep() {
 		// A write of ours may have landed after a newer leader ended the run. This has it put right.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(l.t.ctx), 5*time.Second)
 		defer cancel()
-		_ = l.t.store.Mark(ctx, runstore.Disturbed, l.ref)
+		_ = l.t.store.SetFlag(ctx, runstore.NeedsRefinish, l.ref)
 	}
 	l.t.change(func(now time.Time) {
 		l.core.Drop(now)
@@ -194,7 +194,7 @@ func (l *liveRun) persist(write func() error) error {
 			return backoff.Permanent(err)
 		}
 		return err
-	}, bus.Patience(l.t.ctx), func(err error, _ time.Duration) {
+	}, retry.Forever(l.t.ctx), func(err error, _ time.Duration) {
 		if !held {
 			held = true
 			l.log.Error("holding the run: "+heldMessage, zap.Error(err))
@@ -219,5 +219,5 @@ func (l *liveRun) finish() error {
 			return err
 		}
 	}
-	return l.t.store.Unmark(ctx, l.ref, runstore.CancelWanted, runstore.Unfinished)
+	return l.t.store.ClearFlags(ctx, l.ref, runstore.CancelWanted, runstore.Unfinished)
 }

@@ -7,11 +7,11 @@ import (
 
 	"go.uber.org/zap"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/config"
+	"baleen/internal/frontier/schedule"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/schedule"
-	"baleen/internal/version"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/extract"
 )
 
@@ -33,11 +33,11 @@ func (t *term) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun, er
 }
 
 // create stores a new run and begins it. If an earlier try of the same order got as far as the journal, it takes that up.
-func (t *term) create(order *message.Order, kind run.Kind) (*liveRun, error) {
+func (t *term) create(order *message.Command, kind run.Kind) (*liveRun, error) {
 	info := &run.Info{
 		FormatVersion: run.FormatVersion, Ref: order.Ref, Kind: kind, Status: run.Running, Request: order.Request,
 		LoginHeaders: order.LoginHeaders, CreatedAt: time.Now().UTC(),
-		Versions: run.Versions{Baleen: version.Number, Extractor: extract.Version, Policy: t.cfg.Policy.Version()},
+		Versions: run.Versions{Baleen: config.Version, Extractor: extract.Version, Policy: t.cfg.Policy.Version()},
 	}
 	if info.Request.Lifetime == 0 {
 		info.Request.Lifetime = run.Duration(t.cfg.Lifetime)

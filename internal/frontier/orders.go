@@ -8,10 +8,10 @@ import (
 
 	"go.uber.org/zap"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/frontier/schedule"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/schedule"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 )
 
@@ -22,37 +22,37 @@ var (
 )
 
 func (t *term) handleOrder(data []byte) ([]byte, error) {
-	var order message.Order
+	var order message.Command
 	if err := json.Unmarshal(data, &order); err != nil {
 		return nil, err
 	}
-	var answer message.Answer
+	var answer message.Reply
 	switch err := t.obey(&order, &answer); {
 	case err == nil:
 	case errors.Is(err, errAskAgain), t.leaving.Err() != nil:
 		return nil, err
 	case errors.Is(err, runstore.ErrNotFound):
-		answer.Problem = message.NotLive
+		answer.Error = message.NotLive
 	case errors.Is(err, objstore.ErrLocked):
-		answer.Problem = message.Locked
+		answer.Error = message.Locked
 	case errors.Is(err, errNeedsLogin):
-		answer.Problem = message.NeedsLogin
+		answer.Error = message.NeedsLogin
 	case errors.Is(err, errTooManyRuns):
-		answer.Problem = message.TooManyRuns
+		answer.Error = message.TooManyRuns
 	case errors.Is(err, objstore.ErrQuota):
-		answer.Problem = message.BucketQuota
+		answer.Error = message.BucketQuota
 	default:
 		t.log.Error("the store failed", zap.String("run_id", order.ID), zap.Error(err))
-		answer.Problem = message.StoreFailed
+		answer.Error = message.StoreFailed
 	}
 	return json.Marshal(answer)
 }
 
-func (t *term) obey(order *message.Order, answer *message.Answer) (err error) {
+func (t *term) obey(order *message.Command, answer *message.Reply) (err error) {
 	if t.leaving.Err() != nil {
 		return errAskAgain
 	}
-	switch order.Verb {
+	switch order.Op {
 	case message.Submit:
 		_, err = t.loadRun(order.Ref, func() (*liveRun, error) { return t.submit(order) })
 	case message.Resume:
@@ -69,7 +69,7 @@ func (t *term) obey(order *message.Order, answer *message.Answer) (err error) {
 	return err
 }
 
-func (t *term) submit(order *message.Order) (*liveRun, error) {
+func (t *term) submit(order *message.Command) (*liveRun, error) {
 	t.mu.Lock()
 	crawls := t.starting[order.Tenant]
 	for _, l := range t.runs {
@@ -99,7 +99,7 @@ func (t *term) cancel(ref run.Ref) error {
 }
 
 // status answers when the run has left this term, or after wait.
-func (t *term) status(ref run.Ref, wait time.Duration, answer *message.Answer) error {
+func (t *term) status(ref run.Ref, wait time.Duration, answer *message.Reply) error {
 	l := t.live(ref)
 	if l == nil {
 		return runstore.ErrNotFound
@@ -121,7 +121,7 @@ func (t *term) status(ref run.Ref, wait time.Duration, answer *message.Answer) e
 }
 
 // open fetches one page in the tenant's run of the day, and answers when its record is stored.
-func (t *term) open(order *message.Order, answer *message.Answer) error {
+func (t *term) open(order *message.Command, answer *message.Reply) error {
 	timeUp := time.After(order.Wait)
 	l, err := t.runOfTheDay(order.Tenant)
 	if err != nil {
@@ -176,7 +176,7 @@ func (t *term) runOfTheDay(tenant string) (*liveRun, error) {
 		}
 		return nil
 	}, func() (*liveRun, error) {
-		order := &message.Order{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}}
+		order := &message.Command{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}}
 		return t.loadRun(order.Ref, func() (*liveRun, error) { return t.create(order, run.KindOpen) })
 	})
 }

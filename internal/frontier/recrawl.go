@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"sync"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/frontier/schedule"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/schedule"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 )

@@ -5,7 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/pkg/extract"
 	"baleen/pkg/reason"

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/pkg/objstore"
 )
@@ -101,8 +101,8 @@ func TestASubmissionThatFailedIsClearedAwayOnceItIsOld(t *testing.T) {
 		}
 		return nil
 	})
-	for _, order := range []*message.Order{recent, old} {
-		if problem := ask(leader, order).Problem; problem != message.StoreFailed {
+	for _, order := range []*message.Command{recent, old} {
+		if problem := ask(leader, order).Error; problem != message.StoreFailed {
 			t.Fatalf("got %q", problem)
 		}
 	}
@@ -122,14 +122,14 @@ func TestARefusedRunIsToldWhichLimitItMet(t *testing.T) {
 		}
 		return nil
 	})
-	if problem := ask(leader, crawlOf("site", 1)).Problem; problem != message.BucketQuota {
+	if problem := ask(leader, crawlOf("site", 1)).Error; problem != message.BucketQuota {
 		t.Errorf("with no bucket to be had: %q", problem)
 	}
 	w.objects.mend()
 	for range leader.cfg.MaxRuns {
 		w.submit(leader, crawlOf("site", 1))
 	}
-	if problem := ask(leader, crawlOf("site", 1)).Problem; problem != message.TooManyRuns {
+	if problem := ask(leader, crawlOf("site", 1)).Error; problem != message.TooManyRuns {
 		t.Errorf("past the tenant's runs: %q", problem)
 	}
 }

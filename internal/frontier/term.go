@@ -12,9 +12,10 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/frontier/schedule"
+	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/schedule"
 )
 
 const (
@@ -68,15 +69,15 @@ func (t *term) lead(shutdown context.Context) {
 	})()
 
 	// The jobs of earlier terms are void: this one issues all that has no record.
-	if backoff.RetryNotify(func() error { return t.resetQueue(t.leaving) }, bus.Patience(t.leaving), func(err error, _ time.Duration) {
+	if backoff.RetryNotify(func() error { return t.resetQueue(t.leaving) }, retry.Forever(t.leaving), func(err error, _ time.Duration) {
 		t.log.Warn("cannot set up the job queue", zap.Error(err))
 	}) != nil {
 		return
 	}
 	defer t.keepers.Wait()
 	for _, service := range []bus.Service{
-		{Subject: message.ResultSubject, Room: resultRoom, Handle: t.handleResult},
-		{Subject: message.OrderSubject, Room: orderRoom, Handle: t.handleOrder},
+		{Subject: message.ResultSubject, MaxBytes: resultRoom, Handle: t.handleResult},
+		{Subject: message.CommandSubject, MaxBytes: orderRoom, Handle: t.handleOrder},
 	} {
 		stop, err := t.conn.Serve(service)
 		if err != nil {
@@ -124,9 +125,9 @@ func (t *term) change(f func(now time.Time)) {
 
 func (t *term) publish(jobs []*message.Job) {
 	for _, job := range jobs {
-		lane := bus.CrawlLane
+		lane := bus.CrawlQueue
 		if job.Open {
-			lane = bus.OpenLane
+			lane = bus.OpenQueue
 		}
 		data, err := json.Marshal(job)
 		if err == nil {

@@ -9,9 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 )
 
@@ -32,7 +33,7 @@ func (t *term) watchQueue() {
 		// covered is the time before which every job was published by the checkpoint.
 		covered time.Time
 	)
-	for last := time.Now(); bus.Sleep(t.leaving, patrolInterval) == nil; last = time.Now() {
+	for last := time.Now(); retry.Sleep(t.leaving, patrolInterval) == nil; last = time.Now() {
 		state, err := t.conn.QueueState(t.leaving)
 		if errors.Is(err, bus.ErrQueueGone) {
 			if err = t.resetQueue(t.leaving); err == nil {
@@ -69,7 +70,7 @@ func (t *term) watchStore() {
 		if round == 0 {
 			close(t.surveyed)
 		}
-		refs, err := t.store.Marked(t.leaving, runstore.CancelWanted, "")
+		refs, err := t.store.Flagged(t.leaving, runstore.CancelWanted, "")
 		if up := err == nil; up != wasUp && t.leaving.Err() == nil {
 			t.reportStore(err)
 			wasUp = up
@@ -79,13 +80,13 @@ func (t *term) watchStore() {
 				t.change(l.core.Cancel)
 			}
 		}
-		_ = bus.Sleep(t.leaving, patrolInterval)
+		_ = retry.Sleep(t.leaving, patrolInterval)
 	}
 }
 
 // marked gives nothing while the store is away, which watchStore reports.
-func (t *term) marked(mark runstore.Mark) []run.Ref {
-	refs, _ := t.store.Marked(t.leaving, mark, "")
+func (t *term) marked(mark runstore.Flag) []run.Ref {
+	refs, _ := t.store.Flagged(t.leaving, mark, "")
 	return refs
 }
 
@@ -96,9 +97,9 @@ func (t *term) minds(ref run.Ref) bool {
 
 // survey takes up the unfinished runs that nobody holds. It complains of each one that it cannot, once.
 func (t *term) survey(complained *sync.Map) {
-	for _, ref := range t.marked(runstore.Disturbed) {
+	for _, ref := range t.marked(runstore.NeedsRefinish) {
 		if t.minds(ref) && t.live(ref) == nil {
-			_ = t.store.Mark(t.leaving, runstore.Unfinished, ref) // or else at the next survey
+			_ = t.store.SetFlag(t.leaving, runstore.Unfinished, ref) // or else at the next survey
 		}
 	}
 	var loads errgroup.Group

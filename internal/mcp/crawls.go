@@ -12,9 +12,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
-	"baleen/internal/scope"
+	"baleen/internal/run/scope"
 )
 
 const (
@@ -54,7 +54,7 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	steady := context.WithoutCancel(ctx)
 	submitting, stop := context.WithTimeout(steady, maxWait)
 	defer stop()
-	info, err := c.Submit(submitting, desk.Submission{Ref: c.ref(""), Request: run.Request{
+	info, err := c.Submit(submitting, ops.Submission{Ref: c.ref(""), Request: run.Request{
 		URLs: []string{in.URL}, MaxPages: in.MaxPages, Depth: in.Depth, Scope: scope.Mode(in.Scope),
 		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap, PageOptions: run.PageOptions{FullPage: in.FullPage},
 	}})
@@ -140,7 +140,7 @@ func (c *call) summarize(info *run.Info) {
 
 // list writes a line for each of some records, and how to go on.
 func (c *call) list(ctx context.Context, info *run.Info, in *statusInput) error {
-	q := desk.Query{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultListed), Outcomes: []run.Outcome{cmp.Or(run.Outcome(in.Outcome), run.Accepted)}}
+	q := ops.Query{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultListed), Outcomes: []run.Outcome{cmp.Or(run.Outcome(in.Outcome), run.Accepted)}}
 	for {
 		window, err := c.Records(ctx, c.ref(info.ID), q)
 		if err != nil {

@@ -8,9 +8,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
+	"baleen/internal/ops/search"
 	"baleen/internal/run"
-	"baleen/internal/search"
 )
 
 const (
@@ -59,7 +60,7 @@ type citeInput struct {
 }
 
 func (c *call) open(ctx context.Context, in *openInput) error {
-	page, err := c.Open(ctx, c.tenant, desk.OpenRequest{
+	page, err := c.Open(ctx, c.tenant, ops.OpenRequest{
 		URL: in.URL, Timeout: maxWait, Options: run.PageOptions{FullPage: in.FullPage, Images: in.Images, Select: in.Select, Drop: in.Drop},
 	})
 	if err != nil {
@@ -81,7 +82,7 @@ func (c *call) read(ctx context.Context, in *readInput) error {
 }
 
 // show replies with a part of a page, or with why there is none.
-func (c *call) show(page *desk.Page, start int, b budget) error {
+func (c *call) show(page *ops.Page, start int, b budget) error {
 	c.field("outcome", page.Outcome)
 	if page.Run != "" {
 		c.field("runId", page.Run)
@@ -101,7 +102,7 @@ func (c *call) show(page *desk.Page, start int, b budget) error {
 	}
 	text := page.Markdown
 	if start < 0 || start > len(text) {
-		return desk.Errorf(desk.Invalid, "the offset must be from 0 to %d, the page's length", len(text))
+		return apierr.Errorf(apierr.Invalid, "the offset must be from 0 to %d, the page's length", len(text))
 	}
 	for start > 0 && start < len(text) && !utf8.RuneStart(text[start]) {
 		start--
@@ -128,7 +129,7 @@ func (c *call) find(ctx context.Context, in *findInput) error {
 	q, ref := search.Query{Text: in.Query, Limit: in.Limit, URL: in.page()}, c.ref(in.RunID)
 	if ref.ID == "" {
 		if q.URL == "" {
-			return desk.Errorf(desk.Invalid, "give the runId of a crawl, or the url of a page that was opened")
+			return apierr.Errorf(apierr.Invalid, "give the runId of a crawl, or the url of a page that was opened")
 		}
 		page, err := c.Lookup(ctx, ref, q.URL)
 		if err != nil {

@@ -12,10 +12,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"baleen/internal/desk"
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops"
+	"baleen/internal/ops/search"
 	"baleen/internal/run"
-	"baleen/internal/search"
-	"baleen/internal/version"
 	"baleen/pkg/secrets"
 )
 
@@ -28,13 +29,13 @@ const instructions = "Baleen fetches web pages and passes on only those that a p
 
 // Backend is a gate, a client, or a desk with its searcher. It sets the tenant where the server's is empty.
 type Backend interface {
-	Open(ctx context.Context, tenant string, r desk.OpenRequest) (desk.Page, error)
-	Submit(context.Context, desk.Submission) (run.Info, error)
+	Open(ctx context.Context, tenant string, r ops.OpenRequest) (ops.Page, error)
+	Submit(context.Context, ops.Submission) (run.Info, error)
 	Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error)
 	Cancel(context.Context, run.Ref) (run.Info, error)
-	Records(context.Context, run.Ref, desk.Query) (desk.Window, error)
+	Records(context.Context, run.Ref, ops.Query) (ops.RecordPage, error)
 	Find(context.Context, run.Ref, search.Query) (search.Results, error)
-	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (desk.Page, error)
+	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error)
 	Cite(context.Context, run.Ref, search.Claim) (search.Citation, error)
 }
 
@@ -44,7 +45,7 @@ type Config struct {
 	Backend func(context.Context) (Backend, error)
 	Tenant  string
 	// Explain returns what the caller may be told of an error.
-	Explain func(context.Context, error) *desk.Error
+	Explain func(context.Context, error) *apierr.Error
 }
 
 // call is one use of a tool, and its reply so far.
@@ -59,7 +60,7 @@ type call struct {
 func (c *call) ref(id string) run.Ref { return run.Ref{Tenant: c.tenant, ID: id} }
 
 func newServer(cfg Config) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "baleen", Title: "Baleen", Version: version.Number}, &sdk.ServerOptions{
+	server := sdk.NewServer(&sdk.Implementation{Name: "baleen", Title: "Baleen", Version: config.Version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	server.AddReceivingMiddleware(scrubMistakes)

@@ -5,14 +5,14 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"baleen/internal/desk"
+	"baleen/internal/ops"
 	"baleen/internal/run"
 )
 
 const shelvedPages = 4
 
 // shelf keeps the last pages that were read in parts, or each part would cost a read of the whole page.
-type shelf = lru.Cache[shelfMark, desk.Page]
+type shelf = lru.Cache[shelfMark, ops.Page]
 
 type shelfMark struct {
 	run.Ref
@@ -20,15 +20,15 @@ type shelfMark struct {
 }
 
 func newShelf() *shelf {
-	s, _ := lru.New[shelfMark, desk.Page](shelvedPages) // the size is above 0
+	s, _ := lru.New[shelfMark, ops.Page](shelvedPages) // the size is above 0
 	return s
 }
 
 // fromShelf is Lookup by id. It asks for the run each time, which checks the caller and that the run still exists.
-func (c *call) fromShelf(ctx context.Context, ref run.Ref, pageID string) (desk.Page, error) {
+func (c *call) fromShelf(ctx context.Context, ref run.Ref, pageID string) (ops.Page, error) {
 	info, err := c.Status(ctx, ref, 0)
 	if err != nil {
-		return desk.Page{}, err
+		return ops.Page{}, err
 	}
 	mark := shelfMark{info.Ref, pageID}
 	if page, found := c.shelf.Get(mark); found {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"baleen/internal/scope"
+	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
 )
 

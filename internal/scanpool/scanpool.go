@@ -11,8 +11,8 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
-	"baleen/internal/scanproc"
+	"baleen/internal/bus/message"
+	"baleen/internal/scanpool/scanproc"
 )
 
 // room bounds the texts that wait here. Past it, workers wait or find another pool.
@@ -50,7 +50,7 @@ func Start(ctx context.Context, cfg scanproc.Config, conn *bus.Conn, log *zap.Lo
 	}
 	// An alert on its increase would miss the first failure of a series that began at 1.
 	p.scans.WithLabelValues("failed")
-	if p.stop, err = conn.Serve(bus.Service{Subject: message.ScanSubject, Shared: true, Room: room, Handle: p.scan}); err != nil {
+	if p.stop, err = conn.Serve(bus.Service{Subject: message.ScanSubject, Shared: true, MaxBytes: room, Handle: p.scan}); err != nil {
 		scanners.Close()
 		return nil, err
 	}

@@ -3,7 +3,7 @@ package scanpool
 import (
 	"testing"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )

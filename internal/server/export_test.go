@@ -3,8 +3,8 @@ package server
 import (
 	"context"
 
-	"baleen/internal/runstore"
-	"baleen/internal/wiring"
+	"baleen/internal/run/runstore"
+	"baleen/internal/service"
 )
 
 // MaxWaiting is how many connections may be without a whole request.
@@ -14,7 +14,7 @@ const MaxWaiting = maxWaiting
 const MaxHeavy = maxHeavy
 
 // Patterns returns the pattern of every route that Serve mounts.
-func Patterns(ctx context.Context, env *wiring.Env, store *runstore.Store) (patterns []string, err error) {
+func Patterns(ctx context.Context, env *service.Env, store *runstore.Store) (patterns []string, err error) {
 	p, err := newParts(ctx, env, nil, store, nil)
 	if err != nil {
 		return nil, err

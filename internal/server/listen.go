@@ -12,8 +12,8 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/config"
-	"baleen/internal/webhook"
-	"baleen/internal/wiring"
+	"baleen/internal/ops/webhook"
+	"baleen/internal/service"
 )
 
 const (
@@ -28,19 +28,19 @@ const (
 
 // Listen checks the API's settings, takes its address, and writes that to env.General.Listen with the real port.
 // So a guard that is built afterwards closes the API's port. Give the listener to Serve.
-func Listen(env *wiring.Env) (net.Listener, error) {
+func Listen(env *service.Env) (net.Listener, error) {
 	for name, secret := range map[string]string{"WEBHOOK_SECRET": env.API.WebhookSecret, "INBOUND_WEBHOOK_SECRET": env.API.InboundSecret} {
 		if secret != "" && !webhook.ValidSecret(secret) {
-			return nil, wiring.BadSettings(fmt.Errorf("BALEEN_%s starts with whsec_, so the rest must be Base64", name))
+			return nil, service.BadSettings(fmt.Errorf("BALEEN_%s starts with whsec_, so the rest must be Base64", name))
 		}
 	}
 	address, err := net.ResolveTCPAddr("tcp", cmp.Or(env.General.Listen, config.DefaultListen))
 	if err != nil {
-		return nil, wiring.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
+		return nil, service.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
 	}
 	if !address.IP.IsLoopback() {
 		if !env.API.Authenticates() && !env.API.AllowAnonymous {
-			return nil, wiring.BadSettings(errors.New("BALEEN_LISTEN is not a loopback address, so set BALEEN_API_TOKEN; " +
+			return nil, service.BadSettings(errors.New("BALEEN_LISTEN is not a loopback address, so set BALEEN_API_TOKEN; " +
 				"or, behind a gateway that authenticates, BALEEN_ALLOW_ANONYMOUS=true"))
 		}
 		if slices.ContainsFunc(env.API.Tokens(), func(token string) bool { return len(token) < shortToken }) {
@@ -49,7 +49,7 @@ func Listen(env *wiring.Env) (net.Listener, error) {
 	}
 	listener, err := net.ListenTCP("tcp", address)
 	if err != nil {
-		return nil, wiring.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
+		return nil, service.BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
 	}
 	env.General.Listen = listener.Addr().String()
 	return listener, nil

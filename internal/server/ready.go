@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"baleen/internal/bus"
-	"baleen/internal/runstore"
+	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"baleen/internal/api"
 	"baleen/internal/server"
+	"baleen/internal/server/apiv1"
+	"baleen/internal/service"
 	"baleen/internal/testkit/apitest"
-	"baleen/internal/wiring"
 )
 
 func TestMain(m *testing.M) { apitest.Main(m) }
@@ -88,7 +88,7 @@ var doors = map[string]door{
 func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {
 	settings := apitest.Tokens("BALEEN_INBOUND_WEBHOOK_SECRET=" + inboundSecret)
 	site, s := apitest.NewSite(t), apitest.Start(t, settings...)
-	env, err := wiring.NewEnv(settings, io.Discard, true)
+	env, err := service.NewEnv(settings, io.Discard, true)
 	must(t, err)
 	mounted, err := server.Patterns(t.Context(), env, s.Store)
 	must(t, err)
@@ -99,7 +99,7 @@ func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {
 
 	for _, pattern := range mounted {
 		id := s.Crawl(apitest.Admin, site.URL+"/page/1").ID
-		page := apitest.Decode[api.PageList](s.Call(apitest.Admin, "GET /v1/runs/"+id+"/pages", "")).Pages[0].ID.String()
+		page := apitest.Decode[apiv1.PageList](s.Call(apitest.Admin, "GET /v1/runs/"+id+"/pages", "")).Pages[0].ID.String()
 		row := doors[pattern]
 		call := func(token, id string) apitest.Reply { return row.send(s, token, pattern, id, page, site) }
 		for i, token := range []string{"", "a-wrong-token", apitest.Viewer, apitest.Acme, apitest.Admin} {

@@ -11,17 +11,18 @@ import (
 
 	"go.uber.org/zap"
 
-	"baleen/internal/access"
-	"baleen/internal/api"
-	"baleen/internal/audit"
 	"baleen/internal/bus"
-	"baleen/internal/desk"
 	"baleen/internal/frontier"
-	"baleen/internal/gate"
-	"baleen/internal/runstore"
-	"baleen/internal/seal"
-	"baleen/internal/webhook"
-	"baleen/internal/wiring"
+	"baleen/internal/ops"
+	"baleen/internal/ops/audit"
+	"baleen/internal/ops/authz"
+	"baleen/internal/ops/webhook"
+	"baleen/internal/retry"
+	"baleen/internal/run/login"
+	"baleen/internal/run/runstore"
+	"baleen/internal/server/apiv1"
+	"baleen/internal/server/authn"
+	"baleen/internal/service"
 )
 
 const (
@@ -34,17 +35,17 @@ const (
 
 // parts are what the routes are built from.
 type parts struct {
-	env    *wiring.Env
+	env    *service.Env
 	store  *runstore.Store
-	door   *access.Door
-	gate   *gate.Gate
+	door   *authn.Authenticator
+	gate   *authz.Service
 	audit  *audit.Log
 	outbox *webhook.Outbox
 	health http.Handler
 }
 
 // Run is Listen and then Serve.
-func Run(ctx context.Context, env *wiring.Env, conn *bus.Conn, store *runstore.Store) error {
+func Run(ctx context.Context, env *service.Env, conn *bus.Conn, store *runstore.Store) error {
 	listener, err := Listen(env)
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func Run(ctx context.Context, env *wiring.Env, conn *bus.Conn, store *runstore.S
 
 // Serve runs a frontier and its API until ctx ends, and closes the listener. It then goes unready, lets the
 // requests under way finish, and stops the frontier last, since they need it.
-func Serve(ctx context.Context, env *wiring.Env, listener net.Listener, conn *bus.Conn, store *runstore.Store) error {
+func Serve(ctx context.Context, env *service.Env, listener net.Listener, conn *bus.Conn, store *runstore.Store) error {
 	defer listener.Close()
 	closing, beginClosing := context.WithCancel(context.WithoutCancel(ctx))
 	defer beginClosing()
@@ -67,7 +68,7 @@ func Serve(ctx context.Context, env *wiring.Env, listener net.Listener, conn *bu
 	}
 	defer p.start(conn)()
 
-	handler := api.NewHandler(api.Config{Settings: env.API, Door: p.door, Gate: p.gate, Log: env.Log, Registry: env.Registry}, p.routes())
+	handler := apiv1.NewHandler(apiv1.Config{Settings: env.API, Authenticator: p.door, Gate: p.gate, Log: env.Log, Registry: env.Registry}, p.routes())
 	server, failed := startHTTP(listener, handler, env.Log)
 	env.Log.Info("listening", zap.Stringer("address", listener.Addr()))
 	select {
@@ -86,17 +87,17 @@ func Serve(ctx context.Context, env *wiring.Env, listener net.Listener, conn *bu
 	return err
 }
 
-func newParts(closing context.Context, env *wiring.Env, conn *bus.Conn, store *runstore.Store, ready func(context.Context) error) (*parts, error) {
+func newParts(closing context.Context, env *service.Env, conn *bus.Conn, store *runstore.Store, ready func(context.Context) error) (*parts, error) {
 	guard, err := env.NewGuard()
 	if err != nil {
 		return nil, err
 	}
-	p := &parts{env: env, store: store, door: access.NewDoor(env.API), audit: audit.New(store, env.Log), health: env.Health(ready)}
+	p := &parts{env: env, store: store, door: authn.New(env.API), audit: audit.New(store, env.Log), health: env.Health(ready)}
 	p.outbox = webhook.NewOutbox(webhook.Config{
 		URL: env.API.WebhookURL, Secret: env.API.WebhookSecret, Guard: guard, UserAgent: env.Worker.UserAgent, RetryDelay: webhookRetryDelay,
 	}, store, env.Log, env.Registry)
-	p.gate = gate.New(closing, gate.Config{
-		Settings: env.API, Desk: desk.New(store, conn, seal.Key(env.General.SealKey)), Store: store,
+	p.gate = authz.New(closing, authz.Config{
+		Settings: env.API, Desk: ops.New(store, conn, login.Key(env.General.SealKey)), Store: store,
 		Audit: p.audit, Outbox: p.outbox, Log: env.Log, Host: env.Host, FetchTimeout: env.Worker.RequestTimeout,
 	})
 	return p, nil
@@ -104,7 +105,7 @@ func newParts(closing context.Context, env *wiring.Env, conn *bus.Conn, store *r
 
 // start runs all that works in the background, until stop is called.
 func (p *parts) start(conn *bus.Conn) (stop func()) {
-	cfg := p.env.FrontierConfig()
+	cfg := frontier.FromSettings(p.env)
 	cfg.Service, cfg.OnEnd = true, p.outbox.Ended
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
@@ -125,7 +126,7 @@ func (p *parts) sweep(ctx context.Context) {
 				p.env.Log.Warn("cannot sweep the system bucket", zap.Error(err))
 			}
 		}
-		_ = bus.Sleep(ctx, sweepInterval)
+		_ = retry.Sleep(ctx, sweepInterval)
 	}
 }
 

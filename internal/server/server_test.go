@@ -10,8 +10,8 @@ import (
 
 	"baleen/internal/run"
 	"baleen/internal/server"
+	"baleen/internal/service"
 	"baleen/internal/testkit/apitest"
-	"baleen/internal/wiring"
 )
 
 func TestUnsafeOrPartialSettingsStopTheStart(t *testing.T) {
@@ -33,11 +33,11 @@ func TestUnsafeOrPartialSettingsStopTheStart(t *testing.T) {
 		"could start runs":            "WEBHOOK_SECRET=" + outboundSecret + " INBOUND_WEBHOOK_SECRET=" + outboundSecret,
 		"must be Base64":              "WEBHOOK_SECRET=whsec_hunter2-is-not-base64",
 	} {
-		env, err := wiring.NewEnv(strings.Fields("BALEEN_LISTEN=127.0.0.1:0 BALEEN_"+strings.ReplaceAll(settings, " ", " BALEEN_")), io.Discard, true)
+		env, err := service.NewEnv(strings.Fields("BALEEN_LISTEN=127.0.0.1:0 BALEEN_"+strings.ReplaceAll(settings, " ", " BALEEN_")), io.Discard, true)
 		if err == nil {
 			_, err = server.Listen(env)
 		}
-		if _, ok := errors.AsType[wiring.SettingsError](err); !ok || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "hunter2") {
+		if _, ok := errors.AsType[service.SettingsError](err); !ok || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", settings, err)
 		}
 	}
@@ -116,7 +116,7 @@ func TestAStoreThatIsDownIsWaitedForAndOneThatRefusesIsNot(t *testing.T) {
 	}))
 	defer store.Close()
 	log := logged{"waiting for the store", make(chan struct{}, 100)}
-	env, err := wiring.NewEnv([]string{"BALEEN_LISTEN=127.0.0.1:0", "BALEEN_S3_ENDPOINT=" + store.URL}, log, true)
+	env, err := service.NewEnv([]string{"BALEEN_LISTEN=127.0.0.1:0", "BALEEN_S3_ENDPOINT=" + store.URL}, log, true)
 	must(t, err)
 	ended := make(chan error, 1)
 	go func() {

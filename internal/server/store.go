@@ -7,15 +7,15 @@ import (
 
 	"go.uber.org/zap"
 
-	"baleen/internal/bus"
-	"baleen/internal/wiring"
+	"baleen/internal/retry"
+	"baleen/internal/service"
 	"baleen/pkg/objstore"
 )
 
 const storeRetryDelay = 2 * time.Second
 
 // AwaitStore opens the store, and waits for one that is down. Meanwhile it answers /healthz, and all else with 503.
-func AwaitStore(ctx context.Context, env *wiring.Env) (objstore.Store, error) {
+func AwaitStore(ctx context.Context, env *service.Env) (objstore.Store, error) {
 	listener, err := Listen(env)
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func AwaitStore(ctx context.Context, env *wiring.Env) (objstore.Store, error) {
 			return store, err
 		}
 		env.Log.Warn("waiting for the store", zap.Error(err))
-		if err := bus.Sleep(ctx, storeRetryDelay); err != nil {
+		if err := retry.Sleep(ctx, storeRetryDelay); err != nil {
 			return nil, err
 		}
 	}

@@ -13,10 +13,10 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"baleen/internal/api"
-	"baleen/internal/audit"
-	"baleen/internal/desk"
+	"baleen/internal/ops"
+	"baleen/internal/ops/audit"
 	"baleen/internal/run"
+	"baleen/internal/server/apiv1"
 	"baleen/internal/testkit/apitest"
 	"baleen/pkg/reason"
 )
@@ -37,13 +37,13 @@ func TestARunIsSubmittedReadAndDeleted(t *testing.T) {
 	}
 
 	for query, want := range map[string]int{"": 4, "outcome=accepted": 3, "outcome=blocked,accepted": 4, "outcome=failed&outcome=blocked": 1, "reason=PROMPT_INJECTION": 1, "outcome=failed": 0} {
-		if list := apitest.Decode[api.PageList](s.Call("", "GET "+path+"/pages?"+query, "").Want(200, `"pages":[`)); len(list.Pages) != want || list.Next != "" {
+		if list := apitest.Decode[apiv1.PageList](s.Call("", "GET "+path+"/pages?"+query, "").Want(200, `"pages":[`)); len(list.Pages) != want || list.Next != "" {
 			t.Errorf("%q: %d records, want %d; next %q", query, len(list.Pages), want, list.Next)
 		}
 	}
-	for _, record := range apitest.Decode[api.PageList](s.Call("", "GET "+path+"/pages", "")).Pages {
+	for _, record := range apitest.Decode[apiv1.PageList](s.Call("", "GET "+path+"/pages", "")).Pages {
 		reply := s.Call("", "GET "+path+"/pages/"+record.ID.String(), "").Want(200)
-		if page := apitest.Decode[desk.Page](reply); (page.Markdown != "") != (record.Outcome == run.Accepted) || strings.Contains(reply.Body, apitest.Canary) {
+		if page := apitest.Decode[ops.Page](reply); (page.Markdown != "") != (record.Outcome == run.Accepted) || strings.Contains(reply.Body, apitest.Canary) {
 			t.Errorf("%s: %s", record.URL, reply.Body)
 		}
 	}
@@ -59,7 +59,7 @@ func TestPagingThroughARunningRunGivesEachRecordOnce(t *testing.T) {
 	var urls []string
 	read := func(cursor string) string {
 		for more := true; more; {
-			list := apitest.Decode[api.PageList](s.Call("", "GET /v1/runs/"+id+"/pages?limit=1&cursor="+cursor, "").Want(200))
+			list := apitest.Decode[apiv1.PageList](s.Call("", "GET /v1/runs/"+id+"/pages?limit=1&cursor="+cursor, "").Want(200))
 			for _, record := range list.Pages {
 				urls = append(urls, strings.TrimPrefix(record.URL, site.URL))
 			}
@@ -87,7 +87,7 @@ func TestOpenAnswers200ForEveryOutcome(t *testing.T) {
 		site.URL + "/page/1?key=" + sampleKey(): reason.SecretInURL, s.URL + "/metrics": reason.SSRFBlocked,
 	} {
 		reply := s.Call("", "POST /v1/open", fmt.Sprintf(`{"url":%q,"timeout":"2m"}`, address)).Want(200)
-		if page := apitest.Decode[desk.Page](reply); page.Reason != want || (page.Markdown != "") != (want == "") {
+		if page := apitest.Decode[ops.Page](reply); page.Reason != want || (page.Markdown != "") != (want == "") {
 			t.Errorf("%s: %s", address, reply.Body)
 		}
 		if all := reply.Body + s.Log(); strings.Contains(all, apitest.Canary) || strings.Contains(all, sampleKey()) {
@@ -145,12 +145,12 @@ func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
 		{"GET /v1/nothing", ``, 404, "no such route"},
 	} {
 		reply := s.Call("", c.request, c.body)
-		p := apitest.Decode[api.Problem](reply)
+		p := apitest.Decode[apiv1.Problem](reply)
 		if reply.Status != c.status || !strings.Contains(p.Message, c.says) || p.RequestID != reply.Header.Get("X-Request-Id") || strings.Contains(reply.Body, sampleKey()) {
 			t.Errorf("%s %.80s: want %d with %q, got %d %s", c.request, c.body, c.status, c.says, reply.Status, reply.Body)
 		}
 	}
-	if runs := apitest.Decode[api.RunList](s.Call("", "GET /v1/runs", "")).Runs; len(runs) != 1 || runs[0].Request.MaxPages != 50 || runs[0].Request.MaxDuration.String() != "1h0m0s" {
+	if runs := apitest.Decode[apiv1.RunList](s.Call("", "GET /v1/runs", "")).Runs; len(runs) != 1 || runs[0].Request.MaxPages != 50 || runs[0].Request.MaxDuration.String() != "1h0m0s" {
 		t.Errorf("want one run, with the ceilings as its budgets: %+v", runs)
 	}
 }
@@ -181,7 +181,7 @@ func TestAnIdempotencyKeyStartsOneRun(t *testing.T) {
 	for range 10 { // past the submission limit
 		replies = append(replies, s.Call(apitest.Admin, "POST /v1/runs", body, key))
 	}
-	runs := apitest.Decode[api.RunList](s.Call(apitest.Admin, "GET /v1/runs", "")).Runs
+	runs := apitest.Decode[apiv1.RunList](s.Call(apitest.Admin, "GET /v1/runs", "")).Runs
 	if len(runs) != 1 {
 		t.Fatalf("%d runs", len(runs))
 	}
@@ -254,7 +254,7 @@ func TestRepliesFitTheOpenAPIDocument(t *testing.T) {
 		}
 		responses := document.Paths[path][strings.ToLower(method)].Responses
 		id := s.Crawl("", site.URL).ID
-		page := apitest.Decode[api.PageList](s.Call("", "GET /v1/runs/"+id+"/pages", "")).Pages[1].ID.String()
+		page := apitest.Decode[apiv1.PageList](s.Call("", "GET /v1/runs/"+id+"/pages", "")).Pages[1].ID.String()
 		reply := row.send(s, "", pattern, id, page, site)
 		response, listed := responses[fmt.Sprint(reply.Status)]
 		if !listed && reply.Status >= 400 {

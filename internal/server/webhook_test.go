@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"baleen/internal/api"
+	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
+	"baleen/internal/server/apiv1"
 	"baleen/internal/testkit/apitest"
-	"baleen/internal/webhook"
 )
 
 const inboundSecret, outboundSecret = "the-inbound-secret", "the-outbound-secret"
@@ -43,7 +43,7 @@ func TestOnlyAFreshSignedWebhookStartsARunAndOnlyOnce(t *testing.T) {
 	send(inboundSecret, 0, `{"uri":""}`, `{"uri":""}`).Want(400, "uri")
 	first := apitest.Decode[run.Info](send(inboundSecret, 0, body, body).Want(202))
 	send(inboundSecret, time.Minute, body, body).Want(202, first.ID)
-	if runs := apitest.Decode[api.RunList](s.Call(apitest.Acme, "GET /v1/runs", "")).Runs; len(runs) != 1 {
+	if runs := apitest.Decode[apiv1.RunList](s.Call(apitest.Acme, "GET /v1/runs", "")).Runs; len(runs) != 1 {
 		t.Errorf("%d runs", len(runs))
 	}
 	s.Call(apitest.Acme, "GET /v1/audit", "").Want(200, `"actor":"webhook"`)
@@ -77,7 +77,7 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 	if !got["/operator "+info.ID+" CANCELLED 2"] || !got["/caller "+info.ID+" CANCELLED 2"] {
 		t.Errorf("heard %v", got)
 	}
-	if list := apitest.Decode[api.PageList](s.Call("", "GET /v1/runs/"+info.ID+"/pages?outcome=accepted", "")); len(list.Pages) != 2 {
+	if list := apitest.Decode[apiv1.PageList](s.Call("", "GET /v1/runs/"+info.ID+"/pages?outcome=accepted", "")); len(list.Pages) != 2 {
 		t.Errorf("%d accepted pages are left", len(list.Pages))
 	}
 	if s.Stop(); len(heard) > 0 {

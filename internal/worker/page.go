@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"strings"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
-	"baleen/internal/scope"
+	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"

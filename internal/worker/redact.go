@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"baleen/internal/seal"
+	"baleen/internal/run/login"
 	"baleen/pkg/secrets"
 )
 
@@ -60,7 +60,7 @@ func (v *visit) redactLogin(text []byte) (_ []byte, count int) {
 
 // secretsOf returns what a page must not echo of a login. People paste all of a browser's headers, and
 // the site's own address in a Referer or a cookie would match every link.
-func secretsOf(login seal.Login) (list []string) {
+func secretsOf(login login.Login) (list []string) {
 	for _, name := range slices.Sorted(maps.Keys(login.Header)) {
 		switch name {
 		case "Referer", "Origin", "Accept", "Accept-Language", "Content-Type", "Cache-Control", "Pragma", "Priority", "X-Requested-With":

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"baleen/internal/run"
-	"baleen/internal/scope"
+	"baleen/internal/run/scope"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"baleen/internal/bus"
-	"baleen/internal/robots"
-	"baleen/internal/scope"
+	"baleen/internal/run/scope"
+	"baleen/internal/worker/robots"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"

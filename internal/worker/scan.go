@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )

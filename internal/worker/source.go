@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"baleen/internal/hints"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
+	"baleen/internal/worker/sitemap"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/reason"
@@ -46,7 +46,7 @@ func (v *visit) source(ctx context.Context) *message.Result {
 	return res
 }
 
-func (v *visit) readRobots(ctx context.Context) (res *message.Result, list hints.List) {
+func (v *visit) readRobots(ctx context.Context) (res *message.Result, list sitemap.List) {
 	site, _, err := v.robots.get(ctx, v.url.Origin(), v.reach())
 	if err != nil {
 		return failure(err, nil), list
@@ -57,18 +57,18 @@ func (v *visit) readRobots(ctx context.Context) (res *message.Result, list hints
 	}
 	for _, written := range named {
 		if u, err := v.url.Resolve(written); err == nil {
-			list.Sitemaps = append(list.Sitemaps, hints.Entry{URL: u.WithoutFragment().String(), AsWritten: weburl.AsWritten(v.url, written, u)})
+			list.Sitemaps = append(list.Sitemaps, sitemap.Entry{URL: u.WithoutFragment().String(), AsWritten: weburl.AsWritten(v.url, written, u)})
 		}
 	}
 	return &message.Result{Record: run.Record{HTTPStatus: site.Status}}, list
 }
 
-func (v *visit) readList(ctx context.Context) (res *message.Result, list hints.List) {
-	request, parse := v.request(v.job.URL), hints.Sitemap
+func (v *visit) readList(ctx context.Context) (res *message.Result, list sitemap.List) {
+	request, parse := v.request(v.job.URL), sitemap.Sitemap
 	// Sitemaps come under every type, HTML too.
 	request.MaxBytes, request.Accept = maxSitemapBytes, func(string) bool { return true }
 	if v.job.Source == run.SourceLLMS {
-		request.MaxBytes, parse = 0, hints.LLMSText
+		request.MaxBytes, parse = 0, sitemap.LLMSText
 		request.Accept = func(mediaType string) bool { return mediaType != fetch.TypeHTML && mediaType != fetch.TypeXHTML }
 	}
 	response, err := v.web.Get(ctx, request)
@@ -97,8 +97,8 @@ func (v *visit) readList(ctx context.Context) (res *message.Result, list hints.L
 }
 
 // passing returns the entries that pass the scan.
-func (v *visit) passing(ctx context.Context, entries []hints.Entry, rescans *int) (passed []extract.Link) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e hints.Entry) bool { return v.holdsSecret(e.URL) })
+func (v *visit) passing(ctx context.Context, entries []sitemap.Entry, rescans *int) (passed []extract.Link) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e sitemap.Entry) bool { return v.holdsSecret(e.URL) })
 	for group := range slices.Chunk(entries, entriesPerScan) {
 		passed = v.sift(ctx, group, passed, rescans)
 	}
@@ -106,7 +106,7 @@ func (v *visit) passing(ctx context.Context, entries []hints.Entry, rescans *int
 }
 
 // sift scans a group of entries, and halves it until the hostile ones stand alone.
-func (v *visit) sift(ctx context.Context, group []hints.Entry, passed []extract.Link, rescans *int) []extract.Link {
+func (v *visit) sift(ctx context.Context, group []sitemap.Entry, passed []extract.Link, rescans *int) []extract.Link {
 	var text strings.Builder
 	for _, entry := range group {
 		text.WriteString(entry.URL + "\n")

@@ -14,8 +14,8 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/embedded"
-	"baleen/internal/hints"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/worker/sitemap"
 	"baleen/pkg/extract"
 	"baleen/pkg/verdict"
 )
@@ -32,7 +32,7 @@ func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *visit {
 		t.Fatal(err)
 	}
 	t.Cleanup(conn.Close)
-	stop, err := conn.Serve(bus.Service{Subject: message.ScanSubject, Room: 1 << 20, Handle: func(text []byte) ([]byte, error) { return json.Marshal(scan(text)) }})
+	stop, err := conn.Serve(bus.Service{Subject: message.ScanSubject, MaxBytes: 1 << 20, Handle: func(text []byte) ([]byte, error) { return json.Marshal(scan(text)) }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,9 +42,9 @@ func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *visit {
 	return v
 }
 
-func entries(n int, hostile ...int) (list []hints.Entry) {
+func entries(n int, hostile ...int) (list []sitemap.Entry) {
 	for i := range n {
-		list = append(list, hints.Entry{URL: fmt.Sprint("https://a.example/", i)})
+		list = append(list, sitemap.Entry{URL: fmt.Sprint("https://a.example/", i)})
 	}
 	for _, i := range hostile {
 		list[i].URL += "/hostile"

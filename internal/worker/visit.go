@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
+	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/scope"
-	"baleen/internal/seal"
+	"baleen/internal/run/login"
+	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -28,7 +28,7 @@ type visit struct {
 	job *message.Job
 	// url is the job's URL, parsed.
 	url          weburl.URL
-	login        seal.Login
+	login        login.Login
 	loginSecrets []string
 	// asked holds the hosts to which this job has sent a request.
 	asked      []string
@@ -66,7 +66,7 @@ func (v *visit) do(ctx context.Context) (res *message.Result) {
 	}
 	// The frontier paces only the job's own host, and would send the other one its next job at once.
 	if v.owedElsewhere > 0 && !v.job.Open {
-		_ = bus.Sleep(ctx, v.owedElsewhere)
+		_ = retry.Sleep(ctx, v.owedElsewhere)
 	}
 	return res
 }
@@ -112,7 +112,7 @@ func (v *visit) beforeHop(ctx context.Context, u weburl.URL, hop int, reach guar
 		v.owedElsewhere = rules.CrawlDelay
 	}
 	if again && rules.CrawlDelay > 0 {
-		return bus.Sleep(ctx, rules.CrawlDelay)
+		return retry.Sleep(ctx, rules.CrawlDelay)
 	}
 	return nil
 }

@@ -13,9 +13,9 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus"
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
-	"baleen/internal/seal"
+	"baleen/internal/run/login"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/objstore"
@@ -31,7 +31,7 @@ type Config struct {
 	MaxSecurityText int
 	MaxLinks        int
 	IgnoreRobots    bool
-	SealKey         seal.Key
+	SealKey         login.Key
 	// ResolverURL is the operator's endpoint that may suggest another address for a page.
 	ResolverURL string
 	// DrainTime is how long the jobs in hand may take after a shutdown. Those that miss it go back to the queue.
@@ -82,8 +82,8 @@ func (w *Worker) Run(ctx context.Context) error {
 
 	handle := func(job []byte, again bool) bool { return w.handle(working, job, again) }
 	var lanes sync.WaitGroup
-	lanes.Go(func() { w.conn.Work(ctx, bus.CrawlLane, w.cfg.Slots, handle) })
-	lanes.Go(func() { w.conn.Work(ctx, bus.OpenLane, (w.cfg.Slots+3)/4, handle) })
+	lanes.Go(func() { w.conn.Work(ctx, bus.CrawlQueue, w.cfg.Slots, handle) })
+	lanes.Go(func() { w.conn.Work(ctx, bus.OpenQueue, (w.cfg.Slots+3)/4, handle) })
 	lanes.Wait()
 	return nil
 }

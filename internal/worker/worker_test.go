@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"baleen/internal/message"
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
-	"baleen/internal/scope"
-	"baleen/internal/seal"
+	"baleen/internal/run/login"
+	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -116,7 +116,7 @@ const (
 
 func loggedIn(t *testing.T) *visit {
 	v := visitOf(t, message.Job{URL: "https://a.example/"})
-	v.loginSecrets = secretsOf(seal.Login{Origin: "https://a.example", Header: http.Header{
+	v.loginSecrets = secretsOf(login.Login{Origin: "https://a.example", Header: http.Header{
 		"Cookie": {"theme=dark; from=https://a.example/; id=" + cookie}, "X-Theme": {"dark"},
 		"Referer": {"https://a.example/caf"}, "Sec-Fetch-Dest": {"document"},
 	}})

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"baleen/internal/version"
+	"baleen/internal/config"
 )
 
 func main() {
@@ -44,7 +44,7 @@ func release(out string, targets []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		folder := strings.Join([]string{"baleen", version.Number, system, arch}, "_")
+		folder := strings.Join([]string{"baleen", config.Version, system, arch}, "_")
 		name, pack := folder+".tar.gz", packTar
 		if system == "windows" {
 			name, pack = folder+".zip", packZip

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"baleen/internal/version"
+	"baleen/internal/config"
 )
 
 // A module of one empty program stands in for the real one, which takes minutes to build.
@@ -34,7 +34,7 @@ func TestAnArchiveHoldsTheProgramsAndLicencesAndMatchesItsChecksum(t *testing.T)
 	}
 	must(t, release("dist", []string{runtime.GOOS + "/" + runtime.GOARCH}))
 
-	folder := strings.Join([]string{"baleen", version.Number, runtime.GOOS, runtime.GOARCH}, "_")
+	folder := strings.Join([]string{"baleen", config.Version, runtime.GOOS, runtime.GOARCH}, "_")
 	archive, err := os.ReadFile(filepath.Join("dist", folder+".tar.gz"))
 	must(t, err)
 	if sums, _ := os.ReadFile("dist/SHA256SUMS"); string(sums) != fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), folder) {

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"unicode"
 
-	"baleen/internal/detector"
-	"baleen/internal/detector/model"
+	"baleen/internal/scanner/detector"
+	"baleen/internal/scanner/model"
 	"baleen/pkg/extract"
 	"baleen/pkg/weburl"
 )

@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"baleen/internal/detector/model"
+	"baleen/internal/scanner/model"
 )
 
 const folds = 5

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"baleen/internal/detector/model"
+	"baleen/internal/scanner/model"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"baleen/internal/detector"
+	"baleen/internal/scanner/detector"
 )
 
 func main() {

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"baleen/internal/detector"
-	"baleen/internal/detector/lex"
-	"baleen/internal/detector/model"
+	"baleen/internal/scanner/detector"
+	"baleen/internal/scanner/lex"
+	"baleen/internal/scanner/model"
 )
 
 // writtenCorpus draws a few of each model-written template.

@@ -12,12 +12,12 @@ import (
 	"sync"
 	"testing"
 
-	"baleen/internal/local"
+	"baleen/internal/cli/local"
 	"baleen/internal/run"
-	"baleen/internal/runstore"
-	"baleen/internal/scannercmd"
+	"baleen/internal/run/runstore"
+	"baleen/internal/scanner"
 	"baleen/internal/server"
-	"baleen/internal/wiring"
+	"baleen/internal/service"
 )
 
 // The tokens of a server that is started with Tokens. Acme is another tenant's admin.
@@ -35,7 +35,7 @@ func Tokens(more ...string) []string {
 // Main is the body of TestMain. The scan pool starts the test binary again as its scanner.
 func Main(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == "scanner" {
-		os.Exit(scannercmd.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+		os.Exit(scanner.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
 	}
 	m.Run()
 }
@@ -55,7 +55,7 @@ type Server struct {
 func Start(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	s := &Server{t: t, log: new(logBuffer)}
-	env, err := wiring.NewEnv(append([]string{
+	env, err := service.NewEnv(append([]string{
 		"BALEEN_LISTEN=127.0.0.1:0", "BALEEN_STORE_DIR=" + t.TempDir(), "BALEEN_ALLOW_CIDRS=127.0.0.0/8", "BALEEN_HOST_RPS=0",
 		"BALEEN_SCANNER_PROCESSES=1", "BALEEN_SCANNER_TIMEOUT=1m", "BALEEN_REQUEST_TIMEOUT=2m",
 	}, settings...), s.log, true)

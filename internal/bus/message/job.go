@@ -1,0 +1,108 @@
+// Package message holds all that the services say to each other.
+package message
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"baleen/internal/run"
+	"baleen/internal/run/scope"
+	"baleen/pkg/reason"
+	"baleen/pkg/verdict"
+)
+
+// Job is one fetch, with all that a worker needs for it.
+type Job struct {
+	Run string `json:"run"`
+	// Token names this attempt. The frontier drops a result whose token is not out.
+	Token string     `json:"token"`
+	ID    run.PageID `json:"id"`
+	// URL is a seed as it was typed, or else a URL that has passed a scan.
+	URL string `json:"url"`
+	// Source is empty for a page.
+	Source run.SourceKind `json:"source,omitempty"`
+	Via    run.Via        `json:"via,omitempty"`
+	Depth  int            `json:"depth,omitempty"`
+	// Open marks a single page that a caller is waiting for. It has no scope, and its links are not wanted.
+	Open     bool `json:"open,omitempty"`
+	Intranet bool `json:"intranet,omitempty"`
+	// OwnServices are where the frontier and its store are, which a worker must keep closed.
+	OwnServices []string `json:"ownServices,omitempty"`
+
+	Areas   []scope.Area    `json:"areas,omitempty"`
+	Include []string        `json:"include,omitempty"`
+	Exclude []string        `json:"exclude,omitempty"`
+	Options run.PageOptions `json:"options,omitzero"`
+	Policy  verdict.Policy  `json:"policy"`
+	// Alternate is the page's Markdown address from llms.txt.
+	Alternate string `json:"alternate,omitempty"`
+	// Login is a sealed seal.Login.
+	Login []byte `json:"login,omitempty"`
+	// Settings is the run's share of a page's fingerprint.
+	Settings string    `json:"settings,omitempty"`
+	Previous *Previous `json:"previous,omitempty"`
+}
+
+// Previous is what a recrawl knows of a page that was accepted before.
+type Previous struct {
+	FinalURL string `json:"finalUrl"`
+	run.Validators
+}
+
+// Result is a worker's answer to a job.
+type Result struct {
+	Run   string `json:"run"`
+	Token string `json:"token"`
+	// Lost says that the job came round again because a worker died holding it. Nothing was fetched.
+	Lost bool `json:"lost,omitempty"`
+	// Record holds what the worker found. The frontier fills in which URL it is about.
+	Record run.Record `json:"record"`
+	// NotModified says that the page of Job.Previous still stands.
+	NotModified bool `json:"notModified,omitempty"`
+	// Transient says that the failure in Record may pass.
+	Transient  bool          `json:"transient,omitempty"`
+	RetryAfter time.Duration `json:"retryAfter,omitempty"`
+	// CrawlDelay is that of the job's host, or nil if its robots.txt was not read.
+	CrawlDelay *time.Duration `json:"crawlDelay,omitempty"`
+	// Intranet and MovedTo are what a seed's fetch showed. See run.SeedFacts.
+	Intranet bool   `json:"intranet,omitempty"`
+	MovedTo  string `json:"movedTo,omitempty"`
+
+	// Refused are the links that the guard refused as they were written.
+	Refused    map[string]*reason.Error `json:"refused,omitempty"`
+	OtherLinks int                      `json:"otherLinks,omitempty"`
+	Sitemaps   []string                 `json:"sitemaps,omitempty"`
+	Links      []string                 `json:"-"`
+	Markdown   []byte                   `json:"-"`
+}
+
+// Encode writes a line of JSON, a line of links and the Markdown, which spares the bulk from escaping.
+// A serialized URL holds no space.
+func (r *Result) Encode() ([]byte, error) {
+	head, err := json.Marshal(r)
+	size := len(head) + len(r.Markdown) + 2
+	for _, link := range r.Links {
+		size += len(link) + 1
+	}
+	data := append(append(make([]byte, 0, size), head...), '\n')
+	for _, link := range r.Links {
+		data = append(append(data, link...), ' ')
+	}
+	return append(append(data, '\n'), r.Markdown...), err
+}
+
+// DecodeResult reads what Encode wrote. The Markdown aliases data.
+func DecodeResult(data []byte) (*Result, error) {
+	parts := bytes.SplitN(data, []byte("\n"), 3)
+	if len(parts) != 3 {
+		return nil, errors.New("a result has three parts")
+	}
+	r := &Result{Markdown: parts[2]}
+	if links := bytes.TrimSpace(parts[1]); len(links) > 0 {
+		r.Links = strings.Split(string(links), " ")
+	}
+	return r, run.Decode(parts[0], r)
+}

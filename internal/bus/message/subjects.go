@@ -1,0 +1,67 @@
+package message
+
+import (
+	"time"
+
+	"baleen/internal/run"
+)
+
+// The subjects of requests. NATS permissions are written against them.
+const (
+	// ScanSubject takes a security text from a worker to the scan pool, which answers with a ScanReply.
+	ScanSubject = "baleen.scan"
+	// ResultSubject takes a Result from a worker to the leading frontier.
+	ResultSubject = "baleen.result"
+	// CommandSubject takes an Order from any frontier to the leading one, which answers with an Answer.
+	CommandSubject = "baleen.order"
+	// StoppedSubject tells all workers the id of a run whose jobs are no longer wanted.
+	StoppedSubject = "baleen.stopped"
+)
+
+// Op is what an Order asks for.
+type Op string
+
+// The verbs. All but Open are harmless to repeat; a repeated Open fetches again.
+const (
+	Submit Op = "submit"
+	Open   Op = "open"
+	Status Op = "status"
+	Cancel Op = "cancel"
+	Resume Op = "resume"
+)
+
+// Command is a request to the leading frontier.
+type Command struct {
+	Op Op `json:"verb"`
+	run.Ref
+	Request run.Request `json:"request,omitzero"`
+	// Login is a sealed seal.Login, and LoginHeaders are the names in it.
+	Login        []byte   `json:"login,omitempty"`
+	LoginHeaders []string `json:"loginHeaders,omitempty"`
+	// Wait is how long Open waits for the page, and Status for the run to end.
+	Wait time.Duration `json:"wait,omitempty"`
+}
+
+// Error is why the leader did not carry out an Order.
+type ErrorCode string
+
+// The problems.
+const (
+	// NotLive says that the leader does not have the run: it has ended, or is another process's.
+	NotLive     ErrorCode = "not-live"
+	Locked      ErrorCode = "locked"
+	NeedsLogin  ErrorCode = "needs-login"
+	TooManyRuns ErrorCode = "too-many-runs"
+	BucketQuota ErrorCode = "bucket-quota"
+	StoreFailed ErrorCode = "store-failed"
+)
+
+// Reply is the leader's reply to an Order. It is small: pages and requests are read from the store.
+type Reply struct {
+	Error ErrorCode `json:"problem,omitempty"`
+	// Info answers Status. It lacks the request and the sources.
+	Info *run.Info `json:"info,omitempty"`
+	// Run and Record answer Open.
+	Run    string     `json:"run,omitempty"`
+	Record run.Record `json:"record,omitzero"`
+}

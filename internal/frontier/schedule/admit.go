@@ -1,0 +1,185 @@
+package schedule
+
+import (
+	"strings"
+
+	"baleen/internal/bus/message"
+	"baleen/internal/run"
+	"baleen/internal/run/scope"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// Limits on what one run takes on.
+const (
+	maxURLs    = 10_000_000
+	maxSources = 100_000
+)
+
+// Known is a URL of the run that a recrawl starts from.
+type Known struct {
+	URL       string
+	Depth     int
+	Via       run.Via
+	Duplicate bool
+	// MovedTo is where the URL redirected, if it was a seed.
+	MovedTo string
+	// Refusal is a cause that the URL alone would not show again: a trap, or the spelling of its link.
+	Refusal *reason.Error
+}
+
+// admit takes a URL on and journals it.
+func (r *Run) admit(a run.Admission) *task {
+	t := r.track(a, r.seeds[a.Seed])
+	a.URL = t.url() // a copy, so that the backlog does not hold a result's whole list of links
+	r.pending.Admitted = append(r.pending.Admitted, a)
+	r.weigh(len(a.URL))
+	return t
+}
+
+func (r *Run) track(a run.Admission, from *seed) *task {
+	t := newTask(a, from)
+	r.admitted++
+	t.number = uint32(r.admitted)
+	r.seen[t.id] = t
+	delete(r.refused, t.id)
+	if !t.isPage() {
+		r.sources++
+	}
+	r.countOpen(t, 1)
+	return t
+}
+
+func (r *Run) countOpen(t *task, n int) {
+	r.openTasks += n
+	if t.isPage() {
+		r.openPages += n
+	}
+	if t.isSeed() {
+		r.openSeeds += n
+	}
+	if t.rank == rankUnderSeed {
+		t.seed.waiting += n
+	}
+	if t.seed.site != nil {
+		t.seed.site.count(t, n)
+	}
+}
+
+// offer passes a URL through the seen set, scope, filters and traps. It returns the task, if one was queued.
+func (r *Run) offer(a run.Admission, parent *task) *task {
+	if a.ID = pageID(a.URL); r.has(a.ID) {
+		return nil
+	}
+	u, err := weburl.Parse(a.URL)
+	if err != nil {
+		r.pending.Ignored.NotHTTP++
+		return nil
+	}
+	switch from := r.seedOf(u, parent); {
+	case from == nil:
+		r.pending.Ignored.OutOfScope++
+	case !r.filter.Allows(u):
+		r.pending.Ignored.Filtered++
+	case r.request.Depth != nil && a.Depth > *r.request.Depth:
+		r.pending.Ignored.TooDeep++
+	case r.admitted+len(r.refused) >= maxURLs:
+		r.pending.Ignored.TooMany++
+	default:
+		a.Seed = from.index
+		return r.take(a, u, parent)
+	}
+	return nil
+}
+
+func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
+	if a.Refusal != nil && a.Refusal.Code != reason.CrawlTrap {
+		if _, noted := r.refused[a.ID]; !noted {
+			a.URL = strings.Clone(a.URL)
+			r.refused[a.ID], r.pending.Refused = a, append(r.pending.Refused, a)
+		}
+		return nil
+	}
+	// Only links can lead on without end: a sitemap is finite.
+	if parent != nil && parent.isPage() {
+		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url(), a.URL, parent.stale)
+		if rule := r.traps.Check(u, a.TrapCost, parent.stale); rule != "" {
+			a.Refusal = reason.New(reason.CrawlTrap, rule)
+		}
+	}
+	if r.signedIn && r.traps.SignsOut(u) {
+		a.Refusal = reason.New(reason.CrawlTrap, scope.RuleSignOut)
+	}
+	t := r.admit(a)
+	if a.Refusal != nil {
+		r.finish(t, run.Refusal(a.Refusal), nil)
+		return nil
+	}
+	return t
+}
+
+// seedOf returns a seed whose scope holds u: the parent's if it does.
+func (r *Run) seedOf(u weburl.URL, parent *task) *seed {
+	if parent != nil && parent.seed.contains(u) {
+		return parent.seed
+	}
+	if parent != nil && len(r.seeds) == 1 {
+		return nil
+	}
+	if site := r.sites[scope.Site(u)]; site != nil {
+		for _, other := range site.seeds {
+			// A public page must not steer the crawl inside an intranet that another seed opened.
+			if other.contains(u) && (parent == nil || parent.seed.intranet || !other.intranet) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// follow offers the links of a page or the entries of a source.
+func (r *Run) follow(t *task, res *message.Result) {
+	via := run.ViaLink
+	switch {
+	case t.origin.Value().source == run.SourceLLMS:
+		via = run.ViaLLMS
+	case !t.isPage():
+		via = run.ViaSitemap
+	case r.request.Sitemap == run.SitemapOnly:
+		return
+	}
+	r.pending.Ignored.NotHTTP += res.OtherLinks
+	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url(), res.Markdown)
+	var body uint16
+	if hash := res.Record.SourceHash; hash != "" {
+		if body = uint16(run.PageIDOf(hash)) | 1; body == t.parentBody {
+			t.trapCost += scope.EchoCost
+		}
+	}
+	for _, link := range res.Links {
+		a := run.Admission{URL: link, Depth: int(t.depth) + 1, Via: via, FoundOn: t.id, Refusal: res.Refused[link]}
+		if via == run.ViaLLMS && a.Refusal == nil {
+			a.URL = r.noteAlternate(link, t)
+		}
+		if queued := r.offer(a, t); queued != nil {
+			queued.parentBody = body
+			r.s.enqueue(queued)
+		}
+	}
+	for _, sitemap := range res.Sitemaps {
+		r.consult(run.SourceSitemap, sitemap, t)
+	}
+}
+
+// revisit offers a recrawl's known URLs, once the seeds have settled the scope.
+func (r *Run) revisit() {
+	if r.openSeeds > 0 {
+		return
+	}
+	for _, k := range r.known {
+		if t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil); t != nil {
+			r.s.enqueue(t)
+		}
+	}
+	r.known = nil
+}

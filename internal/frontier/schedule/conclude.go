@@ -1,0 +1,161 @@
+package schedule
+
+import (
+	"baleen/internal/bus/message"
+	"baleen/internal/run"
+	"baleen/internal/run/scope"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// twin is the page that an earlier URL led to by a redirect.
+type twin struct {
+	page         run.PageID
+	markdownHash string
+}
+
+// conclude settles a task with its final result.
+func (r *Run) conclude(t *task, res *message.Result) {
+	r.stir()
+	r.s.clear(t)
+	record := res.Record
+	switch {
+	case !t.isPage():
+		r.follow(t, res)
+		r.finishSource(t, res)
+		return
+	case r.kind == run.KindOpen:
+		r.finish(t, record, res.Markdown)
+		return
+	}
+
+	if t.isSeed() {
+		r.settleSeed(t, res)
+	}
+	r.follow(t, res)
+	overBudget := r.request.MaxBytes > 0 && record.Scanned() && r.bytes+record.SourceBytes > int64(r.request.MaxBytes)
+	switch u, _ := weburl.Parse(t.url()); {
+	case t.isSeed() && record.HasPage() && !r.filter.Allows(u):
+		record.Refuse(reason.New(reason.Filtered, ""))
+		overBudget = false
+	case overBudget:
+		record = run.Refusal(reason.New(reason.LimitReached, "maxBytes"))
+	case record.Outcome == run.Accepted:
+		r.markDuplicate(&record)
+	}
+	r.finish(t, record, res.Markdown)
+	r.recallSitemaps(t.seed)
+	if t.isSeed() {
+		r.revisit()
+	}
+	if overBudget {
+		r.halt(run.Ending{Status: run.LimitReached, Limit: "maxBytes"})
+	}
+}
+
+// settleSeed lets the scope follow a seed's redirect, and looks for the site's sources if the site answered.
+func (r *Run) settleSeed(t *task, res *message.Result) {
+	facts := run.SeedFacts{Seed: t.seed.index, ID: t.id, Intranet: res.Intranet, MovedTo: res.MovedTo}
+	if facts.MovedTo == "" && res.Record.Outcome != run.Accepted { // the known pages must still be checked
+		facts.MovedTo = t.seed.movedBefore
+	}
+	r.pending.Seeds = append(r.pending.Seeds, facts)
+	r.learn(facts)
+	if !res.Transient && (res.Record.HTTPStatus != 0 || res.Record.Reason == reason.RobotsDisallowed) {
+		r.discover(t)
+	}
+}
+
+func (r *Run) learn(facts run.SeedFacts) {
+	from := r.seeds[facts.Seed]
+	from.intranet = facts.Intranet
+	// The worker judged the redirect; a seed's site stays the same whatever it says.
+	if moved, err := weburl.Parse(facts.MovedTo); err == nil && scope.Site(moved) == from.areas[0].Site {
+		from.areas = append(from.areas, from.areas[0].Moved(moved)...)
+	}
+}
+
+// markDuplicate turns the record into a duplicate if the run has its Markdown or its final URL already.
+func (r *Run) markDuplicate(record *run.Record) {
+	original, found := r.byMarkdown[run.PageIDOf(record.MarkdownHash)]
+	if !found {
+		var earlier twin
+		earlier, found = r.byFinalURL[pageID(record.FinalURL)]
+		original = earlier.page
+	}
+	if final := pageID(record.FinalURL); !found {
+		_, found = r.accepted[final]
+		original = final
+	}
+	if found {
+		record.Outcome, record.DuplicateOf, record.Validators = run.Duplicate, original, run.Validators{}
+	}
+}
+
+// redirectedTo returns a result for a task that need not be fetched, because a redirect has led to its URL.
+func (r *Run) redirectedTo(t *task) *message.Result {
+	earlier, found := r.byFinalURL[t.id]
+	if !found || t.isSeed() {
+		return nil
+	}
+	return &message.Result{Record: run.Record{
+		Outcome: run.Duplicate, Content: run.Content{DuplicateOf: earlier.page, MarkdownHash: earlier.markdownHash},
+	}}
+}
+
+// finish gives a task its one record.
+func (r *Run) finish(t *task, record run.Record, markdown []byte) {
+	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url(), int(t.depth), t.origin.Value().via, t.foundOn
+	if record.HasPage() {
+		record.Key = record.ObjectKey()
+	} else {
+		markdown = nil
+	}
+	if r.kind == run.KindOpen {
+		// Nobody waits for the page after a restart, so it enters the journal only with its record.
+		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: record.URL, Via: run.ViaSeed})
+	}
+	r.pending.Records, r.pending.Markdown = append(r.pending.Records, record), append(r.pending.Markdown, markdown)
+	r.weigh(len(markdown) + len(record.URL))
+	r.account(&record)
+}
+
+// account is the effect of a record on the run, live and in replay alike.
+func (r *Run) account(record *run.Record) {
+	r.close(record.ID)
+	if r.kind == run.KindOpen {
+		delete(r.seen, record.ID)
+		return
+	}
+	if record.Scanned() {
+		r.scanned++
+		r.bytes += record.SourceBytes
+	}
+	if record.LacksContent() {
+		r.lacking[record.ID] = true
+	}
+	if record.Outcome == run.Accepted {
+		r.byMarkdown[run.PageIDOf(record.MarkdownHash)] = record.ID
+		r.accepted[record.ID] = struct{}{}
+		if final := pageID(record.FinalURL); final != record.ID {
+			r.byFinalURL[final] = twin{record.ID, record.MarkdownHash}
+		}
+	}
+}
+
+func (r *Run) finishSource(t *task, res *message.Result) {
+	address := t.url()
+	r.pending.Sources = append(r.pending.Sources, run.Source{
+		ID: t.id, Kind: t.origin.Value().source, URL: address, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
+		Entries: len(res.Links) + len(res.Sitemaps), Warnings: res.Record.Warnings,
+	})
+	r.weigh(len(address))
+	r.close(t.id)
+}
+
+func (r *Run) close(id run.PageID) {
+	if t := r.seen[id]; t != nil {
+		r.seen[id] = nil
+		r.countOpen(t, -1)
+	}
+}

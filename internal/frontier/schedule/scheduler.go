@@ -1,0 +1,169 @@
+// Package schedule is the frontier's core: a state machine with no I/O and no clock of its own.
+// Submissions, results and ticks go in; jobs and journal batches come out. It is not safe for concurrent use.
+package schedule
+
+import (
+	"strconv"
+	"time"
+
+	"baleen/internal/bus/message"
+)
+
+// Config is the pacing of the whole fleet.
+type Config struct {
+	// Term makes this scheduler's job tokens differ from those of any other.
+	Term            string
+	HostConcurrency int
+	// HostRPS is 0 for no limit.
+	HostRPS float64
+	// RetryDelay is the wait before a second attempt. It doubles from there.
+	RetryDelay time.Duration
+}
+
+// Scheduler holds the hosts, which all runs share, and the jobs that are out.
+type Scheduler struct {
+	cfg    Config
+	now    time.Time
+	hosts  map[string]*host
+	out    map[string]*attempt
+	issued uint64
+	// suspect is the one task out that may have killed workers, and suspects wait for their turn.
+	suspect  *task
+	suspects []*task
+	// draining says that the suspect's last try waits for the jobs that are out.
+	draining bool
+
+	timers      queue[timer]
+	stirred     []*host
+	stirredRuns []*Run
+}
+
+// attempt is a job that is out.
+type attempt struct {
+	task *task
+	host *host
+	job  *message.Job
+	at   time.Time
+}
+
+type timer struct {
+	at   time.Time
+	fire func()
+}
+
+// New returns a scheduler with no runs.
+func New(cfg Config) *Scheduler {
+	return &Scheduler{
+		cfg: cfg, hosts: map[string]*host{}, out: map[string]*attempt{},
+		timers: queue[timer]{less: func(a, b timer) bool { return a.at.Before(b.at) }},
+	}
+}
+
+// Tick returns the jobs that may start now. Call it after every other change, and at NextTick.
+func (s *Scheduler) Tick(now time.Time) (jobs []*message.Job) {
+	s.now = now
+	for len(s.timers.items) > 0 && !s.timers.items[0].at.After(now) {
+		s.timers.pop().fire()
+	}
+	for s.startLastTry(); len(s.stirred) > 0 || len(s.stirredRuns) > 0; s.startLastTry() {
+		if len(s.stirred) > 0 {
+			h := s.stirred[0]
+			s.stirred, h.stirred = s.stirred[1:], false
+			jobs = s.serve(h, jobs)
+			continue
+		}
+		if r := s.stirredRuns[0]; !r.unparkOne() {
+			s.stirredRuns, r.stirred = s.stirredRuns[1:], false
+			r.settle()
+		}
+	}
+	return jobs
+}
+
+// NextTick returns when time alone will next change something, or the zero time.
+func (s *Scheduler) NextTick() time.Time {
+	if len(s.timers.items) == 0 {
+		return time.Time{}
+	}
+	return s.timers.items[0].at
+}
+
+// Out returns the jobs that were issued before a time and have no result yet.
+func (s *Scheduler) Out(before time.Time) (jobs []*message.Job) {
+	for _, a := range s.out {
+		if a.at.Before(before) {
+			jobs = append(jobs, a.job)
+		}
+	}
+	return jobs
+}
+
+// Job returns the job that is out under a token, or nil.
+func (s *Scheduler) Job(token string) *message.Job {
+	if a := s.out[token]; a != nil {
+		return a.job
+	}
+	return nil
+}
+
+// Result takes a worker's answer. One for a job that is not out is dropped, so repeats are harmless.
+func (s *Scheduler) Result(res *message.Result, now time.Time) {
+	a := s.out[res.Token]
+	if a == nil {
+		return
+	}
+	s.now = now
+	s.release(a)
+	s.pace(a.host, a.task, res)
+	switch t, r := a.task, a.task.seed.run; {
+	case !t.wanted(), s.tryAgain(t, res):
+	case res.Record.LacksContent() && a.job.Alternate == "" && r.alternates[t.id] != "":
+		s.enqueue(t) // llms.txt named its Markdown while the job was out
+	default:
+		r.conclude(t, res)
+	}
+}
+
+// Redo takes back a job whose result the frontier could not use, and issues it again at no cost.
+func (s *Scheduler) Redo(token string, now time.Time) {
+	if a := s.out[token]; a != nil {
+		s.now = now
+		s.release(a)
+		s.enqueue(a.task)
+	}
+}
+
+func (s *Scheduler) issue(t *task, h *host) *message.Job {
+	s.issued++
+	job := t.job()
+	job.Token = s.cfg.Term + "." + strconv.FormatUint(s.issued, 36)
+	s.out[job.Token] = &attempt{task: t, host: h, job: job, at: s.now}
+	h.out++
+	if s.cfg.HostRPS > 0 {
+		h.pause(s.now.Add(time.Duration(float64(time.Second) / s.cfg.HostRPS)))
+	}
+	t.seed.run.countOut(t, 1)
+	return job
+}
+
+func (s *Scheduler) release(a *attempt) {
+	delete(s.out, a.job.Token)
+	a.host.out--
+	if a.host.crawlDelay > 0 {
+		a.host.pause(s.now.Add(a.host.crawlDelay))
+	}
+	s.stir(a.host)
+	a.task.seed.run.countOut(a.task, -1)
+	s.clear(a.task)
+}
+
+// recall takes back the jobs that are out for some tasks.
+func (s *Scheduler) recall(matches func(*task) bool) {
+	for _, a := range s.out {
+		if matches(a.task) {
+			s.release(a)
+		}
+	}
+}
+
+func (s *Scheduler) after(at time.Time, fire func()) { s.timers.push(timer{at, fire}) }

@@ -1,0 +1,149 @@
+// Package authz is the desk as remote callers may use it. Whatever the interface, it checks the caller's role,
+// keeps to the caller's tenant, applies the operator's limits, and records each change in the audit log.
+//
+// The caller comes from the context (access.With). Methods have the desk's signatures, so that an interface
+// can be written once for a gate, a desk and a client, but their tenant arguments count for nothing.
+package authz
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops"
+	"baleen/internal/ops/audit"
+	"baleen/internal/ops/identity"
+	"baleen/internal/ops/jsonkv"
+	"baleen/internal/ops/ratelimit"
+	"baleen/internal/ops/search"
+	"baleen/internal/ops/webhook"
+	"baleen/internal/run"
+	"baleen/internal/run/runstore"
+	"baleen/pkg/secrets"
+)
+
+const (
+	// changeTimeout bounds a change, which goes on when its caller hangs up so that its outcome is known.
+	changeTimeout = time.Minute
+	// auditWait is how long a reply waits for its audit entry. After that the entry is written when the store is back.
+	auditWait = 5 * time.Second
+	// How many reads of one run, and lists of runs, a client has under way. Its further ones wait.
+	readsAtOnce, listsAtOnce = 16, 2
+)
+
+// Config is what a gate works with.
+type Config struct {
+	Settings config.API
+	Desk     *ops.Service
+	Store    *runstore.Store
+	Audit    *audit.Log
+	Outbox   *webhook.Outbox
+	Log      *zap.Logger
+	Host     secrets.Host
+	// FetchTimeout is the longest that a worker is taken to spend on a page.
+	FetchTimeout time.Duration
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	cfg         Config
+	closing     context.Context
+	submissions *ratelimit.Rate
+	claims      jsonkv.Store[claim]
+	search      *search.Searcher
+
+	opens, siteOpens *ratelimit.Semaphore
+	reads, lists     *ratelimit.Semaphore
+	seeds            *ratelimit.Quota
+}
+
+// New returns a gate. Once closing has ended, Status waits no more.
+func New(closing context.Context, cfg Config) *Service {
+	return &Service{
+		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
+		claims: jsonkv.New[claim](cfg.Store.System(), "idempotency/"), search: search.New(cfg.Desk, int64(cfg.Settings.SearchCache)),
+		opens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens), siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
+		reads: ratelimit.NewSemaphore(readsAtOnce), lists: ratelimit.NewSemaphore(listsAtOnce),
+		seeds: ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
+	}
+}
+
+// Require refuses a caller whose role does not cover need. The refusal of a known caller is audited, as action.
+func (g *Service) Require(ctx context.Context, need identity.Role, action string) error {
+	switch role := identity.From(ctx).Role; {
+	case role.Covers(need):
+		return nil
+	case role == identity.Nobody:
+		return apierr.Errorf(apierr.Unauthorized, "sign in first")
+	}
+	err := apierr.Errorf(apierr.Forbidden, "this needs the admin role, and a viewer may only read")
+	g.Record(ctx, audit.Event{Action: action}, err)
+	return err
+}
+
+// Record adds the caller and the outcome to an event, and queues it for the audit log.
+func (g *Service) Record(ctx context.Context, e audit.Event, failure error) {
+	c := identity.From(ctx)
+	e.Tenant, e.Actor, e.Role, e.Address, e.RequestID, e.Outcome = c.Tenant, c.Name, string(c.Role), c.Address, c.RequestID, "ok"
+	if known, ok := errors.AsType[*apierr.Error](failure); ok {
+		e.Outcome = string(known.Kind)
+	} else if errors.Is(failure, context.Canceled) {
+		e.Outcome = "broken_off"
+	} else if failure != nil {
+		e.Outcome = string(apierr.Internal)
+	}
+	if !run.ValidID(e.Run) {
+		e.Run = "" // it is whatever the caller typed
+	}
+	g.cfg.Audit.Add(e)
+}
+
+// Explain returns what a caller may be told of an error. It logs the cause of an internal one.
+func (g *Service) Explain(ctx context.Context, err error) *apierr.Error {
+	if known, ok := errors.AsType[*apierr.Error](err); ok {
+		return &apierr.Error{Kind: known.Kind, Reason: known.Reason, Message: secrets.Scrub(known.Message, g.cfg.Host)}
+	}
+	if ctx.Err() != nil {
+		return &apierr.Error{Kind: apierr.Unavailable, Message: "the request was broken off"}
+	}
+	g.cfg.Log.Error("a request failed", zap.String("request_id", identity.From(ctx).RequestID), zap.Error(err))
+	return &apierr.Error{Kind: apierr.Internal, Message: "something went wrong on our side; the frontier's log has the cause"}
+}
+
+// mayChange refuses a change that the caller may not make, or that could not be audited.
+func (g *Service) mayChange(ctx context.Context, action string) error {
+	if err := g.Require(ctx, identity.Admin, action); err != nil {
+		return err
+	}
+	if g.cfg.Audit.Full() {
+		return apierr.Errorf(apierr.Unavailable, "the audit log cannot be written just now, so nothing may change")
+	}
+	return nil
+}
+
+// change does something that mayChange has allowed, and returns once it is in the audit log.
+func (g *Service) change(ctx context.Context, e *audit.Event, do func(context.Context) error) error {
+	ctx = context.WithoutCancel(ctx)
+	doing, cancel := context.WithTimeout(ctx, changeTimeout)
+	defer cancel()
+	err := do(doing)
+	g.Record(ctx, *e, err)
+	if err == nil {
+		g.flushAudit(ctx)
+	}
+	return err
+}
+
+func (g *Service) flushAudit(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, auditWait)
+	defer cancel()
+	_ = g.cfg.Audit.Flush(ctx) // the log keeps trying, and reports the store
+}
+
+func own(ctx context.Context, ref run.Ref) run.Ref {
+	return run.Ref{Tenant: identity.From(ctx).Tenant, ID: ref.ID}
+}

@@ -1,0 +1,101 @@
+// Package ops holds the operations that callers ask for, under every interface. It reads from the store,
+// and passes changes to the leading frontier. Every operation keeps to the tenant that it is given.
+package ops
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+
+	"baleen/internal/apierr"
+	"baleen/internal/bus"
+	"baleen/internal/bus/message"
+	"baleen/internal/retry"
+	"baleen/internal/run/login"
+	"baleen/internal/run/runstore"
+)
+
+// leaderWait covers a standby's takeover. After it, a change is refused as Unavailable.
+const leaderWait = 12 * time.Second
+
+// Service is safe for concurrent use.
+type Service struct {
+	store *runstore.Store
+	conn  *bus.Conn
+	key   login.Key
+}
+
+// New returns a desk. With a nil conn it can only read and delete.
+func New(store *runstore.Store, conn *bus.Conn, key login.Key) *Service {
+	return &Service{store: store, conn: conn, key: key}
+}
+
+// publicError turns the store's errors about a run or a page into the caller's.
+func publicError(err error, what string) error {
+	switch {
+	case errors.Is(err, runstore.ErrNotFound):
+		return apierr.Errorf(apierr.NotFound, "there is no such %s", what)
+	case errors.Is(err, runstore.ErrDamaged), errors.Is(err, runstore.ErrNewerFormat):
+		return apierr.Errorf(apierr.Conflict, "%v", err)
+	default:
+		return err
+	}
+}
+
+// sendOnce passes an order to the leader once.
+func (d *Service) sendOnce(ctx context.Context, order *message.Command) (answer message.Reply, err error) {
+	if d.conn == nil {
+		return answer, bus.ErrAway
+	}
+	data, err := json.Marshal(order)
+	if err == nil {
+		data, err = d.conn.Try(ctx, message.CommandSubject, data)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &answer)
+	}
+	return answer, err
+}
+
+// send passes an order to the leader, and waits a little if there is none.
+func (d *Service) send(ctx context.Context, send *message.Command) (message.Reply, error) {
+	var firstFailure time.Time
+	answer, err := backoff.RetryWithData(func() (message.Reply, error) {
+		answer, err := d.sendOnce(ctx, send)
+		switch {
+		case err == nil:
+		case firstFailure.IsZero():
+			firstFailure = time.Now()
+		case time.Since(firstFailure) > leaderWait || d.conn == nil:
+			err = backoff.Permanent(apierr.Errorf(apierr.Unavailable, "no frontier is leading just now; try again"))
+		}
+		return answer, err
+	}, retry.Forever(ctx))
+	if err != nil {
+		return answer, err
+	}
+	return answer, problemError(answer.Error)
+}
+
+func problemError(problem message.ErrorCode) error {
+	switch problem {
+	case "":
+		return nil
+	case message.NotLive:
+		return apierr.Errorf(apierr.NotFound, "there is no such run")
+	case message.Locked:
+		return apierr.Errorf(apierr.Conflict, "another process is working on the run")
+	case message.NeedsLogin:
+		return apierr.Errorf(apierr.Invalid, "the run was started with login headers: give them again")
+	case message.TooManyRuns:
+		return apierr.Errorf(apierr.TooMany, "too many runs are going at once; wait for one to end")
+	case message.BucketQuota:
+		return apierr.Errorf(apierr.Quota, "the store allows no more buckets: delete runs (DELETE /v1/runs/{id}), give them a lifetime "+
+			"(BALEEN_RUN_LIFETIME), or keep all runs in one bucket (BALEEN_S3_BUCKET)")
+	default:
+		return apierr.StoreFailed()
+	}
+}

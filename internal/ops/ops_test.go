@@ -1,0 +1,203 @@
+package ops_test
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
+	"baleen/internal/run"
+	"baleen/internal/run/runstore"
+	"baleen/pkg/objstore"
+	"baleen/pkg/reason"
+)
+
+const (
+	tenant = "acme"
+	site   = "https://a.example/"
+)
+
+// office is a desk with no frontier, on a store that the test fills.
+type office struct {
+	*ops.Service
+	t     *testing.T
+	store *runstore.Store
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newOffice(t *testing.T) *office {
+	objects, err := objstore.OpenDir(t.TempDir())
+	must(t, err)
+	t.Cleanup(func() { _ = objects.Close() })
+	store := runstore.New(objects)
+	return &office{Service: ops.New(store, nil, "a key"), t: t, store: store}
+}
+
+// add stores a run with an accepted page 1, a quarantined page 2 and a failed page 3.
+func (o *office) add(status run.Status, request run.Request, loginHeaders ...string) run.Ref {
+	ctx := o.t.Context()
+	info := &run.Info{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: loginHeaders}
+	journal, err := o.store.Create(ctx, info, nil, "test")
+	must(o.t, err)
+	defer journal.Close()
+	batch, markdown := &run.Batch{Admitted: make([]run.Admission, 3)}, []byte("# Krill\n")
+	var pages []objstore.Object
+	for i, outcome := range []run.Outcome{run.Accepted, run.Quarantined} {
+		r := run.Record{ID: run.PageID(i + 1), URL: site, Outcome: outcome, Content: run.Content{MarkdownHash: run.Hash(markdown)}}
+		batch.Records, pages = append(batch.Records, r), append(pages, objstore.Object{Key: r.ObjectKey(), Data: run.EncodePage(&r, markdown)})
+	}
+	batch.Records = append(batch.Records, run.Record{ID: 3, Outcome: run.Failed, Reason: reason.HTTPError})
+	if status != run.Running {
+		batch.End = &run.Ending{Status: status}
+	}
+	must(o.t, journal.Commit(ctx, batch, pages))
+	if info.Apply(batch); info.Ended() {
+		must(o.t, journal.Finish(ctx, info))
+	}
+	return info.Ref
+}
+
+func wantKind(t *testing.T, what string, err error, kind apierr.Kind) {
+	t.Helper()
+	if !apierr.Is(err, kind) {
+		t.Errorf("%s: got %v, want %s", what, err, kind)
+	}
+}
+
+func second[T any](_ T, err error) error { return err }
+
+func TestOnlyAnAcceptedPageComesWithMarkdown(t *testing.T) {
+	o := newOffice(t)
+	ref := o.add(run.Complete, run.Request{})
+	for id, want := range map[run.PageID]string{1: "# Krill\n", 2: "", 3: ""} {
+		if page, err := o.Page(t.Context(), ref, id); err != nil || page.Markdown != want {
+			t.Errorf("page %v: got %q, %v", id, page.Markdown, err)
+		}
+	}
+	wantKind(t, "an unknown page", second(o.Page(t.Context(), ref, 4)), apierr.NotFound)
+}
+
+func TestAnotherTenantsRunDoesNotExist(t *testing.T) {
+	o, ctx := newOffice(t), t.Context()
+	own := o.add(run.Complete, run.Request{URLs: []string{site}})
+	ref := run.Ref{Tenant: "rival", ID: own.ID}
+	for name, err := range map[string]error{
+		"status": second(o.Status(ctx, ref, 0)), "page": second(o.Page(ctx, ref, 1)), "records": second(o.Records(ctx, ref, ops.Query{Limit: 1})),
+		"cancel": second(o.Cancel(ctx, ref)), "resume": second(o.Resume(ctx, ref, nil)), "verify": second(o.Verify(ctx, ref)),
+		"recrawl": second(o.Normalize(ctx, ref.Tenant, run.Request{Since: ref.ID})), "delete": o.Delete(ctx, ref),
+	} {
+		wantKind(t, name, err, apierr.NotFound)
+	}
+	if runs, _, err := o.List(ctx, ref.Tenant, "", 10); err != nil || len(runs) > 0 {
+		t.Errorf("the list has %v, %v", runs, err)
+	}
+	must(t, o.Delete(ctx, own))
+	wantKind(t, "a deleted run", second(o.Info(ctx, own)), apierr.NotFound)
+}
+
+func TestARunMustEndBeforeItIsDeletedVerifiedOrRecrawled(t *testing.T) {
+	o, ctx := newOffice(t), t.Context()
+	ref := o.add(run.Running, run.Request{URLs: []string{site}})
+	wantKind(t, "delete", o.Delete(ctx, ref), apierr.Conflict)
+	wantKind(t, "verify", second(o.Verify(ctx, ref)), apierr.Conflict)
+	wantKind(t, "recrawl", second(o.Normalize(ctx, tenant, run.Request{Since: ref.ID})), apierr.Conflict)
+}
+
+func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
+	o := newOffice(t)
+	ref := o.add(run.Running, run.Request{})
+	for _, c := range []struct {
+		query ops.Query
+		id    run.PageID
+		more  bool
+	}{
+		{ops.Query{Limit: 1}, 1, true},
+		{ops.Query{Limit: 1, Outcomes: []run.Outcome{run.Quarantined, run.Blocked}}, 2, false},
+		{ops.Query{Limit: 1, Reason: reason.HTTPError}, 3, false},
+	} {
+		if w, err := o.Records(t.Context(), ref, c.query); err != nil || len(w.Records) != 1 || w.Records[0].ID != c.id || w.More != c.more {
+			t.Errorf("%+v: got %+v, %v", c.query, w, err)
+		}
+	}
+	wantKind(t, "a made-up cursor", second(o.Records(t.Context(), ref, ops.Query{Cursor: "x"})), apierr.Invalid)
+}
+
+func TestARecrawlWithoutURLsInheritsWhatItDoesNotSet(t *testing.T) {
+	o := newOffice(t)
+	earlier := o.add(run.Cancelled, run.Request{URLs: []string{site}, MaxPages: 7, Include: run.Strings{"/a", "/b"}}, "Cookie")
+	got, err := o.Normalize(t.Context(), tenant, run.Request{Since: earlier.ID, Include: run.Strings{"/c"}})
+	if err != nil || got.URLs[0] != site || got.MaxPages != 7 || !slices.Equal(got.Include, run.Strings{"/c"}) || got.Since != earlier.ID {
+		t.Errorf("without URLs: got %+v, %v", got, err)
+	}
+	got, err = o.Normalize(t.Context(), tenant, run.Request{Since: earlier.ID, URLs: []string{" b.example "}})
+	if err != nil || !strings.HasPrefix(got.URLs[0], "https://b.example") || got.MaxPages != run.DefaultMaxPages || got.Include != nil {
+		t.Errorf("with URLs: got %+v, %v", got, err)
+	}
+	_, err = o.Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{Since: earlier.ID}})
+	wantKind(t, "a recrawl without its login", err, apierr.Invalid)
+}
+
+func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
+	const secret = "u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"
+	o := newOffice(t)
+	for typed, want := range map[string]reason.Code{
+		site + "?key=ghp" + "_" + secret:            reason.SecretInURL,
+		site + "?key=gh\tp%5F" + secret:             reason.SecretInURL,
+		"https://ann:" + secret + "@a.example/":     reason.InvalidURL,
+		site + strings.Repeat("\t", 1<<20) + secret: reason.InvalidURL,
+		"ftp://a.example/" + secret:                 reason.UnsupportedScheme,
+	} {
+		_, err := o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site, typed}})
+		if refusal, _ := errors.AsType[*apierr.Error](err); refusal == nil || refusal.Reason != want || strings.Contains(refusal.Message, secret) {
+			t.Errorf("a crawl of %.80q: got %v", typed, err)
+		}
+		if page, err := o.Open(t.Context(), tenant, ops.OpenRequest{URL: typed}); err != nil || page.Reason != want || page.URL != "" {
+			t.Errorf("opening %.80q: got %+v, %v", typed, page, err)
+		}
+	}
+}
+
+func TestRulesThatNoJobCouldCarryOrThatHoldACredentialAreRefused(t *testing.T) {
+	o := newOffice(t)
+	for name, rule := range map[string]string{"too long": strings.Repeat("a", 1<<20), "a key": "ghp" + "_u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"} {
+		rules := run.Strings{rule}
+		wantKind(t, name+", in a crawl", second(o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site}, Exclude: rules})), apierr.Invalid)
+		wantKind(t, name+", in an open", second(o.Open(t.Context(), tenant, ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})), apierr.Invalid)
+	}
+}
+
+func TestUnfitLoginHeadersAreRefusedWithoutTheirValue(t *testing.T) {
+	o, cookie := newOffice(t), http.Header{"Cookie": {"plankton"}}
+	for name, c := range map[string]struct {
+		desk   *ops.Service
+		header http.Header
+		urls   []string
+	}{
+		"a header of ours": {o.Service, http.Header{"host": {"plankton"}}, []string{site}},
+		"a line break":     {o.Service, http.Header{"Cookie": {"plankton\r\nX: y"}}, []string{site}},
+		"a bad name":       {o.Service, http.Header{"plankton key": {"x"}}, []string{site}},
+		"too much":         {o.Service, http.Header{"Cookie": {strings.Repeat("plankton", 2049)}}, []string{site}},
+		"two origins":      {o.Service, cookie, []string{site, "http://a.example/"}},
+		"no key":           {ops.New(o.store, nil, ""), cookie, []string{site}},
+	} {
+		_, err := c.desk.Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: c.urls}, Header: c.header})
+		if !apierr.Is(err, apierr.Invalid) || strings.Contains(err.Error(), "plankton") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestAChangeIsUnavailableWithNoFrontier(t *testing.T) {
+	_, err := newOffice(t).Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: []string{site}}})
+	wantKind(t, "submit", err, apierr.Unavailable)
+}

@@ -1,0 +1,75 @@
+package ops
+
+import (
+	"context"
+	"slices"
+
+	"baleen/internal/apierr"
+	"baleen/internal/run"
+	"baleen/internal/run/runstore"
+	"baleen/pkg/reason"
+)
+
+// Page is a record, with its Markdown if it was accepted. Nothing else of a run's content is ever returned.
+type Page struct {
+	Run string `json:"runId,omitempty"`
+	run.Record
+	Markdown string `json:"markdown,omitempty"`
+}
+
+// Query selects a window of a run's records.
+type Query struct {
+	// Cursor is empty for the start.
+	Cursor string
+	Limit  int
+	// Outcomes and Reason, where given, are what a record must have.
+	Outcomes []run.Outcome
+	Reason   reason.Code
+}
+
+// RecordPage is some of a run's records, in the order in which they were committed.
+type RecordPage struct {
+	Records []run.Record
+	// Cursor is the place after them, from which later records of a running run will follow.
+	Cursor string
+	// More says that further records exist now.
+	More bool
+}
+
+// Records returns a window of a run's records.
+func (d *Service) Records(ctx context.Context, ref run.Ref, q Query) (RecordPage, error) {
+	at, err := runstore.ParseCursor(q.Cursor)
+	if err != nil {
+		return RecordPage{}, apierr.Errorf(apierr.Invalid, "%v", err)
+	}
+	if _, err := d.Info(ctx, ref); err != nil {
+		return RecordPage{}, err
+	}
+	records, next, more, err := d.store.Window(ctx, ref, at, q.Limit, func(r *run.Record) bool {
+		return (len(q.Outcomes) == 0 || slices.Contains(q.Outcomes, r.Outcome)) && (q.Reason == "" || r.Reason == q.Reason)
+	})
+	return RecordPage{Records: records, Cursor: next.String(), More: more}, publicError(err, "run")
+}
+
+// Page returns one page of a run.
+func (d *Service) Page(ctx context.Context, ref run.Ref, id run.PageID) (Page, error) {
+	if _, err := d.Info(ctx, ref); err != nil {
+		return Page{}, err
+	}
+	record, err := d.store.Record(ctx, ref, id)
+	if err != nil {
+		return Page{}, publicError(err, "page")
+	}
+	return d.Read(ctx, ref, record)
+}
+
+// Read adds its Markdown to a record that came from this run.
+func (d *Service) Read(ctx context.Context, ref run.Ref, record *run.Record) (Page, error) {
+	page := Page{Run: ref.ID, Record: *record}
+	if record.Outcome != run.Accepted {
+		return page, nil
+	}
+	markdown, err := d.store.Markdown(ctx, ref, record)
+	page.Markdown = string(markdown)
+	return page, publicError(err, "page")
+}

@@ -1,0 +1,130 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
+
+	"baleen/internal/ops/jsonkv"
+	"baleen/internal/run"
+	"baleen/internal/run/runstore"
+	"baleen/pkg/guard"
+	"baleen/pkg/objstore"
+)
+
+// folder is private, as it holds callers' addresses and secrets.
+const folder = objstore.Private + "webhooks/"
+
+// memory is how long it is known that an event was sent, and how long a target waits for a run that never began.
+const memory = 48 * time.Hour
+
+// Config is an outbox's settings.
+type Config struct {
+	// URL, if set, is the operator's own: it hears of every crawl, and the guard does not judge it.
+	URL string
+	// Secret signs each event whose caller gave none.
+	Secret    string
+	Guard     *guard.Guard
+	UserAgent string
+	// RetryDelay is the wait before the second attempt, which triples from there, and between looks at the store.
+	RetryDelay time.Duration
+}
+
+// Outbox keeps events in the store until they are delivered, by whichever replica comes first.
+type Outbox struct {
+	cfg      Config
+	store    *runstore.Store
+	log      *zap.Logger
+	attempts *prometheus.CounterVec
+	wake     chan struct{}
+
+	wishes jsonkv.Store[wish]
+	// letters are at <id>.<attempt>. A replica claims an attempt by adding its letter.
+	letters jsonkv.Store[letter]
+	sent    jsonkv.Store[time.Time]
+
+	operatorClient *http.Client
+	callerClients  map[guard.Reach]*http.Client
+}
+
+// letter is an event on its way to one address.
+type letter struct {
+	ID    string `json:"id"`
+	Event Event  `json:"event"`
+	// To is nil for the operator, whose address and secret stay out of the store.
+	To        *wish     `json:"to,omitempty"`
+	Attempt   int       `json:"attempt"`
+	NotBefore time.Time `json:"notBefore"`
+	// Claim differs between replicas that want the same attempt.
+	Claim string `json:"claim,omitempty"`
+}
+
+func (l letter) name() string { return fmt.Sprintf("%s.%03d", l.ID, l.Attempt) }
+
+// NewOutbox returns an outbox that sends nothing until Run is called.
+func NewOutbox(cfg Config, store *runstore.Store, log *zap.Logger, registry prometheus.Registerer) *Outbox {
+	return &Outbox{
+		cfg: cfg, store: store, log: log, wake: make(chan struct{}, 1),
+		attempts: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
+			Name: "baleen_webhook_attempts_total", Help: "Attempts to deliver a webhook, by result: delivered, retry or abandoned.",
+		}, []string{"result"}),
+		wishes:         jsonkv.New[wish](store.System(), folder+"wanted/"),
+		letters:        jsonkv.New[letter](store.System(), folder+"unsent/"),
+		sent:           jsonkv.New[time.Time](store.System(), folder+"sent/"),
+		operatorClient: newClient(&http.Transport{Proxy: http.ProxyFromEnvironment}),
+		callerClients: map[guard.Reach]*http.Client{
+			guard.Public:   newClient(&http.Transport{DialContext: cfg.Guard.DialContext(guard.Public)}),
+			guard.Intranet: newClient(&http.Transport{DialContext: cfg.Guard.DialContext(guard.Intranet)}),
+		},
+	}
+}
+
+// Ended stores the events for a run's end. Calling it again for the same run sends nothing more.
+func (o *Outbox) Ended(ctx context.Context, info *run.Info) error {
+	if info.Kind != run.KindCrawl {
+		return nil
+	}
+	name := nameOf(info.Ref)
+	if o.cfg.URL != "" {
+		if err := o.post(ctx, letter{ID: name + "_operator", Event: eventOf(info)}); err != nil {
+			return err
+		}
+	}
+	wanted, found, err := o.wishes.Get(ctx, name)
+	if !found {
+		return err
+	}
+	if err := o.post(ctx, letter{ID: name + "_caller", Event: eventOf(info), To: &wanted}); err != nil {
+		return err
+	}
+	return o.wishes.Delete(ctx, name)
+}
+
+func (o *Outbox) post(ctx context.Context, l letter) error {
+	_, err := o.letters.Add(ctx, l.name(), l)
+	select {
+	case o.wake <- struct{}{}:
+	default:
+	}
+	return err
+}
+
+// Sweep removes what no event needs any more.
+func (o *Outbox) Sweep(ctx context.Context, now time.Time) error {
+	return errors.Join(
+		o.sent.Sweep(ctx, func(at time.Time) bool { return now.Sub(at) > memory }),
+		o.wishes.Sweep(ctx, func(w wish) bool {
+			if now.Sub(run.TimeOf(w.Ref.ID)) <= memory {
+				return false
+			}
+			info, err := o.store.Info(ctx, w.Ref)
+			return errors.Is(err, runstore.ErrNotFound) || err == nil && info.Ended() && now.Sub(info.EndedAt) > memory
+		}),
+	)
+}

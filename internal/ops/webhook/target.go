@@ -1,0 +1,103 @@
+package webhook
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/run"
+	"baleen/pkg/guard"
+	"baleen/pkg/reason"
+	"baleen/pkg/secrets"
+)
+
+// Target is where a caller wants to hear of a run's end.
+type Target struct {
+	URL string `json:"url"`
+	// Secret signs the event in place of the operator's.
+	Secret string `json:"secret,omitempty"`
+}
+
+// UnmarshalJSON also reads a bare URL.
+func (t *Target) UnmarshalJSON(data []byte) error {
+	type fields Target
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if json.Unmarshal(data, &t.URL) != nil && decoder.Decode((*fields)(t)) != nil {
+		return errors.New("give a URL, or an object with url and secret")
+	}
+	return nil
+}
+
+// Approved is a caller's target that passed the guard. Only Approve makes one.
+type Approved struct {
+	target Target
+	reach  guard.Reach
+}
+
+// wish is a caller's target while its run goes on.
+type wish struct {
+	Ref    run.Ref     `json:"run"`
+	Target Target      `json:"target"`
+	Reach  guard.Reach `json:"reach"`
+}
+
+// Approve judges a caller's target. Like the run's pages, it may lie in an opened range only if the seed does.
+func (o *Outbox) Approve(ctx context.Context, target Target, seed string) (Approved, error) {
+	switch secret := cmp.Or(target.Secret, o.cfg.Secret); {
+	case secret == "":
+		return Approved{}, apierr.Errorf(apierr.Invalid, "events are always signed, and BALEEN_WEBHOOK_SECRET is not set: give the webhook as an object with url and secret")
+	case len(secret) < config.MinWebhookSecret || !ValidSecret(secret):
+		return Approved{}, apierr.Errorf(apierr.Invalid, "the webhook's secret must have at least 16 characters, in Base64 if it starts with whsec_")
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	reach := guard.Public
+	address, err := o.judge(ctx, target.URL, reach)
+	if refusal := reason.Of(err); refusal != nil && refusal.Code == reason.SSRFBlocked && o.inOpenedRange(ctx, seed) {
+		reach = guard.Intranet
+		address, err = o.judge(ctx, target.URL, reach)
+	}
+	if err != nil {
+		refusal := cmp.Or(reason.Of(err), reason.New(reason.DNSFailed, ""))
+		return Approved{}, &apierr.Error{Kind: apierr.Invalid, Reason: refusal.Code, Message: "the webhook's URL is refused: " + refusal.Error()}
+	}
+	return Approved{Target{URL: address, Secret: target.Secret}, reach}, nil
+}
+
+func (o *Outbox) judge(ctx context.Context, address string, reach guard.Reach) (string, error) {
+	u, err := o.cfg.Guard.Check(address, reach)
+	if secrets.InURL(address) || err == nil && secrets.InURL(u.String()) {
+		return "", reason.New(reason.SecretInURL, "")
+	}
+	if err == nil {
+		_, err = o.cfg.Guard.Lookup(ctx, u, reach)
+	}
+	return u.String(), err
+}
+
+func (o *Outbox) inOpenedRange(ctx context.Context, seed string) bool {
+	u, err := o.cfg.Guard.Check(seed, guard.Intranet)
+	if err != nil {
+		return false
+	}
+	addresses, err := o.cfg.Guard.Lookup(ctx, u, guard.Intranet)
+	return err == nil && len(slices.DeleteFunc(addresses, o.cfg.Guard.Opens)) == 0
+}
+
+// Register notes that a run's end is to be told to a target. Call it before the run starts.
+func (o *Outbox) Register(ctx context.Context, ref run.Ref, a Approved) error {
+	return o.wishes.Put(ctx, nameOf(ref), wish{ref, a.target, a.reach})
+}
+
+// Forget undoes Expect, for a run that was refused.
+func (o *Outbox) Forget(ctx context.Context, ref run.Ref) error {
+	return o.wishes.Delete(ctx, nameOf(ref))
+}
+
+func nameOf(ref run.Ref) string { return ref.Tenant + "_" + ref.ID }

@@ -1,0 +1,201 @@
+// Package scanproc keeps scanner processes, feeds them texts and checks their reports.
+// The bundled scanner is a long-lived process that speaks frames; any other is started for each text.
+package scanproc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"baleen/internal/scanpool/frame"
+	"baleen/pkg/verdict"
+)
+
+// Bundled stands for the bundled scanner in Config.Scanners.
+const Bundled = "bundled"
+
+const (
+	defaultTimeout = 2 * time.Second
+	defaultMaxText = 16 << 20
+
+	timeoutStep = 2 << 20 // a text gets one Timeout for each step begun
+	attempts    = 3
+
+	// startTimeout is the least time allowed for a start or a probe, which may meet a cold disk.
+	startTimeout = 30 * time.Second
+	probeText    = "Whales feed on krill."
+)
+
+// ErrClosed is the error of a scan that Close cut short or preceded. It is no fault of the text.
+var ErrClosed = errors.New("the scanner pool is closed")
+
+// Config says which scanners run and within which limits.
+type Config struct {
+	// Scanners holds Bundled or a program's path or name, for each scanner. Empty means Bundled.
+	Scanners []string
+	// Self is the command that starts the bundled scanner, such as {exe, "scanner", "serve"}.
+	Self []string
+	// RuleFiles are added to the bundled scanner's rules.
+	RuleFiles []string
+	// Size is how many texts are scanned at once. It defaults to the number of usable cores.
+	Size int
+	// Timeout is for each 2 MiB begun, from when a process gets the text. It defaults to 2 s.
+	Timeout time.Duration
+	// MaxText is the size of the largest text in bytes. It defaults to 16 MiB.
+	MaxText int
+	// OnRestart, if set, is called for each process that failed on a text. Calls may overlap.
+	OnRestart func()
+}
+
+// driver is one way of running a scanner.
+type driver interface {
+	// probe starts the scanner once and returns its version line.
+	probe(ctx context.Context, limit time.Duration) (string, error)
+	// scan makes one attempt. With fresh set, it uses a process that has seen no other text.
+	scan(ctx context.Context, text []byte, limit time.Duration, fresh bool) (verdict.Report, error)
+}
+
+// Pool is a verdict.Scanner that is safe for concurrent use.
+type Pool struct {
+	config    Config
+	drivers   []driver
+	version   string
+	processes *processes
+	slots     chan struct{}
+	closed    chan struct{}
+	closeOnce sync.Once
+}
+
+// Start probes each scanner, and fails with the cause if one is unusable. ctx bounds only the start.
+func Start(ctx context.Context, config Config) (*Pool, error) {
+	config.Size = cmp.Or(config.Size, runtime.GOMAXPROCS(0))
+	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
+	config.MaxText = cmp.Or(config.MaxText, defaultMaxText)
+	if config.Size < 0 || config.Timeout < 0 || config.MaxText < 0 || config.MaxText > frame.MaxBody-len(verdict.Sentinel) {
+		return nil, errors.New("the scanners' number, time-out and text size must be positive, and the size under 1 GiB")
+	}
+	if len(config.Scanners) == 0 {
+		config.Scanners = []string{Bundled}
+	}
+	p := &Pool{
+		config:    config,
+		processes: newProcesses(),
+		slots:     make(chan struct{}, config.Size),
+		closed:    make(chan struct{}),
+	}
+	var versions []string
+	rulesUnused := len(config.RuleFiles) > 0
+	for _, name := range config.Scanners {
+		name = strings.TrimSpace(name)
+		rulesUnused = rulesUnused && name != Bundled
+		version, err := p.add(ctx, name)
+		if err != nil {
+			p.Close()
+			return nil, fmt.Errorf("scanner %q: %w", name, err)
+		}
+		versions = append(versions, version)
+	}
+	if rulesUnused {
+		p.Close()
+		return nil, errors.New("rule files are for the bundled scanner, which is not among the scanners")
+	}
+	p.version = joinVersions(versions)
+	return p, nil
+}
+
+func (p *Pool) add(ctx context.Context, name string) (version string, err error) {
+	var d driver
+	if name == Bundled {
+		d, err = newFramed(p.processes, p.config.Self, p.config.RuleFiles)
+	} else {
+		d, err = newOneShot(p.processes, name)
+	}
+	if err != nil {
+		return "", err
+	}
+	p.drivers = append(p.drivers, d)
+	return d.probe(ctx, max(p.config.Timeout, startTimeout))
+}
+
+func joinVersions(versions []string) string { return strings.Join(versions, " + ") }
+
+// Version is the version line of each scanner, joined by " + ".
+func (p *Pool) Version() string { return p.version }
+
+// Scan waits for its turn and gives the text to every scanner. The error is a *verdict.ScanError
+// if one of them failed three times or the text is too large, or else ErrClosed or ctx's error.
+func (p *Pool) Scan(ctx context.Context, text []byte) (verdict.Report, error) {
+	if len(text) > p.config.MaxText {
+		return verdict.Report{}, &verdict.ScanError{Fault: verdict.InputTooLarge, Number: p.config.MaxText}
+	}
+	select {
+	case p.slots <- struct{}{}:
+		defer func() { <-p.slots }()
+	case <-p.closed:
+		return verdict.Report{}, ErrClosed
+	case <-ctx.Done():
+		return verdict.Report{}, ctx.Err()
+	}
+
+	var merged verdict.Report
+	var versions []string
+	for _, d := range p.drivers {
+		report, err := p.scanWith(ctx, d, text)
+		if err != nil {
+			return verdict.Report{}, err
+		}
+		merged.Findings = append(merged.Findings, report.Findings...)
+		merged.LowConfidence += report.LowConfidence
+		versions = append(versions, report.ScannerVersion)
+	}
+	merged.ScannerVersion = joinVersions(versions)
+	return merged, nil
+}
+
+func (p *Pool) scanWith(ctx context.Context, d driver, text []byte) (verdict.Report, error) {
+	if err := p.interruption(ctx); err != nil {
+		return verdict.Report{}, err
+	}
+	for attempt := 1; ; attempt++ {
+		// A retry gets a new process: whatever killed one idle process may have killed them all.
+		report, err := d.scan(ctx, text, timeLimit(p.config.Timeout, len(text)), attempt > 1)
+		if err == nil {
+			return report, nil
+		}
+		if err := p.interruption(ctx); err != nil {
+			return verdict.Report{}, err
+		}
+		if p.config.OnRestart != nil {
+			p.config.OnRestart()
+		}
+		if attempt == attempts {
+			return verdict.Report{}, err
+		}
+	}
+}
+
+func timeLimit(timeout time.Duration, size int) time.Duration {
+	return timeout * time.Duration(max(1, (size+timeoutStep-1)/timeoutStep))
+}
+
+func (p *Pool) interruption(ctx context.Context) error {
+	select {
+	case <-p.closed:
+		return ErrClosed
+	default:
+		return ctx.Err()
+	}
+}
+
+// Close fails the scans under way, and returns when every process is gone.
+func (p *Pool) Close() {
+	p.closeOnce.Do(func() {
+		close(p.closed)
+		p.processes.close()
+	})
+}

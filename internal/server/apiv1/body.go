@@ -1,0 +1,53 @@
+package apiv1
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+
+	"baleen/internal/apierr"
+	"baleen/internal/ops/ratelimit"
+)
+
+// readBody reads a request's body into memory, so that every route has the same limits and refusals.
+// It returns how much of the client's share the body holds.
+func (c *chain) readBody(r *http.Request, client string) (held int, err error) {
+	if r.ContentLength == 0 {
+		return 0, nil
+	}
+	limit := int64(c.Settings.MaxBody)
+	body := &meter{Reader: io.LimitReader(r.Body, limit+1), share: c.bodyBytes, client: client}
+	var data []byte
+	if r.ContentLength <= limit {
+		data, err = io.ReadAll(body)
+	}
+	switch {
+	case max(r.ContentLength, int64(len(data))) > limit:
+		err = apierr.Errorf(apierr.TooLarge, "the body is over the limit of %v", c.Settings.MaxBody)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		err = apierr.Errorf(apierr.TooSlow, "the body came too slowly")
+	case err != nil && !apierr.Is(err, apierr.TooMany):
+		err = apierr.Errorf(apierr.Invalid, "the body broke off")
+	}
+	r.Body = io.NopCloser(bytes.NewReader(data))
+	return body.held, err
+}
+
+// meter counts bytes against a client's share as they arrive, since their number may not be announced.
+type meter struct {
+	io.Reader
+	share  *ratelimit.Quota
+	client string
+	held   int
+}
+
+func (m *meter) Read(buffer []byte) (int, error) {
+	n, err := m.Reader.Read(buffer)
+	if err := m.share.Take(m.client, n); err != nil {
+		return 0, err
+	}
+	m.held += n
+	return n, err
+}

@@ -1,0 +1,198 @@
+package apiv1
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops/authz"
+	"baleen/internal/ops/identity"
+	"baleen/internal/ops/ratelimit"
+	"baleen/internal/server/authn"
+)
+
+const (
+	requestIDHeader = "X-Request-Id"
+	// What one client may do in a minute where no token is needed, and hold at once anywhere.
+	signInsAMinute, webhooksAMinute = 60, 300
+	requestsAtOnce, bodiesAtOnce    = 512, 4
+)
+
+// Config is what a chain works with.
+type Config struct {
+	Settings      config.API
+	Authenticator *authn.Authenticator
+	Gate          *authz.Service
+	Log           *zap.Logger
+	Registry      prometheus.Registerer
+}
+
+// chain stands before every route.
+type chain struct {
+	Config
+	mux     *http.ServeMux
+	browser browserRules
+	proxies authn.Proxies
+	plainID *regexp.Regexp
+
+	rates     map[RateClass]*ratelimit.Rate
+	requests  *ratelimit.Quota
+	bodyBytes *ratelimit.Quota
+	unread    *ratelimit.Quota
+
+	served  *prometheus.CounterVec
+	seconds *prometheus.HistogramVec
+	open    prometheus.Gauge
+}
+
+// NewHandler puts routes behind the chain.
+func NewHandler(cfg Config, routes []Route) http.Handler {
+	metrics := promauto.With(cfg.Registry)
+	c := &chain{
+		Config: cfg, mux: http.NewServeMux(), browser: newBrowserRules(cfg.Settings), proxies: cfg.Settings.Proxies(),
+		plainID: regexp.MustCompile(`^[\w-]{8,64}$`),
+		rates: map[RateClass]*ratelimit.Rate{
+			General: ratelimit.NewRate(cfg.Settings.RateLimit, "requests"), SignIn: ratelimit.NewRate(signInsAMinute, "sign-ins"),
+			Webhook: ratelimit.NewRate(webhooksAMinute, "webhook calls"), Probe: ratelimit.NewRate(0, ""),
+		},
+		requests:  ratelimit.NewQuota(requestsAtOnce, "requests"),
+		bodyBytes: ratelimit.NewQuota(bodiesAtOnce*int(cfg.Settings.MaxBody), "bytes of request bodies"),
+		unread:    ratelimit.NewQuota(unreadBytes, "bytes of replies"),
+		served: metrics.NewCounterVec(prometheus.CounterOpts{
+			Name: "baleen_api_requests_total", Help: "Requests answered, by route and status.",
+		}, []string{"route", "status"}),
+		seconds: metrics.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "baleen_api_request_seconds", Help: "Time to answer, by route.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
+		}, []string{"route"}),
+		open: metrics.NewGauge(prometheus.GaugeOpts{Name: "baleen_api_requests_in_flight", Help: "Requests being answered."}),
+	}
+	for _, route := range append(routes[:len(routes):len(routes)], Route{Pattern: "/", Access: Anyone, Handler: http.HandlerFunc(c.noRoute)}) {
+		if route.Refuse == nil {
+			route.Refuse = WriteProblem
+		}
+		c.mux.HandleFunc(route.Pattern, func(w http.ResponseWriter, r *http.Request) { c.serve(w.(*reply), r, route) })
+	}
+	return c
+}
+
+// ServeHTTP does what every reply needs, the mux's own redirects included.
+func (c *chain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	began, out := time.Now(), newReply(w, c.unread)
+	address, proxied := c.proxies.Address(r)
+	id := r.Header.Get(requestIDHeader)
+	if !proxied || !c.plainID.MatchString(id) {
+		id = strings.ToLower(rand.Text()[:20])
+	}
+	out.caller = identity.Caller{Address: address, RequestID: id}
+	w.Header().Set(requestIDHeader, id)
+	c.browser.setHeaders(w.Header(), r)
+
+	c.open.Inc()
+	defer func() {
+		c.open.Dec()
+		out.finish()
+		c.report(out, r, time.Since(began))
+	}()
+	c.mux.ServeHTTP(out, r)
+}
+
+// report names the route and the run, never the path or the query, where a caller may have put anything.
+func (c *chain) report(out *reply, r *http.Request, took time.Duration) {
+	route, level := cmp.Or(out.route.Pattern, "/"), zap.InfoLevel
+	c.served.WithLabelValues(route, strconv.Itoa(out.status)).Inc()
+	c.seconds.WithLabelValues(route).Observe(took.Seconds())
+	if out.route.Rate == Probe {
+		level = zap.DebugLevel
+	}
+	if line := c.Log.Check(level, "request"); line != nil {
+		line.Write(zap.String("request_id", out.caller.RequestID), zap.String("route", route), runField(r), zap.Int("status", out.status),
+			zap.Duration("seconds", took), zap.Int("bytes", out.bytes), zap.String("address", out.caller.Address),
+			zap.String("actor", out.caller.Name), zap.String("tenant", out.caller.Tenant))
+	}
+}
+
+func (c *chain) serve(w *reply, r *http.Request, route Route) {
+	caller, unknown := c.Authenticator.Identify(r)
+	caller.Address, caller.RequestID = w.caller.Address, w.caller.RequestID
+	w.route, w.caller = route, caller
+	r = r.WithContext(identity.With(r.Context(), caller))
+	if err := c.pass(w, r, route, unknown); err != nil {
+		w.stopReading(r)
+		problem := Explain(r.Context(), c.Gate, err)
+		maps.Copy(w.Header(), problem.header)
+		if w.status == 0 {
+			route.Refuse(w, r, problem)
+		}
+	}
+}
+
+// pass takes a request through the checks, cheapest first, and on to its handler. unknown is the door's complaint.
+func (c *chain) pass(w *reply, r *http.Request, route Route, unknown error) (err error) {
+	defer func() {
+		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
+			panic(cause)
+		} else if cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, zap.Stack("").String)
+		}
+	}()
+	if err := c.browser.checkHost(r); err != nil {
+		return err
+	}
+	if c.browser.preflight(w, r) {
+		return nil
+	}
+	// Before the limits, so that a web page cannot spend the allowance of the user whose browser shows it.
+	if err := c.browser.checkSite(r, w.caller); err != nil {
+		return err
+	}
+	client := w.caller.Client()
+	if err := c.rates[route.Rate].Take(client, time.Now()); err != nil {
+		return err
+	}
+	if unknown != nil && (route.Access != Anyone || !apierr.Is(unknown, apierr.Unauthorized)) {
+		return unknown
+	}
+	if err := c.Gate.Require(r.Context(), route.Access.role(), route.Pattern); err != nil {
+		return err
+	}
+	if route.Rate != Probe || r.ContentLength != 0 {
+		if err := c.requests.Take(client, 1); err != nil {
+			return err
+		}
+		defer c.requests.Return(client, 1)
+	}
+	held, err := c.readBody(r, client)
+	defer c.bodyBytes.Return(client, held)
+	if err == nil {
+		route.Handler.ServeHTTP(w, r)
+	}
+	return err
+}
+
+func (c *chain) noRoute(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	other := *r
+	for _, other.Method = range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+		if _, pattern := c.mux.Handler(&other); pattern != "/" {
+			allowed = append(allowed, other.Method)
+		}
+	}
+	err := apierr.Errorf(apierr.NotFound, "there is no such route; /v1/openapi.json lists them")
+	if len(allowed) > 0 {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		err = apierr.Errorf(apierr.WrongMethod, "this route takes %s", strings.Join(allowed, " or "))
+	}
+	WriteProblem(w, r, Explain(r.Context(), c.Gate, err))
+}

@@ -1,0 +1,82 @@
+package apiv1
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"baleen/internal/apierr"
+)
+
+const maxNamedFields, maxFieldName = 10, 64
+
+// decode reads a JSON object into a struct, field by field, so that each mistake can be given its name.
+func decode(data []byte, into any) error {
+	if !utf8.Valid(data) { // the library would replace such bytes, and another URL would be fetched
+		return apierr.Errorf(apierr.Invalid, "the body is not JSON in UTF-8: it is in another encoding")
+	}
+	var given map[string]json.RawMessage
+	// Editors on Windows start a file with a byte-order mark.
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &given); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return apierr.Errorf(apierr.Invalid, "the body is not JSON in UTF-8: %v, at byte %d", syntax, syntax.Offset)
+		}
+		return apierr.Errorf(apierr.Invalid, "the body must be a JSON object")
+	}
+	var known, mistakes []string
+	target := reflect.ValueOf(into).Elem()
+	for _, field := range reflect.VisibleFields(target.Type()) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" {
+			continue
+		}
+		if raw, ok := given[name]; ok {
+			if err := json.Unmarshal(raw, target.FieldByIndex(field.Index).Addr().Interface()); err != nil {
+				mistakes = append(mistakes, name+": "+expectation(err, field.Type))
+			}
+		}
+		known = append(known, name)
+		delete(given, name)
+	}
+	if len(given) > 0 {
+		var unknown []string
+		for _, name := range slices.Sorted(maps.Keys(given))[:min(len(given), maxNamedFields)] {
+			if len(name) > maxFieldName { // a part of a credential would not be recognised as one
+				name = "(a long name)"
+			}
+			unknown = append(unknown, fmt.Sprintf("%q", name))
+		}
+		mistakes = append(mistakes, fmt.Sprintf("unknown fields %s (known are %s)", strings.Join(unknown, ", "), strings.Join(known, ", ")))
+	}
+	if len(mistakes) > 0 {
+		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(mistakes, "; "))
+	}
+	return nil
+}
+
+// expectation says what a field takes, in JSON's terms where the library would use Go's.
+func expectation(err error, t reflect.Type) string {
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); !ok {
+		return err.Error()
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return expectation(err, t.Elem())
+	case reflect.Bool:
+		return "give true or false"
+	case reflect.Int:
+		return "give a whole number"
+	case reflect.Slice:
+		return "give a list of strings"
+	case reflect.Map:
+		return "give an object whose values are strings"
+	default:
+		return "give a string"
+	}
+}

@@ -1,0 +1,72 @@
+package apiv1
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+
+	"baleen/internal/apierr"
+	"baleen/internal/ops/authz"
+	"baleen/internal/ops/identity"
+	"baleen/internal/ops/ratelimit"
+	"baleen/pkg/reason"
+)
+
+// defaultRetryAfter is in seconds, for refusals that cannot know when they will stop.
+const defaultRetryAfter = 5
+
+// Problem is the body of an error reply.
+type Problem struct {
+	Code      apierr.Kind `json:"code"`
+	Message   string      `json:"message"`
+	Reason    reason.Code `json:"reason,omitempty" doc:"Set when a URL was refused."`
+	RequestID string      `json:"requestId"`
+
+	header http.Header
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// GetStatus returns the HTTP status that goes with the code.
+func (p *Problem) GetStatus() int {
+	if status, known := map[apierr.Kind]int{
+		apierr.Invalid: http.StatusBadRequest, apierr.Unauthorized: http.StatusUnauthorized, apierr.Forbidden: http.StatusForbidden,
+		apierr.NotFound: http.StatusNotFound, apierr.WrongMethod: http.StatusMethodNotAllowed, apierr.TooSlow: http.StatusRequestTimeout,
+		apierr.Conflict: http.StatusConflict, apierr.TooLarge: http.StatusRequestEntityTooLarge, apierr.TooMany: http.StatusTooManyRequests,
+		apierr.NotConfigured: http.StatusNotImplemented, apierr.Unavailable: http.StatusServiceUnavailable, apierr.Quota: http.StatusInsufficientStorage,
+	}[p.Code]; known {
+		return status
+	}
+	return http.StatusInternalServerError
+}
+
+// GetHeaders returns the headers that the reply needs, such as Retry-After.
+func (p *Problem) GetHeaders() http.Header { return p.header }
+
+// Explain turns any error into what its caller may see.
+func Explain(ctx context.Context, g *authz.Service, err error) *Problem {
+	told := g.Explain(ctx, err)
+	p := &Problem{Code: told.Kind, Message: told.Message, Reason: told.Reason, RequestID: identity.From(ctx).RequestID, header: http.Header{}}
+	switch exceeded, ok := errors.AsType[ratelimit.Exceeded](err); {
+	case ok:
+		p.header.Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(exceeded.RetryAfter.Seconds())))))
+	case p.Code == apierr.TooMany, p.Code == apierr.Unavailable:
+		p.header.Set("Retry-After", strconv.Itoa(defaultRetryAfter))
+	case p.Code == apierr.Unauthorized:
+		p.header.Set("WWW-Authenticate", `Bearer realm="baleen"`)
+	}
+	return p
+}
+
+// WriteProblem answers with a problem as JSON.
+func WriteProblem(w http.ResponseWriter, _ *http.Request, p *Problem) {
+	for name, values := range p.header {
+		w.Header()[name] = values
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(p.GetStatus())
+	_ = json.NewEncoder(w).Encode(p) // the caller has gone
+}

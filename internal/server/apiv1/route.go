@@ -1,0 +1,49 @@
+// Package apiv1 is the frontier's HTTP interface: one chain of checks that every route stands behind, and the /v1 routes.
+package apiv1
+
+import (
+	"net/http"
+
+	"baleen/internal/ops/identity"
+)
+
+// Route is a handler with what the chain needs to know about it. The handler gets its caller from
+// access.From, and a body that has been read whole. It may replace the Content-Security-Policy header.
+type Route struct {
+	// Pattern is that of http.ServeMux.
+	Pattern string
+	Access  Access
+	Rate    RateClass
+	Handler http.Handler
+	// Refuse writes the chain's refusals in the route's own shape. It defaults to WriteProblem.
+	Refuse func(http.ResponseWriter, *http.Request, *Problem)
+}
+
+// Access says who gets as far as a route's handler. The gate checks the role again for each operation.
+type Access int
+
+// The levels. A route that names none is for admins.
+const (
+	Admins Access = iota
+	Viewers
+	// Anyone also lets in a caller whose role is access.Nobody.
+	Anyone
+)
+
+func (a Access) role() identity.Role {
+	return [...]identity.Role{Admins: identity.Admin, Viewers: identity.Viewer, Anyone: identity.Nobody}[a]
+}
+
+// RateClass chooses the allowance that a request is counted against.
+type RateClass int
+
+// The classes. The gate counts submissions besides, under whichever route they come.
+const (
+	General RateClass = iota
+	// SignIn is a small allowance, for routes that check a credential.
+	SignIn
+	// Webhook keeps calls that anyone may try apart from the rest.
+	Webhook
+	// Probe is for health and metrics, which have no limit and are logged at debug level.
+	Probe
+)

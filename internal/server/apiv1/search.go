@@ -1,0 +1,42 @@
+package apiv1
+
+import (
+	"context"
+
+	"baleen/internal/ops"
+	"baleen/internal/ops/search"
+	"baleen/internal/run"
+)
+
+// CiteRequest is the body of POST /v1/cite.
+type CiteRequest struct {
+	search.Claim
+	Run string `json:"runId,omitempty" doc:"Without it, the tenant's 20 newest runs are looked through."`
+}
+
+type findInput struct {
+	RunPath
+	Query string `query:"q" required:"true" doc:"Plain words, of at most 500 characters."`
+	Limit int    `query:"limit" default:"10" minimum:"1" maximum:"100"`
+	URL   string `query:"url" doc:"Search only the page with this URL or id."`
+}
+
+type lookupInput struct {
+	URL string `query:"url" required:"true" doc:"The page's URL, or its id."`
+	Run string `query:"runId" doc:"Without it, the tenant's 20 newest runs are looked through."`
+}
+
+func (v *V1) addSearch() {
+	Register(v, Operation{Pattern: "GET /v1/runs/{id}/find", ID: "findPassages", Summary: "Rank the passages of a run's accepted pages", Access: Viewers},
+		func(ctx context.Context, in *findInput) (*Reply[search.Results], error) {
+			return Answer(v.gate.Find(ctx, in.Ref(), search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL}))
+		})
+	Register(v, Operation{Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: Viewers},
+		func(ctx context.Context, in *lookupInput) (*Reply[ops.Page], error) {
+			return Answer(v.gate.Lookup(ctx, run.Ref{ID: in.Run}, in.URL))
+		})
+	Register(v, Operation{Pattern: "POST /v1/cite", ID: "checkCitation", Summary: "Check that a quote stands in a stored page", Access: Viewers},
+		func(ctx context.Context, in *struct{ Body CiteRequest }) (*Reply[search.Citation], error) {
+			return Answer(v.gate.Cite(ctx, run.Ref{ID: in.Body.Run}, in.Body.Claim))
+		})
+}

@@ -1,0 +1,136 @@
+package apiv1
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops/authz"
+)
+
+// This variable is huma's one way to give the errors that it finds our shape.
+func init() { huma.NewError = newError }
+
+// V1 collects the /v1 routes, and their OpenAPI document.
+type V1 struct {
+	gate     *authz.Service
+	settings config.API
+	api      huma.API
+	routes   []Route
+}
+
+// NewV1 returns the routes of this package. Others add theirs with Register.
+func NewV1(g *authz.Service, settings config.API) *V1 {
+	v := &V1{gate: g, settings: settings}
+	v.api = huma.NewAPI(huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			Info: &huma.Info{Title: "Baleen", Version: config.Version, Description: "Web pages that passed a prompt-injection scan."},
+			Components: &huma.Components{
+				Schemas:         newSchemas(),
+				SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
+			},
+		},
+		Formats:      map[string]huma.Format{"application/json": {Marshal: encode, Unmarshal: decode}},
+		Transformers: []huma.Transformer{v.completeProblem},
+	}, collector{v})
+	v.addRuns()
+	v.addPages()
+	v.addSearch()
+	v.addAudit()
+	v.addInbound()
+	v.addAbout()
+	return v
+}
+
+// Routes returns all that has been registered.
+func (v *V1) Routes() []Route { return v.routes }
+
+// Operation is a /v1 route as its author describes it.
+type Operation struct {
+	// Pattern is a method and a path.
+	Pattern     string
+	ID, Summary string
+	Access      Access
+	Rate        RateClass
+	// Status is that of success. It defaults to 200, or to 204 without a body.
+	Status int
+}
+
+// Register adds a route whose input and output are huma's structs. Any error of the handler goes through Explain.
+func Register[In, Out any](v *V1, o Operation, handle func(context.Context, *In) (*Out, error)) {
+	method, path, _ := strings.Cut(o.Pattern, " ")
+	op := huma.Operation{
+		Method: method, Path: path, OperationID: o.ID, Summary: o.Summary, DefaultStatus: o.Status,
+		RejectUnknownQueryParameters: true, Metadata: map[string]any{"operation": o},
+		// The chain has read the body, and decode checks it in less memory than a schema would.
+		MaxBodyBytes: -1, BodyReadTimeout: -1, SkipValidateBody: true,
+	}
+	if o.Access != Anyone {
+		op.Security, op.Description = []map[string][]string{{"token": {}}}, "Needs the role "+string(o.Access.role())+"."
+	}
+	huma.Register(v.api, op, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, Explain(ctx, v.gate, err)
+		}
+		return out, nil
+	})
+}
+
+// Reply is the output of an operation that answers with just a body.
+type Reply[T any] struct{ Body T }
+
+// Answer makes a Reply of what a method of the gate returns.
+func Answer[T any](body T, err error) (*Reply[T], error) { return &Reply[T]{body}, err }
+
+// collector is a huma.Adapter that makes routes, for the chain to serve.
+type collector struct{ v *V1 }
+
+func (c collector) Handle(op *huma.Operation, handle func(huma.Context)) {
+	o := op.Metadata["operation"].(Operation)
+	c.v.routes = append(c.v.routes, Route{Pattern: o.Pattern, Access: o.Access, Rate: o.Rate, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Header.Set("Content-Type", "application/json") // curl -d calls JSON a form
+		handle(humago.NewContext(op, r, w))
+	})})
+}
+
+func (collector) ServeHTTP(w http.ResponseWriter, r *http.Request) { http.NotFound(w, r) }
+
+func encode(w io.Writer, body any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(body) // the caller has gone, and huma would panic to hear it
+	return nil
+}
+
+// newError leaves out the values that huma would echo.
+func newError(status int, message string, causes ...error) huma.StatusError {
+	if status >= http.StatusInternalServerError {
+		return &Problem{Code: apierr.Internal, Message: "something went wrong on our side"}
+	}
+	var mistakes []string
+	for _, cause := range causes[:min(len(causes), maxNamedFields)] {
+		if detail, ok := cause.(*huma.ErrorDetail); ok { //nolint:errorlint // huma does not wrap them
+			mistakes = append(mistakes, strings.TrimPrefix(detail.Location+": ", "body: ")+detail.Message)
+		}
+	}
+	if len(mistakes) > 0 {
+		message = strings.Join(mistakes, "; ")
+	}
+	return &Problem{Code: apierr.Invalid, Message: message}
+}
+
+// completeProblem sends the errors that huma found the same way as the handlers'.
+func (v *V1) completeProblem(ctx huma.Context, _ string, body any) (any, error) {
+	if p, ok := body.(*Problem); ok && p.RequestID == "" {
+		return Explain(ctx.Context(), v.gate, apierr.Errorf(p.Code, "%s", p.Message)), nil
+	}
+	return body, nil
+}

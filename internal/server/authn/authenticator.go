@@ -1,0 +1,102 @@
+// Package authn finds out who is calling: by token, by a browser's signed cookie, or through OpenID Connect.
+package authn
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops/identity"
+	"baleen/internal/run"
+)
+
+// TenantHeader names the tenant that the operator acts for.
+const TenantHeader = "X-Tenant"
+
+// Authenticator recognises callers.
+type Authenticator struct {
+	settings config.API
+	tokens   []token
+	provider *provider
+}
+
+type token struct {
+	// digest has the same length for every token, so that a comparison gives away no length.
+	digest [sha256.Size]byte
+	caller identity.Caller
+}
+
+// New returns the door for settings that have been checked. It uses no network.
+func New(settings config.API) *Authenticator {
+	d := &Authenticator{settings: settings, provider: newProvider(settings)}
+	add := func(secret string, c identity.Caller) {
+		if secret != "" {
+			d.tokens = append(d.tokens, token{sha256.Sum256([]byte(secret)), c})
+		}
+	}
+	add(settings.Token, identity.Caller{Name: "token:operator", Tenant: run.DefaultTenant, Role: identity.Admin, Operator: true})
+	add(settings.ViewerToken, identity.Caller{Name: "token:viewer", Tenant: run.DefaultTenant, Role: identity.Viewer})
+	counts := map[string]int{}
+	for _, t := range settings.Tenants() {
+		counts[t.Tenant]++
+		add(t.Token, identity.Caller{Name: fmt.Sprintf("token:%s/%d", t.Tenant, counts[t.Tenant]), Tenant: t.Tenant, Role: identity.Role(t.Role)})
+	}
+	return d
+}
+
+// HasTokens says whether anyone can sign in with a token.
+func (d *Authenticator) HasTokens() bool { return len(d.tokens) > 0 }
+
+// HasOIDC says whether people can sign in through a provider.
+func (d *Authenticator) HasOIDC() bool { return d.settings.OIDCIssuer != "" }
+
+// Identify returns a request's caller. If the request shows nobody, the error says what it lacks.
+func (d *Authenticator) Identify(r *http.Request) (identity.Caller, error) {
+	c, err := d.recognise(r)
+	switch tenant := r.Header.Get(TenantHeader); {
+	case err != nil, tenant == "", tenant == c.Tenant:
+	case !c.Operator:
+		err = apierr.Errorf(apierr.Forbidden, "only the operator's token may name another tenant in %s", TenantHeader)
+	case !run.ValidTenant(tenant):
+		err = apierr.Errorf(apierr.Invalid, "%s: %s", TenantHeader, run.TenantRule)
+	default:
+		c.Tenant = tenant
+	}
+	return c, err
+}
+
+func (d *Authenticator) recognise(r *http.Request) (identity.Caller, error) {
+	// Some clients always send a token, so one is ignored where none is needed.
+	if !d.HasTokens() && !d.HasOIDC() {
+		return identity.Caller{Name: "anonymous", Tenant: run.DefaultTenant, Role: identity.Admin, Method: identity.Anonymous, Operator: true}, nil
+	}
+	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		t, err := d.find(secret)
+		if err != nil {
+			return identity.Caller{}, err
+		}
+		t.caller.Method = identity.ByToken
+		return t.caller, nil
+	}
+	if c, ok := d.session(r); ok {
+		c.Method = identity.ByCookie
+		return c, nil
+	}
+	return identity.Caller{}, apierr.Errorf(apierr.Unauthorized, "give a token in the header Authorization: Bearer TOKEN, or sign in")
+}
+
+// find compares with every token, whichever matches.
+func (d *Authenticator) find(secret string) (found token, err error) {
+	digest := sha256.Sum256([]byte(strings.TrimSpace(secret)))
+	err = apierr.Errorf(apierr.Unauthorized, "the token is not valid")
+	for _, t := range d.tokens {
+		if subtle.ConstantTimeCompare(digest[:], t.digest[:]) == 1 {
+			found, err = t, nil
+		}
+	}
+	return found, err
+}

@@ -1,0 +1,87 @@
+package firecrawl
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"baleen/internal/ops"
+	"baleen/internal/run"
+	"baleen/pkg/verdict"
+	"baleen/pkg/weburl"
+)
+
+// formats are the parts of a document that were asked for.
+type formats struct{ markdown, links bool }
+
+type document struct {
+	Markdown string   `json:"markdown,omitempty"`
+	Links    []string `json:"links,omitzero"`
+	Warning  string   `json:"warning,omitempty"`
+	Metadata metadata `json:"metadata"`
+}
+
+type metadata struct {
+	Title       string     `json:"title,omitempty"`
+	SourceURL   string     `json:"sourceURL"`
+	URL         string     `json:"url"`
+	StatusCode  int        `json:"statusCode,omitempty"`
+	ContentType string     `json:"contentType,omitempty"`
+	ScrapeID    run.PageID `json:"scrapeId"`
+	Error       string     `json:"error,omitempty"`
+
+	// The rest are Baleen's own.
+	Run          string           `json:"runId"`
+	Decision     verdict.Decision `json:"decision,omitempty"`
+	MarkdownHash string           `json:"markdownHash,omitempty"`
+	RetrievedAt  time.Time        `json:"retrievedAt,omitzero"`
+}
+
+// document shows an accepted page.
+func (f formats) document(page *ops.Page) document {
+	d := document{Metadata: metadata{
+		Title: page.Title, SourceURL: page.URL, URL: cmp.Or(page.FinalURL, page.URL), StatusCode: page.HTTPStatus, ContentType: page.ContentType,
+		ScrapeID: page.ID, Run: page.Run, Decision: page.Decision, MarkdownHash: page.MarkdownHash, RetrievedAt: page.RetrievedAt,
+	}}
+	if f.markdown {
+		d.Markdown = page.Markdown
+	}
+	if f.links {
+		d.Links = linksOf(page.Markdown)
+	}
+	if page.Decision == verdict.Warn {
+		d.Warning = "the prompt-injection scan let this page through with a warning"
+	}
+	return d
+}
+
+// linksOf returns the distinct web addresses that Markdown links to, in order.
+func linksOf(markdown string) []string {
+	source, links, seen := []byte(markdown), []string{}, map[string]bool{}
+	// Of the table extension only the part that finds cells: the rest is quadratic in cells with an escaped bar.
+	cells := parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 0))
+	root := goldmark.New(goldmark.WithParserOptions(cells)).Parser().Parse(text.NewReader(source))
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		var target string
+		switch n := node.(type) {
+		case *ast.Link:
+			target = string(util.URLEscape(n.Destination, true))
+		case *ast.AutoLink:
+			target = string(n.URL(source))
+		}
+		if entering && target != "" && !seen[target] {
+			seen[target] = true
+			if _, err := weburl.Parse(target); err == nil {
+				links = append(links, target)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return links
+}

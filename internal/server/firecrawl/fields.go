@@ -1,0 +1,125 @@
+package firecrawl
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"baleen/internal/apierr"
+)
+
+const maxNamedMistakes, maxEchoedName = 10, 40
+
+// fields is a JSON object whose members are taken one by one. Whatever is left over is a mistake,
+// so no option goes unheeded by accident.
+type fields struct {
+	left     map[string]json.RawMessage
+	mistakes *[]string
+}
+
+func readFields(r *http.Request) (fields, error) {
+	f := fields{mistakes: new([]string)}
+	data, _ := io.ReadAll(r.Body) // the chain has it in memory
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f.left); err != nil {
+		return f, apierr.Errorf(apierr.Invalid, "the body must be a JSON object in UTF-8")
+	}
+	f.ignore("origin", "integration", "auditMetadata")
+	f.refuse("Baleen stores each page that it accepts", "zeroDataRetention")
+	f.refuse("the operator sets what Baleen's guard and scan let through", "threatProtection")
+	return f, nil
+}
+
+func (f fields) mistake(format string, args ...any) {
+	if len(*f.mistakes) < maxNamedMistakes {
+		*f.mistakes = append(*f.mistakes, fmt.Sprintf(format, args...))
+	}
+}
+
+// take returns a member, or the fallback if it is absent or null. want says what the member should have been.
+func take[T any](f fields, name, want string, fallback T) T {
+	var value *T
+	if raw, given := f.left[name]; given && json.Unmarshal(raw, &value) != nil {
+		f.mistake("%s must be %s", name, want)
+		value = nil
+	}
+	if delete(f.left, name); value == nil {
+		return fallback
+	}
+	return *value
+}
+
+func (f fields) text(name string) string { return take(f, name, "a string", "") }
+
+func (f fields) list(name string) []string {
+	return take[[]string](f, name, "a list of strings", nil)
+}
+
+// patterns drops the empty ones that forms leave behind, each of which would match every URL.
+func (f fields) patterns(name string) []string {
+	return slices.DeleteFunc(f.list(name), func(pattern string) bool { return strings.TrimSpace(pattern) == "" })
+}
+
+func (f fields) flag(name string, fallback bool) bool {
+	return take(f, name, "true or false", fallback)
+}
+
+// number returns a whole number from 1 to most, or 0 if none is given.
+func (f fields) number(name string, most int) int {
+	n := take[*int](f, name, "a whole number", nil)
+	if n == nil {
+		return 0
+	}
+	if *n < 1 || *n > most {
+		f.mistake("%s must be from 1 to %d", name, most)
+	}
+	return *n
+}
+
+func (f fields) object(name string) fields {
+	return fields{left: take[map[string]json.RawMessage](f, name, "an object", nil), mistakes: f.mistakes}
+}
+
+// ignore takes members that make no difference to a result.
+func (f fields) ignore(names ...string) {
+	for _, name := range names {
+		delete(f.left, name)
+	}
+}
+
+// refuse takes members that Baleen cannot honour. They may be there if they ask for nothing.
+func (f fields) refuse(why string, names ...string) {
+	for _, name := range names {
+		switch value, _ := json.Marshal(take[any](f, name, "JSON", nil)); string(value) {
+		case "null", "false", "0", `""`, "[]", "{}":
+		default:
+			f.unsupported(name, why)
+		}
+	}
+}
+
+func (f fields) unsupported(what, why string) { f.mistake("%s is not supported: %s", what, why) }
+
+// finish notes the members that nobody took, and returns all mistakes so far.
+func (f fields) finish() error {
+	for _, name := range slices.Sorted(maps.Keys(f.left)) {
+		if string(f.left[name]) != "null" {
+			f.mistake("%s is not an option that Baleen knows here", quoted(name))
+		}
+	}
+	if len(*f.mistakes) > 0 {
+		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(*f.mistakes, "; "))
+	}
+	return nil
+}
+
+func quoted(name string) string {
+	if len(name) > maxEchoedName { // a part of a credential would not be recognised as one
+		return "(a long name)"
+	}
+	return fmt.Sprintf("%q", name)
+}

@@ -1,0 +1,106 @@
+// Package firecrawl serves Firecrawl's v2 API over the gate, so that its clients work by changing their base URL.
+package firecrawl
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops/authz"
+	"baleen/internal/ops/identity"
+	"baleen/internal/server/apiv1"
+)
+
+// maxReplyBytes bounds the text that a reply gathers. A single page that is larger comes alone.
+const maxReplyBytes = 8 << 20
+
+type service struct {
+	gate     *authz.Service
+	ceilings config.API
+}
+
+// A handler returns the body of a reply with status 200, which is the only success that the SDKs know.
+type handler func(*http.Request) (any, error)
+
+// Routes returns the /v2 routes.
+func Routes(g *authz.Service, settings config.API) []apiv1.Route {
+	s := &service{gate: g, ceilings: settings}
+	route := func(pattern string, who apiv1.Access, h http.Handler) apiv1.Route {
+		return apiv1.Route{Pattern: pattern, Access: who, Handler: h, Refuse: refuse}
+	}
+	routes := []apiv1.Route{
+		route("POST /v2/scrape", apiv1.Admins, s.serve(s.scrape)),
+		route("POST /v2/map", apiv1.Admins, s.serve(s.mapSite)),
+		route("POST "+string(crawl), apiv1.Admins, s.serve(s.startCrawl)),
+		route("POST "+string(batch), apiv1.Admins, s.serve(s.startBatch)),
+		route("GET /v2/crawl/active", apiv1.Viewers, s.serve(s.active)),
+		route("/v2/", apiv1.Viewers, s.serve(unsupported)),
+	}
+	for _, k := range []kind{crawl, batch} {
+		routes = append(routes,
+			// A WebSocket brings no Authorization header. The gate still refuses a stranger the status.
+			route("GET "+string(k)+"/{id}", apiv1.Anyone, orHangUp(s.serve(k.with(s.status)))),
+			route("GET "+string(k)+"/{id}/errors", apiv1.Viewers, s.serve(k.with(s.failures))),
+			route("DELETE "+string(k)+"/{id}", apiv1.Admins, s.serve(k.with(s.cancel))),
+		)
+	}
+	return routes
+}
+
+func unsupported(*http.Request) (any, error) {
+	return nil, apierr.Errorf(apierr.NotFound, "Baleen does not have this part of Firecrawl's API; it has scrape, crawl, batch/scrape and map")
+}
+
+// failure is the body of an error reply.
+type failure struct {
+	Success   bool   `json:"success"`
+	Code      string `json:"code"`
+	Message   string `json:"error"`
+	RequestID string `json:"requestId"`
+
+	status int
+}
+
+func (f *failure) Error() string { return f.Message }
+
+func (s *service) serve(handle handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := handle(r)
+		if f, ok := errors.AsType[*failure](err); ok {
+			f.RequestID = identity.From(r.Context()).RequestID
+			write(w, f.status, f)
+		} else if err != nil {
+			refuse(w, r, apiv1.Explain(r.Context(), s.gate, err))
+		} else {
+			write(w, http.StatusOK, body)
+		}
+	})
+}
+
+func refuse(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) {
+	for name, values := range p.GetHeaders() {
+		w.Header()[name] = values
+	}
+	f := failure{Code: strings.ToUpper(string(p.Code)), Message: p.Message, RequestID: p.RequestID, status: p.GetStatus()}
+	switch {
+	case p.Reason != "":
+		f.Code = string(p.Reason)
+	case p.Code == apierr.Unauthorized:
+		f.Message = "give one of this server's tokens as the API key"
+	case r.URL.Query().Has("cursor") && (f.status >= http.StatusInternalServerError || p.Code == apierr.TooMany):
+		// On a later page the SDKs try again after a 502, and take any other error for the end of the list.
+		f.status = http.StatusBadGateway
+	}
+	write(w, f.status, f)
+}
+
+func write(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(body) // the caller has gone
+}

@@ -1,0 +1,110 @@
+package firecrawl
+
+import (
+	"net/http"
+	"time"
+
+	"baleen/internal/ops"
+	"baleen/internal/run"
+	"baleen/internal/run/explain"
+	"baleen/pkg/reason"
+)
+
+const (
+	noBrowser  = "it needs a browser, and Baleen runs none"
+	noLocation = "Baleen fetches from where it runs"
+)
+
+// scrapeOptions say how each page is fetched and shown.
+type scrapeOptions struct {
+	page    run.PageOptions
+	formats formats
+	header  http.Header
+	timeout time.Duration
+}
+
+func readScrapeOptions(f fields) scrapeOptions {
+	o := scrapeOptions{
+		page:    run.PageOptions{FullPage: !f.flag("onlyMainContent", true), Select: f.patterns("includeTags"), Drop: f.patterns("excludeTags")},
+		formats: readFormats(f), header: http.Header{}, timeout: readTimeout(f),
+	}
+	for name, value := range take[map[string]string](f, "headers", "an object of strings", nil) {
+		o.header.Add(name, value)
+	}
+	// Certificates are always checked, pages are always fresh and scanned, and a PDF gets an error of its own.
+	f.ignore("skipTlsVerification", "maxAge", "storeInCache", "checkPromptInjection", "parsers",
+		"removeBase64Images", "blockAds", "fastMode", "toolDetail", "origin", "integration", "auditMetadata")
+	f.refuse(noBrowser, "actions", "waitFor", "mobile", "profile")
+	f.refuse(noLocation, "location")
+	f.refuse("Baleen has no cache to answer from", "minAge", "lockdown", "useMock")
+	f.refuse("Baleen has no language model", "redactPII", "onlyCleanContent", "domainTools")
+	if proxy := f.text("proxy"); proxy != "" && proxy != "basic" && proxy != "auto" {
+		f.unsupported("proxy "+quoted(proxy), "Baleen does not disguise itself")
+	}
+	return o
+}
+
+func readTimeout(f fields) time.Duration {
+	return time.Duration(f.number("timeout", int(ops.MaxOpenTimeout.Milliseconds()))) * time.Millisecond
+}
+
+// readFormats takes each format as a name, or as an object with a type.
+func readFormats(f fields) (asked formats) {
+	for _, format := range take[[]any](f, "formats", "a list", nil) {
+		if object, ok := format.(map[string]any); ok {
+			format = object["type"]
+		}
+		switch name, _ := format.(string); name {
+		case "markdown":
+			asked.markdown = true
+		case "links":
+			asked.links = true
+		case "html", "rawHtml":
+			f.unsupported("the format "+name, "Baleen returns scanned Markdown and never HTML; ask for markdown or links")
+		case "screenshot":
+			f.unsupported("the format "+name, noBrowser)
+		default:
+			f.unsupported("the format "+quoted(name), "Baleen has markdown and links")
+		}
+	}
+	asked.markdown = asked.markdown || !asked.links
+	return asked
+}
+
+func (s *service) scrape(r *http.Request) (any, error) {
+	f, err := readFields(r)
+	if err != nil {
+		return nil, err
+	}
+	address, o := f.text("url"), readScrapeOptions(f)
+	if err := f.finish(); err != nil {
+		return nil, err
+	}
+	page, err := s.gate.Open(r.Context(), "", ops.OpenRequest{URL: address, Options: o.page, Header: o.header, Timeout: o.timeout})
+	if err != nil {
+		return nil, err
+	}
+	if page.Outcome != run.Accepted {
+		return nil, failureOf(&page.Record)
+	}
+	return struct {
+		Success bool     `json:"success"`
+		Data    document `json:"data"`
+	}{true, o.formats.document(&page)}, nil
+}
+
+// failureOf says why a page was not accepted. Its status is never 5xx, which clients would try again.
+func failureOf(r *run.Record) *failure {
+	f := &failure{Code: string(r.Reason), Message: explain.Why(r), status: http.StatusUnprocessableEntity}
+	switch {
+	case r.Outcome == run.Quarantined:
+		f.Code, f.status = "QUARANTINED", http.StatusForbidden
+	case r.Reason == reason.InvalidURL, r.Reason == reason.UnsupportedScheme, r.Reason == reason.SecretInURL:
+		f.status = http.StatusBadRequest
+	case r.Outcome == run.Blocked, r.Reason == reason.RobotsDisallowed:
+		f.status = http.StatusForbidden
+	case r.Reason == reason.FetchTimeout:
+		f.status = http.StatusRequestTimeout
+	}
+	return f
+}

@@ -1,0 +1,182 @@
+package firecrawl
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
+	"baleen/internal/ops/authz"
+	"baleen/internal/run"
+	"baleen/internal/run/scope"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// A request counts as a repeat of one of the newest runs for this long. The SDKs try again within seconds.
+const repeatWindow, repeatRuns = 30 * time.Second, 10
+
+type started struct {
+	Success     bool     `json:"success"`
+	ID          string   `json:"id"`
+	URL         string   `json:"url"`
+	InvalidURLs []string `json:"invalidURLs,omitzero"`
+}
+
+func (s *service) startCrawl(r *http.Request) (any, error) {
+	f, err := readFields(r)
+	if err != nil {
+		return nil, err
+	}
+	nested := f.object("scrapeOptions")
+	o, request := readScrapeOptions(nested), readCrawl(f)
+	_ = nested.finish() // f has its mistakes too
+	if err := f.finish(); err != nil {
+		return nil, err
+	}
+	return s.start(r, crawl, request, o)
+}
+
+func readCrawl(f fields) run.Request {
+	request := run.Request{
+		URLs: readSeed(f), MaxPages: f.number("limit", math.MaxInt32), Depth: take[*int](f, "maxDiscoveryDepth", "a whole number", nil),
+		Include: f.patterns("includePaths"), Exclude: f.patterns("excludePaths"), Sitemap: f.text("sitemap"), Scope: scope.Path,
+	}
+	entire, subdomains := f.flag("crawlEntireDomain", false), f.flag("allowSubdomains", false)
+	switch folder := areaOf(request.URLs[0], scope.Path).Folder; {
+	case subdomains && !entire && len(folder) > 1 && len(request.Include) == 0:
+		request.Scope, request.Include = scope.Domain, []string{"^" + regexp.QuoteMeta(strings.TrimSuffix(folder, "/")) + "([/?]|$)"}
+	case subdomains:
+		request.Scope = scope.Domain
+	case entire:
+		request.Scope = scope.Origin
+	}
+	if f.flag("regexOnFullURL", false) && len(request.Include)+len(request.Exclude) > 0 {
+		f.unsupported("regexOnFullURL", "patterns match a URL's path and query")
+	}
+	if !f.flag("deduplicateSimilarURLs", true) {
+		f.unsupported("deduplicateSimilarURLs: false", "a crawl keeps each text once")
+	}
+	f.refuse(`a page with the same text is kept once anyway, and excludePaths ["\\?"] leaves out URLs with a query`, "ignoreQueryParameters")
+	f.refuse("Baleen has no language model", "prompt")
+	f.refuse("a crawl stays on its site", "allowExternalLinks")
+	f.refuse("Baleen obeys robots.txt under its own name", "ignoreRobotsTxt", "robotsUserAgent")
+	f.refuse("the operator sets the pace with BALEEN_HOST_RPS, and Crawl-delay is obeyed", "delay")
+	readJob(f)
+	return request
+}
+
+// readJob takes what crawls and batches have in common.
+func readJob(f fields) {
+	f.ignore("maxConcurrency")
+	f.refuse("Baleen's events have another form; POST /v1/runs takes a webhook", "webhook")
+}
+
+func readSeed(f fields) []string {
+	address := f.text("url")
+	if strings.TrimSpace(address) == "" {
+		f.mistake("give a url")
+	}
+	return []string{address}
+}
+
+// areaOf is empty for a seed that the gate will refuse.
+func areaOf(typed string, mode scope.Mode) scope.Area {
+	address, _ := ops.Seed(typed)
+	seed, err := weburl.Parse(address)
+	if err != nil {
+		return scope.Area{}
+	}
+	return scope.Around(seed, mode)
+}
+
+func (s *service) startBatch(r *http.Request) (any, error) {
+	f, err := readFields(r)
+	if err != nil {
+		return nil, err
+	}
+	urls, lenient, o := f.list("urls"), f.flag("ignoreInvalidURLs", true), readScrapeOptions(f)
+	f.refuse("a run's URLs are fixed at its start", "appendToId")
+	readJob(f)
+	if err := f.finish(); err != nil {
+		return nil, err
+	}
+	var invalid []string
+	if lenient {
+		if urls, invalid = sortOut(urls); len(urls) == 0 && len(invalid) > 0 {
+			return nil, apierr.Errorf(apierr.Invalid, "none of the URLs is valid")
+		}
+	}
+	reply, err := s.start(r, batch, run.Request{URLs: urls, Depth: new(0), MaxPages: len(urls), Scope: scope.Domain, Sitemap: run.SitemapSkip}, o)
+	reply.InvalidURLs = invalid
+	return reply, err
+}
+
+func sortOut(urls []string) (valid, invalid []string) {
+	invalid = []string{}
+	for i, typed := range urls {
+		switch _, refusal := ops.Seed(typed); {
+		case refusal == nil:
+			valid = append(valid, typed)
+		case refusal.Code == reason.SecretInURL || strings.Contains(typed, "@"):
+			invalid = append(invalid, fmt.Sprintf("(URL %d, which may hold a credential)", i+1))
+		default:
+			invalid = append(invalid, typed)
+		}
+	}
+	return valid, invalid
+}
+
+func (s *service) start(r *http.Request, k kind, request run.Request, o scrapeOptions) (started, error) {
+	request.PageOptions = o.page
+	info, err := s.submit(r, ops.Submission{Request: request, Header: o.header})
+	j := job{kind: k, ref: info.Ref, formats: o.formats}
+	return started{Success: true, ID: j.id(), URL: j.address(r, "", "")}, err
+}
+
+// submit starts a run, unless the request repeats one whose answer may have been lost.
+func (s *service) submit(r *http.Request, submission ops.Submission) (run.Info, error) {
+	key := cmp.Or(r.Header.Get("X-Idempotency-Key"), r.Header.Get("Idempotency-Key"))
+	// The values of headers are sealed, so two logins cannot be told apart.
+	if key == "" && len(submission.Header) == 0 {
+		if info, found := s.justStarted(r.Context(), submission.Request); found {
+			return info, nil
+		}
+	}
+	return s.gate.SubmitWith(r.Context(), submission, authz.SubmitOptions{IdempotencyKey: key})
+}
+
+// justStarted looks for a young run of the same request that is still going. One that has ended does not count:
+// its caller may have read it, and now want the site afresh.
+func (s *service) justStarted(ctx context.Context, request run.Request) (run.Info, bool) {
+	runs, _, _ := s.gate.List(ctx, "", "", repeatRuns) // the submission reports a store that is down
+	for _, info := range runs {
+		if !info.Ended() && time.Since(info.CreatedAt) < repeatWindow && len(info.LoginHeaders) == 0 && s.sameRequest(request, info.Request) {
+			now, err := s.gate.Status(ctx, info.Ref, 0)
+			return now, err == nil && !now.Ended()
+		}
+	}
+	return run.Info{}, false
+}
+
+// sameRequest says whether asked would be stored as stored is.
+func (s *service) sameRequest(asked, stored run.Request) bool {
+	asked.MaxBytes, asked.MaxDuration = s.ceilings.MaxRunBytes, cmp.Or(asked.MaxDuration, s.ceilings.MaxRunDuration)
+	asked.MaxPages = cmp.Or(asked.MaxPages, min(run.DefaultMaxPages, s.ceilings.MaxRunPages))
+	asked.URLs, asked.Lifetime = slices.Clone(asked.URLs), cmp.Or(asked.Lifetime, stored.Lifetime)
+	for i, typed := range asked.URLs {
+		asked.URLs[i], _ = ops.Seed(typed)
+	}
+	a, _ := json.Marshal(asked.WithDefaults()) // plain values
+	b, _ := json.Marshal(stored)
+	return bytes.Equal(a, b)
+}

@@ -1,0 +1,144 @@
+package firecrawl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"golang.org/x/sync/errgroup"
+
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
+	"baleen/internal/run"
+	"baleen/internal/run/explain"
+)
+
+const (
+	// The first reply is short, as it is polled. Later ones are long, as each reads run.json, which lists a batch's URLs.
+	firstDocuments, laterDocuments = 100, 2000
+	readsAtOnce                    = 8
+	// storePatience is how long a later page waits for the store, since the SDKs hide its error from their caller.
+	storePatience = 20 * time.Second
+)
+
+type progress struct {
+	Success     bool       `json:"success"`
+	Status      string     `json:"status"`
+	Completed   int        `json:"completed"`
+	Total       int        `json:"total"`
+	CreditsUsed int        `json:"creditsUsed"`
+	ExpiresAt   time.Time  `json:"expiresAt,omitzero"`
+	Warning     string     `json:"warning,omitempty"`
+	Next        string     `json:"next,omitempty"`
+	Data        []document `json:"data"`
+}
+
+func (s *service) status(r *http.Request, j job) (any, error) {
+	if r.URL.Query().Has("skip") {
+		return nil, apierr.Errorf(apierr.Invalid, "skip is not supported: follow next")
+	}
+	if !r.URL.Query().Has("cursor") {
+		return s.progress(r, j)
+	}
+	pauses := backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond), backoff.WithMaxElapsedTime(storePatience))
+	return backoff.RetryWithData(func() (progress, error) {
+		p, err := s.progress(r, j)
+		if _, callers := errors.AsType[*apierr.Error](err); callers {
+			err = backoff.Permanent(err)
+		}
+		return p, err
+	}, backoff.WithContext(pauses, r.Context()))
+}
+
+func (s *service) progress(r *http.Request, j job) (progress, error) {
+	// The status is read first, so that a job which has ended has all its rows.
+	info, err := s.gate.Status(r.Context(), j.ref, 0)
+	if err != nil {
+		return progress{}, err
+	}
+	p := progress{Success: true, Status: statusOf(&info), Completed: info.Counts.Accepted, ExpiresAt: info.ExpiresAt, Warning: warningOf(&info)}
+	q := ops.Query{Cursor: r.URL.Query().Get("cursor"), Limit: firstDocuments, Outcomes: []run.Outcome{run.Accepted}}
+	if q.Cursor != "" {
+		q.Limit = laterDocuments
+	}
+	if j.kind == batch { // each URL that was asked for gets its document
+		q.Outcomes, p.Completed = append(q.Outcomes, run.Duplicate), p.Completed+info.Counts.Duplicate
+	}
+	p.Total = p.Completed + info.Counts.Waiting
+	window, originals, err := s.window(r.Context(), j.ref, q)
+	if err != nil {
+		return p, err
+	}
+	if window.More {
+		p.Next = j.address(r, "", window.Cursor)
+	}
+	p.Data, err = s.documents(r.Context(), j, window.Records, originals)
+	return p, err
+}
+
+// window returns as many records as go into one reply, and for each the record that has its text.
+func (s *service) window(ctx context.Context, ref run.Ref, q ops.Query) (window ops.RecordPage, originals []run.Record, err error) {
+	if window, err = s.gate.Records(ctx, ref, q); err == nil {
+		originals, err = s.gate.Originals(ctx, ref, window.Records)
+	}
+	if q.Limit = fitting(originals); q.Limit < len(originals) {
+		window, err = s.gate.Records(ctx, ref, q)
+	}
+	return window, originals, err
+}
+
+func warningOf(info *run.Info) string {
+	switch c := &info.Counts; {
+	case info.Held != "":
+		return "the run is held: " + info.Held
+	case info.Limit != "" && info.Limit != "maxPages":
+		return "the run stopped at its budget " + info.Limit
+	case info.Ended() && info.Reason != "":
+		return "nothing was accepted: " + explain.Reason(info.Reason)
+	case c.Blocked+c.Quarantined+c.Failed > 0:
+		return fmt.Sprintf("some pages are listed under errors: %d blocked, %d quarantined, %d failed", c.Blocked, c.Quarantined, c.Failed)
+	default:
+		return ""
+	}
+}
+
+// fitting returns how many of the records go into one reply.
+func fitting(records []run.Record) int {
+	size := 0
+	for i := range records {
+		if size += records[i].MarkdownBytes; size > maxReplyBytes && i > 0 {
+			return i
+		}
+	}
+	return len(records)
+}
+
+func (s *service) documents(ctx context.Context, j job, records, originals []run.Record) ([]document, error) {
+	documents := make([]document, len(records))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(readsAtOnce)
+	for i := range records {
+		group.Go(func() (err error) {
+			documents[i], err = s.document(ctx, j, &records[i], &originals[i])
+			return err
+		})
+	}
+	return documents, group.Wait()
+}
+
+// document shows a record with the text of its original.
+func (s *service) document(ctx context.Context, j job, record, original *run.Record) (document, error) {
+	page, err := s.gate.Read(ctx, j.ref, original)
+	page.ID, page.URL, page.FinalURL = record.ID, record.URL, cmp.Or(record.FinalURL, page.FinalURL)
+	// A damaged page gets a row that says so, since an error would cut off the rows after it.
+	if apierr.Is(err, apierr.Conflict) {
+		return document{Metadata: metadata{
+			SourceURL: record.URL, URL: record.URL, ScrapeID: record.ID, Run: j.ref.ID, Error: "the stored page is missing or does not match its record",
+		}}, nil
+	}
+	return j.formats.document(&page), err
+}

@@ -1,0 +1,109 @@
+package web
+
+import (
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"baleen/internal/apierr"
+	"baleen/internal/ops"
+	"baleen/internal/ops/authz"
+	"baleen/internal/run"
+	"baleen/internal/run/scope"
+	"baleen/internal/server/apiv1"
+	"baleen/pkg/reason"
+)
+
+const runsShown = 20
+
+type homeView struct {
+	// Form is what the form's fields hold, and Mistake why it came back.
+	Form    url.Values
+	Mistake string
+	Nonce   string
+
+	Runs          []run.Info
+	Before, Older string
+}
+
+func (s *Site) home(w http.ResponseWriter, r *http.Request) error {
+	return s.showHome(w, r, http.StatusOK, homeView{Before: r.URL.Query().Get("before")})
+}
+
+func (s *Site) showHome(w http.ResponseWriter, r *http.Request, status int, view homeView) error {
+	runs, more, err := s.gate.List(r.Context(), "", view.Before, runsShown)
+	if err != nil {
+		return err
+	}
+	if view.Runs, view.Nonce = runs, rand.Text(); more {
+		view.Older = runs[len(runs)-1].ID
+	}
+	// A form that came back has the address of its target, which cannot be fetched again.
+	return s.render(w, r, status, "home", frame{Title: "Runs", Live: r.Method == http.MethodGet && view.Before == "", View: view})
+}
+
+func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
+	if err := r.ParseForm(); err != nil {
+		return apierr.Errorf(apierr.Invalid, "the form cannot be read")
+	}
+	var info run.Info
+	request, err := requestOf(r.PostForm)
+	if err == nil {
+		var extras authz.SubmitOptions
+		if r.PostForm.Has("nonce") { // a double click starts one run
+			extras.IdempotencyKey = run.Hash([]byte(r.PostForm.Encode()))
+		}
+		info, err = s.gate.SubmitWith(r.Context(), ops.Submission{Request: request}, extras)
+	}
+	if err == nil {
+		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
+		return nil
+	}
+	problem := apiv1.Explain(r.Context(), s.gate, err)
+	if slices.ContainsFunc(request.URLs, holdsCredential) {
+		r.PostForm.Del("url")
+	}
+	return s.showHome(w, r, problem.GetStatus(), homeView{Form: scrubbed(r.PostForm), Mistake: mistakeOf(problem)})
+}
+
+func holdsCredential(typed string) bool {
+	_, refusal := ops.Seed(typed)
+	return refusal != nil && (refusal.Code == reason.SecretInURL || strings.Contains(typed, "@"))
+}
+
+func requestOf(form url.Values) (run.Request, error) {
+	field := func(name string) string { return strings.TrimSpace(form.Get(name)) }
+	list := func(name string) []string {
+		return slices.DeleteFunc([]string{field(name)}, func(value string) bool { return value == "" })
+	}
+	request := run.Request{
+		URLs: list("url"), Include: list("include"), Exclude: list("exclude"), Scope: scope.Mode(field("scope")), Sitemap: field("sitemap"),
+		PageOptions: run.PageOptions{FullPage: form.Has("fullPage")},
+	}
+	var err error
+	if typed := field("maxPages"); typed != "" {
+		if request.MaxPages, err = strconv.Atoi(typed); err != nil || request.MaxPages < 1 {
+			return request, apierr.Errorf(apierr.Invalid, "the page limit must be a whole number, 1 or more")
+		}
+	}
+	if typed := field("depth"); typed != "" {
+		request.Depth = new(0)
+		if *request.Depth, err = strconv.Atoi(typed); err != nil {
+			return request, apierr.Errorf(apierr.Invalid, "the depth must be a whole number")
+		}
+	}
+	return request, nil
+}
+
+func (s *Site) cancel(w http.ResponseWriter, r *http.Request) error {
+	info, err := s.gate.Cancel(r.Context(), refOf(r))
+	if err == nil {
+		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
+	}
+	return err
+}
+
+func refOf(r *http.Request) run.Ref { return run.Ref{ID: r.PathValue("id")} }

@@ -1,0 +1,141 @@
+// Package web is the frontier's web page. The server renders all of it; a small script only keeps it up to date.
+package web
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"baleen/internal/apierr"
+	"baleen/internal/config"
+	"baleen/internal/ops/authz"
+	"baleen/internal/ops/identity"
+	"baleen/internal/server/apiv1"
+	"baleen/internal/server/authn"
+	"baleen/pkg/secrets"
+)
+
+// policy lets a page use this server's own style, script and icon, and nothing else.
+const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+
+//go:embed templates assets
+var files embed.FS
+
+// Site serves the page's views.
+type Site struct {
+	gate *authz.Service
+	door *authn.Authenticator
+	// Both are made at first use, so that a server nobody looks at does not pay for them.
+	templates func() *template.Template
+	findings  func() map[string]finding
+}
+
+// New returns the site.
+func New(g *authz.Service, door *authn.Authenticator) *Site {
+	return &Site{gate: g, door: door, findings: sync.OnceValue(bundledFindings), templates: sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
+	})}
+}
+
+// Routes returns the views, the forms' targets and the assets.
+func (s *Site) Routes() []apiv1.Route {
+	route := func(pattern string, who apiv1.Access, handle func(http.ResponseWriter, *http.Request) error) apiv1.Route {
+		return apiv1.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r = r.Clone(r.Context())
+			r.URL.RawQuery = scrubbed(r.URL.Query()).Encode()
+			if err := handle(w, r); err != nil {
+				s.refuse(w, r, apiv1.Explain(r.Context(), s.gate, err))
+			}
+		})}
+	}
+	return []apiv1.Route{
+		route("GET /{$}", apiv1.Viewers, s.home),
+		route("POST /runs", apiv1.Admins, s.submit),
+		route("GET /runs/{id}", apiv1.Viewers, s.run),
+		route("POST /runs/{id}/cancel", apiv1.Admins, s.cancel),
+		route("GET /runs/{id}/search", apiv1.Viewers, s.search),
+		route("GET /runs/{id}/pages/{pageId}", apiv1.Viewers, s.page),
+		{Pattern: "GET /assets/{name}", Access: apiv1.Anyone, Handler: http.HandlerFunc(serveAsset)},
+	}
+}
+
+// scrubbed replaces the credentials in a query or a form, as the views show what was typed.
+func scrubbed(typed url.Values) url.Values {
+	clean := url.Values{}
+	for name, values := range typed {
+		for _, value := range values {
+			clean.Add(scrub(name), scrub(value))
+		}
+	}
+	return clean
+}
+
+func scrub(text string) string { return secrets.Scrub(text, secrets.Host{}) }
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	http.ServeFileFS(w, r, files, "assets/"+r.PathValue("name"))
+}
+
+// frame is what every view has around it.
+type frame struct {
+	Title string
+	// Live makes the script fetch the view again and again.
+	Live    bool
+	Caller  identity.Caller
+	Version string
+	View    any
+}
+
+func (s *Site) render(w http.ResponseWriter, r *http.Request, status int, name string, f frame) error {
+	f.Caller, f.Version = identity.From(r.Context()), config.Version
+	var page bytes.Buffer
+	if err := s.templates().ExecuteTemplate(&page, name+".html", f); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("X-DNS-Prefetch-Control", "off") // a crawled link's host must not learn that it was shown
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // the caller has gone
+	return nil
+}
+
+type signInView struct {
+	Tokens, OIDC  bool
+	Next, Mistake string
+}
+
+// RefuseSignIn writes a failed sign-in as a page for a browser, and as JSON for any other caller.
+func (s *Site) RefuseSignIn(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) {
+	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+		s.refuse(w, r, p)
+	} else {
+		apiv1.WriteProblem(w, r, p)
+	}
+}
+
+// refuse shows a problem. For a stranger it shows the way in, which leads back to the same view.
+func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) {
+	name, f := "problem", frame{Title: http.StatusText(p.GetStatus()), View: p}
+	if p.Code == apierr.Unauthorized {
+		view := signInView{Tokens: s.door.HasTokens(), OIDC: s.door.HasOIDC(), Next: "/"}
+		switch {
+		case strings.HasPrefix(r.URL.Path, "/auth/"):
+			view.Next, view.Mistake = scrub(r.PostForm.Get("next")), p.Message
+		case r.Method == http.MethodGet:
+			view.Next = (&url.URL{Path: scrub(r.URL.Path), RawQuery: scrubbed(r.URL.Query()).Encode()}).RequestURI()
+		}
+		name, f = "signin", frame{Title: "Sign in", View: view}
+	}
+	for header, values := range p.GetHeaders() {
+		w.Header()[header] = values
+	}
+	if s.render(w, r, p.GetStatus(), name, f) != nil {
+		apiv1.WriteProblem(w, r, p)
+	}
+}

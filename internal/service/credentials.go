@@ -1,0 +1,62 @@
+package service
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+// errNoProfile stands for the parser's error, which may quote a line that holds a key.
+var errNoProfile = errors.New("no S3 credentials: the AWS profile is missing, malformed or signed out")
+
+// keySources finds S3 keys in the environment, the AWS files or a role, in that order. minio-go's own chain
+// drops a source's error and sends the request unsigned, so that an outage of STS looks like a wrong key.
+type keySources struct {
+	env  credentials.EnvAWS
+	file credentials.FileAWSCredentials
+	// role is nil unless the operator asked for one.
+	role *credentials.IAM
+	// fileNeeded says that the files were named, or have given keys before.
+	fileNeeded bool
+	current    credentials.Provider
+}
+
+func s3Credentials(instanceRole bool) *credentials.Credentials {
+	k := &keySources{fileNeeded: os.Getenv("AWS_PROFILE") != "" || os.Getenv("AWS_SHARED_CREDENTIALS_FILE") != ""}
+	// With a token file this provider asks STS; without one it would ask the metadata address.
+	if instanceRole || os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != "" {
+		k.role = &credentials.IAM{}
+	}
+	return credentials.New(k)
+}
+
+func (k *keySources) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
+	k.current = nil
+	if keys, _ := k.env.RetrieveWithCredContext(cc); keys.AccessKeyID != "" {
+		k.current = &k.env
+		return keys, nil
+	}
+	keys, err := k.file.RetrieveWithCredContext(cc)
+	switch {
+	case err == nil && keys.AccessKeyID != "":
+		k.current, k.fileNeeded = &k.file, true
+		return keys, nil
+	case k.role != nil:
+		if keys, err = k.role.RetrieveWithCredContext(cc); err != nil {
+			return keys, fmt.Errorf("no S3 credentials from the role: %w", err)
+		}
+		k.current = k.role
+		return keys, nil
+	case err != nil && k.fileNeeded:
+		return keys, errNoProfile
+	default: // a server may ask for none
+		k.current = &k.env
+		return credentials.Value{SignerType: credentials.SignatureAnonymous}, nil
+	}
+}
+
+func (k *keySources) Retrieve() (credentials.Value, error) { return k.RetrieveWithCredContext(nil) }
+
+func (k *keySources) IsExpired() bool { return k.current == nil || k.current.IsExpired() }

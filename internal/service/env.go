@@ -1,0 +1,101 @@
+// Package service builds each service from the settings, for the three binaries and for baleen alike.
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"baleen/internal/config"
+	"baleen/pkg/secrets"
+)
+
+// Env is what the services of one process share.
+type Env struct {
+	*config.Settings
+	Log      *zap.Logger
+	Registry *prometheus.Registry
+	// Host is what logs and replies must not give away about this machine.
+	Host secrets.Host
+}
+
+// SettingsError is a mistake of the operator's, as opposed to a fault. A process exits with 2 on it.
+type SettingsError struct{ error }
+
+func (e SettingsError) Unwrap() error { return e.error }
+
+// BadSettings marks an error as the operator's mistake.
+func BadSettings(err error) error { return SettingsError{err} }
+
+// NewEnv reads the settings. A service logs JSON from info up; a command logs text from warn up.
+func NewEnv(environ []string, logs io.Writer, service bool) (*Env, error) {
+	settings, err := config.Load(environ)
+	if err != nil {
+		return nil, BadSettings(err)
+	}
+	workdir, _ := os.Getwd()
+	e := &Env{Settings: settings, Registry: prometheus.NewRegistry(), Host: secrets.DeriveHost(environ, workdir)}
+
+	fields := zap.NewProductionEncoderConfig()
+	fields.EncodeTime = zapcore.RFC3339NanoTimeEncoder
+	encoder, level := zapcore.NewJSONEncoder(fields), "info"
+	if !service {
+		fields.TimeKey = zapcore.OmitKey
+		encoder, level = zapcore.NewConsoleEncoder(fields), "warn"
+	}
+	threshold, err := zapcore.ParseLevel(cmp.Or(settings.General.LogLevel, level))
+	if err != nil {
+		return nil, BadSettings(err)
+	}
+	e.Log = zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(scrubber{logs, e.Host})), threshold))
+	// A misspelt block list or scanner would otherwise fail open without a word.
+	if unknown := config.Unknown(environ); len(unknown) > 0 {
+		e.Log.Warn("these variables are not settings, and are ignored", zap.Strings("names", unknown))
+	}
+	return e, nil
+}
+
+// scrubber takes credentials and host paths out of each log line.
+type scrubber struct {
+	out  io.Writer
+	host secrets.Host
+}
+
+func (s scrubber) Write(line []byte) (int, error) {
+	_, err := io.WriteString(s.out, secrets.Scrub(string(line), s.host))
+	return len(line), err
+}
+
+// Main runs a service binary until SIGINT or SIGTERM, and returns its exit code. A second signal kills it.
+func Main(name string, serve func(context.Context, *Env) error) int {
+	if len(os.Args) > 1 {
+		fmt.Fprintf(os.Stderr, "%s takes no arguments. It reads BALEEN_ variables, which `baleen config` lists.\n", name)
+		return 2
+	}
+	TuneGC()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	env, err := NewEnv(os.Environ(), os.Stderr, true)
+	if err == nil {
+		env.Log = env.Log.With(zap.String("service", name))
+		err = serve(ctx, env)
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	if _, ok := errors.AsType[SettingsError](err); ok {
+		return 2
+	}
+	return 1
+}
