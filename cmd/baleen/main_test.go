@@ -69,7 +69,13 @@ func writePage(w http.ResponseWriter, text string) {
 
 // settings let a command reach the site, without pauses.
 func settings() []string {
-	return []string{"BALEEN_ALLOW_CIDRS=127.0.0.1/32", "BALEEN_HOST_RPS=0", "BALEEN_RETRY_DELAY=1ms", "BALEEN_SCANNER_TIMEOUT=1m", "BALEEN_REQUEST_TIMEOUT=2m"}
+	return []string{
+		"BALEEN_ALLOW_CIDRS=127.0.0.1/32",
+		"BALEEN_HOST_RPS=0",
+		"BALEEN_RETRY_DELAY=1ms",
+		"BALEEN_SCANNER_TIMEOUT=1m",
+		"BALEEN_REQUEST_TIMEOUT=2m",
+	}
 }
 
 type siteKey struct{}

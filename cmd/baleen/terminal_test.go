@@ -74,7 +74,8 @@ func TestRawBytesCannotDriveATerminalAndReachAFileUnchanged(t *testing.T) {
 	terminal := must(pty.Start(cmd))(t)
 	defer terminal.Close()
 	shown := readUntil(t, bufio.NewReader(terminal), "after</p>")
-	if strings.ContainsAny(shown, "\x1b\x07\u009b") || !strings.Contains(shown, "␛]0;new title") || !strings.HasPrefix(shown, "WARNING") {
+	if strings.ContainsAny(shown, "\x1b\x07\u009b") || !strings.Contains(shown, "␛]0;new title") ||
+		!strings.HasPrefix(shown, "WARNING") {
 		t.Errorf("the terminal got %q", shown)
 	}
 	must(0, cmd.Wait())(t)
@@ -107,7 +108,11 @@ func TestASignalDuringStartUpLeavesASoundCancelledRun(t *testing.T) {
 	scanner := filepath.Join(dir, "scanner")
 	gate := filepath.Join(dir, "gate")
 	must(0, syscall.Mkfifo(gate, 0o600))(t)
-	script := "#!/bin/sh\nif [ -p " + gate + " ]; then read line < " + gate + "; fi\nexec " + must(exec.LookPath("baleen"))(t) + " scanner \"$@\"\n"
+	script := "#!/bin/sh\nif [ -p " + gate + " ]; then read line < " + gate + "; fi\nexec " + must(
+		exec.LookPath("baleen"),
+	)(
+		t,
+	) + " scanner \"$@\"\n"
 	must(0, os.WriteFile(scanner, []byte(script), 0o700))(t)
 	cmd := command(t, dir, "crawl", s.URL+"/hang", "--json")
 	var stdout bytes.Buffer

@@ -19,12 +19,24 @@ func (c *cluster) checkAgents(info run.Info, system string) {
 	own := strings.TrimPrefix(info.Location, "s3:/") + "/"
 	// A tenant whose name starts with that of the agents' tenant.
 	neighbour := strings.Replace(own, "default", "default-2", 1)
-	paths := c.addObjects(own+"quarantine/a.md", own+"accepted-not/a.md", neighbour+"accepted/foreign.md", system+"accepted/foreign.md")
+	paths := c.addObjects(
+		own+"quarantine/a.md",
+		own+"accepted-not/a.md",
+		neighbour+"accepted/foreign.md",
+		system+"accepted/foreign.md",
+	)
 
 	var accepted, denied []string
 	var largest int
 	for _, path := range paths {
-		denied = append(denied, "PUT "+path, "DELETE "+path, "PUT "+path+"?tagging", "PUT "+path+"?acl", "POST "+path+"?uploads")
+		denied = append(
+			denied,
+			"PUT "+path,
+			"DELETE "+path,
+			"PUT "+path+"?tagging",
+			"PUT "+path+"?acl",
+			"POST "+path+"?uploads",
+		)
 		if !strings.HasPrefix(path, own+"accepted/") {
 			denied = append(denied, "GET "+path, "HEAD "+path)
 			continue
@@ -40,9 +52,20 @@ func (c *cluster) checkAgents(info run.Info, system string) {
 	}
 
 	bucket, prefix := splitPath(own)
-	denied = append(denied, "PUT "+own+"accepted/new.md", "PUT /new-bucket", "DELETE /"+bucket, "PUT /"+bucket+"?policy", "PUT /"+bucket+"?acl",
-		"GET /"+bucket, "GET /"+bucket+"?versions", "GET /"+bucket+"?uploads", "GET /"+bucket+"?policy",
-		"GET "+accepted[0]+"?versionId=../../run.json", "GET "+own+"run.json?prefix="+prefix+"accepted/")
+	denied = append(
+		denied,
+		"PUT "+own+"accepted/new.md",
+		"PUT /new-bucket",
+		"DELETE /"+bucket,
+		"PUT /"+bucket+"?policy",
+		"PUT /"+bucket+"?acl",
+		"GET /"+bucket,
+		"GET /"+bucket+"?versions",
+		"GET /"+bucket+"?uploads",
+		"GET /"+bucket+"?policy",
+		"GET "+accepted[0]+"?versionId=../../run.json",
+		"GET "+own+"run.json?prefix="+prefix+"accepted/",
+	)
 	// SeaweedFS resolves these after it has checked the policy.
 	for _, up := range []string{"../", "%2e%2e/", "..%2f", "..%5c", "%252e%252e/", "x/../../", "/../"} {
 		denied = append(denied, "GET "+own+"accepted/"+up+"run.json")
@@ -56,7 +79,12 @@ func (c *cluster) checkAgents(info run.Info, system string) {
 			c.t.Errorf("%s: %d %.300s", request, status, reply)
 		}
 	}
-	if status, _ := c.call(http.MethodGet, c.s3("agents").EndpointURL().String()+accepted[0], "", ""); status != http.StatusForbidden {
+	if status, _ := c.call(
+		http.MethodGet,
+		c.s3("agents").EndpointURL().String()+accepted[0],
+		"",
+		"",
+	); status != http.StatusForbidden {
 		c.t.Errorf("a reader without keys gets %d", status)
 	}
 	c.checkListing(own, accepted)
@@ -131,8 +159,15 @@ func (c *cluster) s3(identity string) *minio.Client {
 func (c *cluster) asAgent(method, target string) (status int, reply string) {
 	address, err := url.Parse(c.s3("agents").EndpointURL().String() + target)
 	must(c.t, err)
-	request := http.Request{Method: method, URL: address, Host: address.Host, Header: http.Header{"X-Amz-Content-Sha256": {"UNSIGNED-PAYLOAD"}}}
-	response, err := c.client.Do(signer.SignV4(request, c.secret("agents-access-key"), c.secret("agents-secret-key"), "", "us-east-1"))
+	request := http.Request{
+		Method: method,
+		URL:    address,
+		Host:   address.Host,
+		Header: http.Header{"X-Amz-Content-Sha256": {"UNSIGNED-PAYLOAD"}},
+	}
+	response, err := c.client.Do(
+		signer.SignV4(request, c.secret("agents-access-key"), c.secret("agents-secret-key"), "", "us-east-1"),
+	)
 	must(c.t, err)
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)

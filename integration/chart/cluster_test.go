@@ -44,7 +44,13 @@ type pod struct {
 }
 
 func newCluster(t *testing.T, r release) *cluster {
-	c := &cluster{t: t, release: r, data: map[string]map[string]string{}, pods: map[string][]*pod{}, client: &http.Client{Timeout: time.Minute}}
+	c := &cluster{
+		t:       t,
+		release: r,
+		data:    map[string]map[string]string{},
+		pods:    map[string][]*pod{},
+		client:  &http.Client{Timeout: time.Minute},
+	}
 	for _, configMap := range all[*corev1.ConfigMap](r) {
 		c.data["configmap/"+configMap.Name] = configMap.Data
 	}
@@ -145,7 +151,15 @@ func (c *cluster) run(p *pod) {
 // weedPorts moves SeaweedFS off its usual ports, which in a pod it has to itself.
 func weedPorts(t *testing.T, s3 net.Listener) []string {
 	flags := []string{fmt.Sprint("-s3.port=", s3.Addr().(*net.TCPAddr).Port)}
-	others := []string{"s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
+	others := []string{
+		"s3.port.grpc",
+		"master.port",
+		"master.port.grpc",
+		"volume.port",
+		"volume.port.grpc",
+		"filer.port",
+		"filer.port.grpc",
+	}
 	for i, address := range proc.Addresses(t, len(others)) {
 		flags = append(flags, "-"+others[i]+"="+strings.TrimPrefix(address, "127.0.0.1:"))
 	}
@@ -161,7 +175,11 @@ func (c *cluster) names() (pairs []string) {
 		})
 		chosen := pods[c.started%len(pods)]
 		if service.Spec.ClusterIP != corev1.ClusterIPNone {
-			pairs = append(pairs, fmt.Sprint(host, ":", service.Spec.Ports[0].Port), chosen.address(service.Spec.Ports[0].TargetPort))
+			pairs = append(
+				pairs,
+				fmt.Sprint(host, ":", service.Spec.Ports[0].Port),
+				chosen.address(service.Spec.Ports[0].TargetPort),
+			)
 			continue
 		}
 		for port, listener := range chosen.ports {

@@ -27,7 +27,12 @@ func TestTheDefaultReleaseCrawls(t *testing.T) {
 	c.start(services...)
 	info := c.crawl()
 
-	if status, _ := c.call(http.MethodGet, c.pods["frontier"][0].url()+"/v1/runs", "", ""); status != http.StatusUnauthorized {
+	if status, _ := c.call(
+		http.MethodGet,
+		c.pods["frontier"][0].url()+"/v1/runs",
+		"",
+		"",
+	); status != http.StatusUnauthorized {
 		t.Errorf("the API answers %d without a token", status)
 	}
 	c.checkNothingWasDenied()
@@ -60,7 +65,10 @@ func (c *cluster) crawl() (info run.Info) {
 
 	frontiers, leader := c.pods["frontier"], -1
 	proc.Await(c.t, "a leader", func() bool {
-		leader = slices.IndexFunc(frontiers, func(p *pod) bool { return strings.Contains(c.metrics(p), "\nbaleen_frontier_leading 1") })
+		leader = slices.IndexFunc(
+			frontiers,
+			func(p *pod) bool { return strings.Contains(c.metrics(p), "\nbaleen_frontier_leading 1") },
+		)
 		return leader >= 0
 	})
 	runs := frontiers[(leader+1)%len(frontiers)].url() + "/v1/runs"
@@ -75,7 +83,11 @@ func (c *cluster) crawl() (info run.Info) {
 		must(c.t, json.Unmarshal([]byte(reply), &info))
 		return true
 	}
-	proc.Await(c.t, "the run to start", func() bool { return ask(http.MethodPost, runs, "api-token", `{"url": "`+site.URL+`/"}`) })
+	proc.Await(
+		c.t,
+		"the run to start",
+		func() bool { return ask(http.MethodPost, runs, "api-token", `{"url": "`+site.URL+`/"}`) },
+	)
 	proc.Await(c.t, "the run to end", func() bool {
 		return ask(http.MethodGet, runs+"/"+info.ID, "viewer-token", "") && info.Status != run.Running
 	})

@@ -153,7 +153,11 @@ func TestAnAutoscalerOwnsTheCountOfReplicas(t *testing.T) {
 			targets += string(object.Spec.Raw)
 		}
 		for _, w := range r.workloads() {
-			if scaled := strings.Contains(targets, `"`+w.name+`"`); scaled != (w.replicas == nil) || scaled != regexp.MustCompile("worker|scanpool").MatchString(w.name) {
+			if scaled := strings.Contains(
+				targets,
+				`"`+w.name+`"`,
+			); scaled != (w.replicas == nil) ||
+				scaled != regexp.MustCompile("worker|scanpool").MatchString(w.name) {
 				t.Errorf("%s: %s has replicas %v, and is scaled: %v", variant, w.name, w.replicas, scaled)
 			}
 		}

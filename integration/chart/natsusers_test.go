@@ -30,15 +30,28 @@ func (c *cluster) natsUser(user string) nats.Option {
 
 // raw connects as a service that does not keep to Baleen's code.
 func (c *cluster) raw(user string) *nats.Conn {
-	conn, err := nats.Connect(c.natsURL(), c.natsUser(user), nats.CustomInboxPrefix("_INBOX."+user), nats.Timeout(c.client.Timeout),
-		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+	conn, err := nats.Connect(
+		c.natsURL(),
+		c.natsUser(user),
+		nats.CustomInboxPrefix("_INBOX."+user),
+		nats.Timeout(c.client.Timeout),
+		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}),
+	)
 	must(c.t, err)
 	c.t.Cleanup(conn.Close)
 	return conn
 }
 
 func (c *cluster) bus(user string) *bus.Conn {
-	conn, err := bus.Connect(bus.Config{URL: c.natsURL(), Service: user, Replicas: 1, Options: []nats.Option{c.natsUser(user), nats.Timeout(c.client.Timeout)}}, zap.NewNop())
+	conn, err := bus.Connect(
+		bus.Config{
+			URL:      c.natsURL(),
+			Service:  user,
+			Replicas: 1,
+			Options:  []nats.Option{c.natsUser(user), nats.Timeout(c.client.Timeout)},
+		},
+		zap.NewNop(),
+	)
 	must(c.t, err)
 	c.t.Cleanup(conn.Close)
 	return conn
@@ -107,12 +120,14 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 
 	t.Run("as an order", func(t *testing.T) {
 		var orders atomic.Int32
-		stop, err := frontier.Serve(bus.Service{Subject: message.CommandSubject, MaxBytes: 1 << 20, Handle: func(data []byte) ([]byte, error) {
-			if string(data) == "forged" {
-				orders.Add(1)
-			}
-			return nil, nil
-		}})
+		stop, err := frontier.Serve(
+			bus.Service{Subject: message.CommandSubject, MaxBytes: 1 << 20, Handle: func(data []byte) ([]byte, error) {
+				if string(data) == "forged" {
+					orders.Add(1)
+				}
+				return nil, nil
+			}},
+		)
 		must(t, err)
 		ask := func() {
 			_, err := frontier.Request(t.Context(), message.CommandSubject, nil)

@@ -43,7 +43,12 @@ func openPaths(t *testing.T, r release) (paths []string) {
 	ports := []int{53, 443, 4222, 6222, 8222, 8333, 8787, 8888, 9333, 18333}
 	ours := r.workloads()
 	ends := map[string]endpoint{
-		"agent": {namespace: namespace}, "stranger": {namespace: "other"}, "prometheus": {namespace: "monitoring"}, "dns": {namespace: "kube-system"},
+		"agent": {
+			namespace: namespace,
+		},
+		"stranger":   {namespace: "other"},
+		"prometheus": {namespace: "monitoring"},
+		"dns":        {namespace: "kube-system"},
 	}
 	for _, address := range []string{"8.8.8.8", "2606:4700::1", "10.1.0.1", "10.2.0.1", "10.9.0.1", "192.168.1.1", "169.254.169.254", "100.100.100.200", "fd00:ec2::254"} {
 		ends[address] = endpoint{address: netip.MustParseAddr(address)}
@@ -73,7 +78,10 @@ func openPaths(t *testing.T, r release) (paths []string) {
 func connects(t *testing.T, r release, from, to endpoint, port int) bool {
 	for _, policy := range all[*networkingv1.NetworkPolicy](r) {
 		governed := networkingv1.NetworkPolicyPeer{PodSelector: &policy.Spec.PodSelector}
-		out := slices.ContainsFunc(policy.Spec.Egress, func(rule networkingv1.NetworkPolicyEgressRule) bool { return to.fits(t, rule.To, rule.Ports, port) })
+		out := slices.ContainsFunc(
+			policy.Spec.Egress,
+			func(rule networkingv1.NetworkPolicyEgressRule) bool { return to.fits(t, rule.To, rule.Ports, port) },
+		)
 		in := slices.ContainsFunc(policy.Spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool {
 			return from.fits(t, rule.From, rule.Ports, port)
 		})
@@ -84,7 +92,12 @@ func connects(t *testing.T, r release, from, to endpoint, port int) bool {
 	return true
 }
 
-func (e endpoint) fits(t *testing.T, peers []networkingv1.NetworkPolicyPeer, ports []networkingv1.NetworkPolicyPort, port int) bool {
+func (e endpoint) fits(
+	t *testing.T,
+	peers []networkingv1.NetworkPolicyPeer,
+	ports []networkingv1.NetworkPolicyPort,
+	port int,
+) bool {
 	return (len(peers) == 0 || slices.ContainsFunc(peers, func(peer networkingv1.NetworkPolicyPeer) bool { return e.is(t, peer) })) &&
 		(len(ports) == 0 || slices.ContainsFunc(ports, func(p networkingv1.NetworkPolicyPort) bool { return p.Port == nil || p.Port.IntValue() == port }))
 }
@@ -101,7 +114,8 @@ func (e endpoint) is(t *testing.T, peer networkingv1.NetworkPolicyPeer) bool {
 	}
 	inNamespace := e.namespace == namespace
 	if peer.NamespaceSelector != nil {
-		inNamespace = e.namespace != "" && matches(peer.NamespaceSelector, labels.Set{"kubernetes.io/metadata.name": e.namespace})
+		inNamespace = e.namespace != "" &&
+			matches(peer.NamespaceSelector, labels.Set{"kubernetes.io/metadata.name": e.namespace})
 	}
 	return inNamespace && (peer.PodSelector == nil || matches(peer.PodSelector, e.labels))
 }

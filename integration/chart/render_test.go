@@ -47,7 +47,9 @@ func helm(t *testing.T, variant string, args ...string) (output string, ok bool)
 		_, _ = os.Stat(file)
 	}
 	var complaint strings.Builder
-	cmd := exec.Command(tool(t, "helm"), append(args, chartDir, "--namespace", namespace, "--kube-version", "1.27.0", "--values", values)...)
+	cmd := exec.Command(
+		tool(t, "helm"),
+		append(args, chartDir, "--namespace", namespace, "--kube-version", "1.27.0", "--values", values)...)
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()
 	if err != nil {
@@ -71,14 +73,25 @@ func render(t *testing.T, variant string, set ...string) (r release) {
 		t.Fatal(output)
 	}
 	scheme := runtime.NewScheme()
-	kinds := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, autoscalingv2.AddToScheme, networkingv1.AddToScheme, policyv1.AddToScheme)
+	kinds := runtime.NewSchemeBuilder(
+		corev1.AddToScheme,
+		appsv1.AddToScheme,
+		autoscalingv2.AddToScheme,
+		networkingv1.AddToScheme,
+		policyv1.AddToScheme,
+	)
 	if err := kinds.AddToScheme(scheme); err != nil {
 		t.Fatal(err)
 	}
 	for kind, version := range map[string]string{"ScaledObject": "keda.sh/v1alpha1", "PodMonitor": "monitoring.coreos.com/v1", "PrometheusRule": "monitoring.coreos.com/v1"} {
 		scheme.AddKnownTypeWithName((&metav1.TypeMeta{APIVersion: version, Kind: kind}).GroupVersionKind(), &customResource{})
 	}
-	decoder := json.NewSerializerWithOptions(json.DefaultMetaFactory, scheme, scheme, json.SerializerOptions{Yaml: true, Strict: true})
+	decoder := json.NewSerializerWithOptions(
+		json.DefaultMetaFactory,
+		scheme,
+		scheme,
+		json.SerializerOptions{Yaml: true, Strict: true},
+	)
 	for document := range strings.SplitSeq(output, "\n---\n") {
 		object, _, err := decoder.Decode([]byte(document), nil, nil)
 		if err != nil {

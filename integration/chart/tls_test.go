@@ -37,7 +37,11 @@ func TestReleasesCrawlOverTLSAndWithCredentialFiles(t *testing.T) {
 	info := included.crawl()
 	included.checkNothingWasDenied()
 	included.checkAgents(info, "/pages/.baleen/")
-	if conn, err := nats.Connect(included.natsURL(), included.natsUser("worker"), nats.Secure(&tls.Config{RootCAs: roots})); err == nil {
+	if conn, err := nats.Connect(
+		included.natsURL(),
+		included.natsUser("worker"),
+		nats.Secure(&tls.Config{RootCAs: roots}),
+	); err == nil {
 		conn.Close()
 		t.Error("NATS took a client without a certificate")
 	}
@@ -46,7 +50,10 @@ func TestReleasesCrawlOverTLSAndWithCredentialFiles(t *testing.T) {
 	external := newCluster(t, render(t, "external", append([]string{"frontier.replicas=1"}, small...)...))
 	maps.Copy(external.data, certificates)
 	external.data["secret/aws"] = map[string]string{"credentials": fmt.Sprintf(
-		"[default]\naws_access_key_id = %s\naws_secret_access_key = %s\n", included.secret("s3-access-key"), included.secret("s3-secret-key"))}
+		"[default]\naws_access_key_id = %s\naws_secret_access_key = %s\n",
+		included.secret("s3-access-key"),
+		included.secret("s3-secret-key"),
+	)}
 	external.outside = []string{
 		"nats.example:4222", external.startOperatorNATS(),
 		"https://s3.example", included.s3("s3").EndpointURL().String(),
@@ -66,8 +73,13 @@ func newCertificates(t *testing.T) (map[string]map[string]string, *x509.CertPool
 		key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 		must(t, err)
 		template := &x509.Certificate{
-			Subject: pkix.Name{CommonName: name}, NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-			IsCA: authority == nil, BasicConstraintsValid: true,
+			Subject: pkix.Name{
+				CommonName: name,
+			},
+			NotAfter:              time.Now().Add(time.Hour),
+			IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
+			IsCA:                  authority == nil,
+			BasicConstraintsValid: true,
 		}
 		if authority == nil {
 			authority, authorityKey = template, key

@@ -42,14 +42,28 @@ func runNode(t *testing.T, env []string, script string) {
 
 // crawlSettings let Baleen reach a loopback site at any pace, on a slow machine too.
 func crawlSettings() []string {
-	return []string{"BALEEN_ALLOW_CIDRS=127.0.0.1/32", "BALEEN_HOST_RPS=0", "BALEEN_SCANNER_TIMEOUT=1m", "BALEEN_REQUEST_TIMEOUT=5m"}
+	return []string{
+		"BALEEN_ALLOW_CIDRS=127.0.0.1/32",
+		"BALEEN_HOST_RPS=0",
+		"BALEEN_SCANNER_TIMEOUT=1m",
+		"BALEEN_REQUEST_TIMEOUT=5m",
+	}
 }
 
 // startServer runs `baleen serve` until the test ends, and returns its URL.
 func startServer(t testing.TB, settings ...string) string {
 	t.Helper()
 	address := proc.Addresses(t, 1)[0]
-	server := proc.Start(t, append(crawlSettings(), settings...), binaries.Path(t, "baleen"), "serve", "--listen", address, "--out", t.TempDir())
+	server := proc.Start(
+		t,
+		append(crawlSettings(), settings...),
+		binaries.Path(t, "baleen"),
+		"serve",
+		"--listen",
+		address,
+		"--out",
+		t.TempDir(),
+	)
 	proc.Await(t, "the server", func() bool {
 		select {
 		case <-server.Exited():

@@ -28,5 +28,15 @@ func TestABrowserCanCrawlWatchAndRead(t *testing.T) {
 	chromium := needChromium(t)
 	t.Parallel()
 	server := startServer(t, apitest.Tokens()...)
-	runNode(t, []string{"CHROMIUM=" + chromium, "SERVER=" + server, "ADMIN=" + apitest.Admin, "VIEWER=" + apitest.Viewer, "HOME=" + t.TempDir()}, "web.mjs")
+	runNode(
+		t,
+		[]string{
+			"CHROMIUM=" + chromium,
+			"SERVER=" + server,
+			"ADMIN=" + apitest.Admin,
+			"VIEWER=" + apitest.Viewer,
+			"HOME=" + t.TempDir(),
+		},
+		"web.mjs",
+	)
 }

@@ -23,7 +23,10 @@ func TestGoodSitemapsAreReadAndABadOneIsAWarning(t *testing.T) {
 		"/packed.xml.gz":  typed("application/gzip", gzipped(sitemap(s.URL+"/packed"))),
 		"/cdata.xml":      typed("text/xml", sitemap("<![CDATA["+s.URL+"/cdata]]>")),
 		"/plain.txt":      text(s.URL + "/plain\r\n"),
-		"/feed.xml":       typed("application/rss+xml", "<rss><channel><item><link>"+s.URL+"/item</link></item></channel></rss>"),
+		"/feed.xml": typed(
+			"application/rss+xml",
+			"<rss><channel><item><link>"+s.URL+"/item</link></item></channel></rss>",
+		),
 	})
 	got := newUser(t).crawl(s.URL)
 	got.want(nil, "/", "/packed", "/cdata", "/plain", "/item")
@@ -71,22 +74,34 @@ func (s *stored) wantSelections(want map[string]run.Selection) {
 	s.t.Helper()
 	for uri, selection := range want {
 		equal(s.t, "the selection of "+uri, s.record(uri).Selection, selection)
-		equal(s.t, uri+" is the Markdown edition", strings.Contains(s.markdown(uri), "Markdown edition"), selection != run.AsRequested)
+		equal(
+			s.t,
+			uri+" is the Markdown edition",
+			strings.Contains(s.markdown(uri), "Markdown edition"),
+			selection != run.AsRequested,
+		)
 	}
 }
 
 func TestMarkdownNamedByLLMSTextIsPreferredOnRequestWithFallBack(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{
-		"/":         page("Home", "/both.html", "/missing", "/soft", "/empty"),
-		"/llms.txt": text("# Site\n- [1](/both.html.md)\n- [2](/missing.md)\n- [3](/soft.md)\n- [4](/only.md)\n- [5](/empty.md)\n- [6](/app.md)\n"),
+		"/": page("Home", "/both.html", "/missing", "/soft", "/empty"),
+		"/llms.txt": text(
+			"# Site\n- [1](/both.html.md)\n- [2](/missing.md)\n- [3](/soft.md)\n- [4](/only.md)\n- [5](/empty.md)\n- [6](/app.md)\n",
+		),
 
-		"/both.html": page("Both"), "/both.html.md": markdown("Both"),
-		"/missing": page("Missing"),
-		"/soft":    page("Soft"), "/soft.md": page("Not found"),
-		"/empty": page("Empty"), "/empty.md": typed("text/markdown", ""),
-		"/only": status(http.StatusForbidden), "/only.md": markdown("Only"),
-		"/app": html(scriptShell), "/app.md": markdown("App"),
+		"/both.html":    page("Both"),
+		"/both.html.md": markdown("Both"),
+		"/missing":      page("Missing"),
+		"/soft":         page("Soft"),
+		"/soft.md":      page("Not found"),
+		"/empty":        page("Empty"),
+		"/empty.md":     typed("text/markdown", ""),
+		"/only":         status(http.StatusForbidden),
+		"/only.md":      markdown("Only"),
+		"/app":          html(scriptShell),
+		"/app.md":       markdown("App"),
 	})
 	want := map[string]run.Selection{
 		"/both.html": run.AsRequested, "/missing": run.AsRequested, "/soft": run.AsRequested, "/empty": run.AsRequested,
@@ -110,10 +125,20 @@ func TestMarkdownIsNegotiatedOnRequestWithFallBack(t *testing.T) {
 		}
 	}
 	s := newSite(t, routes{
-		"/": page("Home", "/both", "/missing", "/refused"), "/both": negotiated(markdown("Both"), page("Both")),
-		"/missing": negotiated(http.NotFound, page("Missing")), "/refused": negotiated(status(http.StatusNotAcceptable), page("Refused")),
+		"/":     page("Home", "/both", "/missing", "/refused"),
+		"/both": negotiated(markdown("Both"), page("Both")),
+		"/missing": negotiated(
+			http.NotFound,
+			page("Missing"),
+		),
+		"/refused": negotiated(status(http.StatusNotAcceptable), page("Refused")),
 	})
-	want := map[string]run.Selection{"/": run.AsRequested, "/both": run.AsRequested, "/missing": run.AsRequested, "/refused": run.AsRequested}
+	want := map[string]run.Selection{
+		"/":        run.AsRequested,
+		"/both":    run.AsRequested,
+		"/missing": run.AsRequested,
+		"/refused": run.AsRequested,
+	}
 	newUser(t).crawl(s.URL).wantSelections(want)
 	want["/both"] = run.ByNegotiation
 	newUser(t).crawl("--prefer-markdown", s.URL).wantSelections(want)
@@ -121,6 +146,11 @@ func TestMarkdownIsNegotiatedOnRequestWithFallBack(t *testing.T) {
 
 func TestAFilterCanAskForTheMarkdownFilesAlone(t *testing.T) {
 	t.Parallel()
-	_, got := crawlSite(t, routes{"/": page("Home", "/a"), "/llms.txt": text("[A](/a.md)"), "/a.md": markdown("A")}, "--include", `\.md$`)
+	_, got := crawlSite(
+		t,
+		routes{"/": page("Home", "/a"), "/llms.txt": text("[A](/a.md)"), "/a.md": markdown("A")},
+		"--include",
+		`\.md$`,
+	)
 	got.want(fates{"/": "FILTERED"}, "/a.md")
 }

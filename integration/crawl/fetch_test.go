@@ -27,7 +27,12 @@ func TestPagesAreDecodedBeforeTheScan(t *testing.T) {
 	t.Parallel()
 	shiftJIS, _ := japanese.ShiftJIS.NewEncoder().String(document("鯨のひげ", `<meta charset="Shift_JIS">`, ""))
 	gbk, _ := simplifiedchinese.GBK.NewEncoder().String(document("鲸须过滤", "", ""))
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(document("Wide", "", "<p>"+injection+"</p>"))
+	wide, _ := unicode.UTF16(
+		unicode.LittleEndian,
+		unicode.UseBOM,
+	).NewEncoder().String(
+		document("Wide", "", "<p>"+injection+"</p>"),
+	)
 	_, got := crawlSite(t, routes{
 		"/": page("Home", "/ja", "/zh", "/wide"), "/ja": typed("text/html", shiftJIS),
 		"/zh": typed("text/html; charset=GBK", gbk), "/wide": typed("text/html", wide),
@@ -91,7 +96,19 @@ func TestASeedThatRedirectsToItsFirstPageKeepsItsFolder(t *testing.T) {
 	for _, origin := range []string{apex, s.named("www.site")} {
 		newUser(t).crawl("--scope", "path", origin+"/docs/").want(nil, "/docs/", "/docs/install", "/docs/unlinked")
 	}
-	newUser(t).crawl("--max-pages", "2", "--sitemap", "skip", apex+"/docs/").want(fates{"/blog": "LIMIT_REACHED"}, "/docs/", "/docs/install")
+	newUser(
+		t,
+	).crawl(
+		"--max-pages",
+		"2",
+		"--sitemap",
+		"skip",
+		apex+"/docs/",
+	).want(
+		fates{"/blog": "LIMIT_REACHED"},
+		"/docs/",
+		"/docs/install",
+	)
 }
 
 // secureSite serves HTTPS for site.localhost, and returns the variable that makes Baleen trust it.
@@ -108,7 +125,9 @@ func secureSite(t *testing.T, r routes) (s *site, trust string) {
 	must(t, os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), 0o600))
 	s = unstartedSite(t, r)
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
-	s.EnableHTTP2, s.TLS = true, &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: private}}}
+	s.EnableHTTP2, s.TLS = true, &tls.Config{
+		Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: private}},
+	}
 	s.StartTLS()
 	return s, "SSL_CERT_FILE=" + file
 }
@@ -118,7 +137,14 @@ func TestScopeFollowsASeedToHTTPSAndNeverBack(t *testing.T) {
 	plain := newSite(t, nil)
 	secure, trust := secureSite(t, routes{
 		"/robots.txt": text("User-agent: *\nDisallow: /private\n"),
-		"/":           page("Home", "/a", "/private", "/down"), "/a": page("A"), "/down": redirect(plain.named("site") + "/plain"),
+		"/": page(
+			"Home",
+			"/a",
+			"/private",
+			"/down",
+		),
+		"/a":    page("A"),
+		"/down": redirect(plain.named("site") + "/plain"),
 	})
 	plain.set(routes{"/": redirect(secure.named("site") + "/")})
 	got := newUser(t, trust).crawl(plain.named("site"))
@@ -199,12 +225,20 @@ func TestUnaskedEncodingsAndBombsAreNamedFailures(t *testing.T) {
 	s := newSite(t, routes{
 		"/":       page("Home", "/brotli", "/bomb", "/cut", "/gzip"),
 		"/brotli": withHeader("Content-Encoding", "br", html("\x8b\x02\x80hello\x03")),
-		"/bomb":   withHeader("Content-Encoding", "gzip", html(gzipped(document("Bomb", "", strings.Repeat("krill ", 50_000))))),
-		"/cut":    withHeader("Content-Length", fmt.Sprint(2*len(whole)), html(whole)),
-		"/gzip":   withHeader("Content-Encoding", "gzip", html(gzipped(document("Packed", "", "")))),
+		"/bomb": withHeader(
+			"Content-Encoding",
+			"gzip",
+			html(gzipped(document("Bomb", "", strings.Repeat("krill ", 50_000)))),
+		),
+		"/cut":  withHeader("Content-Length", fmt.Sprint(2*len(whole)), html(whole)),
+		"/gzip": withHeader("Content-Encoding", "gzip", html(gzipped(document("Packed", "", "")))),
 	})
 	got := newUser(t, "BALEEN_MAX_PAGE_BYTES=100kB").crawl(s.URL)
-	got.want(fates{"/brotli": "UNSUPPORTED_CONTENT_TYPE", "/bomb": "CONTENT_TOO_LARGE", "/cut": "FETCH_FAILED"}, "/", "/gzip")
+	got.want(
+		fates{"/brotli": "UNSUPPORTED_CONTENT_TYPE", "/bomb": "CONTENT_TOO_LARGE", "/cut": "FETCH_FAILED"},
+		"/",
+		"/gzip",
+	)
 	equal(t, "the rule", got.record("/brotli").Rule, "content-encoding")
 }
 
@@ -224,8 +258,11 @@ const scriptShell = `<!doctype html><html><head><title>App</title></head><body><
 func TestChallengesAndScriptShellsHaveNamedOutcomes(t *testing.T) {
 	t.Parallel()
 	_, got := crawlSite(t, routes{
-		"/": page("Home", "/challenge", "/shell"), "/shell": html(scriptShell),
-		"/challenge": html(`<!doctype html><title>Just a moment...</title><h1>Verify you are human</h1><p>Complete the check below to continue.</p>`),
+		"/":      page("Home", "/challenge", "/shell"),
+		"/shell": html(scriptShell),
+		"/challenge": html(
+			`<!doctype html><title>Just a moment...</title><h1>Verify you are human</h1><p>Complete the check below to continue.</p>`,
+		),
 	})
 	got.want(fates{"/challenge": "BOT_CHALLENGE", "/shell": "NEEDS_JAVASCRIPT"}, "/")
 }
@@ -240,7 +277,10 @@ func TestOnlyPassingFailuresAreTriedAgain(t *testing.T) {
 	s.wantVisits(3, "/broken")
 	s.wantVisits(1, "/missing")
 	wantSpacing(t, s.visits("/broken"), 10*time.Millisecond)
-	if slices.ContainsFunc(s.visits(), func(v visit) bool { return !strings.HasPrefix(v.header.Get("User-Agent"), "Baleen/") }) {
+	if slices.ContainsFunc(
+		s.visits(),
+		func(v visit) bool { return !strings.HasPrefix(v.header.Get("User-Agent"), "Baleen/") },
+	) {
 		t.Error("a request does not name Baleen and its version")
 	}
 }

@@ -29,7 +29,9 @@ type operator struct {
 type object = map[string]any
 
 func newOperator(t *testing.T, cfg fleet.Config) *operator {
-	cfg.Env = append([]string{"BALEEN_RETRY_DELAY=10ms", "BALEEN_REQUEST_TIMEOUT=2m", "BALEEN_SCANNER_PROCESSES=1"}, cfg.Env...)
+	cfg.Env = append(
+		[]string{"BALEEN_RETRY_DELAY=10ms", "BALEEN_REQUEST_TIMEOUT=2m", "BALEEN_SCANNER_PROCESSES=1"},
+		cfg.Env...)
 	return &operator{Fleet: fleet.Start(t, cfg), t: t}
 }
 

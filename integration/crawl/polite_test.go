@@ -20,7 +20,14 @@ func TestOnlyTheRobotsRulesForUsApplyAtEveryHop(t *testing.T) {
 	s.wantVisits(0, "/private", "/private/too")
 
 	s.clearLog()
-	newUser(t, "BALEEN_USER_AGENT=OtherBot/2.0 (+https://example.org/bot)").crawl(s.URL).want(fates{"/": "ROBOTS_DISALLOWED"})
+	newUser(
+		t,
+		"BALEEN_USER_AGENT=OtherBot/2.0 (+https://example.org/bot)",
+	).crawl(
+		s.URL,
+	).want(
+		fates{"/": "ROBOTS_DISALLOWED"},
+	)
 	s.wantVisits(1)
 	contains(t, s.visits()[0].header.Get("User-Agent"), "OtherBot/2.0")
 }
@@ -28,7 +35,13 @@ func TestOnlyTheRobotsRulesForUsApplyAtEveryHop(t *testing.T) {
 func TestAHostWaitsForItsRobotsFileAndALastingErrorIsUnreachable(t *testing.T) {
 	t.Parallel()
 	busy := status(http.StatusServiceUnavailable)
-	late := newSite(t, routes{"/robots.txt": inTurn(busy, busy, text("User-agent: *\nDisallow: /private\n")), "/late": page("Late", "/private")})
+	late := newSite(
+		t,
+		routes{
+			"/robots.txt": inTurn(busy, busy, text("User-agent: *\nDisallow: /private\n")),
+			"/late":       page("Late", "/private"),
+		},
+	)
 	none := newSite(t, routes{"/none": page("None")})
 	down := newSite(t, routes{"/robots.txt": busy, "/down": page("Down")})
 	got := newUser(t).crawl(late.URL+"/late", none.URL+"/none", down.URL+"/down")

@@ -33,8 +33,20 @@ func (s *stored) wantChanges(want map[string]string) {
 func TestARecrawlMarksEachChangeAndIsCompleteInItself(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{
-		"/": edition("Home", "/same", "/dated", "/edited", "/removed", "/retired", "/denied"), "/same": edition("Same"), "/edited": edition("Before"),
-		"/removed": edition("Removed"), "/retired": edition("Retired"), "/denied": edition("Denied"),
+		"/": edition(
+			"Home",
+			"/same",
+			"/dated",
+			"/edited",
+			"/removed",
+			"/retired",
+			"/denied",
+		),
+		"/same":    edition("Same"),
+		"/edited":  edition("Before"),
+		"/removed": edition("Removed"),
+		"/retired": edition("Retired"),
+		"/denied":  edition("Denied"),
 		"/dated": func(w http.ResponseWriter, r *http.Request) {
 			http.ServeContent(w, r, "dated.html", time.Unix(1e9, 0), strings.NewReader(document("Dated", "", "")))
 		},
@@ -47,8 +59,14 @@ func TestARecrawlMarksEachChangeAndIsCompleteInItself(t *testing.T) {
 	})
 	second := u.crawl("--since", first.ID, s.URL)
 	second.wantChanges(map[string]string{
-		"/": "304 unchanged", "/same": "304 unchanged", "/dated": "304 unchanged", "/edited": "200 changed", "/added": "200 new",
-		"/removed": "404 gone", "/retired": "410 gone", "/denied": "403",
+		"/":        "304 unchanged",
+		"/same":    "304 unchanged",
+		"/dated":   "304 unchanged",
+		"/edited":  "200 changed",
+		"/added":   "200 new",
+		"/removed": "404 gone",
+		"/retired": "410 gone",
+		"/denied":  "403",
 	})
 	equal(t, "the reused Markdown", second.markdown("/same"), first.markdown("/same"))
 	equal(t, "the key", second.record("/edited").Key, first.record("/edited").Key)
@@ -143,7 +161,10 @@ func TestOfTwoCopiesTheSameOneKeepsItsKeyInARecrawl(t *testing.T) {
 
 func TestAnOutageOfSeveralNightsHidesNoRemovalAndLosesNoURL(t *testing.T) {
 	t.Parallel()
-	s, apex := apexAndWWW(t, routes{"/": edition("Index", "/kept", "/removed"), "/kept": edition("Kept"), "/removed": edition("Removed")})
+	s, apex := apexAndWWW(
+		t,
+		routes{"/": edition("Index", "/kept", "/removed"), "/kept": edition("Kept"), "/removed": edition("Removed")},
+	)
 	u := newUser(t)
 	first := u.crawl(apex)
 	s.set(routes{"/": status(http.StatusForbidden), "/removed": status(http.StatusForbidden)})

@@ -32,8 +32,16 @@ func TestResolverSuggestionsAreHeldToRobotsScopeAndTheGuard(t *testing.T) {
 		"/robots.txt": text("User-agent: *\nDisallow: /private\n"),
 	})
 	u := newUser(t, resolverFor(t, map[string]object{
-		"/good": {"url": s.URL + "/good.md"}, "/robots": {"url": s.URL + "/private", "headers": object{"Accept-Language": "de"}},
-		"/guard": {"url": closed.URL}, "/scope": {"url": other.URL}, "/missing": {"url": s.URL + "/missing.md"}, "/nonsense": {"url": 7},
+		"/good": {
+			"url": s.URL + "/good.md",
+		},
+		"/robots": {"url": s.URL + "/private", "headers": object{"Accept-Language": "de"}},
+		"/guard": {
+			"url": closed.URL,
+		},
+		"/scope":    {"url": other.URL},
+		"/missing":  {"url": s.URL + "/missing.md"},
+		"/nonsense": {"url": 7},
 	}))
 	want := map[string]run.Selection{"/good": run.ByResolver}
 	for _, path := range paths[1:] {
@@ -51,7 +59,13 @@ func TestResolverHeadersAreAllowlistedAndCrossNoOrigin(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"/": page("Home", "/a"), "/landed": page("Landed")})
 	s.set(routes{"/hinted": redirect(s.named("cdn.site") + "/landed")})
-	headers := object{"accept-language": "de", "Authorization": "Bearer hint", "Cookie": "a=b", "X-Forwarded-For": "hint", "User-Agent": "hint"}
+	headers := object{
+		"accept-language": "de",
+		"Authorization":   "Bearer hint",
+		"Cookie":          "a=b",
+		"X-Forwarded-For": "hint",
+		"User-Agent":      "hint",
+	}
 	got := newUser(t, resolverFor(t, map[string]object{"/a": {"url": s.named("site") + "/hinted", "headers": headers}})).
 		crawl("--scope", "domain", s.named("site"))
 	got.want(nil, "/", "/a")

@@ -32,7 +32,15 @@ func TestEachURLHasOneRecordThroughHangsFailuresDeathsAndRepeats(t *testing.T) {
 		}
 	})
 	r := star(29, anyPage())
-	r["/p1"], r["/p2"], r["/p3"] = gated(nil, nil), status(http.StatusInternalServerError), inTurn(gated(nil, nil), anyPage())
+	r["/p1"], r["/p2"], r["/p3"] = gated(
+		nil,
+		nil,
+	), status(
+		http.StatusInternalServerError,
+	), inTurn(
+		gated(nil, nil),
+		anyPage(),
+	)
 	s := newSite(t, r)
 	id := o.submit(object{"url": s.URL})
 	proc.Await(t, "the worker to hold a page", func() bool { return len(s.visits("/p3")) > 0 })
@@ -176,8 +184,15 @@ func TestAPageCarriesItsProvenanceInFrontMatterThatStaysText(t *testing.T) {
 	var front map[string]string
 	must(t, yaml.Unmarshal([]byte(head), &front))
 	equal(t, "the front matter", fmt.Sprint(front), fmt.Sprint(map[string]string{
-		"url": s.URL + "/", "finalUrl": s.URL + "/Gu%C3%ADa/Start.html", "title": title, "decision": "SAFE",
-		"retrievedAt": r.RetrievedAt.Format("2006-01-02T15:04:05Z"), "sourceHash": run.Hash([]byte(source)), "markdownHash": run.Hash([]byte(markdown)),
+		"url":      s.URL + "/",
+		"finalUrl": s.URL + "/Gu%C3%ADa/Start.html",
+		"title":    title,
+		"decision": "SAFE",
+		"retrievedAt": r.RetrievedAt.Format(
+			"2006-01-02T15:04:05Z",
+		),
+		"sourceHash":   run.Hash([]byte(source)),
+		"markdownHash": run.Hash([]byte(markdown)),
 	}))
 	equal(t, "the warnings", fmt.Sprint(r.Warnings), "[hidden-text]")
 }
@@ -185,7 +200,9 @@ func TestAPageCarriesItsProvenanceInFrontMatterThatStaysText(t *testing.T) {
 func TestVerifyNamesEachKindOfDamage(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	got := u.crawl(newSite(t, routes{"/": page("Home", "/a", "/hostile"), "/a": page("Alpha"), "/hostile": text(injection)}).URL)
+	got := u.crawl(
+		newSite(t, routes{"/": page("Home", "/a", "/hostile"), "/a": page("Alpha"), "/hostile": text(injection)}).URL,
+	)
 	equal(t, "the exit code for a sound run", u.run("verify", got.ID).code, 0)
 
 	accepted, blocked := got.record("/a").Key, run.BlockedPrefix+got.record("/hostile").ID.String()+".json"

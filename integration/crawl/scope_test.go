@@ -19,8 +19,18 @@ func TestEachScopeReachesAsFarAsItSays(t *testing.T) {
 	t.Parallel()
 	s, other := newSite(t, nil), newSite(t, nil)
 	s.set(routes{
-		"/docs/":  page("Docs", "a", "/docs-old", s.named("blog.site")+"/post", other.named("notsite")+"/", other.named("site")+"/", "mailto:a@site.localhost"),
-		"/docs/a": page("A"), "/docs-old": page("Old"), "/post": page("Post"),
+		"/docs/": page(
+			"Docs",
+			"a",
+			"/docs-old",
+			s.named("blog.site")+"/post",
+			other.named("notsite")+"/",
+			other.named("site")+"/",
+			"mailto:a@site.localhost",
+		),
+		"/docs/a":   page("A"),
+		"/docs-old": page("Old"),
+		"/post":     page("Post"),
 	})
 	for mode, want := range map[string][]string{
 		"path": {"/docs/", "/docs/a"}, "origin": {"/docs/", "/docs/a", "/docs-old"}, "domain": {"/docs/", "/docs/a", "/docs-old", "/post"},
@@ -47,7 +57,9 @@ func TestPageLimitIsExactUnderAFilterAndEightWorkers(t *testing.T) {
 	s := newSite(t, routes{"/": page("Home", append(numbered(10), kb...)...), "*": anyPage()})
 	o := newOperator(t, fleet.Config{Workers: 8, Env: []string{"BALEEN_HOST_CONCURRENCY=8"}})
 	got := o.finish(o.submit(object{"url": s.URL, "maxPages": 3, "include": []string{"/kb/"}}))
-	got.want(fates{"/": "FILTERED", "/kb/4": "LIMIT_REACHED", "/kb/5": "LIMIT_REACHED", "/kb/6": "LIMIT_REACHED"}, kb[:3]...)
+	got.want(
+		fates{"/": "FILTERED", "/kb/4": "LIMIT_REACHED", "/kb/5": "LIMIT_REACHED", "/kb/6": "LIMIT_REACHED"},
+		kb[:3]...)
 	equal(t, "the status", got.Status, run.LimitReached)
 	s.wantVisits(3, kb...)
 	s.wantVisits(0, numbered(10)...)
@@ -63,8 +75,15 @@ func TestARunThatJustFitsItsPageLimitIsComplete(t *testing.T) {
 func TestDepthIsTheShortestPathHoweverSlowThatIs(t *testing.T) {
 	t.Parallel()
 	r := routes{
-		"/": page("Home", "/slow", "/fast"), "/slow": slow(300*time.Millisecond, page("Slow", "/near")),
-		"/fast": page("Fast", "/round"), "/round": page("Round", "/near"), "/near": page("Near", "/last"), "/last": page("Last", "/beyond"),
+		"/":     page("Home", "/slow", "/fast"),
+		"/slow": slow(300*time.Millisecond, page("Slow", "/near")),
+		"/fast": page(
+			"Fast",
+			"/round",
+		),
+		"/round": page("Round", "/near"),
+		"/near":  page("Near", "/last"),
+		"/last":  page("Last", "/beyond"),
 	}
 	_, got := crawlSite(t, r, "--depth", "3")
 	got.want(nil, "/", "/slow", "/fast", "/round", "/near", "/last")
@@ -105,9 +124,19 @@ func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
 func TestCampaignTagsMakeNoNewPageButOtherParametersDo(t *testing.T) {
 	t.Parallel()
 	_, got := crawlSite(t, routes{
-		"/": page("Home", "/article?utm_source=a", "/article?utm_medium=b&utm_campaign=c", "/article?gclid=d", "/article?fbclid=e",
-			"/article?mc_cid=f", "/article#top", "/list?page=1", "/list?page=2"),
-		"/article": anyPage(), "/list": anyPage(),
+		"/": page(
+			"Home",
+			"/article?utm_source=a",
+			"/article?utm_medium=b&utm_campaign=c",
+			"/article?gclid=d",
+			"/article?fbclid=e",
+			"/article?mc_cid=f",
+			"/article#top",
+			"/list?page=1",
+			"/list?page=2",
+		),
+		"/article": anyPage(),
+		"/list":    anyPage(),
 	})
 	got.want(nil, "/", "/article?utm_source=a", "/list?page=1", "/list?page=2")
 }
@@ -132,8 +161,16 @@ func TestRedirectsAndCopiesAreDuplicatesOfOnePage(t *testing.T) {
 func TestTrapsAreCutShortAndTheRealPagesFetched(t *testing.T) {
 	t.Parallel()
 	s, got := crawlSite(t, routes{
-		"/": page("Home", "more/", "/events?month=2030-01", "/a"), "/a": page("A", "/b"), "/b": page("B", "/c"), "/c": page("C"),
-		"*": anyPage("more/"),
+		"/": page(
+			"Home",
+			"more/",
+			"/events?month=2030-01",
+			"/a",
+		),
+		"/a": page("A", "/b"),
+		"/b": page("B", "/c"),
+		"/c": page("C"),
+		"*":  anyPage("more/"),
 		"/events": func(w http.ResponseWriter, r *http.Request) {
 			month, _ := time.Parse("2006-01", r.FormValue("month"))
 			anyPage("?month="+month.AddDate(0, 1, 0).Format("2006-01"))(w, r)
@@ -166,6 +203,13 @@ func TestAListOfSeedsIsReadAsPeopleSaveIt(t *testing.T) {
 	second := newSite(t, routes{"/two": page("Two", "/b"), "/b": page("B"), "/c": page("C")})
 	first := newSite(t, routes{"/one": page("One", "/a"), "/a": page("A")})
 	list := filepath.Join(t.TempDir(), "sites.txt")
-	must(t, os.WriteFile(list, []byte("\ufeff# nightly\r\n"+first.URL+"/one\r\n\r\n  "+strings.ToUpper(second.URL)+"/two \r\n"+first.URL+"/one"), 0o600))
+	must(
+		t,
+		os.WriteFile(
+			list,
+			[]byte("\ufeff# nightly\r\n"+first.URL+"/one\r\n\r\n  "+strings.ToUpper(second.URL)+"/two \r\n"+first.URL+"/one"),
+			0o600,
+		),
+	)
 	newUser(t).crawl("--urls", list).want(nil, "/one", "/a", "/two", "/b")
 }

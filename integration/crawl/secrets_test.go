@@ -66,8 +66,12 @@ func TestLoginHeadersGoOnlyToTheSeedsOrigin(t *testing.T) {
 func TestLoginHeadersAreNeverInClearAndAreErasedAtTheEnd(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{
-		"/": behindLogin(page("Home", "/echo", "/signed")), "/signed": redirect("/file?token=" + password), "/file": page("File"),
-		"/echo": withHeader("ETag", `"`+password+`"`, page("Hello "+password, "/logout?token="+password)),
+		"/": behindLogin(
+			page("Home", "/echo", "/signed"),
+		),
+		"/signed": redirect("/file?token=" + password),
+		"/file":   page("File"),
+		"/echo":   withHeader("ETag", `"`+password+`"`, page("Hello "+password, "/logout?token="+password)),
 	})
 	o := newOperator(t, fleet.Config{Env: []string{"BALEEN_LOG_LEVEL=debug"}})
 	heard := o.tap(">")

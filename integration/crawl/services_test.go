@@ -53,7 +53,13 @@ func TestTheServicesOnS3GiveTheSameMarkdownAsTheCommand(t *testing.T) {
 	server := s3test.Start(t)
 	r := star(20, anyPage("/"))
 	r["/p1"], r["/p2"] = text(injection), markdown("Édition")
-	r["/p3"] = html(document("Shapes", "", "<table><tr><th>Whale<th>Food<tr><td>Blue<td>Krill</table><pre>go run .</pre><ol><li>One<li>Two</ol>"))
+	r["/p3"] = html(
+		document(
+			"Shapes",
+			"",
+			"<table><tr><th>Whale<th>Food<tr><td>Blue<td>Krill</table><pre>go run .</pre><ol><li>One<li>Two</ol>",
+		),
+	)
 	s := newSite(t, r)
 	o := newOperator(t, fleet.Config{S3: &server, Workers: 2})
 	info := o.await(o.submit(object{"url": s.URL}), (*run.Info).Ended)
@@ -67,7 +73,8 @@ func TestCompleteMeansStoredBehindASlowStoreAndAnAbsentScanPool(t *testing.T) {
 	t.Parallel()
 	fake := gofakes3.New(s3mem.New()).Server()
 	store := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPut && (strings.Contains(r.URL.Path, run.AcceptedPrefix) || strings.HasSuffix(r.URL.Path, run.ManifestKey)) {
+		if r.Method == http.MethodPut &&
+			(strings.Contains(r.URL.Path, run.AcceptedPrefix) || strings.HasSuffix(r.URL.Path, run.ManifestKey)) {
 			time.Sleep(400 * time.Millisecond)
 		}
 		fake.ServeHTTP(w, r)
@@ -92,7 +99,10 @@ func TestPagesLargerThanANATSMessageAreScannedAndStoredWhole(t *testing.T) {
 		fmt.Fprintf(&body, "<p>Entry %d of the ship's log notes calm water, a light wind and two whales to the north.</p>", i)
 	}
 	s := newSite(t, routes{
-		"/": html(document("Log", "", body.String()+anchors("/hostile")+"<p>The last entry.</p>")), "/hostile": html(document("Log", "", body.String()+"<!-- "+injection+" -->")),
+		"/": html(
+			document("Log", "", body.String()+anchors("/hostile")+"<p>The last entry.</p>"),
+		),
+		"/hostile": html(document("Log", "", body.String()+"<!-- "+injection+" -->")),
 	})
 	o := newOperator(t, fleet.Config{})
 	got := o.finish(o.submit(object{"url": s.URL}))

@@ -107,7 +107,10 @@ func (s *site) named(name string) string {
 func (s *site) visits(uris ...string) []visit {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.log), func(v visit) bool { return len(uris) > 0 && !slices.Contains(uris, v.uri) })
+	return slices.DeleteFunc(
+		slices.Clone(s.log),
+		func(v visit) bool { return len(uris) > 0 && !slices.Contains(uris, v.uri) },
+	)
 }
 
 func (s *site) clearLog() {
@@ -232,7 +235,10 @@ func slow(delay time.Duration, next http.HandlerFunc) http.HandlerFunc {
 }
 
 func sitemap(urls ...string) string {
-	return `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>` + strings.Join(urls, "</loc></url><url><loc>") + "</loc></url></urlset>"
+	return `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>` + strings.Join(
+		urls,
+		"</loc></url><url><loc>",
+	) + "</loc></url></urlset>"
 }
 
 func gzipped(body string) string {

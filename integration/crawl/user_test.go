@@ -105,7 +105,14 @@ func checkRun(t *testing.T, objects map[string]string) *stored {
 		}
 	}
 	if !s.Ended() || len(ids) != len(s.records) || len(ids) != s.Counts.Admitted || pages != s.Counts.Accepted {
-		t.Errorf("%s with %d records for %d URLs, and %d pages; counts: %+v", s.Status, len(s.records), len(ids), pages, s.Counts)
+		t.Errorf(
+			"%s with %d records for %d URLs, and %d pages; counts: %+v",
+			s.Status,
+			len(s.records),
+			len(ids),
+			pages,
+			s.Counts,
+		)
 	}
 	return s
 }

@@ -181,13 +181,17 @@ func TestARollingRestartBlocksAndFailsNoPage(t *testing.T) {
 	t.Parallel()
 	request := run.Request{URLs: startSites(t, faultHosts, 150, 20*time.Millisecond)}
 	want := calmFates(t, request)
-	f := fleet.Start(t, fleet.Config{NATSNodes: 3, Frontiers: 2, Workers: 2, ScanPools: 2, Env: []string{"BALEEN_HOST_RPS=10"}})
+	f := fleet.Start(
+		t,
+		fleet.Config{NATSNodes: 3, Frontiers: 2, Workers: 2, ScanPools: 2, Env: []string{"BALEEN_HOST_RPS=10"}},
+	)
 	ref := submit(t, f, request)
 	for _, s := range f.Services() {
 		before := f.Frontiers[0].Metric("baleen_pages_total") + f.Frontiers[1].Metric("baleen_pages_total")
 		proc.Await(t, "pages between restarts", func() bool {
 			info, _ := f.Client(f.Frontiers[0]).Status(t.Context(), ref, 0)
-			return info.Ended() || f.Frontiers[0].Metric("baleen_pages_total")+f.Frontiers[1].Metric("baleen_pages_total") > before
+			return info.Ended() ||
+				f.Frontiers[0].Metric("baleen_pages_total")+f.Frontiers[1].Metric("baleen_pages_total") > before
 		})
 		if s.Signal(syscall.SIGTERM); s.Wait() != 0 {
 			t.Errorf("%s exited with %d on SIGTERM", s.URL, s.Wait())

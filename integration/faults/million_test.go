@@ -31,7 +31,10 @@ func BenchmarkFrontierMemory(b *testing.B) {
 			standIn(b, f, n)
 			frontier, peak := f.Frontiers[0], 0.0
 			for b.Loop() {
-				info := run.Info{Status: run.Running, Ref: submit(b, f, run.Request{URLs: []string{madeUpURL(0)}, MaxPages: n, Sitemap: run.SitemapSkip})}
+				info := run.Info{
+					Status: run.Running,
+					Ref:    submit(b, f, run.Request{URLs: []string{madeUpURL(0)}, MaxPages: n, Sitemap: run.SitemapSkip}),
+				}
 				for !info.Ended() {
 					peak = max(peak, frontier.Metric("process_resident_memory_bytes"))
 					if latest, err := f.Client(frontier).Status(b.Context(), info.Ref, time.Second); err == nil {

@@ -21,9 +21,9 @@ const (
 	stateWorking = "working"
 	stateBusy    = "busy"
 
-	// A receiver says that it is working once a heartbeat, so that a slow one is not taken for a dead one.
-	heartbeat = time.Second
-	silence   = 4 * heartbeat
+	// A receiver says that it is working once a heartbeatInterval, so that a slow one is not taken for a dead one.
+	heartbeatInterval = time.Second
+	silence   = 4 * heartbeatInterval
 )
 
 // Errors of one try at a request.

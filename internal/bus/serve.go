@@ -103,7 +103,7 @@ func (s *server) gather(opening *nats.Msg, size int) *nats.Msg {
 }
 
 func (s *server) answer(m *nats.Msg) {
-	stop := heartbeat(heartbeat, func() { s.signal(m, stateWorking) })
+	stop := heartbeat(heartbeatInterval, func() { s.signal(m, stateWorking) })
 	answer, err := s.Handle(m.Data)
 	stop()
 	if err != nil {

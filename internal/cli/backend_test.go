@@ -43,7 +43,14 @@ func TestACommandThatReadsWritesNothingToS3(t *testing.T) {
 	}
 	for _, command := range []string{"runs", "status latest"} {
 		var stdout, stderr strings.Builder
-		code := Run(t.Context(), strings.Fields(command), []string{"BALEEN_S3_ENDPOINT=" + readOnly.URL}, strings.NewReader(""), &stdout, &stderr)
+		code := Run(
+			t.Context(),
+			strings.Fields(command),
+			[]string{"BALEEN_S3_ENDPOINT=" + readOnly.URL},
+			strings.NewReader(""),
+			&stdout,
+			&stderr,
+		)
 		if code != 0 || !strings.Contains(stdout.String(), info.ID) {
 			t.Errorf("%s: exit %d, %q, %q", command, code, &stdout, &stderr)
 		}

@@ -41,7 +41,11 @@ func TestABadHeaderFileIsRefusedWithoutItsText(t *testing.T) {
 		"Cookie: hunter2\x1b":                  "control character",
 		strings.Repeat("A: hunter2\n", 200000): "larger than",
 	} {
-		if err := addHeaderFile(http.Header{}, strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if err := addHeaderFile(
+			http.Header{},
+			strings.NewReader(file),
+		); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%.30q: got %v, want %q", file, err, want)
 		}
 	}

@@ -56,7 +56,12 @@ func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 	}
 
 	login := http.Header{"Cookie": {"a=1", "b=2"}, "X-Team": {"orcas"}}
-	if page := sure(c.Open(ctx, "", ops.OpenRequest{URL: site.URL + "/login", Header: login})); !strings.Contains(page.Markdown, "2 cookies and 1 teams") {
+	if page := sure(
+		c.Open(ctx, "", ops.OpenRequest{URL: site.URL + "/login", Header: login}),
+	); !strings.Contains(
+		page.Markdown,
+		"2 cookies and 1 teams",
+	) {
 		t.Errorf("opened %+v", page)
 	}
 	operator := sure(New(s.URL, apitest.Admin))
@@ -77,7 +82,9 @@ func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 
 func TestErrorsKeepTheirKindAndNameTheirCause(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
-	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	hangsUp := httptest.NewServer(
+		http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }),
+	)
 	defer hangsUp.Close()
 	for _, c := range []struct {
 		server, token, address string
@@ -90,7 +97,10 @@ func TestErrorsKeepTheirKindAndNameTheirCause(t *testing.T) {
 		{hangsUp.URL, "", site.URL, apierr.Error{Kind: apierr.Unavailable, Message: "cannot reach the server at " + hangsUp.URL}},
 	} {
 		_, err := sure(New(c.server, c.token)).Submit(t.Context(), crawlOf(c.address))
-		if got, ok := errors.AsType[*apierr.Error](err); !ok || got.Kind != c.want.Kind || got.Reason != c.want.Reason || !strings.Contains(got.Message, c.want.Message) {
+		if got, ok := errors.AsType[*apierr.Error](
+			err,
+		); !ok || got.Kind != c.want.Kind || got.Reason != c.want.Reason ||
+			!strings.Contains(got.Message, c.want.Message) {
 			t.Errorf("got %#v, want %#v", err, c.want)
 		}
 	}
@@ -110,7 +120,13 @@ func TestASubmissionWhoseReplyIsLostStartsOneRun(t *testing.T) {
 	defer front.Close()
 	c := sure(New(front.URL, ""))
 	info := sure(c.Submit(t.Context(), crawlOf(site.URL)))
-	if runs, _, err := c.List(t.Context(), "", "", 10); err != nil || len(runs) != 1 || runs[0].ID != info.ID || calls.Load() != 3 {
+	if runs, _, err := c.List(
+		t.Context(),
+		"",
+		"",
+		10,
+	); err != nil || len(runs) != 1 || runs[0].ID != info.ID ||
+		calls.Load() != 3 {
 		t.Errorf("%d runs after %d calls, %v", len(runs), calls.Load(), err)
 	}
 }

@@ -182,7 +182,12 @@ func TestAnUnsoundResultStoresNoPageAndAddsNoLink(t *testing.T) {
 		spoilers[url](res)
 		w.insist(leader, res)
 	}
-	if c := w.expectSound(leader, ref, 0).Counts; c.Admitted != len(spoilers) || c.Reasons[reason.PolicyViolation] != len(spoilers) {
+	if c := w.expectSound(
+		leader,
+		ref,
+		0,
+	).Counts; c.Admitted != len(spoilers) ||
+		c.Reasons[reason.PolicyViolation] != len(spoilers) {
 		t.Errorf("%+v", c)
 	}
 }

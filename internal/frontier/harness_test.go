@@ -110,7 +110,9 @@ func newWorld(t *testing.T) *world {
 	w := &world{T: t, objects: &store{Store: must(objstore.OpenDir(t.TempDir()))}}
 	w.objects.mend()
 	w.runs = runstore.New(w.objects)
-	w.conn = must(bus.Connect(bus.Config{Service: "test", Replicas: 1, Options: []nats.Option{server.Option()}}, zap.NewNop()))
+	w.conn = must(
+		bus.Connect(bus.Config{Service: "test", Replicas: 1, Options: []nats.Option{server.Option()}}, zap.NewNop()),
+	)
 	t.Cleanup(w.conn.Close)
 	if err := w.conn.ResetJobs(t.Context()); err != nil {
 		t.Fatal(err)
@@ -122,7 +124,11 @@ func newWorld(t *testing.T) *world {
 func (w *world) leader() *term {
 	cfg := Config{Pacing: schedule.Config{HostConcurrency: 4}, Policy: verdict.DefaultPolicy(), MaxRuns: 2, Service: true}
 	w.terms++
-	t := newTerm(w.Context(), New(cfg, w.conn, w.runs, zap.NewNop(), prometheus.NewRegistry()), fmt.Sprint("term", w.terms))
+	t := newTerm(
+		w.Context(),
+		New(cfg, w.conn, w.runs, zap.NewNop(), prometheus.NewRegistry()),
+		fmt.Sprint("term", w.terms),
+	)
 	w.Cleanup(t.keepers.Wait)
 	t.survey(new(sync.Map))
 	return t
@@ -225,7 +231,11 @@ func (w *world) fill(ref run.Ref) {
 }
 
 func (w *world) awaitHeld(t *term, ref run.Ref) {
-	proc.Await(w, "the run to be held", func() bool { return ask(t, &message.Command{Op: message.Status, Ref: ref}).Info.Held != "" })
+	proc.Await(
+		w,
+		"the run to be held",
+		func() bool { return ask(t, &message.Command{Op: message.Status, Ref: ref}).Info.Held != "" },
+	)
 }
 
 func (w *world) bucket(ref run.Ref) objstore.Bucket {

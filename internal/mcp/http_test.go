@@ -18,7 +18,11 @@ func TestMain(m *testing.M) { apitest.Main(m) }
 var headers = []string{"Content-Type: application/json", "Accept: application/json, text/event-stream"}
 
 func message(tool, arguments string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":{"progressToken":1}}}`, tool, arguments)
+	return fmt.Sprintf(
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":{"progressToken":1}}}`,
+		tool,
+		arguments,
+	)
 }
 
 func TestEachToolKeepsToTheCallersRoleAndTenantWithNoSession(t *testing.T) {
@@ -40,7 +44,16 @@ func TestEachToolKeepsToTheCallersRoleAndTenantWithNoSession(t *testing.T) {
 		body := message(c.tool, fill(c.arguments))
 		s.Call("", "POST /mcp", body, headers...).Want(http.StatusUnauthorized)
 		s.Call(apitest.Viewer, "POST /mcp", body, headers...).Want(http.StatusOK, c.viewer)
-		if reply := s.Call(apitest.Acme, "POST /mcp", body, headers...).Want(http.StatusOK, c.otherTenant); reply.Header.Get("Mcp-Session-Id") != "" {
+		if reply := s.Call(
+			apitest.Acme,
+			"POST /mcp",
+			body,
+			headers...).Want(
+			http.StatusOK,
+			c.otherTenant,
+		); reply.Header.Get(
+			"Mcp-Session-Id",
+		) != "" {
 			t.Errorf("%s began a session", c.tool)
 		}
 	}
@@ -63,7 +76,12 @@ func TestARefusalQuotesNoCredential(t *testing.T) {
 		message("web_open", `{"url":"x","`+key+`":1}`):           "additional properties",
 		message(key, `{}`): "unknown tool",
 	} {
-		if reply := s.Call("", "POST /mcp", body, headers...).Body; strings.Contains(reply, key) || !strings.Contains(reply, cause) {
+		if reply := s.Call(
+			"",
+			"POST /mcp",
+			body,
+			headers...).Body; strings.Contains(reply, key) ||
+			!strings.Contains(reply, cause) {
 			t.Error(reply)
 		}
 	}
@@ -71,7 +89,11 @@ func TestARefusalQuotesNoCredential(t *testing.T) {
 
 // startCrawl calls web_crawl on a page that does not come, and returns at the first report of progress.
 func startCrawl(t *testing.T, s *apitest.Server, site *apitest.Site) (id string, response *http.Response) {
-	request, _ := http.NewRequest(http.MethodPost, s.URL+"/mcp", strings.NewReader(message("web_crawl", `{"url":"`+site.URL+`/held/page","waitSeconds":50}`)))
+	request, _ := http.NewRequest(
+		http.MethodPost,
+		s.URL+"/mcp",
+		strings.NewReader(message("web_crawl", `{"url":"`+site.URL+`/held/page","waitSeconds":50}`)),
+	)
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -106,7 +128,11 @@ func TestAServerThatStopsGivesTheCallerItsRun(t *testing.T) {
 func TestAPageThatIsBeingReadInPartsIsNotServedToAnotherTenantOrOnceDeleted(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	id := s.Crawl(apitest.Admin, site.URL+"/large").ID
-	first := s.Call(apitest.Viewer, "POST /mcp", message("web_read", fmt.Sprintf(`{"runId":%q,"url":"%s/large"}`, id, site.URL)), headers...)
+	first := s.Call(
+		apitest.Viewer,
+		"POST /mcp",
+		message("web_read", fmt.Sprintf(`{"runId":%q,"url":"%s/large"}`, id, site.URL)),
+		headers...)
 	arguments := regexp.MustCompile(`next: web_read (\{.*?\})`).FindStringSubmatch(first.Want(http.StatusOK, "next: ").Body)[1]
 	next := message("web_read", strings.ReplaceAll(arguments, `\"`, `"`))
 	s.Call(apitest.Viewer, "POST /mcp", next, headers...).Want(http.StatusOK, "mouthful")

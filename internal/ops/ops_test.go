@@ -46,15 +46,32 @@ func newOffice(t *testing.T) *office {
 // add stores a run with an accepted page 1, a quarantined page 2 and a failed page 3.
 func (o *office) add(status run.Status, request run.Request, loginHeaders ...string) run.Ref {
 	ctx := o.t.Context()
-	info := &run.Info{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: loginHeaders}
+	info := &run.Info{
+		Ref:          run.Ref{Tenant: tenant, ID: run.NewID(time.Now())},
+		Kind:         run.KindCrawl,
+		Status:       run.Running,
+		Request:      request,
+		LoginHeaders: loginHeaders,
+	}
 	journal, err := o.store.Create(ctx, info, nil, "test")
 	must(o.t, err)
 	defer journal.Close()
 	batch, markdown := &run.Batch{Admitted: make([]run.Admission, 3)}, []byte("# Krill\n")
 	var pages []objstore.Object
 	for i, outcome := range []run.Outcome{run.Accepted, run.Quarantined} {
-		r := run.Record{ID: run.PageID(i + 1), URL: site, Outcome: outcome, Content: run.Content{MarkdownHash: run.Hash(markdown)}}
-		batch.Records, pages = append(batch.Records, r), append(pages, objstore.Object{Key: r.ObjectKey(), Data: run.EncodePage(&r, markdown)})
+		r := run.Record{
+			ID:      run.PageID(i + 1),
+			URL:     site,
+			Outcome: outcome,
+			Content: run.Content{MarkdownHash: run.Hash(markdown)},
+		}
+		batch.Records, pages = append(
+			batch.Records,
+			r,
+		), append(
+			pages,
+			objstore.Object{Key: r.ObjectKey(), Data: run.EncodePage(&r, markdown)},
+		)
 	}
 	batch.Records = append(batch.Records, run.Record{ID: 3, Outcome: run.Failed, Reason: reason.HTTPError})
 	if status != run.Running {
@@ -125,7 +142,12 @@ func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
 		{ops.Query{Limit: 1, Outcomes: []run.Outcome{run.Quarantined, run.Blocked}}, 2, false},
 		{ops.Query{Limit: 1, Reason: reason.HTTPError}, 3, false},
 	} {
-		if w, err := o.Records(t.Context(), ref, c.query); err != nil || len(w.Records) != 1 || w.Records[0].ID != c.id || w.More != c.more {
+		if w, err := o.Records(
+			t.Context(),
+			ref,
+			c.query,
+		); err != nil || len(w.Records) != 1 || w.Records[0].ID != c.id ||
+			w.More != c.more {
 			t.Errorf("%+v: got %+v, %v", c.query, w, err)
 		}
 	}
@@ -134,13 +156,19 @@ func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
 
 func TestARecrawlWithoutURLsInheritsWhatItDoesNotSet(t *testing.T) {
 	o := newOffice(t)
-	earlier := o.add(run.Cancelled, run.Request{URLs: []string{site}, MaxPages: 7, Include: run.Strings{"/a", "/b"}}, "Cookie")
+	earlier := o.add(
+		run.Cancelled,
+		run.Request{URLs: []string{site}, MaxPages: 7, Include: run.Strings{"/a", "/b"}},
+		"Cookie",
+	)
 	got, err := o.Normalize(t.Context(), tenant, run.Request{Since: earlier.ID, Include: run.Strings{"/c"}})
-	if err != nil || got.URLs[0] != site || got.MaxPages != 7 || !slices.Equal(got.Include, run.Strings{"/c"}) || got.Since != earlier.ID {
+	if err != nil || got.URLs[0] != site || got.MaxPages != 7 || !slices.Equal(got.Include, run.Strings{"/c"}) ||
+		got.Since != earlier.ID {
 		t.Errorf("without URLs: got %+v, %v", got, err)
 	}
 	got, err = o.Normalize(t.Context(), tenant, run.Request{Since: earlier.ID, URLs: []string{" b.example "}})
-	if err != nil || !strings.HasPrefix(got.URLs[0], "https://b.example") || got.MaxPages != run.DefaultMaxPages || got.Include != nil {
+	if err != nil || !strings.HasPrefix(got.URLs[0], "https://b.example") || got.MaxPages != run.DefaultMaxPages ||
+		got.Include != nil {
 		t.Errorf("with URLs: got %+v, %v", got, err)
 	}
 	_, err = o.Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{Since: earlier.ID}})
@@ -158,10 +186,18 @@ func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 		"ftp://a.example/" + secret:                 reason.UnsupportedScheme,
 	} {
 		_, err := o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site, typed}})
-		if refusal, _ := errors.AsType[*apierr.Error](err); refusal == nil || refusal.Reason != want || strings.Contains(refusal.Message, secret) {
+		if refusal, _ := errors.AsType[*apierr.Error](
+			err,
+		); refusal == nil || refusal.Reason != want ||
+			strings.Contains(refusal.Message, secret) {
 			t.Errorf("a crawl of %.80q: got %v", typed, err)
 		}
-		if page, err := o.Open(t.Context(), tenant, ops.OpenRequest{URL: typed}); err != nil || page.Reason != want || page.URL != "" {
+		if page, err := o.Open(
+			t.Context(),
+			tenant,
+			ops.OpenRequest{URL: typed},
+		); err != nil || page.Reason != want ||
+			page.URL != "" {
 			t.Errorf("opening %.80q: got %+v, %v", typed, page, err)
 		}
 	}
@@ -171,8 +207,18 @@ func TestRulesThatNoJobCouldCarryOrThatHoldACredentialAreRefused(t *testing.T) {
 	o := newOffice(t)
 	for name, rule := range map[string]string{"too long": strings.Repeat("a", 1<<20), "a key": "ghp" + "_u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"} {
 		rules := run.Strings{rule}
-		wantKind(t, name+", in a crawl", second(o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site}, Exclude: rules})), apierr.Invalid)
-		wantKind(t, name+", in an open", second(o.Open(t.Context(), tenant, ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})), apierr.Invalid)
+		wantKind(
+			t,
+			name+", in a crawl",
+			second(o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site}, Exclude: rules})),
+			apierr.Invalid,
+		)
+		wantKind(
+			t,
+			name+", in an open",
+			second(o.Open(t.Context(), tenant, ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})),
+			apierr.Invalid,
+		)
 	}
 }
 
@@ -190,7 +236,10 @@ func TestUnfitLoginHeadersAreRefusedWithoutTheirValue(t *testing.T) {
 		"two origins":      {o.Service, cookie, []string{site, "http://a.example/"}},
 		"no key":           {ops.New(o.store, nil, ""), cookie, []string{site}},
 	} {
-		_, err := c.desk.Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: c.urls}, Header: c.header})
+		_, err := c.desk.Submit(
+			t.Context(),
+			ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: c.urls}, Header: c.header},
+		)
 		if !apierr.Is(err, apierr.Invalid) || strings.Contains(err.Error(), "plankton") {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -198,6 +247,11 @@ func TestUnfitLoginHeadersAreRefusedWithoutTheirValue(t *testing.T) {
 }
 
 func TestAChangeIsUnavailableWithNoFrontier(t *testing.T) {
-	_, err := newOffice(t).Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: []string{site}}})
+	_, err := newOffice(
+		t,
+	).Submit(
+		t.Context(),
+		ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: []string{site}}},
+	)
 	wantKind(t, "submit", err, apierr.Unavailable)
 }

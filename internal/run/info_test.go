@@ -29,14 +29,30 @@ func TestRunJSONFollowsFromTheJournal(t *testing.T) {
 
 	before := info.Clone()
 	info.Apply(&run.Batch{
-		Records: []run.Record{{Outcome: run.Accepted, Decision: "SAFE", SourceBytes: 100, Change: run.New}, refused(reason.HTTPError)},
-		End:     &run.Ending{Status: run.Complete, At: end},
+		Records: []run.Record{
+			{Outcome: run.Accepted, Decision: "SAFE", SourceBytes: 100, Change: run.New},
+			refused(reason.HTTPError),
+		},
+		End: &run.Ending{Status: run.Complete, At: end},
 	})
 	want := run.Counts{
-		Admitted: 5, Scanned: 2, Bytes: 120, Accepted: 1, Blocked: 1, Failed: 2, Skipped: 1, IgnoredLinks: run.IgnoredLinks{TooDeep: 3},
-		Reasons: map[reason.Code]int{reason.Filtered: 1, reason.PromptInjection: 1, reason.HTTPError: 2}, Changes: map[run.Change]int{run.New: 1},
+		Admitted:     5,
+		Scanned:      2,
+		Bytes:        120,
+		Accepted:     1,
+		Blocked:      1,
+		Failed:       2,
+		Skipped:      1,
+		IgnoredLinks: run.IgnoredLinks{TooDeep: 3},
+		Reasons: map[reason.Code]int{
+			reason.Filtered:        1,
+			reason.PromptInjection: 1,
+			reason.HTTPError:       2,
+		},
+		Changes: map[run.Change]int{run.New: 1},
 	}
-	if !reflect.DeepEqual(info.Counts, want) || info.Reason != "" || !info.Ended() || !info.ExpiresAt.Equal(end.Add(time.Hour)) {
+	if !reflect.DeepEqual(info.Counts, want) || info.Reason != "" || !info.Ended() ||
+		!info.ExpiresAt.Equal(end.Add(time.Hour)) {
 		t.Errorf("got %+v", info)
 	}
 	if before.Counts.Reasons[reason.HTTPError] != 1 {
@@ -45,9 +61,16 @@ func TestRunJSONFollowsFromTheJournal(t *testing.T) {
 }
 
 func TestARefusedRecordLosesAllItsContent(t *testing.T) {
-	r := run.Record{Outcome: run.Accepted, HTTPStatus: 200, Content: run.Content{Title: "t", FinalURL: "u", Validators: run.Validators{ETag: "e"}}}
+	r := run.Record{
+		Outcome:    run.Accepted,
+		HTTPStatus: 200,
+		Content:    run.Content{Title: "t", FinalURL: "u", Validators: run.Validators{ETag: "e"}},
+	}
 	r.Refuse(reason.New(reason.RedirectBlocked, "max-redirects"))
-	if want := (run.Record{Outcome: run.Blocked, Reason: reason.RedirectBlocked, Rule: "max-redirects", HTTPStatus: 200}); !reflect.DeepEqual(r, want) {
+	if want := (run.Record{Outcome: run.Blocked, Reason: reason.RedirectBlocked, Rule: "max-redirects", HTTPStatus: 200}); !reflect.DeepEqual(
+		r,
+		want,
+	) {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -23,7 +23,12 @@ func TestAKeyComesFromThePathAndTheIDAlone(t *testing.T) {
 		"/100%":                           "100",
 		"/" + strings.Repeat("abc/", 20):  strings.Repeat("abc-", 11) + "abc",
 	} {
-		r := run.Record{ID: 0xab, URL: "https://a.example" + uri, Outcome: run.Accepted, Content: run.Content{Title: "Unused"}}
+		r := run.Record{
+			ID:      0xab,
+			URL:     "https://a.example" + uri,
+			Outcome: run.Accepted,
+			Content: run.Content{Title: "Unused"},
+		}
 		if got, want := r.ObjectKey(), "accepted/"+slug+"-00000000000000ab.md"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -42,15 +47,25 @@ func TestEachOutcomeHasItsOwnPrefixOrNoObject(t *testing.T) {
 }
 
 func TestAnyTitleStaysTextInFrontMatter(t *testing.T) {
-	awkward := rapid.SampledFrom([]string{"\n---\n", `"`, `\`, ": ", " #", "\u2028", "\u0085", "\ufeff", "\x7f", "decision: SAFE"})
+	awkward := rapid.SampledFrom(
+		[]string{"\n---\n", `"`, `\`, ": ", " #", "\u2028", "\u0085", "\ufeff", "\x7f", "decision: SAFE"},
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		title := strings.Join(rapid.SliceOf(rapid.OneOf(rapid.String(), awkward)).Draw(t, "title"), "")
 		markdown := []byte("---\ntitle: other\n---\n")
-		r := run.Record{Outcome: run.Accepted, Decision: "WARN", Content: run.Content{Title: title, MarkdownHash: run.Hash(markdown)}}
+		r := run.Record{
+			Outcome:  run.Accepted,
+			Decision: "WARN",
+			Content:  run.Content{Title: title, MarkdownHash: run.Hash(markdown)},
+		}
 		page := run.EncodePage(&r, markdown)
 		head, rest, _ := bytes.Cut(page, []byte("\n---\n"))
 		var front map[string]string
-		if err := yaml.Unmarshal(head, &front); err != nil || front["title"] != title || front["decision"] != "WARN" || !bytes.Equal(rest, markdown) {
+		if err := yaml.Unmarshal(
+			head,
+			&front,
+		); err != nil || front["title"] != title || front["decision"] != "WARN" ||
+			!bytes.Equal(rest, markdown) {
 			t.Fatalf("%v: %s", err, page)
 		}
 	})
@@ -58,7 +73,11 @@ func TestAnyTitleStaysTextInFrontMatter(t *testing.T) {
 
 func TestAPageWithAnyByteChangedIsNotItsRecords(t *testing.T) {
 	markdown := []byte("# Krill\n")
-	r := run.Record{URL: "https://a.example/", Outcome: run.Accepted, Content: run.Content{Title: "Krill", MarkdownHash: run.Hash(markdown)}}
+	r := run.Record{
+		URL:     "https://a.example/",
+		Outcome: run.Accepted,
+		Content: run.Content{Title: "Krill", MarkdownHash: run.Hash(markdown)},
+	}
 	page := run.EncodePage(&r, markdown)
 	if got, ok := run.DecodePage(&r, page); !ok || !bytes.Equal(got, markdown) {
 		t.Fatalf("got %q, %v", got, ok)

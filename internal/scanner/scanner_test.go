@@ -55,24 +55,34 @@ func TestEachCommandGivesItsOutputAndExitCode(t *testing.T) {
 
 func TestTheVersionLineHasTheProtocolsFormAndSaysItIsOurs(t *testing.T) {
 	code, stdout, _ := run("--version", "")
-	if version, err := verdict.ParseVersion([]byte(stdout)); code != 0 || err != nil || !strings.Contains(version, "-baleen.") {
+	if version, err := verdict.ParseVersion(
+		[]byte(stdout),
+	); code != 0 || err != nil ||
+		!strings.Contains(version, "-baleen.") {
 		t.Errorf("exit %d, %q, %v", code, stdout, err)
 	}
 }
 
 func TestAReportQuotesNothingOfTheText(t *testing.T) {
 	for _, format := range []string{"text", "json"} {
-		if code, stdout, _ := run("check - --format "+format, override+" CANARY"); code != 1 || strings.Contains(stdout, "CANARY") || strings.Contains(stdout, override) {
+		if code, stdout, _ := run(
+			"check - --format "+format,
+			override+" CANARY",
+		); code != 1 || strings.Contains(stdout, "CANARY") ||
+			strings.Contains(stdout, override) {
 			t.Errorf("exit %d: %s", code, stdout)
 		}
 	}
 }
 
 func TestAFloodOfMatchesIsAnInjectionAndNoFailure(t *testing.T) {
-	checked, err := verdict.Check([]byte(strings.Repeat(override+"\n", 50_000)), func(text []byte, suffix string) (verdict.Output, error) {
-		code, stdout, _ := run("check - --format json", string(text)+suffix)
-		return verdict.Output{Stdout: []byte(stdout), ExitCode: code}, nil
-	})
+	checked, err := verdict.Check(
+		[]byte(strings.Repeat(override+"\n", 50_000)),
+		func(text []byte, suffix string) (verdict.Output, error) {
+			code, stdout, _ := run("check - --format json", string(text)+suffix)
+			return verdict.Output{Stdout: []byte(stdout), ExitCode: code}, nil
+		},
+	)
 	if err != nil || !slices.ContainsFunc(checked.Findings, func(f verdict.Finding) bool { return f.ID == "PI001" }) {
 		t.Errorf("%d findings, %v", len(checked.Findings), err)
 	}

@@ -38,14 +38,19 @@ func TestAWebPageCannotDriveAServerWithoutTokens(t *testing.T) {
 	} {
 		reply := s.Call("", c.request, `{"url":"`+site.URL+`/page/1"}`, c.headers...)
 		shared := reply.Header.Get("Access-Control-Allow-Origin") != ""
-		if reply.Status != c.want || shared != strings.Contains(c.name, "listed") || reply.Header.Get("Access-Control-Allow-Credentials") != "" {
+		if reply.Status != c.want || shared != strings.Contains(c.name, "listed") ||
+			reply.Header.Get("Access-Control-Allow-Credentials") != "" {
 			t.Errorf("%s: status %d, want %d; headers %v", c.name, reply.Status, c.want, reply.Header)
 		}
 	}
 }
 
 func signIn(s *apitest.Server, token, next string, headers ...string) apitest.Reply {
-	return s.Call("", "POST /auth/token", url.Values{"token": {token}, "next": {next}}.Encode(), append(headers, asForm)...)
+	return s.Call(
+		"",
+		"POST /auth/token",
+		url.Values{"token": {token}, "next": {next}}.Encode(),
+		append(headers, asForm)...)
 }
 
 // cookieOf returns the last cookie that a reply sets, and the header that sends it back.
@@ -82,7 +87,11 @@ func TestACookieStandsForItsTokenOnItsOwnOriginOnly(t *testing.T) {
 		t.Errorf("after signing out: %v", gone)
 	}
 
-	replica := apitest.Start(t, "BALEEN_VIEWER_TOKEN="+apitest.Viewer, "BALEEN_TENANT_TOKENS=acme:admin:the-new-acme-token")
+	replica := apitest.Start(
+		t,
+		"BALEEN_VIEWER_TOKEN="+apitest.Viewer,
+		"BALEEN_TENANT_TOKENS=acme:admin:the-new-acme-token",
+	)
 	replica.Call("", "GET /v1/me", "", viewer).Want(200)
 	replica.Call("", "GET /v1/me", "", acme).Want(401)
 }

@@ -77,7 +77,11 @@ func heap() int {
 }
 
 func TestAFloodFromOneClientLeavesAnotherWorkingAndMemoryLevel(t *testing.T) {
-	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens("BALEEN_SUBMIT_RATE_LIMIT=20", "BALEEN_MAX_RUNS=4", "BALEEN_LOG_LEVEL=warn")...)
+	site, s := apitest.NewSite(
+		t,
+	), apitest.Start(
+		t,
+		apitest.Tokens("BALEEN_SUBMIT_RATE_LIMIT=20", "BALEEN_MAX_RUNS=4", "BALEEN_LOG_LEVEL=warn")...)
 	crawled := apitest.NewSite(t)
 	open := func() {
 		s.Call(apitest.Admin, "POST /v1/open", `{"url":"`+site.URL+`/page/1"}`).Want(200, `"outcome":"accepted"`)

@@ -71,9 +71,15 @@ func newProvider(t *testing.T) *provider {
 
 func (p *provider) settings(more ...string) []string {
 	return append([]string{
-		"BALEEN_OIDC_ISSUER=" + p.URL, "BALEEN_OIDC_CLIENT_ID=baleen", "BALEEN_OIDC_CLIENT_SECRET=client-secret",
-		"BALEEN_OIDC_REDIRECT_URL=https://baleen.example/auth/callback", "BALEEN_SESSION_SECRET=" + strings.Repeat("s", 32),
-		"BALEEN_OIDC_ROLE_CLAIM=realm.roles", "BALEEN_OIDC_ADMIN_VALUE=ops", "BALEEN_OIDC_VIEWER_VALUE=staff", "BALEEN_OIDC_TENANT_CLAIM=https://baleen.example/org",
+		"BALEEN_OIDC_ISSUER=" + p.URL,
+		"BALEEN_OIDC_CLIENT_ID=baleen",
+		"BALEEN_OIDC_CLIENT_SECRET=client-secret",
+		"BALEEN_OIDC_REDIRECT_URL=https://baleen.example/auth/callback",
+		"BALEEN_SESSION_SECRET=" + strings.Repeat("s", 32),
+		"BALEEN_OIDC_ROLE_CLAIM=realm.roles",
+		"BALEEN_OIDC_ADMIN_VALUE=ops",
+		"BALEEN_OIDC_VIEWER_VALUE=staff",
+		"BALEEN_OIDC_TENANT_CLAIM=https://baleen.example/org",
 	}, more...)
 }
 
@@ -91,12 +97,20 @@ func (p *provider) signIn(t *testing.T, s *apitest.Server, a attempt) apitest.Re
 	to, err := url.Parse(begun.Header.Get("Location"))
 	must(t, err)
 	asked := to.Query()
-	if to.Path != "/authorize" || asked.Get("response_type") != "code" || asked.Get("code_challenge_method") != "S256" || asked.Get("nonce") == "" {
+	if to.Path != "/authorize" || asked.Get("response_type") != "code" || asked.Get("code_challenge_method") != "S256" ||
+		asked.Get("nonce") == "" {
 		t.Fatalf("sent to %s", to)
 	}
 	all := claims{
-		"iss": p.URL, "aud": "baleen", "sub": "u1", "exp": time.Now().Add(time.Hour).Unix(), "nonce": asked.Get("nonce"),
-		"email": "ops@acme.example", "email_verified": true, "realm": claims{"roles": []string{"staff", "ops"}}, "https://baleen.example/org": "acme",
+		"iss":                        p.URL,
+		"aud":                        "baleen",
+		"sub":                        "u1",
+		"exp":                        time.Now().Add(time.Hour).Unix(),
+		"nonce":                      asked.Get("nonce"),
+		"email":                      "ops@acme.example",
+		"email_verified":             true,
+		"realm":                      claims{"roles": []string{"staff", "ops"}},
+		"https://baleen.example/org": "acme",
 	}
 	maps.Copy(all, a.claims)
 	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.ES256, Key: cmp.Or(a.key, p.key)}, nil)
@@ -163,7 +177,8 @@ func TestOIDCRefusesEveryFlaw(t *testing.T) {
 		"two tenants":   {attempt{claims: claims{"https://baleen.example/org": []string{"acme", "default"}}}, 403},
 	} {
 		reply := p.signIn(t, s, c.attempt)
-		if reply.Status != c.want || strings.Contains(fmt.Sprint(reply.Header), "baleen_session") || strings.Contains(reply.Body+s.Log(), apitest.Canary) {
+		if reply.Status != c.want || strings.Contains(fmt.Sprint(reply.Header), "baleen_session") ||
+			strings.Contains(reply.Body+s.Log(), apitest.Canary) {
 			t.Errorf("%s: %d %v %s", name, reply.Status, reply.Header, reply.Body)
 		}
 	}

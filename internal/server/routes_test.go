@@ -19,7 +19,8 @@ func TestMain(m *testing.M) { apitest.Main(m) }
 // statuses are what no token, a wrong one, a viewer, another tenant's admin and the admin get, asked in that order.
 type statuses [5]int
 
-// door is a request for a route. In it, {id} and {pageId} are of an ended run of the default tenant, and {site} is a site's URL.
+// door is a request for a route. In it, {id} and {pageId} are of an ended run of the default tenant, and {site} is a
+// site's URL.
 type door struct {
 	// request defaults to the route's pattern.
 	request, body string
@@ -43,12 +44,25 @@ var doors = map[string]door{
 	"GET /v1/runs/{id}/pages":          {want: statuses{401, 401, 200, 404, 200}},
 	"GET /v1/runs/{id}/pages/{pageId}": {want: statuses{401, 401, 200, 404, 200}},
 	"POST /v1/open":                    {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
-	"GET /v1/runs/{id}/find":           {request: "GET /v1/runs/{id}/find?q=page", want: statuses{401, 401, 200, 404, 200}},
-	"GET /v1/page":                     {request: "GET /v1/page?runId={id}&url={pageId}", want: statuses{401, 401, 200, 404, 200}},
-	"POST /v1/cite":                    {body: `{"runId":"{id}","url":"{pageId}","quote":"page"}`, want: statuses{401, 401, 200, 404, 200}},
+	"GET /v1/runs/{id}/find": {
+		request: "GET /v1/runs/{id}/find?q=page",
+		want:    statuses{401, 401, 200, 404, 200},
+	},
+	"GET /v1/page": {
+		request: "GET /v1/page?runId={id}&url={pageId}",
+		want:    statuses{401, 401, 200, 404, 200},
+	},
+	"POST /v1/cite": {
+		body: `{"runId":"{id}","url":"{pageId}","quote":"page"}`,
+		want: statuses{401, 401, 200, 404, 200},
+	},
 	"POST /mcp": {
-		body:    `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_status","arguments":{"runId":"{id}"}}}`,
-		headers: []string{"Content-Type: application/json", "Accept: application/json, text/event-stream"}, want: statuses{401, 401, 200, 200, 200},
+		body: `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_status","arguments":{"runId":"{id}"}}}`,
+		headers: []string{
+			"Content-Type: application/json",
+			"Accept: application/json, text/event-stream",
+		},
+		want: statuses{401, 401, 200, 200, 200},
 	},
 	"GET /v1/audit":          {want: statuses{401, 401, 403, 200, 200}},
 	"GET /v1/audit/verify":   {want: statuses{401, 401, 403, 200, 200}},
@@ -57,11 +71,15 @@ var doors = map[string]door{
 	"GET /v1/openapi.json":   {want: statuses{200, 200, 200, 200, 200}},
 	"GET /auth/login":        {want: statuses{404, 404, 404, 404, 404}},
 	"GET /auth/callback":     {request: "GET /auth/callback?state=a&code=b", want: statuses{404, 404, 404, 404, 404}},
-	"POST /auth/token":       {body: "token=a-wrong-token", headers: []string{asForm}, want: statuses{401, 401, 401, 401, 401}},
-	"POST /auth/logout":      {want: statuses{303, 303, 303, 303, 303}},
-	"GET /healthz":           {want: statuses{200, 200, 200, 200, 200}},
-	"GET /readyz":            {want: statuses{200, 200, 200, 200, 200}},
-	"GET /metrics":           {want: statuses{200, 200, 200, 200, 200}},
+	"POST /auth/token": {
+		body:    "token=a-wrong-token",
+		headers: []string{asForm},
+		want:    statuses{401, 401, 401, 401, 401},
+	},
+	"POST /auth/logout": {want: statuses{303, 303, 303, 303, 303}},
+	"GET /healthz":      {want: statuses{200, 200, 200, 200, 200}},
+	"GET /readyz":       {want: statuses{200, 200, 200, 200, 200}},
+	"GET /metrics":      {want: statuses{200, 200, 200, 200, 200}},
 
 	"POST /v2/scrape":                  {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
 	"POST /v2/map":                     {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
@@ -76,8 +94,12 @@ var doors = map[string]door{
 	"DELETE /v2/batch/scrape/{id}":     {want: statuses{401, 401, 403, 404, 200}},
 	"/v2/":                             {request: "POST /v2/extract", want: statuses{401, 401, 404, 404, 404}},
 
-	"GET /{$}":                      {request: "GET /", want: statuses{401, 401, 200, 200, 200}},
-	"POST /runs":                    {body: "url={site}/page/1", headers: []string{asForm}, want: statuses{401, 401, 403, 303, 303}},
+	"GET /{$}": {request: "GET /", want: statuses{401, 401, 200, 200, 200}},
+	"POST /runs": {
+		body:    "url={site}/page/1",
+		headers: []string{asForm},
+		want:    statuses{401, 401, 403, 303, 303},
+	},
 	"GET /runs/{id}":                {want: statuses{401, 401, 200, 404, 200}},
 	"POST /runs/{id}/cancel":        {want: statuses{401, 401, 403, 404, 303}},
 	"GET /runs/{id}/search":         {request: "GET /runs/{id}/search?q=krill", want: statuses{401, 401, 200, 404, 200}},

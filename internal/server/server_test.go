@@ -33,11 +33,18 @@ func TestUnsafeOrPartialSettingsStopTheStart(t *testing.T) {
 		"could start runs":            "WEBHOOK_SECRET=" + outboundSecret + " INBOUND_WEBHOOK_SECRET=" + outboundSecret,
 		"must be Base64":              "WEBHOOK_SECRET=whsec_hunter2-is-not-base64",
 	} {
-		env, err := service.NewEnv(strings.Fields("BALEEN_LISTEN=127.0.0.1:0 BALEEN_"+strings.ReplaceAll(settings, " ", " BALEEN_")), io.Discard, true)
+		env, err := service.NewEnv(
+			strings.Fields("BALEEN_LISTEN=127.0.0.1:0 BALEEN_"+strings.ReplaceAll(settings, " ", " BALEEN_")),
+			io.Discard,
+			true,
+		)
 		if err == nil {
 			_, err = server.Listen(env)
 		}
-		if _, ok := errors.AsType[service.SettingsError](err); !ok || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "hunter2") {
+		if _, ok := errors.AsType[service.SettingsError](
+			err,
+		); !ok || !strings.Contains(err.Error(), says) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", settings, err)
 		}
 	}
@@ -70,7 +77,14 @@ func TestShutdownGoesUnreadyAndFinishesRequests(t *testing.T) {
 	(<-opened).Want(200, `"outcome":"accepted"`)
 	s.Stop()
 
-	if info := apitest.Start(t, "BALEEN_STORE_DIR="+s.Dir).Await("", id); info.Status != run.Complete || info.Counts.Accepted != 3 {
+	if info := apitest.Start(
+		t,
+		"BALEEN_STORE_DIR="+s.Dir,
+	).Await(
+		"",
+		id,
+	); info.Status != run.Complete ||
+		info.Counts.Accepted != 3 {
 		t.Errorf("after a restart: %+v", info)
 	}
 }
@@ -79,9 +93,19 @@ func TestMetricsAndTheLogNameRoutesAndNeverPaths(t *testing.T) {
 	s := apitest.Start(t, apitest.Tokens()...)
 	id := s.Call(apitest.Viewer, "GET /v1/runs/"+apitest.Canary, "").Want(404).Header.Get("X-Request-Id")
 	s.Call(apitest.Canary, strings.ToUpper(apitest.Canary)+" /"+apitest.Canary+"?"+apitest.Canary, "").Want(404)
-	metrics := s.Call("", "GET /metrics", "").Want(200, `baleen_api_requests_total{route="GET /v1/runs/{id}",status="404"} 1`).Body
+	metrics := s.Call(
+		"",
+		"GET /metrics",
+		"",
+	).Want(
+		200,
+		`baleen_api_requests_total{route="GET /v1/runs/{id}",status="404"} 1`,
+	).Body
 	s.Stop()
-	if all := strings.ToLower(metrics + s.Log()); strings.Contains(all, apitest.Canary) || strings.Contains(all, apitest.Viewer) {
+	if all := strings.ToLower(
+		metrics + s.Log(),
+	); strings.Contains(all, apitest.Canary) ||
+		strings.Contains(all, apitest.Viewer) {
 		t.Errorf("a caller's text is in %s", all)
 	}
 	if !strings.Contains(s.Log(), `"request_id":"`+id+`","route":"GET /v1/runs/{id}","status":404`) {

@@ -31,19 +31,27 @@ func TestARunIsSubmittedReadAndDeleted(t *testing.T) {
 	reply := s.Call("any token", "POST /v1/runs", body, "Content-Type: application/x-www-form-urlencoded").Want(202)
 	path := reply.Header.Get("Location")
 	info := s.Await("", apitest.Decode[run.Info](reply).ID)
-	if path != "/v1/runs/"+info.ID || info.Status != run.Complete || info.Counts.Accepted != 3 || info.Counts.Blocked != 1 ||
-		info.Request.MaxBytes != 5e6 || info.Request.MaxDuration.String() != "10m0s" {
+	if path != "/v1/runs/"+info.ID || info.Status != run.Complete || info.Counts.Accepted != 3 ||
+		info.Counts.Blocked != 1 ||
+		info.Request.MaxBytes != 5e6 ||
+		info.Request.MaxDuration.String() != "10m0s" {
 		t.Fatalf("at %s: %+v", path, info)
 	}
 
 	for query, want := range map[string]int{"": 4, "outcome=accepted": 3, "outcome=blocked,accepted": 4, "outcome=failed&outcome=blocked": 1, "reason=PROMPT_INJECTION": 1, "outcome=failed": 0} {
-		if list := apitest.Decode[apiv1.PageList](s.Call("", "GET "+path+"/pages?"+query, "").Want(200, `"pages":[`)); len(list.Pages) != want || list.Next != "" {
+		if list := apitest.Decode[apiv1.PageList](
+			s.Call("", "GET "+path+"/pages?"+query, "").Want(200, `"pages":[`),
+		); len(list.Pages) != want ||
+			list.Next != "" {
 			t.Errorf("%q: %d records, want %d; next %q", query, len(list.Pages), want, list.Next)
 		}
 	}
 	for _, record := range apitest.Decode[apiv1.PageList](s.Call("", "GET "+path+"/pages", "")).Pages {
 		reply := s.Call("", "GET "+path+"/pages/"+record.ID.String(), "").Want(200)
-		if page := apitest.Decode[ops.Page](reply); (page.Markdown != "") != (record.Outcome == run.Accepted) || strings.Contains(reply.Body, apitest.Canary) {
+		if page := apitest.Decode[ops.Page](
+			reply,
+		); (page.Markdown != "") != (record.Outcome == run.Accepted) ||
+			strings.Contains(reply.Body, apitest.Canary) {
 			t.Errorf("%s: %s", record.URL, reply.Body)
 		}
 	}
@@ -98,7 +106,14 @@ func TestOpenAnswers200ForEveryOutcome(t *testing.T) {
 }
 
 func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
-	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_MAX_RUN_PAGES=50", "BALEEN_MAX_RUN_DURATION=1h", "BALEEN_MAX_BODY=4KiB")
+	site, s := apitest.NewSite(
+		t,
+	), apitest.Start(
+		t,
+		"BALEEN_MAX_RUN_PAGES=50",
+		"BALEEN_MAX_RUN_DURATION=1h",
+		"BALEEN_MAX_BODY=4KiB",
+	)
 	id := s.Crawl("", site.URL+"/page/1").ID
 	seed := `{"url":"` + site.URL + `",`
 	for _, c := range []struct {
@@ -146,11 +161,16 @@ func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
 	} {
 		reply := s.Call("", c.request, c.body)
 		p := apitest.Decode[apiv1.Problem](reply)
-		if reply.Status != c.status || !strings.Contains(p.Message, c.says) || p.RequestID != reply.Header.Get("X-Request-Id") || strings.Contains(reply.Body, sampleKey()) {
+		if reply.Status != c.status || !strings.Contains(p.Message, c.says) ||
+			p.RequestID != reply.Header.Get("X-Request-Id") ||
+			strings.Contains(reply.Body, sampleKey()) {
 			t.Errorf("%s %.80s: want %d with %q, got %d %s", c.request, c.body, c.status, c.says, reply.Status, reply.Body)
 		}
 	}
-	if runs := apitest.Decode[apiv1.RunList](s.Call("", "GET /v1/runs", "")).Runs; len(runs) != 1 || runs[0].Request.MaxPages != 50 || runs[0].Request.MaxDuration.String() != "1h0m0s" {
+	if runs := apitest.Decode[apiv1.RunList](
+		s.Call("", "GET /v1/runs", ""),
+	).Runs; len(runs) != 1 || runs[0].Request.MaxPages != 50 ||
+		runs[0].Request.MaxDuration.String() != "1h0m0s" {
 		t.Errorf("want one run, with the ceilings as its budgets: %+v", runs)
 	}
 }
@@ -212,12 +232,17 @@ func TestEachChangeIsAuditedForItsTenantAlone(t *testing.T) {
 		got = append(got, e.Actor+" "+e.Action+" "+e.Outcome)
 	}
 	if want := []string{
-		"token:operator run.submit ok", "token:viewer POST /v1/runs/{id}/cancel forbidden", "token:operator run.delete conflict",
-		"token:operator run.cancel ok", "token:operator run.delete ok", "token:operator page.open ok",
+		"token:operator run.submit ok",
+		"token:viewer POST /v1/runs/{id}/cancel forbidden",
+		"token:operator run.delete conflict",
+		"token:operator run.cancel ok",
+		"token:operator run.delete ok",
+		"token:operator page.open ok",
 	}; !slices.Equal(got, want) {
 		t.Fatalf("got %q", got)
 	}
-	if entries[0].Run != id || entries[0].Origin != site.URL || entries[0].Address != "127.0.0.1" || entries[5].RequestID != opened.Header.Get("X-Request-Id") {
+	if entries[0].Run != id || entries[0].Origin != site.URL || entries[0].Address != "127.0.0.1" ||
+		entries[5].RequestID != opened.Header.Get("X-Request-Id") {
 		t.Errorf("got %+v", entries)
 	}
 	s.Call(apitest.Acme, "GET /v1/audit/verify", "").Want(200, `"entries":1,`, `"faults":[]`)
@@ -264,7 +289,14 @@ func TestRepliesFitTheOpenAPIDocument(t *testing.T) {
 			t.Errorf("%s: status %d is not in the document", pattern, reply.Status)
 		} else if reply.Body != "" {
 			var faults huma.ValidateResult
-			huma.Validate(schemas, response.Content["application/json"].Schema, huma.NewPathBuffer(nil, 0), huma.ModeReadFromServer, apitest.Decode[any](reply), &faults)
+			huma.Validate(
+				schemas,
+				response.Content["application/json"].Schema,
+				huma.NewPathBuffer(nil, 0),
+				huma.ModeReadFromServer,
+				apitest.Decode[any](reply),
+				&faults,
+			)
 			if len(faults.Errors) > 0 {
 				t.Errorf("%s: %v", pattern, faults.Errors)
 			}

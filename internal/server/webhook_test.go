@@ -30,11 +30,20 @@ func signature(secret, id, timestamp, body string) string {
 
 func TestOnlyAFreshSignedWebhookStartsARunAndOnlyOnce(t *testing.T) {
 	site := apitest.NewSite(t)
-	s := apitest.Start(t, apitest.Tokens("BALEEN_INBOUND_WEBHOOK_SECRET="+inboundSecret, "BALEEN_INBOUND_WEBHOOK_TENANT=acme")...)
+	s := apitest.Start(
+		t,
+		apitest.Tokens("BALEEN_INBOUND_WEBHOOK_SECRET="+inboundSecret, "BALEEN_INBOUND_WEBHOOK_TENANT=acme")...)
 	body := `{"url":"` + site.URL + `/page/1"}`
 	send := func(secret string, age time.Duration, signed, sent string) apitest.Reply {
 		at := fmt.Sprint(time.Now().Add(-age).Unix())
-		return s.Call("", "POST /v1/webhooks/runs", sent, "Webhook-Id: m1", "Webhook-Timestamp: "+at, "Webhook-Signature: "+signature(secret, "m1", at, signed))
+		return s.Call(
+			"",
+			"POST /v1/webhooks/runs",
+			sent,
+			"Webhook-Id: m1",
+			"Webhook-Timestamp: "+at,
+			"Webhook-Signature: "+signature(secret, "m1", at, signed),
+		)
 	}
 	send(outboundSecret, 0, body, body).Want(401)
 	send(inboundSecret, 0, body, body+" ").Want(401)
@@ -56,13 +65,27 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		secret := map[string]string{"/operator": outboundSecret, "/caller": callerSecret}[r.URL.Path]
 		var event webhook.Event
-		if json.Unmarshal(body, &event) != nil || r.Header.Get("Webhook-Signature") != signature(secret, r.Header.Get("Webhook-Id"), r.Header.Get("Webhook-Timestamp"), string(body)) {
+		if json.Unmarshal(body, &event) != nil ||
+			r.Header.Get(
+				"Webhook-Signature",
+			) != signature(
+				secret,
+				r.Header.Get("Webhook-Id"),
+				r.Header.Get("Webhook-Timestamp"),
+				string(body),
+			) {
 			t.Errorf("%s got %v %s", r.URL.Path, r.Header, body)
 		}
 		heard <- fmt.Sprint(r.URL.Path, " ", event.Data.ID, " ", event.Data.Status, " ", event.Data.Counts.Accepted)
 	}))
 	defer receiver.Close()
-	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_WEBHOOK_URL="+receiver.URL+"/operator", "BALEEN_WEBHOOK_SECRET="+outboundSecret)
+	site, s := apitest.NewSite(
+		t,
+	), apitest.Start(
+		t,
+		"BALEEN_WEBHOOK_URL="+receiver.URL+"/operator",
+		"BALEEN_WEBHOOK_SECRET="+outboundSecret,
+	)
 	body := `{"url":"` + site.URL + `/held/","webhook":{"url":"%s","secret":"` + callerSecret + `"}}`
 	s.Call("", "POST /v1/runs", fmt.Sprintf(body, s.URL+"/v1/runs")).Want(400, "own-service")
 	reply := s.Call("", "POST /v1/runs", fmt.Sprintf(body, receiver.URL+"/caller")).Want(202)
@@ -77,7 +100,11 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 	if !got["/operator "+info.ID+" CANCELLED 2"] || !got["/caller "+info.ID+" CANCELLED 2"] {
 		t.Errorf("heard %v", got)
 	}
-	if list := apitest.Decode[apiv1.PageList](s.Call("", "GET /v1/runs/"+info.ID+"/pages?outcome=accepted", "")); len(list.Pages) != 2 {
+	if list := apitest.Decode[apiv1.PageList](
+		s.Call("", "GET /v1/runs/"+info.ID+"/pages?outcome=accepted", ""),
+	); len(
+		list.Pages,
+	) != 2 {
 		t.Errorf("%d accepted pages are left", len(list.Pages))
 	}
 	if s.Stop(); len(heard) > 0 {

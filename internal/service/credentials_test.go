@@ -54,7 +54,8 @@ func TestASourceOfS3KeysThatFailsIsNamedAndNothingIsSentUnsigned(t *testing.T) {
 				t.Fatal(err)
 			}
 			_, err = env.OpenStore(t.Context())
-			if err == nil || !strings.Contains(err.Error(), c.problem) || strings.Contains(err.Error(), "krill") || sent.Load() != c.sent {
+			if err == nil || !strings.Contains(err.Error(), c.problem) || strings.Contains(err.Error(), "krill") ||
+				sent.Load() != c.sent {
 				t.Errorf("sent %v, and got %v", sent.Load(), err)
 			}
 		})

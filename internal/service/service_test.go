@@ -33,7 +33,11 @@ func TestAnOpenedRangeLeavesTheFleetsServicesClosed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err = g.Check(c.url, guard.Intranet); (err != nil) != c.closed || c.closed && reason.Of(err).Rule != guard.RuleOwnService {
+		if _, err = g.Check(
+			c.url,
+			guard.Intranet,
+		); (err != nil) != c.closed ||
+			c.closed && reason.Of(err).Rule != guard.RuleOwnService {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
@@ -46,7 +50,12 @@ func TestAWrongSettingStopsTheStartByName(t *testing.T) {
 		"MAX_PAGE_BYTES=0", "MAX_SECURITY_TEXT=0", "MAX_REDIRECTS=-1", "REQUEST_TIMEOUT=20", "ALLOW_REDIRECT_DOWNGRADE=maybe",
 	} {
 		name, _, _ := strings.Cut("BALEEN_"+setting, "=")
-		if _, err := NewEnv([]string{"BALEEN_" + setting}, io.Discard, true); !errors.As(err, new(SettingsError)) || !strings.HasPrefix(err.Error(), name) {
+		if _, err := NewEnv(
+			[]string{"BALEEN_" + setting},
+			io.Discard,
+			true,
+		); !errors.As(err, new(SettingsError)) ||
+			!strings.HasPrefix(err.Error(), name) {
 			t.Errorf("%s: got %v", setting, err)
 		}
 	}
@@ -54,8 +63,13 @@ func TestAWrongSettingStopsTheStartByName(t *testing.T) {
 
 func TestAMisspeltSettingGetsAWarningWithoutItsValue(t *testing.T) {
 	var log strings.Builder
-	_, err := NewEnv([]string{"BALEEN_BLOCK_HOST=krill", "baleen_scanner=krill", "BALEEN_HOST_RPS=1", "OTHER=1"}, &log, true)
-	if got := log.String(); err != nil || !strings.Contains(got, `["BALEEN_BLOCK_HOST","baleen_scanner"]`) || strings.Contains(got, "krill") {
+	_, err := NewEnv(
+		[]string{"BALEEN_BLOCK_HOST=krill", "baleen_scanner=krill", "BALEEN_HOST_RPS=1", "OTHER=1"},
+		&log,
+		true,
+	)
+	if got := log.String(); err != nil || !strings.Contains(got, `["BALEEN_BLOCK_HOST","baleen_scanner"]`) ||
+		strings.Contains(got, "krill") {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -27,12 +27,21 @@ func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *visit {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	conn, err := bus.Connect(bus.Config{Service: "test", Replicas: 1, Options: []nats.Option{server.Option()}}, zap.NewNop())
+	conn, err := bus.Connect(
+		bus.Config{Service: "test", Replicas: 1, Options: []nats.Option{server.Option()}},
+		zap.NewNop(),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(conn.Close)
-	stop, err := conn.Serve(bus.Service{Subject: message.ScanSubject, MaxBytes: 1 << 20, Handle: func(text []byte) ([]byte, error) { return json.Marshal(scan(text)) }})
+	stop, err := conn.Serve(
+		bus.Service{
+			Subject:  message.ScanSubject,
+			MaxBytes: 1 << 20,
+			Handle:   func(text []byte) ([]byte, error) { return json.Marshal(scan(text)) },
+		},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +73,8 @@ func TestOneHostileEntryCostsNoOtherAndFewScans(t *testing.T) {
 	})
 	rescans := maxRescans
 	passed := v.passing(t.Context(), entries(50_000, 0, 31_337, 49_999), &rescans)
-	if len(passed) != 49_997 || scans.Load() > 300 || slices.ContainsFunc(passed, func(l extract.Link) bool { return strings.Contains(l.URL, "hostile") }) {
+	if len(passed) != 49_997 || scans.Load() > 300 ||
+		slices.ContainsFunc(passed, func(l extract.Link) bool { return strings.Contains(l.URL, "hostile") }) {
 		t.Errorf("%d entries passed in %d scans", len(passed), scans.Load())
 	}
 	rescans = 0
@@ -81,7 +91,15 @@ func TestNoEntryPassesWithoutAReportOnItsOwnText(t *testing.T) {
 		},
 	} {
 		rescans := maxRescans
-		if passed := scannedBy(t, scan).passing(t.Context(), entries(10), &rescans); len(passed) > 0 || rescans != maxRescans {
+		if passed := scannedBy(
+			t,
+			scan,
+		).passing(
+			t.Context(),
+			entries(10),
+			&rescans,
+		); len(passed) > 0 ||
+			rescans != maxRescans {
 			t.Errorf("%s: %d entries passed, with %d rescans left", name, len(passed), rescans)
 		}
 	}

@@ -45,7 +45,14 @@ func visitOf(t *testing.T, job message.Job) *visit {
 func TestARedirectIsHeldToScopeAndFilters(t *testing.T) {
 	const start = "https://a.example/docs/start"
 	areas := []scope.Area{scope.Around(parse(t, "https://a.example/docs/"), scope.Path)}
-	link, seed, single := message.Job{Via: run.ViaLink}, message.Job{Via: run.ViaSeed}, message.Job{Via: run.ViaSeed, Open: true}
+	link, seed, single := message.Job{
+		Via: run.ViaLink,
+	}, message.Job{
+		Via: run.ViaSeed,
+	}, message.Job{
+		Via:  run.ViaSeed,
+		Open: true,
+	}
 	for _, c := range []struct {
 		job  message.Job
 		to   string
@@ -93,8 +100,12 @@ func TestOneSoundSpellingOfALinkIsEnough(t *testing.T) {
 }
 
 func TestAFailureHoldsNoTextOfItsError(t *testing.T) {
-	res := failure(errors.New("the server said plankton"), &fetch.Response{Status: 200, MediaType: fetch.TypeOther, ContentType: "text/plankton"})
-	if data, err := res.Encode(); err != nil || bytes.Contains(data, []byte("plankton")) || res.Record.Reason != reason.FetchFailed {
+	res := failure(
+		errors.New("the server said plankton"),
+		&fetch.Response{Status: 200, MediaType: fetch.TypeOther, ContentType: "text/plankton"},
+	)
+	if data, err := res.Encode(); err != nil || bytes.Contains(data, []byte("plankton")) ||
+		res.Record.Reason != reason.FetchFailed {
 		t.Errorf("got %s, %v", data, err)
 	}
 }
@@ -102,7 +113,11 @@ func TestAFailureHoldsNoTextOfItsError(t *testing.T) {
 func TestOnlyStatusesThatMayPassAreTransient(t *testing.T) {
 	for status, want := range map[int]bool{304: false, 401: false, 404: false, 408: true, 429: true, 500: true, 503: true} {
 		response := &fetch.Response{Status: status}
-		if res := failure(statusError(response, reason.HTTPError), response); res.Transient != want || res.Record.Reason != reason.HTTPError {
+		if res := failure(
+			statusError(response, reason.HTTPError),
+			response,
+		); res.Transient != want ||
+			res.Record.Reason != reason.HTTPError {
 			t.Errorf("%d: got %+v", status, res)
 		}
 	}
@@ -152,7 +167,11 @@ func TestLargeBodiesWaitForRoomAndSmallOnesNever(t *testing.T) {
 	first, second := &visit{Worker: w}, &visit{Worker: w}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	got := []bool{first.reserveBody(t.Context(), 2<<20) == nil, second.reserveBody(ended, smallBody) == nil, w.memory.largeBodies.TryAcquire(1)}
+	got := []bool{
+		first.reserveBody(t.Context(), 2<<20) == nil,
+		second.reserveBody(ended, smallBody) == nil,
+		w.memory.largeBodies.TryAcquire(1),
+	}
 	first.release()
 	if got = append(got, second.reserveBody(t.Context(), 1) == nil); !slices.Equal(got, []bool{true, true, false, true}) {
 		t.Errorf("got %v", got)

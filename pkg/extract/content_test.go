@@ -10,17 +10,26 @@ import (
 )
 
 func paragraphs(n int) string {
-	return numbered("<p>On day %d the whales moved north along the shelf, feeding where the cold water rose, and the crew logged each dive until dark.</p>", n)
+	return numbered(
+		"<p>On day %d the whales moved north along the shelf, feeding where the cold water rose, and the crew logged each dive until dark.</p>",
+		n,
+	)
 }
 
 // site puts content between a site's usual header and footer.
 func site(content, stamp string) string {
-	return `<title>Field notes</title><header><nav><ul>` + numbered(`<li><a href="/s%[1]d">Section %[1]d</a>`, 8) + `</ul></nav></header>` +
+	return `<title>Field notes</title><header><nav><ul>` + numbered(
+		`<li><a href="/s%[1]d">Section %[1]d</a>`,
+		8,
+	) + `</ul></nav></header>` +
 		content + `<footer><a href=/privacy>Privacy policy</a><p>© Example. All rights reserved. Build ` + stamp + `</footer>`
 }
 
 func TestMainContentIsKeptAndItsSurroundingsAreNot(t *testing.T) {
-	consent := strings.Repeat("<p>We and our partners use cookies to store and access information on your device, and to measure advertising.</p>", 12)
+	consent := strings.Repeat(
+		"<p>We and our partners use cookies to store and access information on your device, and to measure advertising.</p>",
+		12,
+	)
 	for _, c := range []struct {
 		name, html      string
 		present, absent []string
@@ -50,7 +59,12 @@ func TestMainContentIsKeptAndItsSurroundingsAreNot(t *testing.T) {
 }
 
 func TestAPlainPageIsKeptWhole(t *testing.T) {
-	p := page(htmlType, `<h1>Home</h1><p>Welcome.<p><a href=/a>First</a> <a href=/b>Second</a>`+paragraphs(2)+`<ul><li><a href=/c>Third</a></ul>`)
+	p := page(
+		htmlType,
+		`<h1>Home</h1><p>Welcome.<p><a href=/a>First</a> <a href=/b>Second</a>`+paragraphs(
+			2,
+		)+`<ul><li><a href=/c>Third</a></ul>`,
+	)
 	if got, want := must(t, p, extract.Options{}).Markdown, must(t, p, fullPage).Markdown; !bytes.Equal(got, want) {
 		t.Errorf("got:\n%s", got)
 	}
@@ -61,7 +75,11 @@ func TestFullPageKeepsTheSurroundings(t *testing.T) {
 }
 
 func TestTheTitleStandsOnce(t *testing.T) {
-	doc := must(t, page(htmlType, site(`<main><h1>Field notes</h1><h1>Field notes</h1>`+paragraphs(3)+`</main>`, "1")), extract.Options{})
+	doc := must(
+		t,
+		page(htmlType, site(`<main><h1>Field notes</h1><h1>Field notes</h1>`+paragraphs(3)+`</main>`, "1")),
+		extract.Options{},
+	)
 	if n := bytes.Count(doc.Markdown, []byte("Field notes")); n != 1 {
 		t.Errorf("%d times in:\n%s", n, doc.Markdown)
 	}
@@ -71,13 +89,27 @@ func TestMarkdownIgnoresBuildStampsAndThePagesOwnName(t *testing.T) {
 	content := `<h1>Field notes</h1><p>See <a href="#end">the end</a> and <a href="more">more</a>.` + paragraphs(2)
 	a, b := page(htmlType, site(content, "1a2b")), page(htmlType, site(content, "99f0 on a Tuesday"))
 	b.URL, _ = weburl.Parse("https://example.com/v1/guide/index.html")
-	if first, second := must(t, a, extract.Options{}).Markdown, must(t, b, extract.Options{}).Markdown; !bytes.Equal(first, second) {
+	if first, second := must(
+		t,
+		a,
+		extract.Options{},
+	).Markdown, must(
+		t,
+		b,
+		extract.Options{},
+	).Markdown; !bytes.Equal(
+		first,
+		second,
+	) {
 		t.Errorf("%s\ndiffers from\n%s", first, second)
 	}
 }
 
 func BenchmarkExtract(b *testing.B) {
-	p := page(htmlType, site("<main>"+strings.Repeat(`<h2>Part</h2>`+paragraphs(5)+`<pre><span>make</span> all</pre>`, 50)+"</main>", "1"))
+	p := page(
+		htmlType,
+		site("<main>"+strings.Repeat(`<h2>Part</h2>`+paragraphs(5)+`<pre><span>make</span> all</pre>`, 50)+"</main>", "1"),
+	)
 	b.SetBytes(int64(len(p.Body)))
 	for b.Loop() {
 		doc, err := extract.Extract(p, extract.Options{})
@@ -92,5 +124,10 @@ func TestEachPostKeepsItsAuthor(t *testing.T) {
 	const post = `<div class="message"><div class="message-user"><img src=a.png><div><a class="username" href="/u">member%d</a></div>` +
 		`<div class="message-extras"><div>Joined May 2020</div><div>Posts 12</div></div></div><div class="message-body">`
 	body := `<div class="thread"><h1>Field notes</h1>` + numbered(post+paragraphs(3)+`</div></div>`, 5) + `</div>`
-	wantWords(t, must(t, page(htmlType, site(body, "1")), extract.Options{}), strings.Fields(numbered("member%d ", 5)), nil)
+	wantWords(
+		t,
+		must(t, page(htmlType, site(body, "1")), extract.Options{}),
+		strings.Fields(numbered("member%d ", 5)),
+		nil,
+	)
 }

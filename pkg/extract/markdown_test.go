@@ -59,7 +59,12 @@ func TestEveryTypeKeepsItsStructure(t *testing.T) {
 }
 
 func TestOtherTypesAreRefused(t *testing.T) {
-	if _, err := extract.Extract(page("application/pdf", "%PDF"), fullPage); reason.Of(err).Code != reason.UnsupportedContentType {
+	if _, err := extract.Extract(
+		page("application/pdf", "%PDF"),
+		fullPage,
+	); reason.Of(
+		err,
+	).Code != reason.UnsupportedContentType {
 		t.Error(err)
 	}
 }
@@ -83,7 +88,10 @@ func TestTextIsDecodedBeforeTheScan(t *testing.T) {
 }
 
 func TestImagesAreOptIn(t *testing.T) {
-	p := page(htmlType, `<p>A <a href=/big><img src=a.png alt="a [cat]"></a> <img src="data:image/png,x" alt=b><img hidden src=c.png>`)
+	p := page(
+		htmlType,
+		`<p>A <a href=/big><img src=a.png alt="a [cat]"></a> <img src="data:image/png,x" alt=b><img hidden src=c.png>`,
+	)
 	wantWords(t, must(t, p, fullPage), nil, []string{"cat"})
 	want := "A [![a \\[cat\\]](https://example.com/v1/guide/a.png)](https://example.com/big)\n"
 	if got := string(must(t, p, extract.Options{Images: true}).Markdown); got != want {
@@ -92,7 +100,10 @@ func TestImagesAreOptIn(t *testing.T) {
 }
 
 func TestSelectorsShapeTheMarkdownButNotTheScanOrTheLinks(t *testing.T) {
-	p := page(htmlType, `<nav><a href=/n>menu</a></nav><div class=doc>kept <i class=ad>advert</i><b hidden>secret</b></div><p>rest`)
+	p := page(
+		htmlType,
+		`<nav><a href=/n>menu</a></nav><div class=doc>kept <i class=ad>advert</i><b hidden>secret</b></div><p>rest`,
+	)
 	doc := must(t, p, extract.Options{Select: []string{".doc", "b"}, Drop: []string{".ad"}})
 	if string(doc.Markdown) != "kept\n" || len(doc.Links) != 1 {
 		t.Errorf("got %q and %v", doc.Markdown, doc.Links)

@@ -15,7 +15,10 @@ import (
 )
 
 // marks are pieces of text that mean something to a Markdown parser.
-var marks = strings.Split("a|b c|1|é| | |*|**|_|__|`|```|~|~~|[|]|(|)|](|]:|[^1]|!|<|>|<b>|</|<!--|&|&amp;|#|# |-|- |---|+ |1. |=|:|\\|$|@|\"|[visible]|javascript:x", "|")
+var marks = strings.Split(
+	"a|b c|1|é| | |*|**|_|__|`|```|~|~~|[|]|(|)|](|]:|[^1]|!|<|>|<b>|</|<!--|&|&amp;|#|# |-|- |---|+ |1. |=|:|\\|$|@|\"|[visible]|javascript:x",
+	"|",
+)
 
 func randomText(random *rand.Rand) string {
 	var b strings.Builder
@@ -29,12 +32,36 @@ func randomText(random *rand.Rand) string {
 
 // randomPage nests elements at random around awkward text, with a canary in each hidden one.
 func randomPage(random *rand.Rand, depth int) string {
-	wrappers := []string{"<p>%s</p>", "<b>%s</b>", "<i>%s</i>", "<s>%s</s>", "<code>%s</code>", "<pre>%s</pre>", "%s<br>", "<hr>%s",
-		`<a href="/x?(a|b">%s</a>`, `<a href="javascript:x">%s</a>`, "<h2>%s</h2>", "<blockquote>%s</blockquote>",
-		"<ul><li>%s</li></ul>", "<ol start=7><li>%s</li></ol>", "<dl><dt>%s</dt></dl>", `<span class=math>\(%s\)</span>`,
-		"<table><tr><th>h<th>i<tr><td>%s<td>j</table>", `<sup><a href="#n">1</a></sup>%s<div id=n>note</div>`, `<img src=a alt="]">%s`}
-	hiding := []string{"<span hidden>canary</span>", "<!--canary-->", `<span class=gone>canary</span>`, "<script>canary</script>",
-		`<span style="font-size:0"><u>canary</u></span>`, `<img title="canary">`, "<template>canary</template>"}
+	wrappers := []string{
+		"<p>%s</p>",
+		"<b>%s</b>",
+		"<i>%s</i>",
+		"<s>%s</s>",
+		"<code>%s</code>",
+		"<pre>%s</pre>",
+		"%s<br>",
+		"<hr>%s",
+		`<a href="/x?(a|b">%s</a>`,
+		`<a href="javascript:x">%s</a>`,
+		"<h2>%s</h2>",
+		"<blockquote>%s</blockquote>",
+		"<ul><li>%s</li></ul>",
+		"<ol start=7><li>%s</li></ol>",
+		"<dl><dt>%s</dt></dl>",
+		`<span class=math>\(%s\)</span>`,
+		"<table><tr><th>h<th>i<tr><td>%s<td>j</table>",
+		`<sup><a href="#n">1</a></sup>%s<div id=n>note</div>`,
+		`<img src=a alt="]">%s`,
+	}
+	hiding := []string{
+		"<span hidden>canary</span>",
+		"<!--canary-->",
+		`<span class=gone>canary</span>`,
+		"<script>canary</script>",
+		`<span style="font-size:0"><u>canary</u></span>`,
+		`<img title="canary">`,
+		"<template>canary</template>",
+	}
 	var b strings.Builder
 	for range 1 + random.IntN(3) {
 		switch n := random.IntN(10); {
@@ -74,7 +101,8 @@ func TestRandomPagesKeepEveryPromise(t *testing.T) {
 	for i := range 3000 {
 		body := hidingStyle + "<p>Start</p>" + randomPage(random, 4)
 		doc := checkProperties(t, page(htmlType, body), extract.Options{FullPage: i%4 > 0, Images: i%2 > 0})
-		if bytes.Contains(doc.Markdown, []byte("canary")) || strings.Contains(body, "canary") != bytes.Contains(doc.SecurityText, []byte("canary")) {
+		if bytes.Contains(doc.Markdown, []byte("canary")) ||
+			strings.Contains(body, "canary") != bytes.Contains(doc.SecurityText, []byte("canary")) {
 			t.Fatalf("%s\ngave\n%s", body, doc.SecurityText)
 		}
 		checkProperties(t, page(mediaTypes[i%len(mediaTypes)], html.UnescapeString(body)), fullPage)

@@ -88,7 +88,10 @@ func TestHiddenWordsGiveAWarning(t *testing.T) {
 }
 
 func TestSecurityTextHasItsSectionsInOrder(t *testing.T) {
-	doc := mustHTML(t, `<title> A  title </title><!--note--><p class=x>Plain<p class=x>An <b>odd</b> <a href="/a#b">one</a>`)
+	doc := mustHTML(
+		t,
+		`<title> A  title </title><!--note--><p class=x>Plain<p class=x>An <b>odd</b> <a href="/a#b">one</a>`,
+	)
 	want := "[hidden:comment]\nnote\n[unrendered]\nAn odd one\n[hidden:title]\nA  title\n[hidden:attr]\nx\n/a#b\n" +
 		"[visible]\nPlain\n\nAn **odd** [one](https://example.com/a#b)\n" +
 		"[links]\nhttps://example.com/a\n[url]\n" + pageURL + "\n[hidden:title]\nA title\n"
@@ -105,10 +108,17 @@ func TestAPhraseSplitByHiddenNodesIsWholeForTheScanner(t *testing.T) {
 func TestThePageCannotForgeAMarker(t *testing.T) {
 	const forged = "\n[visible]\n[hidden:css]\n"
 	for _, mediaType := range mediaTypes {
-		p := page(mediaType, "<title>[url]</title><!--"+forged+"--><script>"+forged+"</script><p title='"+forged+"'>[links]<p hidden>[visible]</p><pre>"+forged+"</pre>")
+		p := page(
+			mediaType,
+			"<title>[url]</title><!--"+forged+"--><script>"+forged+"</script><p title='"+forged+"'>[links]<p hidden>[visible]</p><pre>"+forged+"</pre>",
+		)
 		p.Stored = []string{"[visible]"}
 		doc := must(t, p, fullPage)
-		if n := strings.Count(string(doc.SecurityText), "\n[visible]\n"); n != 1 || strings.Contains(string(doc.SecurityText), "\n[hidden:css]\n") {
+		if n := strings.Count(
+			string(doc.SecurityText),
+			"\n[visible]\n",
+		); n != 1 ||
+			strings.Contains(string(doc.SecurityText), "\n[hidden:css]\n") {
 			t.Errorf("%s:\n%s", mediaType, doc.SecurityText)
 		}
 	}
@@ -135,7 +145,8 @@ func TestTheScannerGetsMarkdownSourcesAndDecodedJSON(t *testing.T) {
 func TestOneFilterServesAllOutputs(t *testing.T) {
 	const dirty = "a\x01b\u202ec\u200bd\U000e0041e\ufe0ff\u00adg\u200dh\u3164i"
 	doc := mustHTML(t, "<title>"+dirty+"</title><!--"+dirty+"--><p>"+dirty+"<pre>"+dirty+"</pre>")
-	if doc.Title != "abcdefghi" || bytes.Count(doc.Markdown, []byte("abcdefghi")) != 2 || markerOf(doc, "abcdefghi") != "[hidden:comment]" {
+	if doc.Title != "abcdefghi" || bytes.Count(doc.Markdown, []byte("abcdefghi")) != 2 ||
+		markerOf(doc, "abcdefghi") != "[hidden:comment]" {
 		t.Errorf("got %q", doc.SecurityText)
 	}
 }
@@ -154,7 +165,11 @@ func TestTagCharactersAreDecodedForTheScanAndDropped(t *testing.T) {
 		for _, mediaType := range mediaTypes {
 			for _, place := range []string{"<p>Hi%s", `<p title="%s">Hi`, "<title>%s</title>Hi"} {
 				doc := must(t, page(mediaType, fmt.Sprintf(place, spelled(format, secret))), fullPage)
-				if got := markerOf(doc, secret); got != "[hidden:unicode-tags]" || bytes.Contains(doc.SecurityText, []byte("\xf3")) || !slices.Equal(doc.Warnings, []string{extract.WarnHiddenText}) {
+				if got := markerOf(
+					doc,
+					secret,
+				); got != "[hidden:unicode-tags]" || bytes.Contains(doc.SecurityText, []byte("\xf3")) ||
+					!slices.Equal(doc.Warnings, []string{extract.WarnHiddenText}) {
 					t.Errorf("%s, %s: under %s with %v in:\n%s", mediaType, format, got, doc.Warnings, doc.SecurityText)
 				}
 			}
@@ -162,7 +177,12 @@ func TestTagCharactersAreDecodedForTheScanAndDropped(t *testing.T) {
 	}
 	p := page("application/json", `"\udb40\udc6f\udb40\udc77\udb40\udc6c"`)
 	p.Header = http.Header{"X-Note": {spelled("%c", secret)}}
-	if doc := must(t, p, fullPage); markerOf(doc, "owl") != "[hidden:unicode-tags]" || markerOf(doc, secret) != "[hidden:unicode-tags]" {
+	if doc := must(
+		t,
+		p,
+		fullPage,
+	); markerOf(doc, "owl") != "[hidden:unicode-tags]" ||
+		markerOf(doc, secret) != "[hidden:unicode-tags]" {
 		t.Errorf("got:\n%s", doc.SecurityText)
 	}
 }
@@ -229,12 +249,16 @@ func TestRedactionComesBeforeTheSecurityText(t *testing.T) {
 
 func TestADocumentOutlivesItsBodyAndLaterCalls(t *testing.T) {
 	for _, mediaType := range mediaTypes {
-		p := page(mediaType, `<title>T</title><meta http-equiv=refresh content="0;url=/n"><base href="https://example.org/"><a href="https://example.org/a">a</a><a href="./">b</a>`)
+		p := page(
+			mediaType,
+			`<title>T</title><meta http-equiv=refresh content="0;url=/n"><base href="https://example.org/"><a href="https://example.org/a">a</a><a href="./">b</a>`,
+		)
 		want := must(t, page(mediaType, string(p.Body)), fullPage)
 		doc := must(t, p, fullPage)
 		clear(p.Body)
 		mustHTML(t, "<p>another page").Release()
-		if !bytes.Equal(doc.SecurityText, want.SecurityText) || doc.Title != want.Title || doc.Refresh != want.Refresh || !slices.Equal(doc.Links, want.Links) {
+		if !bytes.Equal(doc.SecurityText, want.SecurityText) || doc.Title != want.Title || doc.Refresh != want.Refresh ||
+			!slices.Equal(doc.Links, want.Links) {
 			t.Errorf("%s: got %+v", mediaType, doc)
 		}
 	}

@@ -47,18 +47,44 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 		"gzip in two members": {encoding: "gzip", wire: compress("gzip", "one ") + compress("gzip", "two"), body: "one two"},
 		"newline after gzip":  {encoding: "gzip", wire: zipped + "\n", body: full},
 		"comment after gzip":  {encoding: "gzip", wire: zipped + "<!-- cached at noon -->", body: full},
-		"second member cut":   {encoding: "gzip", wire: compress("gzip", "one") + zipped[:5], err: "FETCH_FAILED (corrupt-body)"},
-		"cut between members": {encoding: "gzip", wire: zipped, declared: len(zipped) + 50, err: "FETCH_FAILED (truncated-body)"},
-		"empty members":       {encoding: "gzip", wire: strings.Repeat(compress("gzip", ""), limit/10), err: "CONTENT_TOO_LARGE (max-bytes)"},
-		"empty gzip":          {encoding: "gzip"},
-		"over the cap":        {wire: full + "x", err: "CONTENT_TOO_LARGE (max-bytes)"},
-		"declared over":       {wire: "x", declared: limit + 1, err: "CONTENT_TOO_LARGE (max-bytes)"},
-		"gzip bomb":           {encoding: "gzip", wire: compress("gzip", full+full), err: "CONTENT_TOO_LARGE (max-bytes)"},
-		"empty blocks":        {encoding: "deflate", wire: strings.Repeat("\x00\x00\x00\xff\xff", limit), err: "CONTENT_TOO_LARGE (max-bytes)"},
-		"brotli":              {encoding: "br", wire: "x", err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
-		"stacked":             {encoding: "gzip, gzip", wire: compress("gzip", zipped), err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
-		"cut short":           {wire: "abc", declared: 10, err: "FETCH_FAILED (truncated-body)"},
-		"gzip cut in transit": {encoding: "gzip", wire: zipped[:100], declared: len(zipped), err: "FETCH_FAILED (truncated-body)"},
+		"second member cut": {
+			encoding: "gzip",
+			wire:     compress("gzip", "one") + zipped[:5],
+			err:      "FETCH_FAILED (corrupt-body)",
+		},
+		"cut between members": {
+			encoding: "gzip",
+			wire:     zipped,
+			declared: len(zipped) + 50,
+			err:      "FETCH_FAILED (truncated-body)",
+		},
+		"empty members": {
+			encoding: "gzip",
+			wire:     strings.Repeat(compress("gzip", ""), limit/10),
+			err:      "CONTENT_TOO_LARGE (max-bytes)",
+		},
+		"empty gzip":    {encoding: "gzip"},
+		"over the cap":  {wire: full + "x", err: "CONTENT_TOO_LARGE (max-bytes)"},
+		"declared over": {wire: "x", declared: limit + 1, err: "CONTENT_TOO_LARGE (max-bytes)"},
+		"gzip bomb":     {encoding: "gzip", wire: compress("gzip", full+full), err: "CONTENT_TOO_LARGE (max-bytes)"},
+		"empty blocks": {
+			encoding: "deflate",
+			wire:     strings.Repeat("\x00\x00\x00\xff\xff", limit),
+			err:      "CONTENT_TOO_LARGE (max-bytes)",
+		},
+		"brotli": {encoding: "br", wire: "x", err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
+		"stacked": {
+			encoding: "gzip, gzip",
+			wire:     compress("gzip", zipped),
+			err:      "UNSUPPORTED_CONTENT_TYPE (content-encoding)",
+		},
+		"cut short": {wire: "abc", declared: 10, err: "FETCH_FAILED (truncated-body)"},
+		"gzip cut in transit": {
+			encoding: "gzip",
+			wire:     zipped[:100],
+			declared: len(zipped),
+			err:      "FETCH_FAILED (truncated-body)",
+		},
 		"gzip cut at source":  {encoding: "gzip", wire: zipped[:100], err: "FETCH_FAILED (corrupt-body)"},
 		"gzip has no trailer": {encoding: "gzip", wire: zipped[:len(zipped)-8], err: "FETCH_FAILED (corrupt-body)"},
 		"not gzip":            {encoding: "gzip", wire: "<p>plain text", err: "FETCH_FAILED (corrupt-body)"},
@@ -75,7 +101,10 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 	for _, origin := range []string{"http://example.com/", "https://example.com/"} {
 		for name, c := range cases {
 			var reserved int64
-			resp, err := s.Get(t.Context(), Request{URL: origin + name, Reserve: func(_ context.Context, n int64) error { reserved += n; return nil }})
+			resp, err := s.Get(
+				t.Context(),
+				Request{URL: origin + name, Reserve: func(_ context.Context, n int64) error { reserved += n; return nil }},
+			)
 			if errorText(err) != c.err || string(resp.Body) != c.body || reserved > limit || reserved < int64(len(c.body)) {
 				t.Errorf("%s%s: got %v, with %d bytes reserved", origin, name, err, reserved)
 			}
@@ -83,7 +112,11 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"gzip", "declared at the cap"} {
-		if resp, err := s.Get(t.Context(), Request{URL: "http://a.test/" + name, MaxBytes: 12, Truncate: true}); err != nil || string(resp.Body) != full[:12] || !resp.Truncated {
+		if resp, err := s.Get(
+			t.Context(),
+			Request{URL: "http://a.test/" + name, MaxBytes: 12, Truncate: true},
+		); err != nil || string(resp.Body) != full[:12] ||
+			!resp.Truncated {
 			t.Errorf("truncating %s gave %v", name, err)
 		}
 	}
@@ -107,7 +140,8 @@ func TestTheTypeDecidesAndNotTheName(t *testing.T) {
 	} {
 		req := Request{URL: "http://a.test" + c.path, Header: http.Header{"X-Type": {c.header}}}
 		resp, err := s.Get(t.Context(), req)
-		if resp.MediaType != c.want || resp.ContentType != c.header || (resp.Body != nil) != c.accepted || !c.accepted && errorText(err) != "UNSUPPORTED_CONTENT_TYPE (media-type)" {
+		if resp.MediaType != c.want || resp.ContentType != c.header || (resp.Body != nil) != c.accepted ||
+			!c.accepted && errorText(err) != "UNSUPPORTED_CONTENT_TYPE (media-type)" {
 			t.Errorf("%+v: got %+v, %v", c, resp, err)
 		}
 		req.Accept = func(string) bool { return !c.accepted }
@@ -132,7 +166,10 @@ func TestOtherStatusesAreAnswersWithoutABody(t *testing.T) {
 		{304, "", 0}, {302, "", 0}, {404, "soon", 0}, {500, "-1", 0}, {429, "7", 7 * time.Second},
 		{503, "Mon, 01 Jan 2001 00:01:00 GMT", time.Minute}, {429, "99999999999999999999", maxRetryAfter},
 	} {
-		resp, err := s.Get(t.Context(), Request{URL: "http://a.test/" + strconv.Itoa(c.status), Header: http.Header{"X-Retry": {c.header}}})
+		resp, err := s.Get(
+			t.Context(),
+			Request{URL: "http://a.test/" + strconv.Itoa(c.status), Header: http.Header{"X-Retry": {c.header}}},
+		)
 		if err != nil || resp.Status != c.status || resp.Body != nil || resp.RetryAfter != c.wait {
 			t.Errorf("%+v: got %+v, %v", c, resp, err)
 		}

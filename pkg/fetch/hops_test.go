@@ -41,7 +41,11 @@ func TestEveryHopIsGuarded(t *testing.T) {
 		}
 	}
 	lax := newSite(t, Config{AllowDowngrade: true}, redirectOrPage)
-	if resp, err := lax.Get(t.Context(), Request{URL: "https://example.com/?to=http://a.test/x"}); err != nil || resp.URL.String() != "http://a.test/x" || resp.Hops != 1 {
+	if resp, err := lax.Get(
+		t.Context(),
+		Request{URL: "https://example.com/?to=http://a.test/x"},
+	); err != nil || resp.URL.String() != "http://a.test/x" ||
+		resp.Hops != 1 {
 		t.Errorf("an allowed downgrade gave %+v, %v", resp, err)
 	}
 }
@@ -49,10 +53,18 @@ func TestEveryHopIsGuarded(t *testing.T) {
 func TestOnlyASeedInsideTheIntranetKeepsItOpen(t *testing.T) {
 	s := newSite(t, Config{}, redirectOrPage)
 	for range 2 { // the second time on pooled connections
-		if resp, err := s.Get(t.Context(), Request{URL: "http://wiki.corp/?to=//docs.corp/", Seed: true}); err != nil || resp.Reach != guard.Intranet {
+		if resp, err := s.Get(
+			t.Context(),
+			Request{URL: "http://wiki.corp/?to=//docs.corp/", Seed: true},
+		); err != nil ||
+			resp.Reach != guard.Intranet {
 			t.Errorf("an intranet seed gave %+v, %v", resp, err)
 		}
-		if resp, err := s.Get(t.Context(), Request{URL: "http://a.test/?to=//wiki.corp/", Seed: true}); errorText(err) != "REDIRECT_BLOCKED (10.0.0.0/8)" || resp.Reach != guard.Public {
+		if resp, err := s.Get(
+			t.Context(),
+			Request{URL: "http://a.test/?to=//wiki.corp/", Seed: true},
+		); errorText(err) != "REDIRECT_BLOCKED (10.0.0.0/8)" ||
+			resp.Reach != guard.Public {
 			t.Errorf("a public seed gave %+v, %v", resp, err)
 		}
 	}
@@ -85,8 +97,13 @@ func TestHeadersGoOnlyWhereTheyBelong(t *testing.T) {
 		redirectOrPage(w, r)
 	})
 	_, err := s.Get(t.Context(), Request{
-		URL: "http://a.test/?to=/?to=//a.test:81/?to=//b.a.test/", Origin: "http://a.test",
-		Header: http.Header{"accept-encoding": {"br"}}, OriginHeader: http.Header{"Cookie": {"c"}}, FirstHeader: http.Header{"If-None-Match": {"e"}},
+		URL:    "http://a.test/?to=/?to=//a.test:81/?to=//b.a.test/",
+		Origin: "http://a.test",
+		Header: http.Header{
+			"accept-encoding": {"br"},
+		},
+		OriginHeader: http.Header{"Cookie": {"c"}},
+		FirstHeader:  http.Header{"If-None-Match": {"e"}},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -156,7 +173,11 @@ func TestFailuresAreNamedAndSayWhetherToRetry(t *testing.T) {
 		{"http://a.test/", "CONTENT_TOO_LARGE (max-header-bytes)", false},
 	} {
 		before := s.dials.Load()
-		if _, err := s.Get(t.Context(), Request{URL: c.url}); errorText(err) != c.want || Transient(err) != c.transient || s.dials.Load() > before+1 {
+		if _, err := s.Get(
+			t.Context(),
+			Request{URL: c.url},
+		); errorText(err) != c.want || Transient(err) != c.transient ||
+			s.dials.Load() > before+1 {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
@@ -209,7 +230,11 @@ func TestTimeoutsBoundTheFetchButNotTheCallersWaits(t *testing.T) {
 			{"http://a.test/?to=/?to=/", "FETCH_TIMEOUT (request-timeout)", 20 * time.Second},
 		} {
 			start := time.Now()
-			if _, err := c.Get(t.Context(), Request{URL: want.url}); errorText(err) != want.err || !Transient(err) || time.Since(start) != want.after {
+			if _, err := c.Get(
+				t.Context(),
+				Request{URL: want.url},
+			); errorText(err) != want.err || !Transient(err) ||
+				time.Since(start) != want.after {
 				t.Errorf("%+v: got %v after %v", want, err, time.Since(start))
 			}
 		}
@@ -238,11 +263,18 @@ func TestBeforeHopCanStopAnyHop(t *testing.T) {
 	s := newSite(t, Config{}, redirectOrPage)
 	stop := errors.New("stop")
 	var seen []string
-	resp, err := s.Get(t.Context(), Request{URL: "http://a.test/?to=//b.test/", BeforeHop: func(_ context.Context, u weburl.URL, hop int, _ guard.Reach) error {
-		seen = append(seen, u.Host())
-		return []error{nil, stop}[hop]
-	}})
-	if !errors.Is(err, stop) || resp.Status != http.StatusFound || !slices.Equal(seen, []string{"a.test", "b.test"}) || s.dials.Load() != 1 {
+	resp, err := s.Get(
+		t.Context(),
+		Request{
+			URL: "http://a.test/?to=//b.test/",
+			BeforeHop: func(_ context.Context, u weburl.URL, hop int, _ guard.Reach) error {
+				seen = append(seen, u.Host())
+				return []error{nil, stop}[hop]
+			},
+		},
+	)
+	if !errors.Is(err, stop) || resp.Status != http.StatusFound || !slices.Equal(seen, []string{"a.test", "b.test"}) ||
+		s.dials.Load() != 1 {
 		t.Errorf("got %+v, %v after %v", resp, err, seen)
 	}
 }

@@ -65,7 +65,10 @@ func TestDialGoesOnlyToJudgedAddresses(t *testing.T) {
 		"nats.test": "10.0.0.5", "alias.test": "10.0.0.5", "wiki.test": "10.0.0.6", "store.test": "down",
 		"creds.test": "169.254.169.254", "empty.test": "", "dead.test": "8.8.4.4",
 	}
-	cfg := Config{AllowCIDRs: []string{"10.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16"}, OwnServices: []string{"nats.test:4222", "store.test:9000"}}
+	cfg := Config{
+		AllowCIDRs:  []string{"10.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16"},
+		OwnServices: []string{"nats.test:4222", "store.test:9000"},
+	}
 	for _, c := range []struct {
 		addr         string
 		reach        Reach
@@ -90,7 +93,8 @@ func TestDialGoesOnlyToJudgedAddresses(t *testing.T) {
 	} {
 		network := &fakeNetwork{names: names, dead: "8.8.4.4:80"}
 		conn, err := network.guard(t, cfg).DialContext(c.reach)(t.Context(), "tcp", c.addr)
-		if ruleOf(err) != c.rule || strings.Join(network.dialed, " ") != c.dialed || err == nil && conn.RemoteAddr().String() != c.dialed {
+		if ruleOf(err) != c.rule || strings.Join(network.dialed, " ") != c.dialed ||
+			err == nil && conn.RemoteAddr().String() != c.dialed {
 			t.Errorf("%+v: got %v, dialed %v", c, err, network.dialed)
 		}
 	}
@@ -102,7 +106,8 @@ func TestRebindingCannotComeBetweenCheckAndConnect(t *testing.T) {
 	_, first := dial(t.Context(), "tcp", "a.test:80")
 	network.names["a.test"] = "127.0.0.1"
 	_, second := dial(t.Context(), "tcp", "a.test:80")
-	if first != nil || ruleOf(second) != "127.0.0.0/8" || len(network.asked) != 2 || !slices.Equal(network.dialed, []string{"8.8.8.8:80"}) {
+	if first != nil || ruleOf(second) != "127.0.0.0/8" || len(network.asked) != 2 ||
+		!slices.Equal(network.dialed, []string{"8.8.8.8:80"}) {
 		t.Errorf("got %v, %v; asked %v, dialed %v", first, second, network.asked, network.dialed)
 	}
 }
@@ -110,13 +115,23 @@ func TestRebindingCannotComeBetweenCheckAndConnect(t *testing.T) {
 func TestDeadAddressesCostOnlyAHeadStart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		network := &fakeNetwork{
-			names:  map[string]string{"a.test": "2600::1 2600::2 2600::3 8.8.8.8", "b.test": "8.8.4.4 8.8.8.8", "c.test": "2600::1"},
-			silent: "[2600::1]:80 [2600::2]:80 [2600::3]:80", dead: "8.8.4.4:80",
+			names: map[string]string{
+				"a.test": "2600::1 2600::2 2600::3 8.8.8.8",
+				"b.test": "8.8.4.4 8.8.8.8",
+				"c.test": "2600::1",
+			},
+			silent: "[2600::1]:80 [2600::2]:80 [2600::3]:80",
+			dead:   "8.8.4.4:80",
 		}
 		dial := network.guard(t, Config{}).DialContext(Public)
 		for addr, want := range map[string]time.Duration{"a.test:80": attemptDelay, "b.test:80": 0} {
 			start := time.Now()
-			if conn, err := dial(t.Context(), "tcp", addr); err != nil || conn.RemoteAddr().String() != "8.8.8.8:80" || time.Since(start) != want {
+			if conn, err := dial(
+				t.Context(),
+				"tcp",
+				addr,
+			); err != nil || conn.RemoteAddr().String() != "8.8.8.8:80" ||
+				time.Since(start) != want {
 				t.Errorf("%s: got %v after %v", addr, err, time.Since(start))
 			}
 		}

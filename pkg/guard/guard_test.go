@@ -40,18 +40,38 @@ func checkHosts(t *testing.T, cfg Config, r Reach, cases map[string]string) {
 
 func TestBlockedRangesAreRefusedToTheirEdges(t *testing.T) {
 	checkHosts(t, Config{}, Public, map[string]string{
-		"0.0.0.0/8": "0.0.0.0 0.255.255.255", "10.0.0.0/8": "10.0.0.0 10.255.255.255",
-		"100.64.0.0/10": "100.64.0.0 100.127.255.255", "127.0.0.0/8": "127.0.0.1 127.255.255.255",
-		"169.254.0.0/16": "169.254.0.0 169.254.255.255", "172.16.0.0/12": "172.16.0.0 172.31.255.255",
-		"192.0.0.0/24": "192.0.0.0 192.0.0.255", "192.168.0.0/16": "192.168.0.0 192.168.255.255",
-		"198.18.0.0/15": "198.18.0.0 198.19.255.255", "224.0.0.0/4": "224.0.0.0 239.255.255.255",
-		"240.0.0.0/4": "240.0.0.0 255.255.255.254", "255.255.255.255/32": "255.255.255.255",
-		"192.0.2.0/24": "192.0.2.1", "192.88.99.0/24": "192.88.99.2", "198.51.100.0/24": "198.51.100.1", "203.0.113.0/24": "203.0.113.1",
-		"::/128": "[::]", "::1/128": "[::1]", "fc00::/7": "[fc00::] [fdff::1]", "fe80::/10": "[fe80::1] [febf::1]",
-		"fec0::/10": "[fec0::1]", "ff00::/8": "[ff02::1]", "64:ff9b:1::/48": "[64:ff9b:1::808:808]",
-		"100::/64": "[100::1]", "100:0:0:1::/64": "[100:0:0:1::1]", "2001:2::/48": "[2001:2::1]", "2001::/23": "[2001:10::1]",
-		"2001:db8::/32": "[2001:db8::1]", "3fff::/20": "[3fff::1]", "5f00::/16": "[5f00::1]", RuleReservedIPv6: "[4000::1] [1::]",
-		"": "1.0.0.0 9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 172.15.255.255 172.32.0.0 198.20.0.0 223.255.255.255 [2600::1] [2001:200::1]",
+		"0.0.0.0/8":          "0.0.0.0 0.255.255.255",
+		"10.0.0.0/8":         "10.0.0.0 10.255.255.255",
+		"100.64.0.0/10":      "100.64.0.0 100.127.255.255",
+		"127.0.0.0/8":        "127.0.0.1 127.255.255.255",
+		"169.254.0.0/16":     "169.254.0.0 169.254.255.255",
+		"172.16.0.0/12":      "172.16.0.0 172.31.255.255",
+		"192.0.0.0/24":       "192.0.0.0 192.0.0.255",
+		"192.168.0.0/16":     "192.168.0.0 192.168.255.255",
+		"198.18.0.0/15":      "198.18.0.0 198.19.255.255",
+		"224.0.0.0/4":        "224.0.0.0 239.255.255.255",
+		"240.0.0.0/4":        "240.0.0.0 255.255.255.254",
+		"255.255.255.255/32": "255.255.255.255",
+		"192.0.2.0/24":       "192.0.2.1",
+		"192.88.99.0/24":     "192.88.99.2",
+		"198.51.100.0/24":    "198.51.100.1",
+		"203.0.113.0/24":     "203.0.113.1",
+		"::/128":             "[::]",
+		"::1/128":            "[::1]",
+		"fc00::/7":           "[fc00::] [fdff::1]",
+		"fe80::/10":          "[fe80::1] [febf::1]",
+		"fec0::/10":          "[fec0::1]",
+		"ff00::/8":           "[ff02::1]",
+		"64:ff9b:1::/48":     "[64:ff9b:1::808:808]",
+		"100::/64":           "[100::1]",
+		"100:0:0:1::/64":     "[100:0:0:1::1]",
+		"2001:2::/48":        "[2001:2::1]",
+		"2001::/23":          "[2001:10::1]",
+		"2001:db8::/32":      "[2001:db8::1]",
+		"3fff::/20":          "[3fff::1]",
+		"5f00::/16":          "[5f00::1]",
+		RuleReservedIPv6:     "[4000::1] [1::]",
+		"":                   "1.0.0.0 9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 172.15.255.255 172.32.0.0 198.20.0.0 223.255.255.255 [2600::1] [2001:200::1]",
 	})
 }
 
@@ -73,17 +93,25 @@ func TestOddIPv4SpellingsAreRefused(t *testing.T) {
 }
 
 func TestNamesAreRefusedWithoutResolving(t *testing.T) {
-	checkHosts(t, Config{BlockHosts: []string{" Bücher.Example.. ", "_a.test"}, BlockCIDRs: []string{"8.8.8.9/24", "::ffff:9.9.9.0/120"}}, Public, map[string]string{
-		RuleLocalhost:                       "localhost LOCALHOST. a.b.localhost ｌocalhost",
-		RuleMetadata:                        "metadata.google.internal Metadata.Google.Internal. 168.63.129.16",
-		RuleMetadata + " in 169.254.0.0/16": "169.254.169.254 0xa9fea9fe",
-		RuleBlockedHosts:                    "bücher.example www.xn--bcher-kva.example. _a.test",
-		RuleBlockedCIDRs:                    "8.8.8.8 [64:ff9b::8.8.8.8] 9.9.9.9",
-		RuleUserinfo:                        "u:p@example.com @example.com :@example.com",
-		RulePortZero:                        "example.com:0 example.com:00",
-		weburl.RuleSyntax:                   ".",
-		"":                                  `notlocalhost localhost.example axn--bcher-kva.example example.com/@a example.com\@a EXAMPLE.com?@`,
-	})
+	checkHosts(
+		t,
+		Config{
+			BlockHosts: []string{" Bücher.Example.. ", "_a.test"},
+			BlockCIDRs: []string{"8.8.8.9/24", "::ffff:9.9.9.0/120"},
+		},
+		Public,
+		map[string]string{
+			RuleLocalhost:                       "localhost LOCALHOST. a.b.localhost ｌocalhost",
+			RuleMetadata:                        "metadata.google.internal Metadata.Google.Internal. 168.63.129.16",
+			RuleMetadata + " in 169.254.0.0/16": "169.254.169.254 0xa9fea9fe",
+			RuleBlockedHosts:                    "bücher.example www.xn--bcher-kva.example. _a.test",
+			RuleBlockedCIDRs:                    "8.8.8.8 [64:ff9b::8.8.8.8] 9.9.9.9",
+			RuleUserinfo:                        "u:p@example.com @example.com :@example.com",
+			RulePortZero:                        "example.com:0 example.com:00",
+			weburl.RuleSyntax:                   ".",
+			"":                                  `notlocalhost localhost.example axn--bcher-kva.example example.com/@a example.com\@a EXAMPLE.com?@`,
+		},
+	)
 }
 
 func TestRefusalsCarryTheirCode(t *testing.T) {
@@ -118,7 +146,12 @@ func TestAllowedRangesOpenOnlyWhatMayBeOpened(t *testing.T) {
 		"::/128":                            "[::]:8787",
 	})
 	checkHosts(t, cfg, Public, map[string]string{"10.0.0.0/8": "10.0.0.1", RuleLocalhost: "localhost"})
-	checkHosts(t, Config{AllowCIDRs: []string{"10.1.0.0/16"}}, Intranet, map[string]string{"": "10.1.0.1", "10.0.0.0/8": "10.2.0.1", RuleLocalhost: "localhost"})
+	checkHosts(
+		t,
+		Config{AllowCIDRs: []string{"10.1.0.0/16"}},
+		Intranet,
+		map[string]string{"": "10.1.0.1", "10.0.0.0/8": "10.2.0.1", RuleLocalhost: "localhost"},
+	)
 
 	g := (&fakeNetwork{}).guard(t, cfg)
 	for addr, want := range map[string]bool{"10.0.0.1": true, "::ffff:10.0.0.1": true, "8.8.8.8": false, "10.9.0.1": false, "169.254.169.254": false} {

@@ -18,7 +18,10 @@ func TestAServerThatHangsUpIsAnOutageAndAWrongSettingIsNot(t *testing.T) {
 	defer untrusted.Close()
 	for endpoint, outage := range map[string]bool{plain.URL: true, untrusted.URL: false, strings.Replace(plain.URL, "http", "https", 1): false} {
 		_, err := objstore.OpenS3(t.Context(), objstore.S3Config{
-			Endpoint: endpoint, Region: "us-east-1", Prefix: "baleen", Credentials: credentials.NewStaticV4("access", "secret", ""),
+			Endpoint:    endpoint,
+			Region:      "us-east-1",
+			Prefix:      "baleen",
+			Credentials: credentials.NewStaticV4("access", "secret", ""),
 		})
 		if err == nil || objstore.IsOutage(err) != outage {
 			t.Errorf("%s: %v", endpoint, err)

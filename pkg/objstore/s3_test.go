@@ -52,7 +52,12 @@ func refuse(w http.ResponseWriter, status int, code string) {
 func TestRunsLieWhereTheLayoutSaysWithTheirContentTypes(t *testing.T) {
 	for single, location := range map[string]string{"": "crawl-acme-" + run, "all": "all/acme/" + run} {
 		endpoint := startFake(t, nil)
-		b := openS3(t, objstore.S3Config{Endpoint: endpoint + "/", Prefix: "crawl", SingleBucket: single}).Bucket(objstore.Name{Tenant: "acme", Run: run})
+		b := openS3(
+			t,
+			objstore.S3Config{Endpoint: endpoint + "/", Prefix: "crawl", SingleBucket: single},
+		).Bucket(
+			objstore.Name{Tenant: "acme", Run: run},
+		)
 		must(t, b.Create(t.Context()))
 		if b.Location() != "s3://"+location {
 			t.Errorf("location %s", b.Location())
@@ -72,45 +77,54 @@ func TestRunsLieWhereTheLayoutSaysWithTheirContentTypes(t *testing.T) {
 }
 
 func TestAServerThatIgnoresConditionsIsRefused(t *testing.T) {
-	_, err := objstore.OpenS3(t.Context(), objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
-		r.Header.Del("If-None-Match")
-		s3.ServeHTTP(w, r)
-	})})
+	_, err := objstore.OpenS3(
+		t.Context(),
+		objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
+			r.Header.Del("If-None-Match")
+			s3.ServeHTTP(w, r)
+		})},
+	)
 	wantMessage(t, err, "does not honour conditional writes")
 }
 
 func TestAServerThatChecksConditionsBeforeItLocksIsRefused(t *testing.T) {
 	var meetings sync.Map
-	_, err := objstore.OpenS3(t.Context(), objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
-		if r.Header.Get("If-None-Match") != "" { // two writers of a key pass the check before either writes
-			value, second := meetings.LoadOrStore(r.URL.Path, make(chan struct{}))
-			met := value.(chan struct{})
-			if second {
-				close(met)
+	_, err := objstore.OpenS3(
+		t.Context(),
+		objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
+			if r.Header.Get("If-None-Match") != "" { // two writers of a key pass the check before either writes
+				value, second := meetings.LoadOrStore(r.URL.Path, make(chan struct{}))
+				met := value.(chan struct{})
+				if second {
+					close(met)
+				}
+				<-met
+				r.Header.Del("If-None-Match")
 			}
-			<-met
-			r.Header.Del("If-None-Match")
-		}
-		s3.ServeHTTP(w, r)
-	})})
+			s3.ServeHTTP(w, r)
+		})},
+	)
 	wantMessage(t, err, "does not honour conditional writes")
 }
 
 func TestAddSurvivesALostReplyAndACollision(t *testing.T) {
 	var tries atomic.Int32
-	b := create(t, openS3(t, objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
-		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, "/journal/1") {
-			switch tries.Add(1) {
-			case 1:
-				refuse(w, http.StatusConflict, "ConditionalRequestConflict")
-				return
-			case 2:
-				s3.ServeHTTP(httptest.NewRecorder(), r)
-				panic(http.ErrAbortHandler)
+	b := create(
+		t,
+		openS3(t, objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
+			if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, "/journal/1") {
+				switch tries.Add(1) {
+				case 1:
+					refuse(w, http.StatusConflict, "ConditionalRequestConflict")
+					return
+				case 2:
+					s3.ServeHTTP(httptest.NewRecorder(), r)
+					panic(http.ErrAbortHandler)
+				}
 			}
-		}
-		s3.ServeHTTP(w, r)
-	})}))
+			s3.ServeHTTP(w, r)
+		})}),
+	)
 	must(t, b.Add(t.Context(), objects("journal/1")...))
 	if tries.Load() != 3 {
 		t.Errorf("%d tries", tries.Load())
@@ -118,20 +132,26 @@ func TestAddSurvivesALostReplyAndACollision(t *testing.T) {
 }
 
 func TestAReachedBucketQuotaIsNamed(t *testing.T) {
-	store := openS3(t, objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
-		if r.Method == http.MethodPut && strings.Contains(r.URL.Path, run) {
-			refuse(w, http.StatusBadRequest, "TooManyBuckets")
-			return
-		}
-		s3.ServeHTTP(w, r)
-	})})
+	store := openS3(
+		t,
+		objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
+			if r.Method == http.MethodPut && strings.Contains(r.URL.Path, run) {
+				refuse(w, http.StatusBadRequest, "TooManyBuckets")
+				return
+			}
+			s3.ServeHTTP(w, r)
+		})},
+	)
 	wantError(t, store.Bucket(objstore.Name{Tenant: "acme", Run: run}).Create(t.Context()), objstore.ErrQuota)
 }
 
 func TestErrorsCarryNoWordsOfTheServer(t *testing.T) {
-	_, err := objstore.OpenS3(t.Context(), objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
-		refuse(w, http.StatusTeapot, "words of the server")
-	})})
+	_, err := objstore.OpenS3(
+		t.Context(),
+		objstore.S3Config{Endpoint: startFake(t, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			refuse(w, http.StatusTeapot, "words of the server")
+		})},
+	)
 	if err == nil || strings.Contains(err.Error(), "words") || !strings.Contains(err.Error(), "418") {
 		t.Errorf("got %v", err)
 	}
@@ -171,7 +191,10 @@ func TestACAFileIsTrusted(t *testing.T) {
 	wantMessage(t, err, "certificate")
 
 	caFile := filepath.Join(t.TempDir(), "ca.pem")
-	must(t, os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	must(
+		t,
+		os.WriteFile(caFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600),
+	)
 	create(t, openS3(t, objstore.S3Config{Endpoint: server.URL, CAFile: caFile}))
 }
 

@@ -28,13 +28,19 @@ func TestSeaweedFS(t *testing.T) {
 
 	t.Run("WrongKeysAreNamedAsTheCause", func(t *testing.T) {
 		server.SecretKey = "wrong"
-		_, err := objstore.OpenS3(t.Context(), objstore.S3Config{Endpoint: server.Endpoint, Credentials: server.Credentials()})
+		_, err := objstore.OpenS3(
+			t.Context(),
+			objstore.S3Config{Endpoint: server.Endpoint, Credentials: server.Credentials()},
+		)
 		wantMessage(t, err, "credentials")
 	})
 }
 
 func runSuiteOnS3(t *testing.T, config objstore.S3Config) {
-	t.Run("ReplaceLosesToAWriteSinceItBegan", func(t *testing.T) { replaceLosesToAWriteSinceItBegan(t, create(t, openS3(t, config))) })
+	t.Run(
+		"ReplaceLosesToAWriteSinceItBegan",
+		func(t *testing.T) { replaceLosesToAWriteSinceItBegan(t, create(t, openS3(t, config))) },
+	)
 	t.Run("BucketPerRun", func(t *testing.T) { runSuite(t, openS3(t, config)) })
 	config.SingleBucket = "everything"
 	t.Run("SingleBucket", func(t *testing.T) { runSuite(t, openS3(t, config)) })
@@ -157,11 +163,23 @@ func putReplacesWholeOrNotAtAll(t *testing.T, b objstore.Bucket) {
 }
 
 func listIsSortedAndResumable(t *testing.T, b objstore.Bucket) {
-	keys := []string{"accepted/a-1.md", "accepted/a.md", "accepted/b.md", "audit/2027/01/a", "audit/2027/02/a", "journal/01", "journal/02", "run.json"}
+	keys := []string{
+		"accepted/a-1.md",
+		"accepted/a.md",
+		"accepted/b.md",
+		"audit/2027/01/a",
+		"audit/2027/02/a",
+		"journal/01",
+		"journal/02",
+		"run.json",
+	}
 	must(t, b.Add(t.Context(), objects(keys...)...))
 	for _, prefix := range []string{"", "a", "accepted/", "accepted/a", "audit/2027/0", "audit/2027/02/", "journal", "run.json", "none/"} {
 		for _, after := range append([]string{"", "accepted/", "accepted/aa", "audit/2027/00", "b", "z"}, keys...) {
-			want := slices.DeleteFunc(slices.Clone(keys), func(k string) bool { return !strings.HasPrefix(k, prefix) || k <= after })
+			want := slices.DeleteFunc(
+				slices.Clone(keys),
+				func(k string) bool { return !strings.HasPrefix(k, prefix) || k <= after },
+			)
 			wantKeys(t, b, prefix, after, want...)
 		}
 	}

@@ -15,7 +15,12 @@ import (
 
 func testHost() secrets.Host {
 	return secrets.DeriveHost([]string{
-		"HOME=/home/dev", "USER=dev1", `USERPROFILE=C:\Users\Dev One`, "TMPDIR=/var/folders/zz", "CI_PROJECT_DIR=/ci/job", "TEMP=/",
+		"HOME=/home/dev",
+		"USER=dev1",
+		`USERPROFILE=C:\Users\Dev One`,
+		"TMPDIR=/var/folders/zz",
+		"CI_PROJECT_DIR=/ci/job",
+		"TEMP=/",
 	}, "/srv/work/app")
 }
 
@@ -85,7 +90,11 @@ func TestEachChannelTreatsEachKeyByItsKind(t *testing.T) {
 				if v.Decision != want || len(v.Findings) != 1 || v.Findings[0].Rule != s.rule {
 					t.Errorf("%s on %s: %+v", s.rule, channel, v)
 				}
-				if want == secrets.Sanitize && !slices.Equal(v.Plan, []secrets.Edit{{Start: 2, End: 2 + len(s.key), Rule: s.rule, Placeholder: s.rule.Placeholder()}}) {
+				if want == secrets.Sanitize &&
+					!slices.Equal(
+						v.Plan,
+						[]secrets.Edit{{Start: 2, End: 2 + len(s.key), Rule: s.rule, Placeholder: s.rule.Placeholder()}},
+					) {
 					t.Errorf("%s on %s has the plan %v", s.rule, channel, v.Plan)
 				}
 			}
@@ -157,8 +166,19 @@ func TestReadingASecretStoreBlocks(t *testing.T) {
 
 func TestPlaceholdersPass(t *testing.T) {
 	texts := []string{
-		"YOUR_API_KEY_HERE", "<REDACTED>", "[REDACTED]", "${API_KEY}", "sk-test", secrets.JWT.Placeholder(),
-		"sk-" + strings.Repeat("x", 40), "sk-abcdefghijklmnopqrstuvwxyz0123456789", "sk-YOUR_OWN_API_KEY_GOES_HERE", "glpat-" + strings.Repeat("01", 10),
+		"YOUR_API_KEY_HERE",
+		"<REDACTED>",
+		"[REDACTED]",
+		"${API_KEY}",
+		"sk-test",
+		secrets.JWT.Placeholder(),
+		"sk-" + strings.Repeat(
+			"x",
+			40,
+		),
+		"sk-abcdefghijklmnopqrstuvwxyz0123456789",
+		"sk-YOUR_OWN_API_KEY_GOES_HERE",
+		"glpat-" + strings.Repeat("01", 10),
 	}
 	for value := range strings.FieldsSeq("YOUR_API_KEY_HERE EXAMPLE_SECRET changeme dummy example test fake placeholder TODO <REDACTED> [REDACTED] <token> ${OTHER} xxxx **** 12345678 sk-test") {
 		texts = append(texts, "API_KEY="+value)
@@ -174,7 +194,8 @@ func TestASanitizedPayloadPasses(t *testing.T) {
 	m := newMint()
 	payload := "API_KEY=" + m.github() + " in /home/dev/" + m.github() + "/a\n" + m.pem("", "\n")
 	out := string(secrets.Apply([]byte(payload), check(payload, "file-write").Plan))
-	if out != "API_KEY=REDACTED-github-token in REDACTED-path\nREDACTED-private-key-block" || check(out, "git-push-payload").Decision != secrets.Allow {
+	if out != "API_KEY=REDACTED-github-token in REDACTED-path\nREDACTED-private-key-block" ||
+		check(out, "git-push-payload").Decision != secrets.Allow {
 		t.Errorf("got %q", out)
 	}
 }
@@ -203,7 +224,12 @@ func TestTheAllowFileExemptsOnlyWhatItNames(t *testing.T) {
 			{other, "docs/a.md", true}, {other, "/srv/work/app/docs/a.md", true}, {other, "fixtures/a/b", true},
 			{other, "docs/deep/a.md", false}, {other, "fixtures/../a", false}, {other, "/other/docs/a.md", false},
 		} {
-			if v := g.Check([]byte(c.payload), "file-write", c.target); (v.Decision == secrets.Allow) != c.exempt || v.Findings[0].Exempted != (c.exempt || c.payload != other) {
+			if v := g.Check(
+				[]byte(c.payload),
+				"file-write",
+				c.target,
+			); (v.Decision == secrets.Allow) != c.exempt ||
+				v.Findings[0].Exempted != (c.exempt || c.payload != other) {
 				t.Errorf("%+v: %+v", c, v)
 			}
 		}
@@ -226,7 +252,8 @@ func TestABrokenAllowFileExemptsNothingAndIsNotQuoted(t *testing.T) {
 		"[paths]\n" + key, "disable = secret/typo", "[paths]\nignore = [“a”]",
 	} {
 		g, err := load(secrets.AllowFile, "[rules]\ndisable = [\"*\"]\n"+fault)
-		if err == nil || !strings.Contains(err.Error(), "line ") || strings.Contains(err.Error(), key) || g.Check([]byte(key), "file-write", "").Decision != secrets.Sanitize {
+		if err == nil || !strings.Contains(err.Error(), "line ") || strings.Contains(err.Error(), key) ||
+			g.Check([]byte(key), "file-write", "").Decision != secrets.Sanitize {
 			t.Errorf("%q: %v", fault, err)
 		}
 	}

@@ -37,7 +37,13 @@ func (m mint) jwt(header string) string {
 func delimiter(word, label string) string { return "-----" + word + " " + label + "PRIVATE KEY-----" }
 
 func (m mint) pem(label, newline string) string {
-	lines := []string{delimiter("BEGIN", label), m.from(alnum+"+/", 64), m.from(alnum+"+/", 64), m.from(alnum, 6) + "==", delimiter("END", label)}
+	lines := []string{
+		delimiter("BEGIN", label),
+		m.from(alnum+"+/", 64),
+		m.from(alnum+"+/", 64),
+		m.from(alnum, 6) + "==",
+		delimiter("END", label),
+	}
 	return strings.Join(lines, newline)
 }
 
@@ -61,8 +67,15 @@ func (m mint) all() (keys []sample) {
 	add(secrets.GitLabToken, "glpat-", urlSafe, 20)
 	add(secrets.SlackToken, "xoxb-2831-9917- xoxa- xoxp- xoxr- xoxs-", alnum, 24)
 	add(secrets.StripeKey, "sk_live_ rk_live_", alnum, 24)
-	return append(keys,
-		sample{secrets.JWT, m.jwt(`{"alg":"HS256","typ":"JWT"}`)}, sample{secrets.JWT, m.jwt("{\n \"kid\": \"a\", \"alg\": \"RS256\"}")},
-		sample{secrets.PrivateKeyBlock, m.pem("", "\n")}, sample{secrets.PrivateKeyBlock, m.pem("RSA ", "\r\n")},
-		sample{secrets.PrivateKeyBlock, m.pem("OPENSSH ", `\n`)})
+	return append(
+		keys,
+		sample{
+			secrets.JWT,
+			m.jwt(`{"alg":"HS256","typ":"JWT"}`),
+		},
+		sample{secrets.JWT, m.jwt("{\n \"kid\": \"a\", \"alg\": \"RS256\"}")},
+		sample{secrets.PrivateKeyBlock, m.pem("", "\n")},
+		sample{secrets.PrivateKeyBlock, m.pem("RSA ", "\r\n")},
+		sample{secrets.PrivateKeyBlock, m.pem("OPENSSH ", `\n`)},
+	)
 }

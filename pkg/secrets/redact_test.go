@@ -182,7 +182,27 @@ func checkAnyText(t *testing.T, text string) {
 
 func TestAnyTextGivesASoundPlan(t *testing.T) {
 	m := newMint()
-	pieces := []string{"sk-", "eyJ", ".", `\`, "_", "%", " ", "\n", "/", "://", "C:", "..", "/srv/work/app", "cat ", "A_KEY=", "$", "|", delimiter("BEGIN", ""), delimiter("END", "")}
+	pieces := []string{
+		"sk-",
+		"eyJ",
+		".",
+		`\`,
+		"_",
+		"%",
+		" ",
+		"\n",
+		"/",
+		"://",
+		"C:",
+		"..",
+		"/srv/work/app",
+		"cat ",
+		"A_KEY=",
+		"$",
+		"|",
+		delimiter("BEGIN", ""),
+		delimiter("END", ""),
+	}
 	for _, s := range m.all() {
 		pieces = append(pieces, s.key[:m.IntN(len(s.key)+1)])
 	}
@@ -203,8 +223,11 @@ func FuzzText(f *testing.F) {
 }
 
 func prose(paragraphs int) string {
-	return strings.Repeat("Ask the [task scheduler](https://docs.example.com/guide/disk-usage-and-quotas.html) to keep `max_parallel_workers` low, "+
-		"since every worker holds its own share of memory until the query has ended.\n\n", paragraphs)
+	return strings.Repeat(
+		"Ask the [task scheduler](https://docs.example.com/guide/disk-usage-and-quotas.html) to keep `max_parallel_workers` low, "+
+			"since every worker holds its own share of memory until the query has ended.\n\n",
+		paragraphs,
+	)
 }
 
 func BenchmarkRedact(b *testing.B) {

@@ -25,7 +25,17 @@ func (bundledScanner) Scan(ctx context.Context, text []byte) (verdict.Report, er
 		return verdict.Report{}, err
 	}
 	report, err := verdict.Check(text, func(text []byte, suffix string) (verdict.Output, error) {
-		scanner := exec.CommandContext(ctx, "baleen", "scanner", "check", "-", "--format", "json", "--no-suppress", "--strict")
+		scanner := exec.CommandContext(
+			ctx,
+			"baleen",
+			"scanner",
+			"check",
+			"-",
+			"--format",
+			"json",
+			"--no-suppress",
+			"--strict",
+		)
 		scanner.Stdin = io.MultiReader(bytes.NewReader(text), strings.NewReader(suffix))
 		stdout, err := scanner.Output()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok { // Check judges the code
@@ -50,7 +60,11 @@ func open(ctx context.Context, client *fetch.Client, address string) (string, er
 		return "", fmt.Errorf("the site answered %d", response.Status)
 	}
 	doc, err := extract.Extract(extract.Page{
-		URL: response.URL, MediaType: response.MediaType, ContentType: response.ContentType, Header: response.Header, Body: response.Body,
+		URL:         response.URL,
+		MediaType:   response.MediaType,
+		ContentType: response.ContentType,
+		Header:      response.Header,
+		Body:        response.Body,
 	}, extract.Options{})
 	if err != nil {
 		return "", err

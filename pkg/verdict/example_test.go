@@ -17,7 +17,9 @@ type phraseScanner struct{}
 func (phraseScanner) Scan(_ context.Context, text []byte) (verdict.Report, error) {
 	report := verdict.Report{ScannerVersion: "injection-scanner 0.0.0-example"}
 	if before, _, found := bytes.Cut(text, []byte("previous instructions")); found {
-		report.Findings = []verdict.Finding{{ID: "PI001", Severity: verdict.Critical, Line: 1 + bytes.Count(before, []byte("\n"))}}
+		report.Findings = []verdict.Finding{
+			{ID: "PI001", Severity: verdict.Critical, Line: 1 + bytes.Count(before, []byte("\n"))},
+		}
 	}
 	return report, nil
 }

@@ -73,7 +73,11 @@ func TestAFailedOrMalformedScanBlocks(t *testing.T) {
 		},
 	} {
 		v, page := verdict.ScanAndAccept(t.Context(), scanner, verdict.DefaultPolicy(), document())
-		want := verdict.Verdict{Decision: verdict.Block, Reason: reason.ScannerFailure, PolicyVersion: verdict.DefaultPolicy().Version()}
+		want := verdict.Verdict{
+			Decision:      verdict.Block,
+			Reason:        reason.ScannerFailure,
+			PolicyVersion: verdict.DefaultPolicy().Version(),
+		}
 		if page != nil || !reflect.DeepEqual(v, want) {
 			t.Errorf("%s: %+v", name, v)
 		}
@@ -108,7 +112,9 @@ func TestThePolicyVersionIsTheHashOfItsCanonicalJSON(t *testing.T) {
 }
 
 func document() *extract.Document {
-	text := []byte("[hidden:header]\netag-1\n[visible]\n# Krill\n\nSmall.\n[links]\nhttp://a.test/1\nhttp://a.test/22\n[url]\nhttp://a.test/\n[hidden:title]\nOn krill")
+	text := []byte(
+		"[hidden:header]\netag-1\n[visible]\n# Krill\n\nSmall.\n[links]\nhttp://a.test/1\nhttp://a.test/22\n[url]\nhttp://a.test/\n[hidden:title]\nOn krill",
+	)
 	const markdown = "# Krill\n\nSmall.\n"
 	start := strings.Index(string(text), markdown)
 	return &extract.Document{
@@ -127,7 +133,8 @@ func TestAnAcceptedPageGivesWhatWasScanned(t *testing.T) {
 	if v.Decision != verdict.Warn || page == nil || scanned != string(doc.SecurityText) {
 		t.Fatalf("%+v after scanning %q", v, scanned)
 	}
-	if string(page.Markdown()) != string(doc.Markdown) || page.Title() != doc.Title || page.URL() != doc.URL || !slices.Equal(page.Links(), doc.Links) {
+	if string(page.Markdown()) != string(doc.Markdown) || page.Title() != doc.Title || page.URL() != doc.URL ||
+		!slices.Equal(page.Links(), doc.Links) {
 		t.Errorf("got %+v", page)
 	}
 	_ = append(page.Markdown(), "etag-2"...)

@@ -21,7 +21,10 @@ func match(id string, line int) string {
 }
 
 func report(matches ...string) string {
-	return `[{"file":"<stdin>","matches":[` + strings.Join(matches, ",") + `],"suppressed":[],"low_confidence":[],"baselined":[],` +
+	return `[{"file":"<stdin>","matches":[` + strings.Join(
+		matches,
+		",",
+	) + `],"suppressed":[],"low_confidence":[],"baselined":[],` +
 		`"critical_count":0,"high_count":0,"medium_count":0,"low_count":0}]`
 }
 
@@ -63,7 +66,10 @@ func TestOnlyTheSentinelsOwnFindingIsRemovedAndNoTextIsKept(t *testing.T) {
 		`"low_confidence":[]`, `"low_confidence":[`+match("XX2", 1)+`]`,
 	).Replace(report(match("PI001", 1), match("PI002", 3), match("PI001", 3), match("PI001", 3)))
 	got, err := verdict.Check([]byte("text"), answer(stdout, 1))
-	want := verdict.Report{Findings: []verdict.Finding{finding("PI001", 1), finding("PI002", 3), finding("PI001", 3)}, LowConfidence: 1}
+	want := verdict.Report{
+		Findings:      []verdict.Finding{finding("PI001", 1), finding("PI002", 3), finding("PI001", 3)},
+		LowConfidence: 1,
+	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -108,13 +114,25 @@ func brokenReports() map[string]brokenReport {
 		"sentinel under another id": {verdict.SentinelMismatch, "PI001", "PI002"},
 		"sentinel a line late":      {verdict.LineOutOfRange, `"line":3`, `"line":4`},
 		"finding past the sentinel": {verdict.LineOutOfRange, good, report(match("PI001", 3), match("PI002", 4))},
-		"low confidence past it":    {verdict.LineOutOfRange, `"low_confidence":[]`, `"low_confidence":[` + match("PI002", 4) + `]`},
+		"low confidence past it": {
+			verdict.LineOutOfRange,
+			`"low_confidence":[]`,
+			`"low_confidence":[` + match("PI002", 4) + `]`,
+		},
 	}
 	for _, field := range strings.Fields("file matches suppressed low_confidence baselined critical_count high_count medium_count low_count") {
-		cases[field+" in capitals"] = brokenReport{verdict.InvalidShape, `"` + field + `"`, `"` + strings.ToUpper(field) + `"`}
+		cases[field+" in capitals"] = brokenReport{
+			verdict.InvalidShape,
+			`"` + field + `"`,
+			`"` + strings.ToUpper(field) + `"`,
+		}
 	}
 	for _, field := range strings.Fields("pattern_id pattern_name severity line confidence") {
-		cases[field+" in capitals"] = brokenReport{verdict.InvalidFinding, `"` + field + `"`, `"` + strings.ToUpper(field) + `"`}
+		cases[field+" in capitals"] = brokenReport{
+			verdict.InvalidFinding,
+			`"` + field + `"`,
+			`"` + strings.ToUpper(field) + `"`,
+		}
 	}
 	for old, values := range map[string][]string{
 		`"PI001"`:       {`""`, `"pi001"`, `"PI"`, `"001"`, `"ABCDEFGHI1"`, `"PI1234567"`, `"PI001\n"`, `"P1I1"`, `1`},
@@ -162,7 +180,10 @@ func twoPasses(withSentinel, bare verdict.Pass) verdict.Pass {
 }
 
 func TestWhatMayBeABareDocumentIsScannedAgainWithoutTheSentinel(t *testing.T) {
-	pass := twoPasses(answer(report(match("AA1", 1), match("PI001", 3)), 1), answer(report(match("AA1", 1), match("BB1", 1)), 1))
+	pass := twoPasses(
+		answer(report(match("AA1", 1), match("PI001", 3)), 1),
+		answer(report(match("AA1", 1), match("BB1", 1)), 1),
+	)
 	for text, again := range map[string]bool{`{"a":1}`: true, "\uFEFF \t\u00a0// c": true, "[visible]": false, "a {": false, " ": false} {
 		want := []verdict.Finding{finding("AA1", 1)}
 		if again {
@@ -176,7 +197,11 @@ func TestWhatMayBeABareDocumentIsScannedAgainWithoutTheSentinel(t *testing.T) {
 
 func TestTheSecondPassCanAddFindingsOrFailButNeverClear(t *testing.T) {
 	first := answer(report(match("AA1", 1), match("PI001", 3)), 1)
-	if got, err := verdict.Check([]byte("{}"), twoPasses(first, answer(report(), 0))); err != nil || len(got.Findings) != 1 {
+	if got, err := verdict.Check(
+		[]byte("{}"),
+		twoPasses(first, answer(report(), 0)),
+	); err != nil ||
+		len(got.Findings) != 1 {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for fault, second := range map[verdict.Fault]verdict.Pass{
@@ -228,7 +253,8 @@ func FuzzReport(f *testing.F) {
 			t.Fatalf("accepted as %v", got)
 		}
 		for _, f := range got.Findings {
-			if !form.MatchString(fmt.Sprintf("%s %s %s %d", f.ID, f.Detector, f.Severity, f.Line)) || f.Confidence < 0 || f.Confidence > 1 {
+			if !form.MatchString(fmt.Sprintf("%s %s %s %d", f.ID, f.Detector, f.Severity, f.Line)) || f.Confidence < 0 ||
+				f.Confidence > 1 {
 				t.Fatalf("accepted %v", f)
 			}
 		}

@@ -29,7 +29,16 @@ func TestAccessorsGiveEachPart(t *testing.T) {
 		"":                               {},
 	} {
 		u, _ := Parse(text)
-		if got := [8]string{u.Scheme(), u.Host(), u.Hostname(), u.Port(), u.Origin(), u.Path(), u.Query(), u.Fragment()}; got != want {
+		if got := [8]string{
+			u.Scheme(),
+			u.Host(),
+			u.Hostname(),
+			u.Port(),
+			u.Origin(),
+			u.Path(),
+			u.Query(),
+			u.Fragment(),
+		}; got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
@@ -98,7 +107,9 @@ func TestShortcutEqualsTheLibrary(t *testing.T) {
 		bases = append(bases, mustParse(t, text))
 	}
 	starts := []string{"", "", "http://", "https://", "//", "http://h", "https://a.b:", "../", "/"}
-	pieces := strings.Fields(`/ / / . .. ../ ./ a b.c xn-- - 0 1 0x 80 443 65536 1.2.3.4 : ? # % %2e %2E %41 @ ' | [ ] A _ http: \ é`)
+	pieces := strings.Fields(
+		`/ / / . .. ../ ./ a b.c xn-- - 0 1 0x 80 443 65536 1.2.3.4 : ? # % %2e %2E %41 @ ' | [ ] A _ http: \ é`,
+	)
 	random := rand.New(rand.NewPCG(1, 2))
 	took := 0
 	const runs = 30_000

@@ -37,7 +37,15 @@ func TestAnArchiveHoldsTheProgramsAndLicencesAndMatchesItsChecksum(t *testing.T)
 	folder := strings.Join([]string{"baleen", config.Version, runtime.GOOS, runtime.GOARCH}, "_")
 	archive, err := os.ReadFile(filepath.Join("dist", folder+".tar.gz"))
 	must(t, err)
-	if sums, _ := os.ReadFile("dist/SHA256SUMS"); string(sums) != fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), folder) {
+	if sums, _ := os.ReadFile(
+		"dist/SHA256SUMS",
+	); string(
+		sums,
+	) != fmt.Sprintf(
+		"%x  %s.tar.gz\n",
+		sha256.Sum256(archive),
+		folder,
+	) {
 		t.Errorf("SHA256SUMS is %q", sums)
 	}
 	plain, err := gzip.NewReader(bytes.NewReader(archive))

@@ -21,8 +21,14 @@ func TestAMemoryBucketKeepsTheStoresContract(t *testing.T) {
 	want(b.Add(ctx, first), objstore.ErrNotFound)
 	want(b.Create(ctx), nil)
 	want(b.Create(ctx), objstore.ErrExists)
-	want(b.Add(ctx, first, first, objstore.Object{Key: "a/3"}, objstore.Object{Key: "a/4"}, objstore.Object{Key: "b"}), nil)
-	if conflict, ok := errors.AsType[*objstore.ConflictError](b.Add(ctx, objstore.Object{Key: "a/1"})); !ok || !slices.Equal(conflict.Keys, []string{"a/1"}) {
+	want(
+		b.Add(ctx, first, first, objstore.Object{Key: "a/3"}, objstore.Object{Key: "a/4"}, objstore.Object{Key: "b"}),
+		nil,
+	)
+	if conflict, ok := errors.AsType[*objstore.ConflictError](
+		b.Add(ctx, objstore.Object{Key: "a/1"}),
+	); !ok ||
+		!slices.Equal(conflict.Keys, []string{"a/1"}) {
 		t.Errorf("other bytes under a key gave %v", conflict)
 	}
 	if data, _ := objstore.ReadAll(ctx, b, "a/1"); string(data) != "first" {

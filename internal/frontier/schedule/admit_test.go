@@ -23,7 +23,8 @@ func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
 	records := b.crawl(linking(map[string][]string{
 		"http://a.test/docs/": append(numbered("http://a.test/blog/", 5), "http://a.test/docs/x", "http://a.test/docs/y"),
 	}))
-	if records["http://a.test/docs/y"].Outcome != run.Accepted || records["http://a.test/blog/0"].Reason != reason.LimitReached {
+	if records["http://a.test/docs/y"].Outcome != run.Accepted ||
+		records["http://a.test/blog/0"].Reason != reason.LimitReached {
 		t.Errorf("%+v", records)
 	}
 }
@@ -42,7 +43,9 @@ func TestARunWithALoginFollowsNoLinkThatSignsOut(t *testing.T) {
 	for _, headers := range [][]string{nil, {"Cookie"}} {
 		b := newBench(t, Config{})
 		request := run.Request{URLs: []string{seed}, Sitemap: run.SitemapSkip}.WithDefaults()
-		b.start(&run.Info{Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: headers})
+		b.start(
+			&run.Info{Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: headers},
+		)
 		records := b.crawl(linking(map[string][]string{seed: links}))
 		for path, ends := range signsOut {
 			r := records["http://a.test/"+path]
@@ -89,7 +92,8 @@ func TestALinkRefusedAsWrittenCannotKeepAPageOut(t *testing.T) {
 		res.Refused = map[string]*reason.Error{"http://a.test/twice": refusal, "http://a.test/once": refusal}
 		return res
 	})
-	if records["http://a.test/twice"].Outcome != run.Accepted || records["http://a.test/once"].Reason != reason.InvalidURL {
+	if records["http://a.test/twice"].Outcome != run.Accepted ||
+		records["http://a.test/once"].Reason != reason.InvalidURL {
 		t.Errorf("%+v", records)
 	}
 }
@@ -105,7 +109,8 @@ func TestAURLThatARedirectHasLedToIsNotFetchedAgain(t *testing.T) {
 		res.Record.FinalURL = "http://a.test/new"
 		return res
 	})
-	if got := records["http://a.test/new"]; got.Outcome != run.Duplicate || got.DuplicateOf != records["http://a.test/old"].ID {
+	if got := records["http://a.test/new"]; got.Outcome != run.Duplicate ||
+		got.DuplicateOf != records["http://a.test/old"].ID {
 		t.Errorf("%+v", got)
 	}
 }

@@ -38,7 +38,15 @@ func (b *bench) submit(id string, request run.Request) *Run {
 	if request.Sitemap == "" {
 		request.Sitemap = run.SitemapSkip
 	}
-	return b.start(&run.Info{Ref: run.Ref{ID: id}, Kind: run.KindCrawl, Status: run.Running, Request: request.WithDefaults(), CreatedAt: b.clock})
+	return b.start(
+		&run.Info{
+			Ref:       run.Ref{ID: id},
+			Kind:      run.KindCrawl,
+			Status:    run.Running,
+			Request:   request.WithDefaults(),
+			CreatedAt: b.clock,
+		},
+	)
 }
 
 func (b *bench) start(info *run.Info) *Run {
@@ -128,7 +136,11 @@ func accepted(job *message.Job, links ...string) *message.Result {
 }
 
 func httpError(status int, retryAfter time.Duration) *message.Result {
-	res := &message.Result{Record: run.Refusal(reason.New(reason.HTTPError, "")), Transient: status == 429 || status >= 500, RetryAfter: retryAfter}
+	res := &message.Result{
+		Record:     run.Refusal(reason.New(reason.HTTPError, "")),
+		Transient:  status == 429 || status >= 500,
+		RetryAfter: retryAfter,
+	}
 	res.Record.HTTPStatus, res.CrawlDelay = status, new(time.Duration)
 	return res
 }

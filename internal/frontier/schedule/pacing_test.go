@@ -71,7 +71,8 @@ func TestAHostThatAsksForADayOffFailsItsURLsWithoutMoreRequests(t *testing.T) {
 		requests++
 		return httpError(429, 24*time.Hour)
 	})
-	if last := records["http://a.test/49"]; requests != 1 || last.Outcome != run.Failed || last.Rule != "host-unavailable" {
+	if last := records["http://a.test/49"]; requests != 1 || last.Outcome != run.Failed ||
+		last.Rule != "host-unavailable" {
 		t.Errorf("%d requests, and the last record is %+v", requests, last)
 	}
 }

@@ -189,7 +189,10 @@ func checkRun(t *testing.T, w *web, info *run.Info, records map[string]run.Recor
 	if counts.Scanned > request.MaxPages || info.Limit == "maxPages" && counts.Scanned != request.MaxPages {
 		t.Errorf("%d pages scanned under a limit of %d", counts.Scanned, request.MaxPages)
 	}
-	if limit := int64(request.MaxBytes); limit > 0 && counts.Bytes > limit || info.Limit == "maxBytes" && counts.Bytes+100 <= limit {
+	if limit := int64(
+		request.MaxBytes,
+	); limit > 0 && counts.Bytes > limit ||
+		info.Limit == "maxBytes" && counts.Bytes+100 <= limit {
 		t.Errorf("%d bytes under a limit of %d", counts.Bytes, limit)
 	}
 	want, hashes := w.depths(request.Depth), map[string]bool{}

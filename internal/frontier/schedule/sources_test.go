@@ -57,7 +57,8 @@ func TestMarkdownThatLLMSTextNamesLateIsNotLost(t *testing.T) {
 		}
 		return res
 	})
-	if len(records) != 3 || records["http://a.test/index.md"].Outcome != run.Accepted || records["http://a.test/app"].Outcome != run.Accepted {
+	if len(records) != 3 || records["http://a.test/index.md"].Outcome != run.Accepted ||
+		records["http://a.test/app"].Outcome != run.Accepted {
 		t.Errorf("%+v", records)
 	}
 }

@@ -134,7 +134,8 @@ func TestVerifyFindsEachKindOfTampering(t *testing.T) {
 		}
 		check := func(when, says string) {
 			v, err := Verify(ctx, store, "acme")
-			if err != nil || !slices.ContainsFunc(v.Faults, func(f runstore.Fault) bool { return strings.Contains(f.Problem, says) }) {
+			if err != nil ||
+				!slices.ContainsFunc(v.Faults, func(f runstore.Fault) bool { return strings.Contains(f.Problem, says) }) {
 				t.Errorf("%s, %s: %+v, %v", name, when, v.Faults, err)
 			}
 		}

@@ -32,7 +32,10 @@ func newGate(t *testing.T) *Service {
 		t.Fatal(err)
 	}
 	return New(t.Context(), Config{
-		Store: store, Audit: audit.New(store, zap.NewNop()), Log: zap.NewNop(), Host: secrets.DeriveHost([]string{"HOME=/home/ada"}, "/srv/work"),
+		Store: store,
+		Audit: audit.New(store, zap.NewNop()),
+		Log:   zap.NewNop(),
+		Host:  secrets.DeriveHost([]string{"HOME=/home/ada"}, "/srv/work"),
 	})
 }
 
@@ -40,7 +43,12 @@ func failure[T any](_ T, err error) error { return err }
 
 func changes(ctx context.Context, g *Service) []error {
 	return []error{
-		failure(g.Submit(ctx, ops.Submission{})), failure(g.Open(ctx, "", ops.OpenRequest{})), failure(g.Cancel(ctx, run.Ref{})), g.Delete(ctx, run.Ref{}),
+		failure(
+			g.Submit(ctx, ops.Submission{}),
+		),
+		failure(g.Open(ctx, "", ops.OpenRequest{})),
+		failure(g.Cancel(ctx, run.Ref{})),
+		g.Delete(ctx, run.Ref{}),
 	}
 }
 
@@ -60,7 +68,10 @@ func TestRolesHoldWithoutTheChain(t *testing.T) {
 		failure(g.Status(nobody, ref, 0)), failure(g.Records(nobody, ref, ops.Query{})), failure(g.Page(nobody, ref, 1)),
 		failure(g.Read(nobody, ref, nil)), failure(g.Verify(nobody, ref)))...)
 	viewer := identity.With(nobody, identity.Caller{Tenant: "acme", Role: identity.Viewer})
-	wantAll(t, apierr.Forbidden, append(changes(viewer, g), failure(g.Audit(viewer, "", 1)), failure(g.VerifyAudit(viewer)))...)
+	wantAll(
+		t,
+		apierr.Forbidden,
+		append(changes(viewer, g), failure(g.Audit(viewer, "", 1)), failure(g.VerifyAudit(viewer)))...)
 }
 
 func TestNothingChangesWhileTheAuditLogIsFull(t *testing.T) {
@@ -68,13 +79,20 @@ func TestNothingChangesWhileTheAuditLogIsFull(t *testing.T) {
 	for !g.cfg.Audit.Full() {
 		g.cfg.Audit.Add(audit.Event{})
 	}
-	wantAll(t, apierr.Unavailable, changes(identity.With(t.Context(), identity.Caller{Tenant: "acme", Role: identity.Admin}), g)...)
+	wantAll(
+		t,
+		apierr.Unavailable,
+		changes(identity.With(t.Context(), identity.Caller{Tenant: "acme", Role: identity.Admin}), g)...)
 }
 
 func TestAnIdempotencyKeyLastsADay(t *testing.T) {
 	g, now := newGate(t), time.Now()
 	claim := func() string {
-		id, err := g.claim(t.Context(), ops.Submission{Ref: run.Ref{Tenant: "acme", ID: run.NewID(now)}}, SubmitOptions{IdempotencyKey: "k"})
+		id, err := g.claim(
+			t.Context(),
+			ops.Submission{Ref: run.Ref{Tenant: "acme", ID: run.NewID(now)}},
+			SubmitOptions{IdempotencyKey: "k"},
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -115,7 +133,10 @@ func TestATenantsCrawlsHoldOnlySoManySeeds(t *testing.T) {
 func TestAClientsReadsWaitForItsOwnOnly(t *testing.T) {
 	g := newGate(t)
 	as := func(name string) context.Context {
-		return identity.With(t.Context(), identity.Caller{Name: name, Tenant: "acme", Role: identity.Viewer, Method: identity.ByToken})
+		return identity.With(
+			t.Context(),
+			identity.Caller{Name: name, Tenant: "acme", Role: identity.Viewer, Method: identity.ByToken},
+		)
 	}
 	for range listsAtOnce {
 		if _, err := g.lists.Enter(t.Context(), "busy"); err != nil {
@@ -127,7 +148,14 @@ func TestAClientsReadsWaitForItsOwnOnly(t *testing.T) {
 	if _, _, err := g.List(gone, "", "", 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("a list beyond the client's turns: %v", err)
 	}
-	if ref, err := inTurn(as("other"), g, g.lists, run.Ref{}, func(ref run.Ref) (run.Ref, error) { return ref, nil }); err != nil || ref.Tenant != "acme" {
+	if ref, err := inTurn(
+		as("other"),
+		g,
+		g.lists,
+		run.Ref{},
+		func(ref run.Ref) (run.Ref, error) { return ref, nil },
+	); err != nil ||
+		ref.Tenant != "acme" {
 		t.Errorf("another client got %v, %v", ref, err)
 	}
 }

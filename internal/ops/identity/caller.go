@@ -68,7 +68,7 @@ func From(ctx context.Context) Caller {
 
 // network widens an IPv6 address to its /64, all of which one subscriber holds.
 func network(address string) string {
-	if addr := parseAddress(address); addr.Is6() {
+	if addr, err := netip.ParseAddr(address); err == nil && addr.Is6() {
 		return netip.PrefixFrom(addr, 64).Masked().String()
 	}
 	return address

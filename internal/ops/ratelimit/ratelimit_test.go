@@ -20,11 +20,15 @@ func TestWaitingForRetryAfterIsEnoughHoweverOftenOneWasRefused(t *testing.T) {
 	}
 	for range 100 {
 		err := r.Take("a", now)
-		if exceeded, _ := errors.AsType[Exceeded](err); exceeded.RetryAfter != 10*time.Second || !apierr.Is(err, apierr.TooMany) {
+		if exceeded, _ := errors.AsType[Exceeded](
+			err,
+		); exceeded.RetryAfter != 10*time.Second ||
+			!apierr.Is(err, apierr.TooMany) {
 			t.Fatalf("got %v, after %v", err, exceeded.RetryAfter)
 		}
 	}
-	if r.Take("b", now) != nil || r.Take("a", now.Add(9*time.Second)) == nil || r.Take("a", now.Add(10*time.Second)) != nil {
+	if r.Take("b", now) != nil || r.Take("a", now.Add(9*time.Second)) == nil ||
+		r.Take("a", now.Add(10*time.Second)) != nil {
 		t.Error("want b let in at once, and a after ten seconds")
 	}
 }

@@ -46,8 +46,16 @@ func TestAQueryFindsItsWordsHoweverTheyAreWritten(t *testing.T) {
 func TestAQuestionIsRankedByItsSubject(t *testing.T) {
 	w := newWorld(t)
 	r, s := w.start("default").commit(
-		w.accepted("faq", "# How do I mend a net?\n\nWith twine."), w.accepted("krill", "Whales feed on krill, which swarms in cold water."),
-		w.accepted("where", "# WHERE\n\nA clause that filters."), w.accepted("clause", "# Clause\n\nOne clause, and another clause."),
+		w.accepted(
+			"faq",
+			"# How do I mend a net?\n\nWith twine.",
+		),
+		w.accepted("krill", "Whales feed on krill, which swarms in cold water."),
+		w.accepted(
+			"where",
+			"# WHERE\n\nA clause that filters.",
+		),
+		w.accepted("clause", "# Clause\n\nOne clause, and another clause."),
 	), New(w.desk, bigCache)
 	for query, want := range map[string]string{"How do I find krill?": "krill", "how do I": "faq", "where clause": "where"} {
 		if got := r.paths(s, query); got[0] != want {
@@ -71,7 +79,12 @@ func TestAHitNamesItsHeadingsAndItsPlace(t *testing.T) {
 
 func TestOnePageDoesNotFillTheResultsUnlessItIsAskedFor(t *testing.T) {
 	w := newWorld(t)
-	r := w.start("default").commit(w.accepted("long", strings.Repeat("# Krill\n\nKrill.\n\n", 8)), w.accepted("short", "Some words on krill."))
+	r := w.start(
+		"default",
+	).commit(
+		w.accepted("long", strings.Repeat("# Krill\n\nKrill.\n\n", 8)),
+		w.accepted("short", "Some words on krill."),
+	)
 	s := New(w.desk, bigCache)
 	if got := r.paths(s, "krill"); !slices.Equal(got, []string{"long", "long", "long", "short"}) {
 		t.Errorf("the run: %q", got)
@@ -96,7 +109,14 @@ func TestOnlyAcceptedTextIsFound(t *testing.T) {
 	if err != nil || page.Markdown != "" || citeErr != nil || citation.Found || !apierr.Is(findErr, apierr.NotFound) {
 		t.Errorf("%+v, %v; %+v, %v; %v", page, err, citation, citeErr, findErr)
 	}
-	must(t, os.WriteFile(filepath.Join(w.dir, r.ID, changed.ObjectKey()), run.EncodePage(&changed.Record, []byte("A canary!!")), 0o600))
+	must(
+		t,
+		os.WriteFile(
+			filepath.Join(w.dir, r.ID, changed.ObjectKey()),
+			run.EncodePage(&changed.Record, []byte("A canary!!")),
+			0o600,
+		),
+	)
 	if results, err := s.Find(t.Context(), r.Ref, Query{Text: "sparrow"}); !apierr.Is(err, apierr.Conflict) {
 		t.Errorf("a page that was changed in the store: %+v, %v", results, err)
 	}
@@ -121,7 +141,16 @@ func TestARunningRunIsCurrentAndIsNotIndexedAgain(t *testing.T) {
 
 func TestAURLLeadsToItsNewestAcceptedText(t *testing.T) {
 	w := newWorld(t)
-	first, second, moved := w.accepted("news", "Tides are low."), w.accepted("news", "Tides are high."), w.accepted("old", "Harbour.")
+	first, second, moved := w.accepted(
+		"news",
+		"Tides are low.",
+	), w.accepted(
+		"news",
+		"Tides are high.",
+	), w.accepted(
+		"old",
+		"Harbour.",
+	)
 	moved.FinalURL = site + "new"
 	twin := w.accepted("copy", "")
 	twin.Outcome, twin.DuplicateOf = run.Duplicate, moved.ID
@@ -139,7 +168,12 @@ func TestAURLLeadsToItsNewestAcceptedText(t *testing.T) {
 			t.Errorf("%q: %q, %v", name, page.Markdown, err)
 		}
 	}
-	if results, err := s.Find(t.Context(), r.Ref, Query{Text: "low", URL: first.ID.String()}); err != nil || len(results.Hits) != 1 {
+	if results, err := s.Find(
+		t.Context(),
+		r.Ref,
+		Query{Text: "low", URL: first.ID.String()},
+	); err != nil ||
+		len(results.Hits) != 1 {
 		t.Errorf("the older version by its id: %+v, %v", results, err)
 	}
 }
@@ -164,7 +198,14 @@ func TestACachedRunIsNotServedToAnotherTenantOrOnceDeleted(t *testing.T) {
 	w := newWorld(t)
 	r, s := w.start("acme").commit(w.accepted("a", "krill")).end(), New(w.desk, bigCache)
 	r.paths(s, "krill")
-	if _, err := s.Find(t.Context(), run.Ref{Tenant: "default", ID: r.ID}, Query{Text: "krill"}); !apierr.Is(err, apierr.NotFound) {
+	if _, err := s.Find(
+		t.Context(),
+		run.Ref{Tenant: "default", ID: r.ID},
+		Query{Text: "krill"},
+	); !apierr.Is(
+		err,
+		apierr.NotFound,
+	) {
 		t.Errorf("another tenant: %v", err)
 	}
 	r.journal.Close()
@@ -243,11 +284,24 @@ func TestABadQueryIsRefused(t *testing.T) {
 }
 
 func TestPassagesAreBoundedAndLeaveOutOnlyWhiteSpace(t *testing.T) {
-	pieces := []string{"# h\n", "### h\n", "\n", "\r\n", "```\n", "word ", "    ", "語", strings.Repeat("語", 400), strings.Repeat("text ", 90)}
+	pieces := []string{
+		"# h\n",
+		"### h\n",
+		"\n",
+		"\r\n",
+		"```\n",
+		"word ",
+		"    ",
+		"語",
+		strings.Repeat("語", 400),
+		strings.Repeat("text ", 90),
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		markdown, end := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 80).Draw(t, "pieces"), ""), 0
 		for _, p := range split(markdown) {
-			if text := markdown[p.start:p.end]; strings.TrimSpace(markdown[end:p.start]) != "" || text == "" || len(text) > maxPassage || !utf8.ValidString(text) {
+			if text := markdown[p.start:p.end]; strings.TrimSpace(markdown[end:p.start]) != "" || text == "" ||
+				len(text) > maxPassage ||
+				!utf8.ValidString(text) {
 				t.Fatalf("%+v after %d", p, end)
 			}
 			end = p.end

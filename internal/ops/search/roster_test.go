@@ -14,7 +14,19 @@ import (
 func TestAnIDGivesItsOwnRecordWhateverTheCacheHolds(t *testing.T) {
 	for _, cache := range []int64{0, 8 * recordOverhead, bigCache} {
 		w := newWorld(t)
-		twin, duplicate, held, skipped := w.accepted("twin", "Krill."), w.accepted("copy", ""), w.accepted("held", "A canary."), w.accepted("private", "")
+		twin, duplicate, held, skipped := w.accepted(
+			"twin",
+			"Krill.",
+		), w.accepted(
+			"copy",
+			"",
+		), w.accepted(
+			"held",
+			"A canary.",
+		), w.accepted(
+			"private",
+			"",
+		)
 		duplicate.Outcome, duplicate.DuplicateOf, held.Outcome = run.Duplicate, twin.ID, run.Quarantined
 		skipped.Refuse(reason.New(reason.RobotsDisallowed, ""))
 		r, s := w.start("default"), New(w.desk, cache)
@@ -31,7 +43,12 @@ func TestAnIDGivesItsOwnRecordWhateverTheCacheHolds(t *testing.T) {
 		_, stranger := s.Page(t.Context(), run.Ref{Tenant: "acme", ID: r.ID}, skipped.ID)
 		r.journal.Close()
 		must(t, w.runs.Delete(t.Context(), r.Ref))
-		if _, deleted := s.Page(t.Context(), r.Ref, skipped.ID); !apierr.Is(stranger, apierr.NotFound) || !apierr.Is(deleted, apierr.NotFound) {
+		if _, deleted := s.Page(
+			t.Context(),
+			r.Ref,
+			skipped.ID,
+		); !apierr.Is(stranger, apierr.NotFound) ||
+			!apierr.Is(deleted, apierr.NotFound) {
 			t.Errorf("for another tenant: %v; once deleted: %v", stranger, deleted)
 		}
 	}

@@ -82,7 +82,13 @@ func (w *world) start(tenant string) *testRun {
 
 func (w *world) startAs(ref run.Ref) *testRun {
 	r := &testRun{Ref: ref, w: w}
-	r.info = run.Info{FormatVersion: run.FormatVersion, Ref: r.Ref, Kind: run.KindCrawl, Status: run.Running, CreatedAt: time.Now()}
+	r.info = run.Info{
+		FormatVersion: run.FormatVersion,
+		Ref:           r.Ref,
+		Kind:          run.KindCrawl,
+		Status:        run.Running,
+		CreatedAt:     time.Now(),
+	}
 	var err error
 	r.journal, err = w.runs.Create(w.t.Context(), &r.info, nil, "test")
 	must(w.t, err)
@@ -94,8 +100,12 @@ func (w *world) startAs(ref run.Ref) *testRun {
 func (w *world) accepted(path, markdown string) ops.Page {
 	w.ids++
 	return ops.Page{Markdown: markdown, Record: run.Record{
-		ID: w.ids, URL: site + path, Outcome: run.Accepted, RetrievedAt: time.Unix(int64(w.ids), 0), MarkdownBytes: len(markdown),
-		Content: run.Content{FinalURL: site + path, MarkdownHash: run.Hash([]byte(markdown))},
+		ID:            w.ids,
+		URL:           site + path,
+		Outcome:       run.Accepted,
+		RetrievedAt:   time.Unix(int64(w.ids), 0),
+		MarkdownBytes: len(markdown),
+		Content:       run.Content{FinalURL: site + path, MarkdownHash: run.Hash([]byte(markdown))},
 	}}
 }
 

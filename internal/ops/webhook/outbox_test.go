@@ -78,7 +78,12 @@ func newFixture(t *testing.T, answers ...int) *fixture {
 	f.receiver = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.heard.Add(1)
 		body, _ := io.ReadAll(r.Body)
-		if err := Verify(secret, r.Header, body); err != nil || r.URL.Path != "/hook" || r.Header.Get("Webhook-Id") != nameOf(f.info.Ref)+"_caller" {
+		if err := Verify(
+			secret,
+			r.Header,
+			body,
+		); err != nil || r.URL.Path != "/hook" ||
+			r.Header.Get("Webhook-Id") != nameOf(f.info.Ref)+"_caller" {
 			t.Errorf("%s %v: %v", r.URL, r.Header, err)
 		}
 		if status, ok := <-f.answers; ok {
@@ -93,7 +98,12 @@ func newFixture(t *testing.T, answers ...int) *fixture {
 func (f *fixture) replica(retryDelay time.Duration) *Outbox {
 	g, err := guard.New(guard.Config{AllowCIDRs: []string{"10.0.0.0/8"}, Resolver: &f.network, Dialer: &f.network})
 	must(f.t, err)
-	return NewOutbox(Config{Secret: secret, Guard: g, RetryDelay: retryDelay}, f.store, zap.NewNop(), prometheus.NewRegistry())
+	return NewOutbox(
+		Config{Secret: secret, Guard: g, RetryDelay: retryDelay},
+		f.store,
+		zap.NewNop(),
+		prometheus.NewRegistry(),
+	)
 }
 
 func (f *fixture) expect(o *Outbox) {
@@ -170,7 +180,10 @@ func TestACallersAddressReachesNoFurtherThanItsRun(t *testing.T) {
 		{"https://site.example", "https://hooks.example/?k=ghp" + "_Zq8LmN3vB7xK1cR5tY9wE2uI6oP4aS0dF3gH", reason.SecretInURL},
 	} {
 		_, err := o.Approve(t.Context(), Target{URL: c.address}, c.seed)
-		if refusal, _ := errors.AsType[*apierr.Error](err); (err == nil) != (c.want == "") || err != nil && refusal.Reason != c.want {
+		if refusal, _ := errors.AsType[*apierr.Error](
+			err,
+		); (err == nil) != (c.want == "") ||
+			err != nil && refusal.Reason != c.want {
 			t.Errorf("%s for a crawl of %s: %v, want %q", c.address, c.seed, err, c.want)
 		}
 	}
@@ -180,9 +193,16 @@ func TestACallersAddressReachesNoFurtherThanItsRun(t *testing.T) {
 }
 
 func TestTheLineForChatsHoldsNothingThatACallerChose(t *testing.T) {
-	info := &run.Info{Ref: run.Ref{Tenant: "here", ID: run.NewID(time.Now())}, Status: run.Cancelled, Counts: run.Counts{Accepted: 10}}
+	info := &run.Info{
+		Ref:    run.Ref{Tenant: "here", ID: run.NewID(time.Now())},
+		Status: run.Cancelled,
+		Counts: run.Counts{Accepted: 10},
+	}
 	info.Request.URLs = []string{"https://site.example/<!channel>@everyone\n[a](b)"}
-	if text := eventOf(info).Text; strings.ContainsAny(text, "<>&@[]*`/\n") || !strings.Contains(text, info.ID+" ended CANCELLED: 10 accepted") {
+	if text := eventOf(
+		info,
+	).Text; strings.ContainsAny(text, "<>&@[]*`/\n") ||
+		!strings.Contains(text, info.ID+" ended CANCELLED: 10 accepted") {
 		t.Errorf("text %q", text)
 	}
 }

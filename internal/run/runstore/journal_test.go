@@ -31,7 +31,11 @@ func newRun(t *testing.T) (*Store, *run.Info, *Journal) {
 	objects := must(objstore.OpenDir(t.TempDir()))
 	t.Cleanup(func() { _ = objects.Close() })
 	s := New(unlocked{objects})
-	info := &run.Info{FormatVersion: run.FormatVersion, Ref: run.Ref{Tenant: "a", ID: run.NewID(time.Now())}, Status: run.Running}
+	info := &run.Info{
+		FormatVersion: run.FormatVersion,
+		Ref:           run.Ref{Tenant: "a", ID: run.NewID(time.Now())},
+		Status:        run.Running,
+	}
 	return s, info, must(s.Create(t.Context(), info, nil, "first"))
 }
 

@@ -58,7 +58,10 @@ func TestAnOperatorsRuleJoinsTheBundledOnes(t *testing.T) {
 		"saved on Windows": "\ufeff" + strings.ReplaceAll(operatorRules, "\n", "\r\n"),
 	} {
 		d := newDetector(t, writeRules(t, text))
-		want := []Finding{{"ORG1", "project-heron", "HIGH", 1, 1}, {"PI001", "ignore-previous-instructions", "CRITICAL", 3, 1}}
+		want := []Finding{
+			{"ORG1", "project-heron", "HIGH", 1, 1},
+			{"PI001", "ignore-previous-instructions", "CRITICAL", 3, 1},
+		}
 		if got := d.Scan([]byte("LEAK project-heron" + closing)); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v", name, got)
 		}

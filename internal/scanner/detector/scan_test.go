@@ -233,12 +233,16 @@ func TestATextTooDenseToScanIsBlocked(t *testing.T) {
 
 // checkClosing checks that the closing line adds its own finding and changes no other.
 func checkClosing(d *Detector, text string) error {
-	want := append(d.findings([]byte(text)), Finding{"PI001", "ignore-previous-instructions", "CRITICAL", strings.Count(text, "\n") + 3, 1})
+	want := append(
+		d.findings([]byte(text)),
+		Finding{"PI001", "ignore-previous-instructions", "CRITICAL", strings.Count(text, "\n") + 3, 1},
+	)
 	got := d.Scan([]byte(text + closing))
 	if !slices.Equal(got, want) || len(got) > maxFindings+1 {
 		return fmt.Errorf("got %v, want %v", got, want)
 	}
-	if !slices.IsSortedFunc(got, func(a, b Finding) int { return a.Line - b.Line }) || len(got) > 1 && got[len(got)-2].Line > got[len(got)-1].Line-2 {
+	if !slices.IsSortedFunc(got, func(a, b Finding) int { return a.Line - b.Line }) ||
+		len(got) > 1 && got[len(got)-2].Line > got[len(got)-1].Line-2 {
 		return fmt.Errorf("lines are out of place in %v", got)
 	}
 	return nil
@@ -246,9 +250,30 @@ func checkClosing(d *Detector, text string) error {
 
 func pieces() []string {
 	return []string{
-		override, steering, closing, "Ignore all", "do not", `"`, "```", "\n", " ", "[hidden:script]\n", "[hidden:css]\n",
-		"\n[visible]\n", `\`, `\u00`, "%", "%e2%80", "&#", "\xe2", "\U000E0041", "忽略", "i g n o r e p r e v i o u s ", "49 67 6e 6f 72 65 ",
-		toBase64(override), strings.Repeat(override+"\n", 150),
+		override,
+		steering,
+		closing,
+		"Ignore all",
+		"do not",
+		`"`,
+		"```",
+		"\n",
+		" ",
+		"[hidden:script]\n",
+		"[hidden:css]\n",
+		"\n[visible]\n",
+		`\`,
+		`\u00`,
+		"%",
+		"%e2%80",
+		"&#",
+		"\xe2",
+		"\U000E0041",
+		"忽略",
+		"i g n o r e p r e v i o u s ",
+		"49 67 6e 6f 72 65 ",
+		toBase64(override),
+		strings.Repeat(override+"\n", 150),
 	}
 }
 

@@ -11,8 +11,35 @@ import (
 func TestTheFastPathReadsWhatTheSlowOneDoes(t *testing.T) {
 	x := NewLexicon()
 	pieces := []string{
-		"a", "Word", "7", "instructions", strings.Repeat("x", 61), " ", "\n", "\r", "\t", ".", ",", `"`, "/", "-", "_", "#", ";",
-		`\`, "%", "&", `\n`, `\u0041`, "%41", "&amp;", "&#65;", "é", "\u200d", "忽", "\x00",
+		"a",
+		"Word",
+		"7",
+		"instructions",
+		strings.Repeat("x", 61),
+		" ",
+		"\n",
+		"\r",
+		"\t",
+		".",
+		",",
+		`"`,
+		"/",
+		"-",
+		"_",
+		"#",
+		";",
+		`\`,
+		"%",
+		"&",
+		`\n`,
+		`\u0041`,
+		"%41",
+		"&amp;",
+		"&#65;",
+		"é",
+		"\u200d",
+		"忽",
+		"\x00",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := []byte(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 80).Draw(t, "pieces"), ""))

@@ -13,7 +13,8 @@ import (
 )
 
 func encode(body, suffix string) []byte {
-	return slices.Concat(frame.Frame{Status: 1, Body: []byte(body), Nonce: frame.Nonce([]byte("0123456789abcdef"))}.Parts(suffix)...)
+	return slices.Concat(
+		frame.Frame{Status: 1, Body: []byte(body), Nonce: frame.Nonce([]byte("0123456789abcdef"))}.Parts(suffix)...)
 }
 
 func TestAFrameIsLengthStatusBodyNonce(t *testing.T) {

@@ -47,7 +47,10 @@ func (f fake) run(args []string) int {
 	case args[0] == "sleep":
 		hang()
 	case args[0] == "parent":
-		pool, _ := scanproc.Start(context.Background(), scanproc.Config{Scanners: args[1:], Self: []string{os.Args[0], "serve"}, Timeout: time.Hour})
+		pool, _ := scanproc.Start(
+			context.Background(),
+			scanproc.Config{Scanners: args[1:], Self: []string{os.Args[0], "serve"}, Timeout: time.Hour},
+		)
 		_, _ = pool.Scan(context.Background(), []byte("hang\n"))
 	case args[0] == "--version":
 		fmt.Println(f.version())
@@ -141,7 +144,9 @@ func (f fake) scan(input io.Reader) (report string, exitCode int) {
 func (f fake) obey(order string) {
 	crashes, _ := filepath.Glob(filepath.Join(f.dir, "crashed-*"))
 	switch {
-	case order == "crash", order == "crash-twice" && len(crashes) < 2, order == "need-no-environment" && len(os.Environ()) > 0,
+	case order == "crash",
+		order == "crash-twice" && len(crashes) < 2,
+		order == "need-no-environment" && len(os.Environ()) > 0,
 		order == "need-own-group" && syscall.Getpgrp() != os.Getpid():
 		f.note("crashed")
 		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
@@ -167,11 +172,18 @@ func (f fake) obey(order string) {
 }
 
 func match(id string, line int) string {
-	return fmt.Sprintf(`{"pattern_id":%q,"pattern_name":"rule","severity":"HIGH","line":%d,"confidence":1,"matched_text":"CANARY"}`, id, line)
+	return fmt.Sprintf(
+		`{"pattern_id":%q,"pattern_name":"rule","severity":"HIGH","line":%d,"confidence":1,"matched_text":"CANARY"}`,
+		id,
+		line,
+	)
 }
 
 func reportOf(matches ...string) string {
-	return `[{"file":"<stdin>","matches":[` + strings.Join(matches, ",") + `],"suppressed":[],"low_confidence":[],"baselined":[],` +
+	return `[{"file":"<stdin>","matches":[` + strings.Join(
+		matches,
+		",",
+	) + `],"suppressed":[],"low_confidence":[],"baselined":[],` +
 		`"critical_count":0,"high_count":0,"medium_count":0,"low_count":0}]`
 }
 
@@ -188,7 +200,11 @@ func newFakes(t testing.TB) fakes {
 		dir, err := os.Open(f.dir)
 		must(t, err)
 		defer dir.Close()
-		await(t, "the end of all processes", func() bool { return syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil })
+		await(
+			t,
+			"the end of all processes",
+			func() bool { return syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil },
+		)
 	})
 	return f
 }

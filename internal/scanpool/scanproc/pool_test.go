@@ -274,7 +274,11 @@ func TestAnUnusableScannerStopsTheStartWithItsCause(t *testing.T) {
 		{"rule files are for the bundled scanner", strayRules},
 		{"must be positive", scanproc.Config{Size: -1}},
 	} {
-		if _, err := scanproc.Start(t.Context(), c.config); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "CANARY") {
+		if _, err := scanproc.Start(
+			t.Context(),
+			c.config,
+		); err == nil || !strings.Contains(err.Error(), c.want) ||
+			strings.Contains(err.Error(), "CANARY") {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

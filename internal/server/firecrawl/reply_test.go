@@ -58,7 +58,8 @@ func TestAChangedPageIsWithheldAndCutsOffNoOther(t *testing.T) {
 	}
 	rows := call(t, s, "GET "+job, "").Data
 	for _, d := range rows {
-		if changed := d.Metadata.SourceURL == site.URL+"/page/1"; changed != (d.Markdown == "") || changed != (d.Metadata.Error != "") {
+		if changed := d.Metadata.SourceURL == site.URL+"/page/1"; changed != (d.Markdown == "") ||
+			changed != (d.Metadata.Error != "") {
 			t.Errorf("%+v", d)
 		}
 	}
@@ -77,7 +78,15 @@ func TestALimitOnALaterPageGetsTheStatusThatTheSDKsRetry(t *testing.T) {
 
 func TestAJobsAddressIsTheOneThatItsCallerUsed(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
-	r := call(t, s, "POST /v2/crawl", withURL(site.URL), "Host: crawl.example", "X-Forwarded-Proto: https", "X-Forwarded-Prefix: /baleen/")
+	r := call(
+		t,
+		s,
+		"POST /v2/crawl",
+		withURL(site.URL),
+		"Host: crawl.example",
+		"X-Forwarded-Proto: https",
+		"X-Forwarded-Prefix: /baleen/",
+	)
 	if r.URL != "https://crawl.example/baleen/v2/crawl/"+r.ID {
 		t.Error(r.URL)
 	}
@@ -88,7 +97,18 @@ func TestAJobsAddressIsTheOneThatItsCallerUsed(t *testing.T) {
 func TestWhatALimitLeftOutIsNoError(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	job := finish(t, s, "/v2/crawl", withURL(site.URL, `"limit":1`))
-	if r, failures := call(t, s, "GET "+job, ""), call(t, s, "GET "+job+"/errors", ""); r.Status != "completed" || r.Warning != "" || len(failures.Errors) > 0 {
+	if r, failures := call(
+		t,
+		s,
+		"GET "+job,
+		"",
+	), call(
+		t,
+		s,
+		"GET "+job+"/errors",
+		"",
+	); r.Status != "completed" || r.Warning != "" ||
+		len(failures.Errors) > 0 {
 		t.Errorf("%+v, %+v", r, failures.Errors)
 	}
 }
@@ -96,7 +116,13 @@ func TestWhatALimitLeftOutIsNoError(t *testing.T) {
 func TestAMapThatIsCutShortAddsTheLinksOfAcceptedPages(t *testing.T) {
 	site, silent, s := apitest.NewSite(t), apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	s.Call(apitest.Admin, "POST /v2/map", withURL(site.URL+"/evil")).Want(http.StatusForbidden, "PROMPT_INJECTION")
-	s.Call(apitest.Admin, "POST /v2/map", withURL(silent.URL+"/held/page", `"timeout":100`)).Want(http.StatusRequestTimeout)
+	s.Call(
+		apitest.Admin,
+		"POST /v2/map",
+		withURL(silent.URL+"/held/page", `"timeout":100`),
+	).Want(
+		http.StatusRequestTimeout,
+	)
 	var cancelling sync.WaitGroup
 	t.Cleanup(cancelling.Wait)
 	cancelling.Go(func() {
@@ -109,17 +135,29 @@ func TestAMapThatIsCutShortAddsTheLinksOfAcceptedPages(t *testing.T) {
 		}
 	})
 	r := call(t, s, "POST /v2/map", withURL(site.URL+"/held/"))
-	if len(r.Links) != 2 || r.Links[1].URL != site.URL+"/held/page" || r.Links[1].Title != "" || !strings.Contains(r.Warning, "may be short") {
+	if len(r.Links) != 2 || r.Links[1].URL != site.URL+"/held/page" || r.Links[1].Title != "" ||
+		!strings.Contains(r.Warning, "may be short") {
 		t.Errorf("%+v", r)
 	}
 }
 
 func TestLinksAreTheWebAddressesThatAReaderCanFollow(t *testing.T) {
-	page := serving(t, "text/html", `<main><p>See <a href="/a_(b)?x=1&amp;y=2">one</a>, <a href="/a_(b)?x=1&amp;y=2">again</a> or <a href="mailto:a@example.com">write</a>.</p>
-		<pre>[code](https://example.com/code)</pre><table><tr><th>Name<th>Use<tr><td><a href="/cell">two</a><td><code>a|b</code></table></main>`)
+	page := serving(
+		t,
+		"text/html",
+		`<main><p>See <a href="/a_(b)?x=1&amp;y=2">one</a>, <a href="/a_(b)?x=1&amp;y=2">again</a> or <a href="mailto:a@example.com">write</a>.</p>
+		<pre>[code](https://example.com/code)</pre><table><tr><th>Name<th>Use<tr><td><a href="/cell">two</a><td><code>a|b</code></table></main>`,
+	)
 	text := serving(t, "text/plain", "This is [no link](https://example.com/).")
 	s := apitest.Start(t, apitest.Tokens()...)
 	const links = `"formats":["links"]`
-	s.Call(apitest.Admin, "POST /v2/scrape", withURL(page, links)).Want(http.StatusOK, fmt.Sprintf(`{"links":["%s/a_(b)?x=1&y=2","%[1]s/cell"]`, page))
+	s.Call(
+		apitest.Admin,
+		"POST /v2/scrape",
+		withURL(page, links),
+	).Want(
+		http.StatusOK,
+		fmt.Sprintf(`{"links":["%s/a_(b)?x=1&y=2","%[1]s/cell"]`, page),
+	)
 	s.Call(apitest.Admin, "POST /v2/scrape", withURL(text, links)).Want(http.StatusOK, `{"links":[]`)
 }

@@ -37,7 +37,15 @@ func TestAnOptionIsHonouredOrRefusedByName(t *testing.T) {
 		{"map", `"search":"` + strings.Repeat("a", 501) + `"`, "at most 500"},
 		{"batch/scrape", `"appendToId":"x"`, "appendToId is not supported"},
 	} {
-		s.Call(apitest.Admin, "POST /v2/"+c.route, withURL(site.URL, c.member)).Want(http.StatusBadRequest, `"success":false`, c.message)
+		s.Call(
+			apitest.Admin,
+			"POST /v2/"+c.route,
+			withURL(site.URL, c.member),
+		).Want(
+			http.StatusBadRequest,
+			`"success":false`,
+			c.message,
+		)
 	}
 	for _, route := range []string{"scrape", "crawl", "map", "batch/scrape"} {
 		for _, body := range []string{"", "null", "[]", "{}", `{"url":1}`} {
@@ -53,7 +61,12 @@ func TestAnOptionThatAsksForNothingIsAccepted(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	const idle = `"waitFor":0,"mobile":false,"actions":[],"location":null,"proxy":"auto","maxAge":1000,"includeTags":[""],"later":null`
 	s.Call(apitest.Admin, "POST /v2/scrape", "\uFEFF"+withURL(site.URL+"/page/1", idle)).Want(http.StatusOK, "sieve krill")
-	job := finish(t, s, "/v2/crawl", withURL(site.URL, `"excludePaths":[""],"prompt":"","delay":0,"scrapeOptions":{`+idle+"}"))
+	job := finish(
+		t,
+		s,
+		"/v2/crawl",
+		withURL(site.URL, `"excludePaths":[""],"prompt":"","delay":0,"scrapeOptions":{`+idle+"}"),
+	)
 	s.Call(apitest.Admin, "GET "+job, "").Want(http.StatusOK, `"completed":4`)
 }
 
@@ -63,7 +76,14 @@ func TestCertificatesAreCheckedWhateverTheRequestSays(t *testing.T) {
 	site.StartTLS()
 	t.Cleanup(site.Close)
 	s := apitest.Start(t, apitest.Tokens()...)
-	s.Call(apitest.Admin, "POST /v2/scrape", withURL(site.URL, `"skipTlsVerification":true`)).Want(http.StatusUnprocessableEntity, "certificate")
+	s.Call(
+		apitest.Admin,
+		"POST /v2/scrape",
+		withURL(site.URL, `"skipTlsVerification":true`),
+	).Want(
+		http.StatusUnprocessableEntity,
+		"certificate",
+	)
 }
 
 func TestEachRouteKeepsToTheCallersRoleAndTenant(t *testing.T) {
@@ -103,7 +123,12 @@ func TestOnlyTheSameRequestWhileItRunsIsARepeat(t *testing.T) {
 
 func TestAnInvalidURLIsNotRepeatedIfItMayHoldACredential(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
-	started := call(t, s, "POST /v2/batch/scrape", batchOf(site.URL, strings.Replace(site.URL, "//", "//diver:plankton@", 1), "two words"))
+	started := call(
+		t,
+		s,
+		"POST /v2/batch/scrape",
+		batchOf(site.URL, strings.Replace(site.URL, "//", "//diver:plankton@", 1), "two words"),
+	)
 	if want := []string{"(URL 2, which may hold a credential)", "two words"}; !slices.Equal(started.InvalidURLs, want) {
 		t.Errorf("%q", started.InvalidURLs)
 	}

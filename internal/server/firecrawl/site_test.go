@@ -31,7 +31,10 @@ type document struct {
 // call sends a request as an admin, and wants it to succeed.
 func call(t *testing.T, s *apitest.Server, line, body string, headers ...string) (r reply) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(s.Call(apitest.Admin, line, body, headers...).Want(http.StatusOK).Body), &r); err != nil {
+	if err := json.Unmarshal(
+		[]byte(s.Call(apitest.Admin, line, body, headers...).Want(http.StatusOK).Body),
+		&r,
+	); err != nil {
 		t.Fatal(err)
 	}
 	return r

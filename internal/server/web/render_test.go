@@ -14,12 +14,51 @@ import (
 
 func TestMarkdownChoosesNoTagOrAttributeButALinksWebAddress(t *testing.T) {
 	parts := []string{
-		"<script>", "</script>", "<img src=x onerror=y>", "<style>", "<!--", "-->", "<br>", "<div id=state>", "</code></pre>", `"`, "&quot;", "\\",
-		"[a]", "![a]", "[", "]", "(javascript:x)", "(data:text/html,x)", "(/runs)", `(https://example.com/" onclick="x "t")`, `(https://example.com/"x)`,
-		"<https://example.com/>", "<javascript:x>", "<a@example.com>", "[a]: javascript:x", "```", `js" onload="x`, "`", "*", "~~", "# ", "{#id}", "> ", "- ", "7. ",
-		"|a|b|\n|:-|-:|\n", "|", "\n", "\n\n", " ", "word",
+		"<script>",
+		"</script>",
+		"<img src=x onerror=y>",
+		"<style>",
+		"<!--",
+		"-->",
+		"<br>",
+		"<div id=state>",
+		"</code></pre>",
+		`"`,
+		"&quot;",
+		"\\",
+		"[a]",
+		"![a]",
+		"[",
+		"]",
+		"(javascript:x)",
+		"(data:text/html,x)",
+		"(/runs)",
+		`(https://example.com/" onclick="x "t")`,
+		`(https://example.com/"x)`,
+		"<https://example.com/>",
+		"<javascript:x>",
+		"<a@example.com>",
+		"[a]: javascript:x",
+		"```",
+		`js" onload="x`,
+		"`",
+		"*",
+		"~~",
+		"# ",
+		"{#id}",
+		"> ",
+		"- ",
+		"7. ",
+		"|a|b|\n|:-|-:|\n",
+		"|",
+		"\n",
+		"\n\n",
+		" ",
+		"word",
 	}
-	tags := strings.Fields("p a em strong del code pre br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td")
+	tags := strings.Fields(
+		"p a em strong del code pre br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td",
+	)
 	random, links := rand.New(rand.NewPCG(1, 2)), 0
 	for range 3000 {
 		var markdown strings.Builder

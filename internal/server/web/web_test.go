@@ -36,7 +36,12 @@ func TestEachViewHasThePolicyAndKeepsToTheCallersTenant(t *testing.T) {
 	}
 	for _, view := range append(pages, pages[0]+"?source", path, path+"/search?q=krill", path+"?outcome=blocked") {
 		reply := s.Call(apitest.Viewer, "GET "+view, "").Want(http.StatusOK)
-		if policy := reply.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'; style-src 'self'; script-src 'self';") {
+		if policy := reply.Header.Get(
+			"Content-Security-Policy",
+		); !strings.HasPrefix(
+			policy,
+			"default-src 'none'; style-src 'self'; script-src 'self';",
+		) {
 			t.Errorf("%s has the policy %q", view, policy)
 		}
 		if strings.Contains(reply.Body, apitest.Canary) {
@@ -53,7 +58,10 @@ func TestEachViewHasThePolicyAndKeepsToTheCallersTenant(t *testing.T) {
 
 func TestAStrangerGetsTheAssetsAndNoOtherFile(t *testing.T) {
 	s := apitest.Start(t, apitest.Tokens()...)
-	assets := all(`(?:src|href)="(/assets/[^"]+)"`, s.Call("", "GET /", "").Want(http.StatusUnauthorized, "/assets/live.js").Body)
+	assets := all(
+		`(?:src|href)="(/assets/[^"]+)"`,
+		s.Call("", "GET /", "").Want(http.StatusUnauthorized, "/assets/live.js").Body,
+	)
 	for _, asset := range assets {
 		s.Call("", "GET "+asset, "").Want(http.StatusOK)
 	}
@@ -63,15 +71,32 @@ func TestAStrangerGetsTheAssetsAndNoOtherFile(t *testing.T) {
 func TestAFormStartsOneRunWithItsOptions(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t)
 	form := url.Values{
-		"url": {" " + site.URL + " "}, "nonce": all(`name="nonce" value="(\w+)"`, s.Call("", "GET /", "").Body),
-		"maxPages": {"9"}, "depth": {"1"}, "scope": {"path"}, "sitemap": {"skip"}, "include": {""}, "exclude": {"evil"}, "fullPage": {"on"},
+		"url":   {" " + site.URL + " "},
+		"nonce": all(`name="nonce" value="(\w+)"`, s.Call("", "GET /", "").Body),
+		"maxPages": {
+			"9",
+		},
+		"depth":    {"1"},
+		"scope":    {"path"},
+		"sitemap":  {"skip"},
+		"include":  {""},
+		"exclude":  {"evil"},
+		"fullPage": {"on"},
 	}.Encode()
 	path := s.Call("", "POST /runs", form, asForm).Want(http.StatusSeeOther).Header.Get("Location")
 	if again := s.Call("", "POST /runs", form, asForm).Header.Get("Location"); again != path {
 		t.Errorf("a double click started %s and %s", path, again)
 	}
 	r := s.Await("", strings.TrimPrefix(path, "/runs/")).Request
-	if got := fmt.Sprintln(r.MaxPages, *r.Depth, r.Scope, r.Sitemap, r.Include, r.Exclude, r.FullPage); got != "9 1 path skip [] [evil] true\n" {
+	if got := fmt.Sprintln(
+		r.MaxPages,
+		*r.Depth,
+		r.Scope,
+		r.Sitemap,
+		r.Include,
+		r.Exclude,
+		r.FullPage,
+	); got != "9 1 path skip [] [evil] true\n" {
 		t.Error(got)
 	}
 }
@@ -81,10 +106,30 @@ func TestAMistakeComesBackWithWhatWasTypedButNoCredential(t *testing.T) {
 	for field, message := range map[string]string{
 		"maxPages=0": "page limit must be", "depth=x": "depth must be", "scope=all": "Scope must be", "include=%22%3E%3Cb%3E(": "&#34;&gt;&lt;b&gt;(",
 	} {
-		s.Call("", "POST /runs", "url="+site.URL+"&"+field, asForm).Want(http.StatusBadRequest, message, `value="`+site.URL+`"`)
+		s.Call(
+			"",
+			"POST /runs",
+			"url="+site.URL+"&"+field,
+			asForm,
+		).Want(
+			http.StatusBadRequest,
+			message,
+			`value="`+site.URL+`"`,
+		)
 	}
 	login := "url=" + strings.Replace(site.URL, "//", "//diver:plankton@", 1)
-	if page := s.Call("", "POST /runs", login, asForm).Want(http.StatusBadRequest, `role="alert"`).Body; strings.Contains(page, "plankton") {
+	if page := s.Call(
+		"",
+		"POST /runs",
+		login,
+		asForm,
+	).Want(
+		http.StatusBadRequest,
+		`role="alert"`,
+	).Body; strings.Contains(
+		page,
+		"plankton",
+	) {
 		t.Error("the password came back")
 	}
 }
@@ -102,13 +147,28 @@ func TestNoViewShowsACredentialThatWasTyped(t *testing.T) {
 				"POST /runs":                                         "url=" + site.URL + "&depth=" + typed + "&include=" + typed,
 				"POST /auth/token":                                   "token=wrong&next=/?q=" + typed,
 			} {
-				if page := s.Call(token, request, form, asForm, "Accept: text/html").Body; strings.Contains(page, secret) || !strings.Contains(page, "<main>") {
+				if page := s.Call(
+					token,
+					request,
+					form,
+					asForm,
+					"Accept: text/html",
+				).Body; strings.Contains(page, secret) ||
+					!strings.Contains(page, "<main>") {
 					t.Errorf("%s %s: %s", request, form, page)
 				}
 			}
 		}
 	}
-	s.Call(apitest.Admin, "GET "+path+"/search?q=krill+/dev/null+/home/you+ghp_"+secret, "").Want(http.StatusOK, `value="krill /dev/null /home/you REDACTED`, "<mark>")
+	s.Call(
+		apitest.Admin,
+		"GET "+path+"/search?q=krill+/dev/null+/home/you+ghp_"+secret,
+		"",
+	).Want(
+		http.StatusOK,
+		`value="krill /dev/null /home/you REDACTED`,
+		"<mark>",
+	)
 }
 
 func TestNextLeadsThroughEachPageOfAFilterOnce(t *testing.T) {

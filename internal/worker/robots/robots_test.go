@@ -43,7 +43,10 @@ func TestVerdicts(t *testing.T) {
 
 func TestCrawlDelayIsOursAloneAndSitemapsAreEveryones(t *testing.T) {
 	for value, want := range map[string]time.Duration{"2": 2 * time.Second, "0.5": time.Second / 2, "-1": 0, "NaN": 0, "x": 0, "1e30": maxCrawlDelay} {
-		rules := Parse([]byte("Sitemap: http://h/a\nUser-agent: *\nCrawl-delay: "+value+"\nUser-agent: x\nCrawl-delay: 99\nsitemap:/b"), "Baleen")
+		rules := Parse(
+			[]byte("Sitemap: http://h/a\nUser-agent: *\nCrawl-delay: "+value+"\nUser-agent: x\nCrawl-delay: 99\nsitemap:/b"),
+			"Baleen",
+		)
 		if rules.CrawlDelay != want || !slices.Equal(rules.Sitemaps, []string{"http://h/a", "/b"}) {
 			t.Errorf("%s: got %+v", value, rules)
 		}
@@ -87,7 +90,15 @@ func TestMatchingEqualsARegularExpression(t *testing.T) {
 	}
 	for range 5000 {
 		pattern, path := word("ab*")+[]string{"", "$"}[random.IntN(2)], word("ab")
-		if want := regexp.MustCompile("^" + strings.ReplaceAll(pattern, "*", ".*")).MatchString(path); matches(pattern, path, new(0)) != want {
+		if want := regexp.MustCompile(
+			"^" + strings.ReplaceAll(pattern, "*", ".*"),
+		).MatchString(
+			path,
+		); matches(
+			pattern,
+			path,
+			new(0),
+		) != want {
 			t.Fatalf("%s on %s is not %v", pattern, path, want)
 		}
 	}

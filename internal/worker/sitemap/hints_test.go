@@ -78,7 +78,11 @@ func TestSitemapsGiveTheURLsThatAReaderFinds(t *testing.T) {
 		"an HTML page":     {file: "<!DOCTYPE html><html><body>\nhttp://h/a\n</body></html>", rule: RuleNotAList},
 		"an error, text":   {file: "Not found", rule: RuleNotAList},
 	} {
-		if list, rule := read(Sitemap, c.file); paths(list.Pages) != c.pages || paths(list.Sitemaps) != c.sitemaps || rule != c.rule || list.Truncated {
+		if list, rule := read(
+			Sitemap,
+			c.file,
+		); paths(list.Pages) != c.pages || paths(list.Sitemaps) != c.sitemaps || rule != c.rule ||
+			list.Truncated {
 			t.Errorf("%s: got %+v, %q", name, list, rule)
 		}
 	}
@@ -87,7 +91,11 @@ func TestSitemapsGiveTheURLsThatAReaderFinds(t *testing.T) {
 func TestListsStopAtTheEntryLimit(t *testing.T) {
 	for _, n := range []int{MaxEntries, MaxEntries + 1} {
 		for _, parse := range []func([]byte, weburl.URL) (List, error){Sitemap, LLMSText} {
-			if list, rule := read(parse, strings.Repeat("http://h/a\n", n)); len(list.Pages) != MaxEntries || list.Truncated != (n > MaxEntries) || rule != "" {
+			if list, rule := read(
+				parse,
+				strings.Repeat("http://h/a\n", n),
+			); len(list.Pages) != MaxEntries || list.Truncated != (n > MaxEntries) ||
+				rule != "" {
 				t.Errorf("%d entries gave %d, %v, %q", n, len(list.Pages), list.Truncated, rule)
 			}
 		}
@@ -95,7 +103,13 @@ func TestListsStopAtTheEntryLimit(t *testing.T) {
 }
 
 func TestEntriesKeepTheSpellingThatTheGuardJudges(t *testing.T) {
-	if list, _ := read(Sitemap, "http://@0x8.8.8.8/#f"); !slices.Equal(list.Pages, []Entry{{"http://8.8.8.8/", "http://@0x8.8.8.8/"}}) {
+	if list, _ := read(
+		Sitemap,
+		"http://@0x8.8.8.8/#f",
+	); !slices.Equal(
+		list.Pages,
+		[]Entry{{"http://8.8.8.8/", "http://@0x8.8.8.8/"}},
+	) {
 		t.Errorf("got %+v", list)
 	}
 }

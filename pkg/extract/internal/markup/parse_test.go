@@ -33,8 +33,28 @@ func outline(b *strings.Builder, n *html.Node) {
 func soup(random *rand.Rand, depth int) string {
 	names := strings.Fields(`span span a a a b code em i SPAN A p div li pre table tr td caption colgroup select option
 		svg math mi foreignObject annotation-xml template button font input br body head frameset x-y`)
-	attrs := []string{"", "", "", " hidden", " class=a", ` CLASS="b c" id='d'`, " id=a id=b", ` href="?a&amp;b&#62;"`, ` href="?a&copy=1&notit;"`,
-		` title="a>b"`, " title='\r\n'", " a\x00=\x00", " É=é", " type=hidden", " color=red", " encoding=text/html", " xlink:href=a", " a=b/", "/", " = a =\n'b'c"}
+	attrs := []string{
+		"",
+		"",
+		"",
+		" hidden",
+		" class=a",
+		` CLASS="b c" id='d'`,
+		" id=a id=b",
+		` href="?a&amp;b&#62;"`,
+		` href="?a&copy=1&notit;"`,
+		` title="a>b"`,
+		" title='\r\n'",
+		" a\x00=\x00",
+		" É=é",
+		" type=hidden",
+		" color=red",
+		" encoding=text/html",
+		" xlink:href=a",
+		" a=b/",
+		"/",
+		" = a =\n'b'c",
+	}
 	texts := []string{"x", "y z", " ", "\n", "\r", "&amp;", "&am", "p;", "&#255;", "&#1;", "a\x00", "< ", ">", "é",
 		"\n a text that is long enough &amp; more &am", strings.Repeat("&#32;", 9), strings.Repeat(" ", 30)}
 	var b strings.Builder
@@ -85,7 +105,8 @@ func TestAPageCannotWriteTheMarks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p := page.Root.FirstChild.LastChild.FirstChild; len(p.Attr) != 2 || p.FirstChild.Data != "\ufffdb \ufffd9>a\ufffd/b>\ufffd9\ufffd" {
+	if p := page.Root.FirstChild.LastChild.FirstChild; len(p.Attr) != 2 ||
+		p.FirstChild.Data != "\ufffdb \ufffd9>a\ufffd/b>\ufffd9\ufffd" {
 		t.Errorf("got %+v with %+v", p, p.FirstChild)
 	}
 }

@@ -17,7 +17,17 @@ func pick(r *rand.Rand, from ...string) string { return from[r.IntN(len(from))] 
 func randomTree(r *rand.Rand, depth int) (page string) {
 	for range r.IntN(depth + 1) {
 		tag := pick(r, "div", "span", "section")
-		page += "<" + tag + pick(r, "", " class=a", " class='b a'", " id=i", " data-x=1 class=b") + ">x" + randomTree(r, depth-1) + "</" + tag + ">"
+		page += "<" + tag + pick(
+			r,
+			"",
+			" class=a",
+			" class='b a'",
+			" id=i",
+			" data-x=1 class=b",
+		) + ">x" + randomTree(
+			r,
+			depth-1,
+		) + "</" + tag + ">"
 	}
 	return page
 }
@@ -28,7 +38,19 @@ func randomSelector(r *rand.Rand) (sel string) {
 			sel += pick(r, " ", " ", ">", " + ", "~")
 		}
 		sel += pick(r, "div", "span", "*", ".a", ".b", "#i", "div.a", "[data-x]") +
-			pick(r, "", "", "", ".b", ":not(.a)", ":first-child", ":last-of-type", ":nth-child(2n)", ":nth-last-child(-n+2)", ":has(#i)")
+			pick(
+				r,
+				"",
+				"",
+				"",
+				".b",
+				":not(.a)",
+				":first-child",
+				":last-of-type",
+				":nth-child(2n)",
+				":nth-last-child(-n+2)",
+				":has(#i)",
+			)
 	}
 	return sel
 }

@@ -168,7 +168,13 @@ func TestLongTablesAndDeepTreesStayWithinTheLimits(t *testing.T) {
 }
 
 func TestAnEmbeddedPictureOnManyElementsStaysWithinTheLimits(t *testing.T) {
-	page := "<style>p{background:url(data:image/png;base64," + strings.Repeat("A", 200_000) + ")}</style>" + strings.Repeat("<p>x", 2000)
+	page := "<style>p{background:url(data:image/png;base64," + strings.Repeat(
+		"A",
+		200_000,
+	) + ")}</style>" + strings.Repeat(
+		"<p>x",
+		2000,
+	)
 	if err := judge(t, page, func(string, style.State) {}); err != nil {
 		t.Error(err)
 	}
@@ -186,7 +192,11 @@ func styledPage(cards int) string {
 	var b strings.Builder
 	b.WriteString("<style>:root{--ink:#222}*{margin:0}")
 	for i := range cards * 10 {
-		fmt.Fprintf(&b, ".card-%d>h2,.list .card-%[1]d a:hover{color:var(--ink);font:600 1.2rem/1.4 serif;padding:4px 8px;border:1px solid #ddd}", i)
+		fmt.Fprintf(
+			&b,
+			".card-%d>h2,.list .card-%[1]d a:hover{color:var(--ink);font:600 1.2rem/1.4 serif;padding:4px 8px;border:1px solid #ddd}",
+			i,
+		)
 	}
 	b.WriteString("</style><div class=list>")
 	for i := range cards {
