@@ -70,7 +70,7 @@ func Connect(cfg Config, log *zap.Logger) (*Conn, error) {
 	}
 	c := &Conn{nc: nc, replicas: cfg.Replicas, log: log, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{}}
 	if c.js, err = jetstream.New(nc, jetstream.WithDefaultTimeout(callTimeout)); err == nil {
-		_, err = nc.Subscribe(c.inbox+"*", c.route)
+		_, err = nc.Subscribe(c.inbox+"*", c.routeReply)
 	}
 	if err != nil {
 		nc.Close()
@@ -110,7 +110,7 @@ func (c *Conn) Listen(subject string, hear func(text string)) error {
 // those, so a worker could otherwise put any bytes in the cache and have them sent to any subject.
 func relayed(header nats.Header) bool { return header.Get(jetstream.StreamHeader) != "" }
 
-func (c *Conn) route(m *nats.Msg) {
+func (c *Conn) routeReply(m *nats.Msg) {
 	if relayed(m.Header) {
 		return
 	}

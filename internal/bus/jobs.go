@@ -121,13 +121,10 @@ func (c *Conn) Work(ctx context.Context, lane Queue, slots int, handle JobHandle
 	taken := make(chan struct{}, slots)
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
-	hands := make(crew)
 	start := func(m jetstream.Msg) {
 		taken <- struct{}{}
-		jobs.Add(1)
-		hands.run(func() {
-			defer jobs.Done()
-			hold(m, handle)
+		jobs.Go(func() {
+			handleWithHeartbeat(m, handle)
 			<-taken
 		})
 	}
@@ -160,8 +157,8 @@ func pull(ctx context.Context, consumer jetstream.Consumer, free int, start func
 	return batch.Error()
 }
 
-// hold tells JetStream that the job is alive for as long as it is handled.
-func hold(m jetstream.Msg, handle JobHandler) {
+// handleWithHeartbeat tells JetStream that the job is alive for as long as it is handled.
+func handleWithHeartbeat(m jetstream.Msg, handle JobHandler) {
 	if relayed(m.Headers()) {
 		_ = m.Term()
 		return

@@ -23,7 +23,7 @@ const (
 
 	// A receiver says that it is working once a heartbeatInterval, so that a slow one is not taken for a dead one.
 	heartbeatInterval = time.Second
-	silence   = 4 * heartbeatInterval
+	replyTimeout      = 4 * heartbeatInterval
 )
 
 // Errors of one try at a request.
@@ -77,7 +77,7 @@ func (c *Conn) exchange(ctx context.Context, m *nats.Msg) ([]byte, error) {
 	if err := c.nc.PublishMsg(m); err != nil {
 		return nil, errors.Join(ErrAway, err)
 	}
-	timer := time.NewTimer(silence)
+	timer := time.NewTimer(replyTimeout)
 	defer timer.Stop()
 	for {
 		select {
@@ -88,7 +88,7 @@ func (c *Conn) exchange(ctx context.Context, m *nats.Msg) ([]byte, error) {
 		case reply := <-replies:
 			switch state := reply.Header.Get(stateHeader); {
 			case state == stateWorking:
-				timer.Reset(silence)
+				timer.Reset(replyTimeout)
 			case state == stateBusy:
 				return nil, ErrBusy
 			case reply.Header.Get("Status") != "": // the server's "no responders"

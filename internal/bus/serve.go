@@ -29,14 +29,13 @@ type Service struct {
 
 type server struct {
 	Service
-	nc    *nats.Conn
-	room  *semaphore.Weighted
-	hands crew
+	nc       *nats.Conn
+	capacity *semaphore.Weighted
 }
 
 // Serve answers requests, each in a goroutine of its own. stop returns when those in hand are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
-	s := &server{Service: service, nc: c.nc, room: semaphore.NewWeighted(service.MaxBytes), hands: make(crew)}
+	s := &server{Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes)}
 	queue := ""
 	if s.Shared {
 		queue = "shared"
@@ -48,7 +47,7 @@ func (c *Conn) Serve(service Service) (stop func(), err error) {
 	return sync.OnceFunc(func() {
 		_ = sub.Drain()
 		// Holding all the room means that nothing is in hand, and turns away what was still on its way.
-		_ = s.room.Acquire(context.Background(), s.MaxBytes)
+		_ = s.capacity.Acquire(context.Background(), s.MaxBytes)
 	}), nil
 }
 
@@ -63,26 +62,26 @@ func (s *server) admit(m *nats.Msg) {
 		size = len(m.Data)
 	}
 	weight := min(int64(size)+requestOverhead, s.MaxBytes)
-	if !s.room.TryAcquire(weight) {
-		s.signal(m, stateBusy)
+	if !s.capacity.TryAcquire(weight) {
+		s.sendState(m, stateBusy)
 		return
 	}
-	s.hands.run(func() {
-		defer s.room.Release(weight)
+	go func() {
+		defer s.capacity.Release(weight)
 		if inParts {
-			if m = s.gather(m, size); m == nil {
+			if m = s.receiveParts(m, size); m == nil {
 				return
 			}
 		}
 		s.answer(m)
-	})
+	}()
 }
 
 // maxRequest is far above any page that settings allow, and keeps a false size from costing memory.
 const maxRequest = 1 << 30
 
-// gather receives a request in parts, and returns it as one message with the last part's reply subject.
-func (s *server) gather(opening *nats.Msg, size int) *nats.Msg {
+// receiveParts receives a request in parts, and returns it as one message with the last part's reply subject.
+func (s *server) receiveParts(opening *nats.Msg, size int) *nats.Msg {
 	parts, err := s.nc.SubscribeSync(s.Subject + ".part." + rand.Text())
 	if err != nil {
 		return nil
@@ -91,7 +90,7 @@ func (s *server) gather(opening *nats.Msg, size int) *nats.Msg {
 	_ = opening.Respond([]byte(parts.Subject))
 	data := make([]byte, 0, size)
 	for {
-		part, err := parts.NextMsg(silence)
+		part, err := parts.NextMsg(replyTimeout)
 		if err != nil || len(data)+len(part.Data) > size {
 			return nil
 		}
@@ -103,17 +102,17 @@ func (s *server) gather(opening *nats.Msg, size int) *nats.Msg {
 }
 
 func (s *server) answer(m *nats.Msg) {
-	stop := heartbeat(heartbeatInterval, func() { s.signal(m, stateWorking) })
+	stop := heartbeat(heartbeatInterval, func() { s.sendState(m, stateWorking) })
 	answer, err := s.Handle(m.Data)
 	stop()
 	if err != nil {
-		s.signal(m, stateBusy)
+		s.sendState(m, stateBusy)
 		return
 	}
 	// A lost answer makes the sender ask again.
 	_ = s.nc.Publish(m.Reply, answer)
 }
 
-func (s *server) signal(m *nats.Msg, state string) {
+func (s *server) sendState(m *nats.Msg, state string) {
 	_ = s.nc.PublishMsg(&nats.Msg{Subject: m.Reply, Header: nats.Header{stateHeader: {state}}})
 }

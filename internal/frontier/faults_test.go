@@ -16,7 +16,7 @@ import (
 )
 
 func TestARepeatedOrderOrResultChangesNothing(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader, order := w.leader(), crawlOf("site", 2)
 	ref := w.submit(leader, order)
 	w.submit(leader, order)
@@ -31,10 +31,10 @@ func TestARepeatedOrderOrResultChangesNothing(t *testing.T) {
 }
 
 func TestANewLeaderFetchesOnlyWhatHasNoRecord(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	old := w.leader()
 	ref := w.submit(old, crawlOf("site", 3))
-	w.insist(old, accepted(jobsOut(old, ref)["https://site0.example/"], "old"))
+	w.deliverUntilTaken(old, accepted(jobsOut(old, ref)["https://site0.example/"], "old"))
 	w.awaitStored(old, ref, 3, 1)
 
 	current := w.leader()
@@ -49,27 +49,27 @@ func TestANewLeaderFetchesOnlyWhatHasNoRecord(t *testing.T) {
 }
 
 func TestAStalePageThatLandsWhileTheRunIsBeingFinishedIsRemoved(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	old := w.leader()
 	ref := w.submit(old, crawlOf("site", 1))
 	w.awaitStored(old, ref, 1, 0)
 	current, swept, landed := w.leader(), make(chan struct{}), make(chan struct{})
 	arrive := sync.OnceFunc(func() { close(swept) })
-	w.objects.on(func(call, _, key string) error {
+	w.objects.setHook(func(call, _, key string) error {
 		if call == "put" && key == run.ManifestKey {
 			arrive()
 			<-landed
 		}
 		return nil
 	})
-	ask(current, &message.Command{Op: message.Cancel, Ref: ref})
+	send(current, &message.Command{Op: message.Cancel, Ref: ref})
 	<-swept
 	w.acceptAll(old, ref, "stale")
 	w.awaitLeft(old, ref)
 	close(landed)
 	w.awaitLeft(current, ref)
 
-	current.survey(new(sync.Map))
+	current.adoptUnfinished(new(sync.Map))
 	w.expectSound(current, ref, 0)
 	for _, mark := range []runstore.Flag{runstore.NeedsRefinish, runstore.Unfinished} {
 		if refs := must(w.runs.Flagged(t.Context(), mark, "")); len(refs) > 0 {
@@ -79,13 +79,13 @@ func TestAStalePageThatLandsWhileTheRunIsBeingFinishedIsRemoved(t *testing.T) {
 }
 
 func TestAFullStoreHoldsTheRunAndLosesNothing(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader := w.leader()
 	ref := w.submit(leader, crawlOf("site", 3))
-	w.fill(ref)
+	w.refuseWrites(ref)
 	w.acceptAll(leader, ref, "text")
 	w.awaitHeld(leader, ref)
-	w.objects.mend()
+	w.objects.clearHook()
 	if info := w.expectSound(leader, ref, 3); info.Held != "" {
 		t.Errorf("the ended run is held: %s", info.Held)
 	}
@@ -93,10 +93,10 @@ func TestAFullStoreHoldsTheRunAndLosesNothing(t *testing.T) {
 
 func TestPagesPastTheBacklogWaitInTheWorkersAndOtherRunsGoOn(t *testing.T) {
 	const hosts, fit = 10, 8
-	w := newWorld(t)
+	w := newFixture(t)
 	leader, large := w.leader(), strings.Repeat("x", maxBacklog/fit)
 	held, other := w.submit(leader, crawlOf("held", hosts)), w.submit(leader, crawlOf("other", 2))
-	w.fill(held)
+	w.refuseWrites(held)
 	var (
 		workers sync.WaitGroup
 		refused = make(chan *message.Result, hosts)
@@ -112,12 +112,12 @@ func TestPagesPastTheBacklogWaitInTheWorkersAndOtherRunsGoOn(t *testing.T) {
 	if close(refused); len(refused) != hosts-fit {
 		t.Fatalf("%d pages were left with their workers, want %d", len(refused), hosts-fit)
 	}
-	w.acceptAll(leader, other, large[:2*ownBacklog])
+	w.acceptAll(leader, other, large[:2*reservedBacklog])
 	w.expectSound(leader, other, 2)
 
-	w.objects.mend()
+	w.objects.clearHook()
 	for res := range refused {
-		w.insist(leader, res)
+		w.deliverUntilTaken(leader, res)
 	}
 	w.expectSound(leader, held, hosts)
 }
@@ -125,18 +125,18 @@ func TestPagesPastTheBacklogWaitInTheWorkersAndOtherRunsGoOn(t *testing.T) {
 func TestAJournalThatHasLostAnEntryIsLeftAsItIs(t *testing.T) {
 	for _, lost := range []string{"journal/0000000000.json", "journal/0000000001.json"} {
 		t.Run(lost, func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			old, order := w.leader(), crawlOf("site", 2)
 			order.ID = "20200101-000000-00000000" // far too old for a submission that is still under way
 			ref := w.submit(old, order)
 			w.awaitStored(old, ref, 2, 0)
-			w.insist(old, accepted(jobsOut(old, ref)["https://site0.example/"], "text"))
-			old.leave()
+			w.deliverUntilTaken(old, accepted(jobsOut(old, ref)["https://site0.example/"], "text"))
+			old.drain()
 			w.awaitLeft(old, ref)
 			if err := w.bucket(ref).Delete(t.Context(), lost); err != nil {
 				t.Fatal(err)
 			}
-			if w.leader().live(ref) != nil {
+			if w.leader().findLive(ref) != nil {
 				t.Error("the run was taken up")
 			}
 			if info := must(w.runs.Info(t.Context(), ref)); info.Counts.Accepted != 1 {
@@ -147,10 +147,10 @@ func TestAJournalThatHasLostAnEntryIsLeftAsItIs(t *testing.T) {
 }
 
 func TestAnEntryThatTheStoreFailsToFindCutsNoManifestShort(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	ref := w.submit(w.leader(), crawlOf("site", 2))
 	leader := w.leader()
-	w.objects.on(func(call, _, key string) error {
+	w.objects.setHook(func(call, _, key string) error {
 		if call == "get" && key == "journal/0000000001.json" {
 			return objstore.ErrNotFound
 		}
@@ -161,13 +161,13 @@ func TestAnEntryThatTheStoreFailsToFindCutsNoManifestShort(t *testing.T) {
 	if must(w.runs.Info(t.Context(), ref)).Status != run.Running {
 		t.Fatal("the run has ended without its records")
 	}
-	w.objects.mend()
-	leader.survey(new(sync.Map))
+	w.objects.clearHook()
+	leader.adoptUnfinished(new(sync.Map))
 	w.expectSound(leader, ref, 2)
 }
 
 func TestAnUnsoundResultStoresNoPageAndAddsNoLink(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	spoilers := map[string]func(*message.Result){
 		"https://site0.example/": func(r *message.Result) { r.Record.Decision = verdict.Block },
 		"https://site1.example/": func(r *message.Result) { r.Record.PolicyVersion = "another" },
@@ -180,7 +180,7 @@ func TestAnUnsoundResultStoresNoPageAndAddsNoLink(t *testing.T) {
 		res := accepted(job, "text")
 		res.Links = []string{url + "next"}
 		spoilers[url](res)
-		w.insist(leader, res)
+		w.deliverUntilTaken(leader, res)
 	}
 	if c := w.expectSound(
 		leader,

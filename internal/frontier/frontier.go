@@ -45,8 +45,8 @@ type Frontier struct {
 	store   *runstore.Store
 	log     *zap.Logger
 	metrics *metrics
-	// given holds the run.Ref of each unfinished run that was submitted or resumed here.
-	given sync.Map
+	// assigned holds the run.Ref of each unfinished run that was submitted or resumed here.
+	assigned sync.Map
 }
 
 // New returns a frontier that is not yet running.
@@ -61,8 +61,8 @@ func (f *Frontier) Run(ctx context.Context) {
 		_ = f.conn.Lead(ctx, name, func(lease context.Context) { // fails only when ctx ends
 			f.log.Info("leading", zap.String("term", name))
 			f.metrics.leading.Set(1)
-			newTerm(lease, f, name).lead(ctx)
-			f.metrics.resign()
+			newLeader(lease, f, name).lead(ctx)
+			f.metrics.resetLeaderGauges()
 			f.log.Info("no longer leading", zap.String("term", name))
 		})
 	}

@@ -39,8 +39,8 @@ type store struct {
 
 type hook func(call, runID, key string) error
 
-func (s *store) on(h hook) { s.hook.Store(&h) }
-func (s *store) mend()     { s.on(func(_, _, _ string) error { return nil }) }
+func (s *store) setHook(h hook) { s.hook.Store(&h) }
+func (s *store) clearHook()     { s.setHook(func(_, _, _ string) error { return nil }) }
 
 func (s *store) Bucket(name objstore.Name) objstore.Bucket {
 	return bucket{s.Store.Bucket(name), func(call, key string) error { return (*s.hook.Load())(call, name.Run, key) }}
@@ -95,7 +95,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-type world struct {
+type fixture struct {
 	*testing.T
 	objects *store
 	runs    *runstore.Store
@@ -103,12 +103,12 @@ type world struct {
 	terms   int
 }
 
-func newWorld(t *testing.T) *world {
+func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	server := must(embedded.Start())
 	t.Cleanup(server.Close)
-	w := &world{T: t, objects: &store{Store: must(objstore.OpenDir(t.TempDir()))}}
-	w.objects.mend()
+	w := &fixture{T: t, objects: &store{Store: must(objstore.OpenDir(t.TempDir()))}}
+	w.objects.clearHook()
 	w.runs = runstore.New(w.objects)
 	w.conn = must(
 		bus.Connect(bus.Config{Service: "test", Replicas: 1, Options: []nats.Option{server.Option()}}, zap.NewNop()),
@@ -121,16 +121,16 @@ func newWorld(t *testing.T) *world {
 }
 
 // leader returns a new term that has taken up the unfinished runs. Earlier terms go on until they find out.
-func (w *world) leader() *term {
+func (w *fixture) leader() *leader {
 	cfg := Config{Pacing: schedule.Config{HostConcurrency: 4}, Policy: verdict.DefaultPolicy(), MaxRuns: 2, Service: true}
 	w.terms++
-	t := newTerm(
+	t := newLeader(
 		w.Context(),
 		New(cfg, w.conn, w.runs, zap.NewNop(), prometheus.NewRegistry()),
 		fmt.Sprint("term", w.terms),
 	)
-	w.Cleanup(t.keepers.Wait)
-	t.survey(new(sync.Map))
+	w.Cleanup(t.committers.Wait)
+	t.adoptUnfinished(new(sync.Map))
 	return t
 }
 
@@ -143,27 +143,27 @@ func crawlOf(name string, hosts int) *message.Command {
 	return &message.Command{Op: message.Submit, Ref: run.Ref{Tenant: "a", ID: run.NewID(time.Now())}, Request: request}
 }
 
-func ask(t *term, order *message.Command) (answer message.Reply) {
-	if err := json.Unmarshal(must(t.handleOrder(must(json.Marshal(order)))), &answer); err != nil {
+func send(t *leader, order *message.Command) (answer message.Reply) {
+	if err := json.Unmarshal(must(t.handleCommand(must(json.Marshal(order)))), &answer); err != nil {
 		panic(err)
 	}
 	return answer
 }
 
-func (w *world) submit(t *term, order *message.Command) run.Ref {
+func (w *fixture) submit(t *leader, order *message.Command) run.Ref {
 	w.Helper()
-	if problem := ask(t, order).Error; problem != "" {
+	if problem := send(t, order).Error; problem != "" {
 		w.Fatal(problem)
 	}
 	return order.Ref
 }
 
 // jobsOut returns a run's jobs by URL.
-func jobsOut(t *term, ref run.Ref) map[string]*message.Job {
+func jobsOut(t *leader, ref run.Ref) map[string]*message.Job {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	jobs := map[string]*message.Job{}
-	for _, job := range t.core.Out(time.Now().Add(time.Hour)) {
+	for _, job := range t.scheduler.Out(time.Now().Add(time.Hour)) {
 		if job.Run == ref.ID {
 			jobs[job.URL] = job
 		}
@@ -179,38 +179,38 @@ func accepted(job *message.Job, text string) *message.Result {
 	}}
 }
 
-func deliver(t *term, res *message.Result) error {
+func deliver(t *leader, res *message.Result) error {
 	_, err := t.handleResult(must(res.Encode()))
 	return err
 }
 
 // acceptAll answers the jobs that are out.
-func (w *world) acceptAll(t *term, ref run.Ref, text string) {
+func (w *fixture) acceptAll(t *leader, ref run.Ref, text string) {
 	w.Helper()
 	for _, job := range jobsOut(t, ref) {
-		w.insist(t, accepted(job, text))
+		w.deliverUntilTaken(t, accepted(job, text))
 	}
 }
 
-// insist sends a result until it is confirmed, as a worker does.
-func (w *world) insist(t *term, res *message.Result) {
+// deliverUntilTaken sends a result until it is confirmed, as a worker does.
+func (w *fixture) deliverUntilTaken(t *leader, res *message.Result) {
 	proc.Await(w, "the result to be taken", func() bool { return deliver(t, res) == nil })
 }
 
 // awaitStored waits for a run's journal to hold so many admissions and accepted pages.
-func (w *world) awaitStored(t *term, ref run.Ref, admitted, pages int) {
+func (w *fixture) awaitStored(t *leader, ref run.Ref, admitted, pages int) {
 	proc.Await(w, "a commit", func() bool {
-		counts := ask(t, &message.Command{Op: message.Status, Ref: ref}).Info.Counts
+		counts := send(t, &message.Command{Op: message.Status, Ref: ref}).Info.Counts
 		return counts.Admitted == admitted && counts.Accepted == pages
 	})
 }
 
-func (w *world) awaitLeft(t *term, ref run.Ref) {
-	proc.Await(w, "the run to leave "+t.name, func() bool { return t.live(ref) == nil })
+func (w *fixture) awaitLeft(t *leader, ref run.Ref) {
+	proc.Await(w, "the run to leave "+t.term, func() bool { return t.findLive(ref) == nil })
 }
 
 // expectSound waits for a run to leave a term, and checks that it has ended whole.
-func (w *world) expectSound(t *term, ref run.Ref, pages int) run.Info {
+func (w *fixture) expectSound(t *leader, ref run.Ref, pages int) run.Info {
 	w.Helper()
 	w.awaitLeft(t, ref)
 	info := must(w.runs.Info(w.Context(), ref))
@@ -220,9 +220,9 @@ func (w *world) expectSound(t *term, ref run.Ref, pages int) run.Info {
 	return info
 }
 
-// fill has the store refuse all writes to a run.
-func (w *world) fill(ref run.Ref) {
-	w.objects.on(func(call, runID, _ string) error {
+// refuseWrites has the store refuse all writes to a run.
+func (w *fixture) refuseWrites(ref run.Ref) {
+	w.objects.setHook(func(call, runID, _ string) error {
 		if runID == ref.ID && call != "get" {
 			return errFull
 		}
@@ -230,19 +230,19 @@ func (w *world) fill(ref run.Ref) {
 	})
 }
 
-func (w *world) awaitHeld(t *term, ref run.Ref) {
+func (w *fixture) awaitHeld(t *leader, ref run.Ref) {
 	proc.Await(
 		w,
 		"the run to be held",
-		func() bool { return ask(t, &message.Command{Op: message.Status, Ref: ref}).Info.Held != "" },
+		func() bool { return send(t, &message.Command{Op: message.Status, Ref: ref}).Info.Held != "" },
 	)
 }
 
-func (w *world) bucket(ref run.Ref) objstore.Bucket {
+func (w *fixture) bucket(ref run.Ref) objstore.Bucket {
 	return w.objects.Store.Bucket(objstore.Name{Tenant: ref.Tenant, Run: ref.ID})
 }
 
-func (w *world) expectGone(ref run.Ref) {
+func (w *fixture) expectGone(ref run.Ref) {
 	w.Helper()
 	if _, err := w.bucket(ref).Lock(); !errors.Is(err, objstore.ErrNotFound) {
 		w.Errorf("the run's folder is still there: %v", err)

@@ -17,8 +17,8 @@ import (
 
 var errNeedsLogin = errors.New("the run's headers were sealed under another key: resume it with its headers")
 
-// once returns the live run for a key, and keeps two orders from loading one run together.
-func (t *term) once(key string, find func() *liveRun, load func() (*liveRun, error)) (*liveRun, error) {
+// loadOnce returns the live run for a key, and keeps two orders from loading one run together.
+func (t *leader) loadOnce(key string, find func() *liveRun, load func() (*liveRun, error)) (*liveRun, error) {
 	l, err, _ := t.loading.Do(key, func() (any, error) {
 		if l := find(); l != nil {
 			return l, nil
@@ -28,12 +28,12 @@ func (t *term) once(key string, find func() *liveRun, load func() (*liveRun, err
 	return l.(*liveRun), err
 }
 
-func (t *term) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun, error) {
-	return t.once(ref.Tenant+"/"+ref.ID, func() *liveRun { return t.live(ref) }, load)
+func (t *leader) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun, error) {
+	return t.loadOnce(ref.Tenant+"/"+ref.ID, func() *liveRun { return t.findLive(ref) }, load)
 }
 
 // create stores a new run and begins it. If an earlier try of the same order got as far as the journal, it takes that up.
-func (t *term) create(order *message.Command, kind run.Kind) (*liveRun, error) {
+func (t *leader) create(order *message.Command, kind run.Kind) (*liveRun, error) {
 	info := &run.Info{
 		FormatVersion: run.FormatVersion, Ref: order.Ref, Kind: kind, Status: run.Running, Request: order.Request,
 		LoginHeaders: order.LoginHeaders, CreatedAt: time.Now().UTC(),
@@ -50,7 +50,7 @@ func (t *term) create(order *message.Command, kind run.Kind) (*liveRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.journal, err = t.store.Create(t.ctx, info, order.Login, t.name); errors.Is(err, runstore.ErrFenced) {
+	if l.journal, err = t.store.Create(t.ctx, info, order.Login, t.term); errors.Is(err, runstore.ErrFenced) {
 		return t.takeOver(order.Ref, order.Login, false)
 	} else if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (t *term) create(order *message.Command, kind run.Kind) (*liveRun, error) {
 }
 
 // takeOver replays a run's journal and goes on from there, or cancels the run.
-func (t *term) takeOver(ref run.Ref, login []byte, cancel bool) (l *liveRun, err error) {
+func (t *leader) takeOver(ref run.Ref, login []byte, cancel bool) (l *liveRun, err error) {
 	given := login != nil
 	if !given && !cancel {
 		if login, err = t.store.Login(t.ctx, ref); err != nil {
@@ -71,13 +71,13 @@ func (t *term) takeOver(ref run.Ref, login []byte, cancel bool) (l *liveRun, err
 			return nil, errNeedsLogin
 		}
 	}
-	journal, err := t.store.TakeOver(t.ctx, ref, t.name, func(batch *run.Batch) (err error) {
+	journal, err := t.store.TakeOver(t.ctx, ref, t.term, func(batch *run.Batch) (err error) {
 		if l == nil {
 			l, err = t.restore(batch.Start, login)
 			return err
 		}
 		// No other goroutine knows the run yet, and replay touches nothing that runs share.
-		l.core.Replay(batch)
+		l.state.Replay(batch)
 		l.info.Apply(batch)
 		return nil
 	})
@@ -95,32 +95,32 @@ func (t *term) takeOver(ref run.Ref, login []byte, cancel bool) (l *liveRun, err
 	return l, nil
 }
 
-func (t *term) restore(info *run.Info, login []byte) (*liveRun, error) {
+func (t *leader) restore(info *run.Info, login []byte) (*liveRun, error) {
 	comparison, known, err := loadRecrawl(t.ctx, t.store, info)
 	if err != nil {
 		return nil, err
 	}
 	l := &liveRun{
-		t: t, ref: info.Ref, kind: info.Kind, info: *info, recrawl: comparison,
-		log:   t.log.With(zap.String("run_id", info.ID), zap.String("tenant", info.Tenant)),
-		dirty: make(chan struct{}, 1), hurry: make(chan struct{}, 1), done: make(chan struct{}),
-		callers: map[run.PageID]chan<- run.Record{}, eased: make(chan struct{}),
+		leader: t, ref: info.Ref, kind: info.Kind, info: *info, recrawl: comparison,
+		log:          t.log.With(zap.String("run_id", info.ID), zap.String("tenant", info.Tenant)),
+		commitWanted: make(chan struct{}, 1), commitNow: make(chan struct{}, 1), done: make(chan struct{}),
+		callers: map[run.PageID]chan<- run.Record{}, backlogReleased: make(chan struct{}),
 	}
-	l.core, err = t.core.Restore(info, schedule.Options{Login: login, Known: known, Changed: l.changed})
+	l.state, err = t.scheduler.Restore(info, schedule.Options{Login: login, Known: known, Changed: l.requestCommit})
 	return l, err
 }
 
-func (t *term) begin(l *liveRun, cancel bool) {
-	t.given.Store(l.ref, true)
+func (t *leader) begin(l *liveRun, cancel bool) {
+	t.assigned.Store(l.ref, true)
 	t.metrics.runs.Inc()
-	t.change(func(now time.Time) {
+	t.update(func(now time.Time) {
 		t.runs[l.ref.ID] = l
-		l.core.Begin(deadline(&l.info), now)
+		l.state.Begin(deadline(&l.info), now)
 		if cancel {
-			l.core.Cancel(now)
+			l.state.Cancel(now)
 		}
 	})
-	t.keepers.Go(l.keep)
+	t.committers.Go(l.commitLoop)
 }
 
 // deadline is when a run must stop: single pages are collected until midnight UTC.

@@ -19,12 +19,12 @@ type recrawl struct {
 	// settings covers every option that shapes a page or the links followed from it.
 	settings string
 	since    run.Ref
-	// before holds the earlier run's records that had content.
-	before map[run.PageID]*run.Record
-	// absent holds the earlier run's Record.LastContentIn, where it is set.
-	absent map[run.PageID]string
-	// spoilt holds the run.PageID of each page whose earlier copy cannot be used.
-	spoilt sync.Map
+	// previous holds the earlier run's records that had content.
+	previous map[run.PageID]*run.Record
+	// lastContentIn holds the earlier run's Record.LastContentIn, where it is set.
+	lastContentIn map[run.PageID]string
+	// unusable holds the run.PageID of each page whose earlier copy cannot be used.
+	unusable sync.Map
 }
 
 // loadRecrawl also returns the URLs to start from. An earlier run that is gone by now has none.
@@ -39,16 +39,16 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 	if err != nil {
 		return nil, nil, err
 	}
-	c.before, c.absent = map[run.PageID]*run.Record{}, map[run.PageID]string{}
+	c.previous, c.lastContentIn = map[run.PageID]*run.Record{}, map[run.PageID]string{}
 	var known []schedule.Known
 	for record, err := range store.Records(ctx, c.since) {
 		if err != nil {
 			return nil, nil, err
 		}
 		if record.MarkdownHash != "" {
-			c.before[record.ID] = record
+			c.previous[record.ID] = record
 		} else if record.LastContentIn != "" {
-			c.absent[record.ID] = record.LastContentIn
+			c.lastContentIn[record.ID] = record.LastContentIn
 		}
 		k := schedule.Known{URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate}
 		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
@@ -65,11 +65,11 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 // prepare offers a job's worker the chance of a conditional request.
 func (c *recrawl) prepare(job *message.Job) {
 	job.Settings = c.settings
-	old := c.before[job.ID]
+	old := c.previous[job.ID]
 	if old == nil || old.Outcome != run.Accepted || old.ETag == "" && old.LastModified == "" {
 		return
 	}
-	if _, spoilt := c.spoilt.Load(job.ID); !spoilt {
+	if _, spoilt := c.unusable.Load(job.ID); !spoilt {
 		job.Previous = &message.Previous{FinalURL: old.FinalURL, Validators: old.Validators}
 	}
 }
@@ -79,10 +79,10 @@ func (c *recrawl) reuse(ctx context.Context, store *runstore.Store, job *message
 	if job.Previous == nil {
 		return false
 	}
-	old := c.before[job.ID]
+	old := c.previous[job.ID]
 	markdown, err := store.Markdown(ctx, c.since, old)
 	if err != nil {
-		c.spoilt.Store(job.ID, true)
+		c.unusable.Store(job.ID, true)
 		return false
 	}
 	retrievedAt := res.Record.RetrievedAt
@@ -93,7 +93,7 @@ func (c *recrawl) reuse(ctx context.Context, store *runstore.Store, job *message
 
 // compare says how a record differs from the earlier run's. A page that is down for some runs can still be gone later.
 func (c *recrawl) compare(record *run.Record) {
-	old, lastContentIn := c.before[record.ID], c.absent[record.ID]
+	old, lastContentIn := c.previous[record.ID], c.lastContentIn[record.ID]
 	if old != nil {
 		lastContentIn = c.since.ID
 	}

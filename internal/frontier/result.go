@@ -14,14 +14,14 @@ import (
 
 // handleResult confirms a result as soon as the state machine has it. If this frontier dies before the
 // commit, the URL has no record, and the next leader issues it again.
-func (t *term) handleResult(data []byte) ([]byte, error) {
+func (t *leader) handleResult(data []byte) ([]byte, error) {
 	res, err := message.DecodeResult(data)
 	if err != nil {
 		t.log.Error("a worker sent a result that cannot be read")
 		return nil, err
 	}
 	t.mu.Lock()
-	job := t.core.Job(res.Token)
+	job := t.scheduler.Job(res.Token)
 	var l *liveRun
 	if job != nil {
 		l = t.runs[job.Run]
@@ -31,21 +31,21 @@ func (t *term) handleResult(data []byte) ([]byte, error) {
 		return nil, nil
 	}
 	if res.NotModified && !l.recrawl.reuse(t.ctx, t.store, job, res) {
-		t.change(func(now time.Time) { t.core.Redo(res.Token, now) })
+		t.update(func(now time.Time) { t.scheduler.Redo(res.Token, now) })
 		return nil, nil
 	}
 	if res.Lost {
 		l.log.Warn("a worker was lost with a job", zap.Stringer("document_id", job.ID))
 	}
-	if job.Source == "" && !enforce(res, t.cfg.Policy) {
+	if job.Source == "" && !enforcePolicy(res, t.cfg.Policy) {
 		t.log.Error("a worker's result breaks the policy", zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
 	}
-	return nil, l.take(res)
+	return nil, l.acceptResult(res)
 }
 
-// enforce checks again what the worker's types proved on its side of the queue, and strips from a
+// enforcePolicy checks again what the worker's types proved on its side of the queue, and strips from a
 // result all that its decision does not allow. It says whether the result was sound.
-func enforce(res *message.Result, policy verdict.Policy) (sound bool) {
+func enforcePolicy(res *message.Result, policy verdict.Policy) (sound bool) {
 	r := &res.Record
 	passed := (r.Decision == verdict.Safe || r.Decision == verdict.Warn) && r.PolicyVersion == policy.Version()
 	switch {

@@ -12,7 +12,7 @@ import (
 	"baleen/pkg/objstore"
 )
 
-func (w *world) endedRun(t *term, lifetime time.Duration) run.Ref {
+func (w *fixture) endedRun(t *leader, lifetime time.Duration) run.Ref {
 	order := crawlOf("site", 1)
 	order.Request.Lifetime = run.Duration(lifetime)
 	w.acceptAll(t, w.submit(t, order), "text")
@@ -20,11 +20,11 @@ func (w *world) endedRun(t *term, lifetime time.Duration) run.Ref {
 }
 
 func TestARunGoesAfterItsLifetimeAndIsNotReadEachMinuteTillThen(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader := w.leader()
 	kept, passing := w.endedRun(leader, 0), w.endedRun(leader, time.Hour)
 	var reads atomic.Int32
-	w.objects.on(func(call, _, _ string) error {
+	w.objects.setHook(func(call, _, _ string) error {
 		if call == "get" {
 			reads.Add(1)
 		}
@@ -44,25 +44,25 @@ func TestARunGoesAfterItsLifetimeAndIsNotReadEachMinuteTillThen(t *testing.T) {
 }
 
 func TestARunThatTheStoreFailsToFindIsNotTakenForExpired(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader := w.leader()
 	ref := w.endedRun(leader, time.Hour)
-	w.objects.on(func(call, _, _ string) error {
+	w.objects.setHook(func(call, _, _ string) error {
 		if call == "get" {
 			return objstore.ErrNotFound
 		}
 		return nil
 	})
 	leader.expire(nil, time.Now())
-	w.objects.mend()
+	w.objects.clearHook()
 	w.expectSound(leader, ref, 1)
 }
 
 func TestADeletionThatBrokeOffIsFinished(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader := w.leader()
 	ref := w.endedRun(leader, 0)
-	w.objects.on(func(call, _, _ string) error {
+	w.objects.setHook(func(call, _, _ string) error {
 		if call == "remove" {
 			return context.Canceled
 		}
@@ -71,15 +71,15 @@ func TestADeletionThatBrokeOffIsFinished(t *testing.T) {
 	if w.runs.Delete(t.Context(), ref) == nil {
 		t.Fatal("the deletion did not break off")
 	}
-	w.objects.mend()
+	w.objects.clearHook()
 	leader.expire(nil, time.Now())
 	w.expectGone(ref)
 }
 
 func TestARunCanBeDeletedFromAFullStore(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	ref := w.endedRun(w.leader(), 0)
-	w.objects.on(func(call, _, _ string) error {
+	w.objects.setHook(func(call, _, _ string) error {
 		if call != "remove" {
 			return errFull
 		}
@@ -92,44 +92,44 @@ func TestARunCanBeDeletedFromAFullStore(t *testing.T) {
 }
 
 func TestASubmissionThatFailedIsClearedAwayOnceItIsOld(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader, recent, old := w.leader(), crawlOf("site", 1), crawlOf("site", 1)
-	old.ID = run.NewID(time.Now().Add(-2 * creationTime))
-	w.objects.on(func(call, runID, _ string) error {
+	old.ID = run.NewID(time.Now().Add(-2 * creationTimeout))
+	w.objects.setHook(func(call, runID, _ string) error {
 		if call == "add" && runID != "" {
 			return errFull
 		}
 		return nil
 	})
 	for _, order := range []*message.Command{recent, old} {
-		if problem := ask(leader, order).Error; problem != message.StoreFailed {
+		if problem := send(leader, order).Error; problem != message.StoreFailed {
 			t.Fatalf("got %q", problem)
 		}
 	}
-	leader.survey(new(sync.Map))
+	leader.adoptUnfinished(new(sync.Map))
 	w.expectGone(old.Ref)
-	w.objects.mend()
+	w.objects.clearHook()
 	w.acceptAll(leader, w.submit(leader, recent), "text")
 	w.expectSound(leader, recent.Ref, 1)
 }
 
 func TestARefusedRunIsToldWhichLimitItMet(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	leader := w.leader()
-	w.objects.on(func(call, _, _ string) error {
+	w.objects.setHook(func(call, _, _ string) error {
 		if call == "create" {
 			return objstore.ErrQuota
 		}
 		return nil
 	})
-	if problem := ask(leader, crawlOf("site", 1)).Error; problem != message.BucketQuota {
+	if problem := send(leader, crawlOf("site", 1)).Error; problem != message.BucketQuota {
 		t.Errorf("with no bucket to be had: %q", problem)
 	}
-	w.objects.mend()
+	w.objects.clearHook()
 	for range leader.cfg.MaxRuns {
 		w.submit(leader, crawlOf("site", 1))
 	}
-	if problem := ask(leader, crawlOf("site", 1)).Error; problem != message.TooManyRuns {
+	if problem := send(leader, crawlOf("site", 1)).Error; problem != message.TooManyRuns {
 		t.Errorf("past the tenant's runs: %q", problem)
 	}
 }

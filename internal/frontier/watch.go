@@ -17,26 +17,26 @@ import (
 )
 
 const (
-	patrolInterval = 2 * time.Second
-	// surveyEvery is the number of patrols from one search for unfinished runs to the next.
-	surveyEvery = 3
-	// creationTime is how long a run may be without a journal before it counts as a failed submission.
-	creationTime = 10 * time.Minute
-	takeOvers    = 4
+	pollInterval = 2 * time.Second
+	// adoptEvery is the number of patrols from one search for unfinished runs to the next.
+	adoptEvery = 3
+	// creationTimeout is how long a run may be without a journal before it counts as a failed submission.
+	creationTimeout      = 10 * time.Minute
+	maxParallelTakeOvers = 4
 )
 
 // watchQueue publishes again the jobs that NATS has lost. A job leaves the queue only after its result
 // has come. So once all that had reached the queue by some time has left it, any older job still out is lost.
-func (t *term) watchQueue() {
+func (t *leader) watchQueue() {
 	var (
 		checkpoint bus.QueueState
 		// covered is the time before which every job was published by the checkpoint.
 		covered time.Time
 	)
-	for last := time.Now(); retry.Sleep(t.leaving, patrolInterval) == nil; last = time.Now() {
-		state, err := t.conn.QueueState(t.leaving)
+	for last := time.Now(); retry.Sleep(t.draining, pollInterval) == nil; last = time.Now() {
+		state, err := t.conn.QueueState(t.draining)
 		if errors.Is(err, bus.ErrQueueGone) {
-			if err = t.resetQueue(t.leaving); err == nil {
+			if err = t.resetQueue(t.draining); err == nil {
 				covered = time.Now()
 			}
 		}
@@ -49,7 +49,7 @@ func (t *term) watchQueue() {
 			continue
 		}
 		var lost []*message.Job
-		t.change(func(time.Time) { lost = t.core.Out(covered) })
+		t.update(func(time.Time) { lost = t.scheduler.Out(covered) })
 		checkpoint, covered = state, last
 		if len(lost) > 0 {
 			t.log.Warn("NATS lost jobs; publishing them again", zap.Int("jobs", len(lost)))
@@ -61,60 +61,60 @@ func (t *term) watchQueue() {
 }
 
 // watchStore acts on the marks in the system bucket.
-func (t *term) watchStore() {
+func (t *leader) watchStore() {
 	var complained sync.Map
-	for round, wasUp := 0, true; t.leaving.Err() == nil; round++ {
-		if round%surveyEvery == 0 {
-			t.survey(&complained)
+	for round, wasUp := 0, true; t.draining.Err() == nil; round++ {
+		if round%adoptEvery == 0 {
+			t.adoptUnfinished(&complained)
 		}
 		if round == 0 {
-			close(t.surveyed)
+			close(t.adopted)
 		}
-		refs, err := t.store.Flagged(t.leaving, runstore.CancelWanted, "")
-		if up := err == nil; up != wasUp && t.leaving.Err() == nil {
+		refs, err := t.store.Flagged(t.draining, runstore.CancelWanted, "")
+		if up := err == nil; up != wasUp && t.draining.Err() == nil {
 			t.reportStore(err)
 			wasUp = up
 		}
 		for _, ref := range refs {
-			if l := t.live(ref); l != nil {
-				t.change(l.core.Cancel)
+			if l := t.findLive(ref); l != nil {
+				t.update(l.state.Cancel)
 			}
 		}
-		_ = retry.Sleep(t.leaving, patrolInterval)
+		_ = retry.Sleep(t.draining, pollInterval)
 	}
 }
 
-// marked gives nothing while the store is away, which watchStore reports.
-func (t *term) marked(mark runstore.Flag) []run.Ref {
-	refs, _ := t.store.Flagged(t.leaving, mark, "")
+// flagged gives nothing while the store is away, which watchStore reports.
+func (t *leader) flagged(mark runstore.Flag) []run.Ref {
+	refs, _ := t.store.Flagged(t.draining, mark, "")
 	return refs
 }
 
-func (t *term) minds(ref run.Ref) bool {
-	_, given := t.given.Load(ref)
+func (t *leader) owns(ref run.Ref) bool {
+	_, given := t.assigned.Load(ref)
 	return given || t.cfg.Service
 }
 
-// survey takes up the unfinished runs that nobody holds. It complains of each one that it cannot, once.
-func (t *term) survey(complained *sync.Map) {
-	for _, ref := range t.marked(runstore.NeedsRefinish) {
-		if t.minds(ref) && t.live(ref) == nil {
-			_ = t.store.SetFlag(t.leaving, runstore.Unfinished, ref) // or else at the next survey
+// adoptUnfinished takes up the unfinished runs that nobody holds. It complains of each one that it cannot, once.
+func (t *leader) adoptUnfinished(complained *sync.Map) {
+	for _, ref := range t.flagged(runstore.NeedsRefinish) {
+		if t.owns(ref) && t.findLive(ref) == nil {
+			_ = t.store.SetFlag(t.draining, runstore.Unfinished, ref) // or else at the next survey
 		}
 	}
 	var loads errgroup.Group
-	loads.SetLimit(takeOvers)
-	for _, ref := range t.marked(runstore.Unfinished) {
-		if !t.minds(ref) {
+	loads.SetLimit(maxParallelTakeOvers)
+	for _, ref := range t.flagged(runstore.Unfinished) {
+		if !t.owns(ref) {
 			continue
 		}
 		loads.Go(func() error {
 			_, err := t.loadRun(ref, func() (*liveRun, error) { return t.takeOver(ref, nil, false) })
 			switch {
-			case err == nil, errors.Is(err, objstore.ErrLocked), t.leaving.Err() != nil:
+			case err == nil, errors.Is(err, objstore.ErrLocked), t.draining.Err() != nil:
 				complained.Delete(ref)
 			case errors.Is(err, runstore.ErrNotFound) && t.lacksInfo(ref):
-				if time.Since(run.TimeOf(ref.ID)) > creationTime {
+				if time.Since(run.TimeOf(ref.ID)) > creationTimeout {
 					t.remove(ref)
 				}
 			default:
@@ -129,7 +129,7 @@ func (t *term) survey(complained *sync.Map) {
 }
 
 // lacksInfo tells a failed submission from a run that has pages and has lost its journal's start.
-func (t *term) lacksInfo(ref run.Ref) bool {
-	_, err := t.store.Info(t.leaving, ref)
+func (t *leader) lacksInfo(ref run.Ref) bool {
+	_, err := t.store.Info(t.draining, ref)
 	return errors.Is(err, runstore.ErrNotFound)
 }

@@ -33,7 +33,7 @@ func (r *Run) admit(a run.Admission) *task {
 	t := r.track(a, r.seeds[a.Seed])
 	a.URL = t.url() // a copy, so that the backlog does not hold a result's whole list of links
 	r.pending.Admitted = append(r.pending.Admitted, a)
-	r.weigh(len(a.URL))
+	r.addUnsaved(len(a.URL))
 	return t
 }
 
@@ -46,17 +46,17 @@ func (r *Run) track(a run.Admission, from *seed) *task {
 	if !t.isPage() {
 		r.sources++
 	}
-	r.countOpen(t, 1)
+	r.countLeft(t, 1)
 	return t
 }
 
-func (r *Run) countOpen(t *task, n int) {
-	r.openTasks += n
+func (r *Run) countLeft(t *task, n int) {
+	r.tasksLeft += n
 	if t.isPage() {
-		r.openPages += n
+		r.pagesLeft += n
 	}
 	if t.isSeed() {
-		r.openSeeds += n
+		r.seedsLeft += n
 	}
 	if t.rank == rankUnderSeed {
 		t.seed.waiting += n
@@ -87,12 +87,12 @@ func (r *Run) offer(a run.Admission, parent *task) *task {
 		r.pending.Ignored.TooMany++
 	default:
 		a.Seed = from.index
-		return r.take(a, u, parent)
+		return r.admitOrRefuse(a, u, parent)
 	}
 	return nil
 }
 
-func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
+func (r *Run) admitOrRefuse(a run.Admission, u weburl.URL, parent *task) *task {
 	if a.Refusal != nil && a.Refusal.Code != reason.CrawlTrap {
 		if _, noted := r.refused[a.ID]; !noted {
 			a.URL = strings.Clone(a.URL)
@@ -112,7 +112,7 @@ func (r *Run) take(a run.Admission, u weburl.URL, parent *task) *task {
 	}
 	t := r.admit(a)
 	if a.Refusal != nil {
-		r.finish(t, run.Refusal(a.Refusal), nil)
+		r.addRecord(t, run.Refusal(a.Refusal), nil)
 		return nil
 	}
 	return t
@@ -163,22 +163,22 @@ func (r *Run) follow(t *task, res *message.Result) {
 		}
 		if queued := r.offer(a, t); queued != nil {
 			queued.parentBody = body
-			r.s.enqueue(queued)
+			r.scheduler.enqueue(queued)
 		}
 	}
 	for _, sitemap := range res.Sitemaps {
-		r.consult(run.SourceSitemap, sitemap, t)
+		r.admitSource(run.SourceSitemap, sitemap, t)
 	}
 }
 
-// revisit offers a recrawl's known URLs, once the seeds have settled the scope.
-func (r *Run) revisit() {
-	if r.openSeeds > 0 {
+// offerKnown offers a recrawl's known URLs, once the seeds have settled the scope.
+func (r *Run) offerKnown() {
+	if r.seedsLeft > 0 {
 		return
 	}
 	for _, k := range r.known {
 		if t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil); t != nil {
-			r.s.enqueue(t)
+			r.scheduler.enqueue(t)
 		}
 	}
 	r.known = nil

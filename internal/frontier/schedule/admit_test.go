@@ -18,7 +18,7 @@ func linking(links map[string][]string) func(*message.Job) *message.Result {
 }
 
 func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", run.Request{URLs: []string{"http://a.test/docs/"}, MaxPages: 3})
 	records := b.crawl(linking(map[string][]string{
 		"http://a.test/docs/": append(numbered("http://a.test/blog/", 5), "http://a.test/docs/x", "http://a.test/docs/y"),
@@ -41,7 +41,7 @@ func TestARunWithALoginFollowsNoLinkThatSignsOut(t *testing.T) {
 		links = append(links, "http://a.test/"+path)
 	}
 	for _, headers := range [][]string{nil, {"Cookie"}} {
-		b := newBench(t, Config{})
+		b := newFixture(t, Config{})
 		request := run.Request{URLs: []string{seed}, Sitemap: run.SitemapSkip}.WithDefaults()
 		b.start(
 			&run.Info{Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: headers},
@@ -57,7 +57,7 @@ func TestARunWithALoginFollowsNoLinkThatSignsOut(t *testing.T) {
 }
 
 func TestATimeLimitSkipsWhatWaits(t *testing.T) {
-	b := newBench(t, Config{HostRPS: 1})
+	b := newFixture(t, Config{HostRPS: 1})
 	b.submit("a", run.Request{URLs: numbered("http://a.test/", 100), MaxDuration: run.Duration(10 * time.Second)})
 	b.crawl(linking(nil))
 	if info := b.infos["a"]; info.Limit != "maxDuration" || info.Counts.Accepted != 10 || info.Counts.Skipped != 90 {
@@ -66,7 +66,7 @@ func TestATimeLimitSkipsWhatWaits(t *testing.T) {
 }
 
 func TestACancelSurvivesARestartHalfWayThroughItsRecords(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", leftoverBatch+10)...)).Cancel(b.clock)
 	b.commit("a")
 	b.Scheduler = New(b.cfg)
@@ -81,7 +81,7 @@ func TestACancelSurvivesARestartHalfWayThroughItsRecords(t *testing.T) {
 }
 
 func TestALinkRefusedAsWrittenCannotKeepAPageOut(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds("http://a.test/"))
 	refusal := reason.New(reason.InvalidURL, "userinfo")
 	records := b.crawl(func(job *message.Job) *message.Result {
@@ -99,7 +99,7 @@ func TestALinkRefusedAsWrittenCannotKeepAPageOut(t *testing.T) {
 }
 
 func TestAURLThatARedirectHasLedToIsNotFetchedAgain(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds("http://a.test/old"))
 	records := b.crawl(func(job *message.Job) *message.Result {
 		if job.URL != "http://a.test/old" {
@@ -116,7 +116,7 @@ func TestAURLThatARedirectHasLedToIsNotFetchedAgain(t *testing.T) {
 }
 
 func TestAPublicPageCannotSteerTheCrawlOfAnIntranetSeed(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds("http://wiki.corp.test/", "http://public.test/"))
 	records := b.crawl(func(job *message.Job) *message.Result {
 		res := accepted(job)
@@ -148,7 +148,7 @@ func driveRun(tb *testing.B, n int) (peak uint64) {
 	address := func(i int) string {
 		return fmt.Sprintf("https://docs.example.com/reference/section-%d/page-%d", i%997, i)
 	}
-	b := newBench(tb, Config{HostConcurrency: 16})
+	b := newFixture(tb, Config{HostConcurrency: 16})
 	r := b.submit("a", run.Request{URLs: []string{address(0)}, MaxPages: n})
 	for jobs, done := b.tick(), 1; len(jobs) > 0; done++ {
 		i, _ := strconv.Atoi(jobs[0].URL[strings.LastIndexByte(jobs[0].URL, '-')+1:])

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// entryWeight is about what an admission or a record costs in memory, apart from its text, while it is
+	// entryBytes is about what an admission or a record costs in memory, apart from its text, while it is
 	// encoded and stored. It also keeps a journal entry to a few megabytes.
-	entryWeight = 4096
+	entryBytes = 4096
 	// leftoverBatch bounds the records of one batch while a stopped run is wound up. Paging reads whole batches.
 	leftoverBatch = 1000
 )
@@ -23,21 +23,21 @@ type Commit struct {
 	run.Batch
 	// Markdown has an entry for each record, nil where there is no page.
 	Markdown [][]byte
-	weight   int
+	bytes    int
 }
 
-func (r *Run) weigh(text int) {
-	r.pending.weight += entryWeight + text
-	r.unsaved += entryWeight + text
+func (r *Run) addUnsaved(text int) {
+	r.pending.bytes += entryBytes + text
+	r.unsaved += entryBytes + text
 	r.changed()
 }
 
 // Take returns what has happened since the last call, or nil. Commits must be stored in order.
 func (r *Run) Take(now time.Time) *Commit {
-	if r.stop != nil && !r.ended {
-		r.windUp(now)
+	if r.ending != nil && !r.ended {
+		r.recordLeftovers(now)
 	}
-	if r.pending.weight == 0 {
+	if r.pending.bytes == 0 {
 		return nil
 	}
 	commit := r.pending
@@ -47,9 +47,9 @@ func (r *Run) Take(now time.Time) *Commit {
 
 // Saved says that a commit is in the store.
 func (r *Run) Saved(commit *Commit) {
-	r.unsaved -= commit.weight
+	r.unsaved -= commit.bytes
 	r.held = false
-	r.stir()
+	r.markReady()
 }
 
 // Hold stops a run from fetching until its next commit is saved.
@@ -57,13 +57,13 @@ func (r *Run) Hold() { r.held = true }
 
 // Replay applies a stored batch to a run that has not begun.
 func (r *Run) Replay(b *run.Batch) {
-	r.stop = cmp.Or(b.Stop, r.stop)
+	r.ending = cmp.Or(b.Stop, r.ending)
 	r.ended = b.End != nil
 	if r.kind == run.KindOpen {
 		return
 	}
 	for _, facts := range b.Seeds {
-		r.learn(facts)
+		r.applySeedFacts(facts)
 	}
 	for _, a := range b.Refused {
 		r.refused[a.ID] = a
@@ -73,71 +73,71 @@ func (r *Run) Replay(b *run.Batch) {
 	}
 	maps.Copy(r.alternates, b.Alternates)
 	for i := range b.Records {
-		r.account(&b.Records[i])
+		r.applyRecord(&b.Records[i])
 	}
 	for _, source := range b.Sources {
-		r.close(source.ID)
+		r.removeTask(source.ID)
 	}
 }
 
 // Stopped says whether the run fetches nothing more.
-func (r *Run) Stopped() bool { return r.stop != nil }
+func (r *Run) Stopped() bool { return r.ending != nil }
 
 // Cancel stops a run. What waits is recorded as skipped.
 func (r *Run) Cancel(now time.Time) {
-	r.s.now = now
-	r.halt(run.Ending{Status: run.Cancelled})
+	r.scheduler.now = now
+	r.stop(run.Ending{Status: run.Cancelled})
 }
 
 // Drop forgets a run that another scheduler has taken over.
 func (r *Run) Drop(now time.Time) {
 	r.Cancel(now)
 	r.ended = true
-	r.forget()
+	r.freeMemory()
 }
 
-// settle stops a crawl that has nothing left to do, or no budget to do it with.
-func (r *Run) settle() {
+// stopIfDone stops a crawl that has nothing left to do, or no budget to do it with.
+func (r *Run) stopIfDone() {
 	switch {
-	case r.kind == run.KindOpen || r.stop != nil:
-	case r.openTasks == 0 && r.scanned == 0:
-		r.halt(run.Ending{Status: run.RunFailed})
-	case r.openTasks == 0:
-		r.halt(run.Ending{Status: run.Complete})
-	case r.scanned >= r.request.MaxPages && r.openPages > 0:
-		r.halt(run.Ending{Status: run.LimitReached, Limit: "maxPages"})
+	case r.kind == run.KindOpen || r.ending != nil:
+	case r.tasksLeft == 0 && r.scanned == 0:
+		r.stop(run.Ending{Status: run.RunFailed})
+	case r.tasksLeft == 0:
+		r.stop(run.Ending{Status: run.Complete})
+	case r.scanned >= r.request.MaxPages && r.pagesLeft > 0:
+		r.stop(run.Ending{Status: run.LimitReached, Limit: "maxPages"})
 	}
 }
 
-func (r *Run) halt(ending run.Ending) {
+func (r *Run) stop(ending run.Ending) {
 	if r.ended || r.leftover != nil {
 		return
 	}
-	if r.stop == nil {
-		r.stop = &ending
-		r.stop.At = r.s.now.UTC()
-		r.pending.Stop = r.stop
+	if r.ending == nil {
+		r.ending = &ending
+		r.ending.At = r.scheduler.now.UTC()
+		r.pending.Stop = r.ending
 	}
-	r.s.recall(func(t *task) bool { return t.seed.run == r })
-	r.s.clear(nil)
-	for _, l := range r.lanes {
+	r.scheduler.cancelJobs(func(t *task) bool { return t.seed.run == r })
+	r.scheduler.endSuspectTurn(nil)
+	for _, l := range r.queues {
 		l.tasks.items = nil
-		r.s.stir(r.s.host(l.host.name))
+		r.scheduler.markReady(r.scheduler.host(l.host.name))
 	}
 	// A recrawl that stops early still lists every known URL, so that the next one can start from it.
-	r.openSeeds = 0
-	r.revisit()
+	r.seedsLeft = 0
+	r.offerKnown()
 	for _, id := range slices.Sorted(maps.Keys(r.refused)) {
 		a := r.refused[id]
-		r.finish(r.admit(a), run.Refusal(a.Refusal), nil)
+		r.addRecord(r.admit(a), run.Refusal(a.Refusal), nil)
 	}
 	r.leftover = r.unfinished()
-	r.weigh(0)
+	r.addUnsaved(0)
 }
 
 // unfinished returns the tasks with no record, in the order of admission. It is never nil.
 func (r *Run) unfinished() []*task {
-	tasks := make([]*task, 0, r.openTasks)
+	tasks := make([]*task, 0, r.tasksLeft)
 	for _, t := range r.seen {
 		if t != nil {
 			tasks = append(tasks, t)
@@ -147,28 +147,28 @@ func (r *Run) unfinished() []*task {
 	return tasks
 }
 
-// windUp records the next share of what a stopped run leaves, and ends the run with the last.
-func (r *Run) windUp(now time.Time) {
+// recordLeftovers records the next share of what a stopped run leaves, and ends the run with the last.
+func (r *Run) recordLeftovers(now time.Time) {
 	cause := reason.New(reason.Cancelled, "")
-	if r.stop.Status == run.LimitReached {
-		cause = reason.New(reason.LimitReached, r.stop.Limit)
+	if r.ending.Status == run.LimitReached {
+		cause = reason.New(reason.LimitReached, r.ending.Limit)
 	}
 	n := min(len(r.leftover), leftoverBatch)
 	for _, t := range r.leftover[:n] {
 		if t.isPage() {
-			r.finish(t, run.Refusal(cause), nil)
+			r.addRecord(t, run.Refusal(cause), nil)
 		}
 	}
-	r.weigh(0)
+	r.addUnsaved(0)
 	if r.leftover = r.leftover[n:]; len(r.leftover) == 0 {
 		r.ended = true
-		r.pending.End = &run.Ending{Status: r.stop.Status, Limit: r.stop.Limit, At: now.UTC()}
-		r.forget()
+		r.pending.End = &run.Ending{Status: r.ending.Status, Limit: r.ending.Limit, At: now.UTC()}
+		r.freeMemory()
 	}
 }
 
-// forget frees the bulk of an ended run, to which a timer may still point.
-func (r *Run) forget() {
-	r.seen, r.byMarkdown, r.byFinalURL, r.accepted, r.alternates, r.copies = nil, nil, nil, nil, nil, nil
-	r.seeds, r.sites, r.lanes, r.parked, r.leftover, r.traps, r.lacking = nil, nil, nil, nil, nil, nil, nil
+// freeMemory frees the bulk of an ended run, to which a timer may still point.
+func (r *Run) freeMemory() {
+	r.seen, r.byMarkdown, r.byFinalURL, r.accepted, r.alternates, r.knownDuplicates = nil, nil, nil, nil, nil, nil
+	r.seeds, r.sites, r.queues, r.parked, r.leftover, r.traps, r.noContent = nil, nil, nil, nil, nil, nil, nil
 }

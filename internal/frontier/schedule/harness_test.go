@@ -12,8 +12,8 @@ import (
 	"baleen/pkg/verdict"
 )
 
-// bench is a scheduler with a clock that only the test moves.
-type bench struct {
+// fixture is a scheduler with a clock that only the test moves.
+type fixture struct {
 	testing.TB
 	*Scheduler
 	clock time.Time
@@ -23,18 +23,18 @@ type bench struct {
 	journals map[string][]*run.Batch
 }
 
-func newBench(t testing.TB, cfg Config) *bench {
+func newFixture(t testing.TB, cfg Config) *fixture {
 	if cfg.HostConcurrency == 0 {
 		cfg.HostConcurrency = 4
 	}
 	cfg.RetryDelay = time.Second
-	return &bench{
+	return &fixture{
 		TB: t, Scheduler: New(cfg), clock: time.Unix(1_800_000_000, 0),
 		runs: map[string]*Run{}, infos: map[string]*run.Info{}, journals: map[string][]*run.Batch{},
 	}
 }
 
-func (b *bench) submit(id string, request run.Request) *Run {
+func (b *fixture) submit(id string, request run.Request) *Run {
 	if request.Sitemap == "" {
 		request.Sitemap = run.SitemapSkip
 	}
@@ -49,7 +49,7 @@ func (b *bench) submit(id string, request run.Request) *Run {
 	)
 }
 
-func (b *bench) start(info *run.Info) *Run {
+func (b *fixture) start(info *run.Info) *Run {
 	r, err := b.Restore(info, Options{Changed: func() {}})
 	if err != nil {
 		b.Fatal(err)
@@ -66,20 +66,20 @@ func (b *bench) start(info *run.Info) *Run {
 	return r
 }
 
-func (b *bench) tick() []*message.Job { return b.Tick(b.clock) }
+func (b *fixture) tick() []*message.Job { return b.Tick(b.clock) }
 
-func (b *bench) wait(d time.Duration) []*message.Job {
+func (b *fixture) wait(d time.Duration) []*message.Job {
 	b.clock = b.clock.Add(d)
 	return b.tick()
 }
 
-func (b *bench) answer(job *message.Job, res *message.Result) []*message.Job {
+func (b *fixture) answer(job *message.Job, res *message.Result) []*message.Job {
 	res.Token = job.Token
 	b.Result(res, b.clock)
 	return b.tick()
 }
 
-func (b *bench) commit(id string) {
+func (b *fixture) commit(id string) {
 	commit := b.runs[id].Take(b.clock)
 	if commit == nil {
 		return
@@ -95,7 +95,7 @@ func (b *bench) commit(id string) {
 }
 
 // crawl answers jobs in order, and lets time pass when there are none, until run "a" has ended.
-func (b *bench) crawl(site func(*message.Job) *message.Result) map[string]run.Record {
+func (b *fixture) crawl(site func(*message.Job) *message.Result) map[string]run.Record {
 	const id = "a"
 	jobs := b.tick()
 	for steps := 0; !b.infos[id].Ended(); steps++ {
@@ -112,7 +112,7 @@ func (b *bench) crawl(site func(*message.Job) *message.Result) map[string]run.Re
 	return b.records(id)
 }
 
-func (b *bench) records(id string) map[string]run.Record {
+func (b *fixture) records(id string) map[string]run.Record {
 	records := map[string]run.Record{}
 	for _, batch := range b.journals[id] {
 		for _, record := range batch.Records {

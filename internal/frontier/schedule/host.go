@@ -10,16 +10,16 @@ import (
 	"baleen/pkg/weburl"
 )
 
-// hostMemory is how long an idle host's pace is remembered.
-const hostMemory = time.Minute
+// idleHostTTL is how long an idle host's pace is remembered.
+const idleHostTTL = time.Minute
 
 // host paces one site for all runs.
 type host struct {
 	name string
 	// urgent are single pages that callers wait for, and a suspect's last try. They go before the lanes.
 	urgent []*task
-	// lanes take turns, one for each run that has work here.
-	lanes []*lane
+	// queues take turns, one for each run that has work here.
+	queues []*runQueue
 
 	out int
 	// window is how many jobs may be out. It starts at 1, so robots.txt is read once and before the rest.
@@ -27,21 +27,21 @@ type host struct {
 	// crawlDelay is the longest that any of the host's origins has asked for.
 	crawlDelay time.Duration
 	notBefore  time.Time
-	// strikes counts URLs in a row that found the host in trouble.
-	strikes int
+	// failures counts URLs in a row that found the host in trouble.
+	failures int
 	// Until downUntil, the host's URLs fail with downCause and are not fetched.
 	downUntil time.Time
 	downCause *reason.Error
 
-	stirred bool
-	wakeAt  time.Time
+	ready  bool
+	wakeAt time.Time
 }
 
-// lane is one run's waiting tasks on one host.
-type lane struct {
+// runQueue is one run's waiting tasks on one host.
+type runQueue struct {
 	run   *Run
 	host  *host
-	tasks queue[*task]
+	tasks minHeap[*task]
 	// active says that the lane is in its host's turns; otherwise it is empty or parked.
 	active bool
 }
@@ -52,10 +52,10 @@ func (h *host) pause(until time.Time) {
 	}
 }
 
-func (s *Scheduler) stir(h *host) {
-	if !h.stirred {
-		h.stirred = true
-		s.stirred = append(s.stirred, h)
+func (s *Scheduler) markReady(h *host) {
+	if !h.ready {
+		h.ready = true
+		s.readyHosts = append(s.readyHosts, h)
 	}
 }
 
@@ -76,54 +76,54 @@ func (s *Scheduler) enqueue(t *task) {
 	}
 	u, _ := weburl.Parse(t.url())
 	name := scope.PacedHost(u)
-	if r.kind == run.KindOpen || t == s.suspect && s.hushed() {
+	if r.kind == run.KindOpen || t == s.suspect && s.isolating() {
 		h := s.host(name)
 		h.urgent = append(h.urgent, t)
-		s.stir(h)
+		s.markReady(h)
 		return
 	}
-	l := r.lanes[name]
+	l := r.queues[name]
 	if l == nil {
-		l = &lane{run: r, host: s.host(name), tasks: queue[*task]{less: goesFirst}}
-		r.lanes[name] = l
+		l = &runQueue{run: r, host: s.host(name), tasks: minHeap[*task]{less: goesFirst}}
+		r.queues[name] = l
 	}
 	l.tasks.push(t)
 	s.activate(l)
 }
 
-func (s *Scheduler) activate(l *lane) {
+func (s *Scheduler) activate(l *runQueue) {
 	if !l.active && l.tasks.Len() > 0 {
 		// The host may have been forgotten while the lane was parked.
 		l.active, l.host = true, s.host(l.host.name)
-		l.host.lanes = append(l.host.lanes, l)
-		s.stir(l.host)
+		l.host.queues = append(l.host.queues, l)
+		s.markReady(l.host)
 	}
 }
 
-// serve starts as many of a host's tasks as its pace allows.
-func (s *Scheduler) serve(h *host, jobs []*message.Job) []*message.Job {
+// startJobs starts as many of a host's tasks as its pace allows.
+func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 	for s.now.Before(h.downUntil) || h.out < h.window && !s.now.Before(h.notBefore) {
-		t := h.next(s.hushed())
+		t := h.next(s.isolating())
 		if t == nil {
 			break
 		}
 		r := t.seed.run
 		switch known := r.redirectedTo(t); {
 		case known != nil:
-			r.conclude(t, known)
-		case r.setAside(t):
+			r.applyResult(t, known)
+		case r.deferSitemap(t):
 		case s.now.Before(h.downUntil):
-			r.conclude(t, &message.Result{Record: run.Refusal(h.downCause)})
+			r.applyResult(t, &message.Result{Record: run.Refusal(h.downCause)})
 		default:
 			jobs = append(jobs, s.issue(t, h))
 		}
 	}
 	switch {
-	case len(h.urgent)+len(h.lanes) > 0 && h.notBefore.After(s.now):
+	case len(h.urgent)+len(h.queues) > 0 && h.notBefore.After(s.now):
 		s.wake(h, h.notBefore)
-	case len(h.urgent)+len(h.lanes)+h.out > 0:
-	case s.now.Before(h.notBefore.Add(hostMemory)):
-		s.wake(h, h.notBefore.Add(hostMemory))
+	case len(h.urgent)+len(h.queues)+h.out > 0:
+	case s.now.Before(h.notBefore.Add(idleHostTTL)):
+		s.wake(h, h.notBefore.Add(idleHostTTL))
 	default:
 		delete(s.hosts, h.name)
 	}
@@ -137,7 +137,7 @@ func (s *Scheduler) wake(h *host, at time.Time) {
 	h.wakeAt = at
 	s.after(at, func() {
 		if s.hosts[h.name] == h {
-			s.stir(h)
+			s.markReady(h)
 		}
 	})
 }
@@ -150,15 +150,15 @@ func (h *host) next(onlyUrgent bool) *task {
 			return t
 		}
 	}
-	for len(h.lanes) > 0 && !onlyUrgent {
-		l := h.lanes[0]
-		h.lanes, l.active = h.lanes[1:], false
+	for len(h.queues) > 0 && !onlyUrgent {
+		l := h.queues[0]
+		h.queues, l.active = h.queues[1:], false
 		if l.tasks.Len() == 0 || l.run.park(l) {
 			continue
 		}
 		t := l.tasks.pop()
 		if l.tasks.Len() > 0 {
-			h.lanes, l.active = append(h.lanes, l), true
+			h.queues, l.active = append(h.queues, l), true
 		}
 		return t
 	}

@@ -23,23 +23,23 @@ func (r *Run) Open(page Page, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	r.s.now = now
+	r.scheduler.now = now
 	from := &seed{run: r, typed: page.URL, options: &page.Options, login: page.Login}
-	r.s.enqueue(r.track(run.Admission{ID: page.ID, URL: u.WithoutFragment().String(), Via: run.ViaSeed}, from))
+	r.scheduler.enqueue(r.track(run.Admission{ID: page.ID, URL: u.WithoutFragment().String(), Via: run.ViaSeed}, from))
 	return nil
 }
 
 // Close ends a run of single pages before its day is over.
 func (r *Run) Close(now time.Time) {
-	r.s.now = now
-	r.halt(run.Ending{Status: run.Complete})
+	r.scheduler.now = now
+	r.stop(run.Ending{Status: run.Complete})
 }
 
 // Abandon records a single page as failed, because its caller's time is up. A job that is out for it
 // keeps its place at the host until its result comes.
 func (r *Run) Abandon(id run.PageID) {
 	if t := r.seen[id]; t != nil && t.wanted() {
-		r.finish(t, run.Refusal(reason.New(reason.FetchTimeout, "caller-deadline")), nil)
-		r.s.clear(t)
+		r.addRecord(t, run.Refusal(reason.New(reason.FetchTimeout, "caller-deadline")), nil)
+		r.scheduler.endSuspectTurn(t)
 	}
 }

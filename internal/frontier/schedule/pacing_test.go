@@ -13,7 +13,7 @@ import (
 )
 
 func TestAHostStartsWithOneJobAndGrowsToItsConcurrency(t *testing.T) {
-	b := newBench(t, Config{HostConcurrency: 3})
+	b := newFixture(t, Config{HostConcurrency: 3})
 	b.submit("a", seeds(numbered("http://a.test/", 20)...))
 	jobs := b.tick()
 	for _, want := range []int{1, 2, 3, 3, 3} {
@@ -25,7 +25,7 @@ func TestAHostStartsWithOneJobAndGrowsToItsConcurrency(t *testing.T) {
 }
 
 func TestTheRateSpacesJobsOfAllRuns(t *testing.T) {
-	b := newBench(t, Config{HostRPS: 2})
+	b := newFixture(t, Config{HostRPS: 2})
 	b.submit("a", seeds("http://a.test/1"))
 	b.submit("b", seeds("http://a.test/2"))
 	first := b.tick()[0]
@@ -35,7 +35,7 @@ func TestTheRateSpacesJobsOfAllRuns(t *testing.T) {
 }
 
 func TestCrawlDelayCountsFromTheLastResult(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", 5)...))
 	jobs := b.tick()
 	for range 3 {
@@ -50,7 +50,7 @@ func TestCrawlDelayCountsFromTheLastResult(t *testing.T) {
 }
 
 func TestRetryAfterPausesOneHostForAllRuns(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds("http://a.test/1"))
 	first := b.tick()[0]
 	b.submit("b", seeds("http://a.test/2", "http://b.test/"))
@@ -64,7 +64,7 @@ func TestRetryAfterPausesOneHostForAllRuns(t *testing.T) {
 }
 
 func TestAHostThatAsksForADayOffFailsItsURLsWithoutMoreRequests(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", 50)...))
 	requests := 0
 	records := b.crawl(func(*message.Job) *message.Result {
@@ -78,7 +78,7 @@ func TestAHostThatAsksForADayOffFailsItsURLsWithoutMoreRequests(t *testing.T) {
 }
 
 func TestAHostThatIsDownIsGivenUp(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", 5000)...))
 	requests := 0
 	records := b.crawl(func(*message.Job) *message.Result {
@@ -91,7 +91,7 @@ func TestAHostThatIsDownIsGivenUp(t *testing.T) {
 }
 
 func TestManyBrokenPagesDoNotCostTheSoundOnes(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds(append(numbered("http://a.test/bad", 100), "http://a.test/good")...))
 	records := b.crawl(func(job *message.Job) *message.Result {
 		if strings.Contains(job.URL, "bad") {
@@ -105,7 +105,7 @@ func TestManyBrokenPagesDoNotCostTheSoundOnes(t *testing.T) {
 }
 
 func TestRunsTakeTurnsAtAHostAndASinglePageGoesFirst(t *testing.T) {
-	b := newBench(t, Config{HostConcurrency: 1})
+	b := newFixture(t, Config{HostConcurrency: 1})
 	b.submit("huge", seeds(numbered("http://a.test/huge", 1000)...))
 	job := b.tick()[0]
 	b.submit("small", seeds(numbered("http://a.test/small", 2)...))
@@ -124,7 +124,7 @@ func TestRunsTakeTurnsAtAHostAndASinglePageGoesFirst(t *testing.T) {
 }
 
 func TestARunOverManyHostsLeavesRoomInTheQueue(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	var urls []string
 	for _, host := range numbered("http://h", 2*maxJobsOut) {
 		urls = append(urls, host+".test/")
@@ -137,7 +137,7 @@ func TestARunOverManyHostsLeavesRoomInTheQueue(t *testing.T) {
 }
 
 func TestAHeldRunFetchesNothingUntilItsCommitIsSaved(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	r := b.submit("a", seeds(numbered("http://a.test/", 3)...))
 	job := b.tick()[0]
 	r.Hold()
@@ -159,7 +159,7 @@ func TestPagesThatKillWorkersFailAloneAndTheirNeighboursDoNot(t *testing.T) {
 				urls[i] += "poison"
 			}
 		}
-		b := newBench(t, Config{HostConcurrency: 8})
+		b := newFixture(t, Config{HostConcurrency: 8})
 		b.submit("a", seeds(urls...))
 		// One worker takes all that is out, and dies with it if any poison is among it.
 		for jobs, round := b.tick(), 0; !b.infos["a"].Ended() && round < 1000; round++ {
@@ -185,7 +185,7 @@ func TestPagesThatKillWorkersFailAloneAndTheirNeighboursDoNot(t *testing.T) {
 }
 
 func TestAQuotaPerMinuteWithNoRetryAfterCostsNoPage(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", seeds(numbered("http://a.test/", 100)...))
 	served := map[time.Time]int{}
 	b.crawl(func(job *message.Job) *message.Result {

@@ -19,15 +19,15 @@ import (
 
 // web is a random site over a few hosts of one domain.
 type web struct {
-	links map[string][]string
-	fate  map[string]string
-	urls  []string
+	links     map[string][]string
+	behaviour map[string]string
+	urls      []string
 	// sitemaps have their entries in links.
 	sitemaps []string
 }
 
 func randomWeb(rng *rand.Rand) *web {
-	w := &web{links: map[string][]string{}, fate: map[string]string{}}
+	w := &web{links: map[string][]string{}, behaviour: map[string]string{}}
 	for i := range 5 + rng.IntN(60) {
 		w.urls = append(w.urls, fmt.Sprintf("http://h%d.example.com/p%d", rng.IntN(3), i))
 	}
@@ -37,7 +37,7 @@ func randomWeb(rng *rand.Rand) *web {
 			w.links[u] = append(w.links[u], w.urls[rng.IntN(len(w.urls))])
 		}
 		if n := rng.IntN(30); i > 0 && n < len(fates) {
-			w.fate[u] = fates[n]
+			w.behaviour[u] = fates[n]
 		}
 	}
 	w.sitemaps = numbered("http://h0.example.com/map", rng.IntN(4))
@@ -51,7 +51,7 @@ func randomWeb(rng *rand.Rand) *web {
 
 func (w *web) answer(job *message.Job) *message.Result {
 	res := accepted(job, append([]string{"http://elsewhere.test/"}, w.links[job.URL]...)...)
-	switch fate := w.fate[job.URL]; {
+	switch fate := w.behaviour[job.URL]; {
 	case job.Source == run.SourceRobots:
 		res = &message.Result{Sitemaps: w.sitemaps}
 	case slices.Contains(w.sitemaps, job.URL):
@@ -77,7 +77,7 @@ func (w *web) depths(limit *int) map[string]int {
 	depths := map[string]int{w.urls[0]: 0}
 	for queue := w.urls[:1:1]; len(queue) > 0; queue = queue[1:] {
 		u := queue[0]
-		if fate := w.fate[u]; fate != "" && fate != "twin" || limit != nil && depths[u] == *limit {
+		if fate := w.behaviour[u]; fate != "" && fate != "twin" || limit != nil && depths[u] == *limit {
 			continue
 		}
 		links := slices.Clone(w.links[u])
@@ -114,12 +114,12 @@ func TestEveryURLGetsOneRecordAndBudgetsAreExactUnderLossRepeatsAndRestarts(t *t
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(seed, 1))
 			w := randomWeb(rng)
-			b := newBench(t, Config{HostConcurrency: 1 + rng.IntN(5), HostRPS: float64(rng.IntN(3))})
+			b := newFixture(t, Config{HostConcurrency: 1 + rng.IntN(5), HostRPS: float64(rng.IntN(3))})
 			ids := []string{"a", "b"}
 			for _, id := range ids {
 				b.submit(id, randomRequest(rng, w))
 			}
-			torment(b, rng, w, ids)
+			driveWithFaults(b, rng, w, ids)
 			for _, id := range ids {
 				checkRun(t, w, b.infos[id], b.records(id))
 			}
@@ -133,7 +133,7 @@ func TestEveryURLGetsOneRecordAndBudgetsAreExactUnderLossRepeatsAndRestarts(t *t
 	}
 }
 
-func torment(b *bench, rng *rand.Rand, w *web, ids []string) {
+func driveWithFaults(b *fixture, rng *rand.Rand, w *web, ids []string) {
 	var queued []*message.Job
 	losses, restarts := map[string]int{}, 0
 	for step := 0; slices.ContainsFunc(ids, func(id string) bool { return !b.infos[id].Ended() }); step++ {

@@ -11,15 +11,15 @@ import (
 
 const (
 	maxAttempts = 3
-	// maxPatientAttempts is for a site that asks us to come back.
-	maxPatientAttempts = 5
-	maxOpenAttempts    = 2
-	maxDoublings       = 5
+	// maxThrottledAttempts is for a site that asks us to come back.
+	maxThrottledAttempts = 5
+	maxOpenAttempts      = 2
+	maxDoublings         = 5
 	// maxRetryAfter is the longest pause that a run waits out. Under a longer one the host's URLs fail.
 	maxRetryAfter = 15 * time.Minute
 	// A host that fails troubleStrikes URLs in a row is paused, and after downStrikes it is given up for a while.
-	troubleStrikes = 8
-	downStrikes    = 30
+	pauseAfterFailures = 8
+	downAfterFailures  = 30
 )
 
 // asksToWait says whether the site as a whole wants fewer requests.
@@ -49,17 +49,17 @@ func (s *Scheduler) pace(h *host, t *task, res *message.Result) {
 	switch {
 	case res.Lost:
 	case !res.Transient:
-		h.strikes = 0
+		h.failures = 0
 	case res.Record.HTTPStatus != http.StatusInternalServerError || asksToWait(res): // a 500 is one page's fault
-		s.strike(h, t, res)
+		s.noteFailure(h, t, res)
 	}
 }
 
-func (s *Scheduler) strike(h *host, t *task, res *message.Result) {
+func (s *Scheduler) noteFailure(h *host, t *task, res *message.Result) {
 	doublings := int(t.failures)
 	if t.failures == 0 {
-		doublings = h.strikes
-		h.strikes++
+		doublings = h.failures
+		h.failures++
 	}
 	h.window = max(1, h.window/2)
 	cause := reason.New(res.Record.Reason, "host-unavailable")
@@ -67,8 +67,8 @@ func (s *Scheduler) strike(h *host, t *task, res *message.Result) {
 	case res.RetryAfter > maxRetryAfter:
 		h.window, h.downCause, h.downUntil = 1, cause, s.now.Add(res.RetryAfter)
 		h.pause(h.downUntil)
-	case h.strikes >= downStrikes:
-		h.window, h.downCause, h.downUntil, h.strikes = 1, cause, s.backOff(maxDoublings), 0
+	case h.failures >= downAfterFailures:
+		h.window, h.downCause, h.downUntil, h.failures = 1, cause, s.backOff(maxDoublings), 0
 		h.pause(s.now.Add(res.RetryAfter))
 	case res.RetryAfter > 0:
 		h.window = 1
@@ -76,22 +76,22 @@ func (s *Scheduler) strike(h *host, t *task, res *message.Result) {
 	case res.Record.HTTPStatus == http.StatusTooManyRequests:
 		h.window = 1
 		h.pause(s.backOff(max(doublings, 3*int(t.failures)))) // steep enough for a URL's attempts to outlast a quota per minute
-	case asksToWait(res) || h.strikes >= troubleStrikes:
+	case asksToWait(res) || h.failures >= pauseAfterFailures:
 		h.window = 1
 		h.pause(s.backOff(doublings))
 	}
 }
 
-// tryAgain puts a task back in line if its failure may pass. Otherwise res is final.
-func (s *Scheduler) tryAgain(t *task, res *message.Result) bool {
+// retry puts a task back in line if its failure may pass. Otherwise res is final.
+func (s *Scheduler) retry(t *task, res *message.Result) bool {
 	if res.Lost {
-		return s.afterLoss(t, res)
+		return s.retryLost(t, res)
 	}
 	attempts := maxAttempts
 	if t.seed.run.kind == run.KindOpen {
 		attempts = maxOpenAttempts
 	} else if asksToWait(res) {
-		attempts = maxPatientAttempts
+		attempts = maxThrottledAttempts
 	}
 	if !res.Transient || int(t.failures)+1 >= attempts || res.RetryAfter > maxRetryAfter {
 		return false

@@ -17,14 +17,14 @@ const (
 
 // Run is the live state of one run.
 type Run struct {
-	s       *Scheduler
-	id      string
-	kind    run.Kind
-	request run.Request
-	filter  scope.Filter
-	traps   *scope.Traps
-	seeds   []*seed
-	sites   map[string]*site
+	scheduler *Scheduler
+	id        string
+	kind      run.Kind
+	request   run.Request
+	filter    scope.Filter
+	traps     *scope.Traps
+	seeds     []*seed
+	sites     map[string]*site
 	// signedIn says that the run has login headers.
 	signedIn bool
 
@@ -32,31 +32,31 @@ type Run struct {
 	seen map[run.PageID]*task
 	// byMarkdown, byFinalURL and accepted find the page of which a later one is a duplicate.
 	byMarkdown map[run.PageID]run.PageID
-	byFinalURL map[run.PageID]twin
+	byFinalURL map[run.PageID]original
 	accepted   map[run.PageID]struct{}
 	refused    map[run.PageID]run.Admission
 	alternates map[run.PageID]string
-	// lacking are the pages whose own address had no content.
-	lacking map[run.PageID]bool
-	known   []Known
-	// copies are a recrawl's known duplicates, however they come to be admitted.
-	copies map[run.PageID]bool
+	// noContent are the pages whose own address had no content.
+	noContent map[run.PageID]bool
+	known     []Known
+	// knownDuplicates are a recrawl's known duplicates, however they come to be admitted.
+	knownDuplicates map[run.PageID]bool
 
 	admitted, sources          int
-	openTasks, openPages       int
-	openSeeds                  int
+	tasksLeft, pagesLeft       int
+	seedsLeft                  int
 	jobsOut, pagesOut, scanned int
 	bytes                      int64
 
-	lanes   map[string]*lane
-	parked  []*lane
-	stirred bool
+	queues map[string]*runQueue
+	parked []*runQueue
+	ready  bool
 
 	// pending is what the next batch will hold, and unsaved the weight of all that is not yet stored.
 	pending Commit
 	unsaved int
 	held    bool
-	stop    *run.Ending
+	ending  *run.Ending
 	// leftover are the URLs that still need a record after the stop.
 	leftover []*task
 	ended    bool
@@ -68,7 +68,7 @@ type Run struct {
 type site struct {
 	unfinished map[int]int
 	lowest     int
-	parked     []*lane
+	parked     []*runQueue
 	seeds      []*seed
 }
 
@@ -89,11 +89,11 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{
-		s: s, id: info.ID, kind: info.Kind, request: info.Request, filter: filter, traps: scope.NewTraps(),
-		sites: map[string]*site{}, seen: map[run.PageID]*task{}, lanes: map[string]*lane{},
-		byMarkdown: map[run.PageID]run.PageID{}, byFinalURL: map[run.PageID]twin{}, accepted: map[run.PageID]struct{}{},
-		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{}, lacking: map[run.PageID]bool{},
-		known: options.Known, copies: map[run.PageID]bool{}, changed: options.Changed, signedIn: len(info.LoginHeaders) > 0,
+		scheduler: s, id: info.ID, kind: info.Kind, request: info.Request, filter: filter, traps: scope.NewTraps(),
+		sites: map[string]*site{}, seen: map[run.PageID]*task{}, queues: map[string]*runQueue{},
+		byMarkdown: map[run.PageID]run.PageID{}, byFinalURL: map[run.PageID]original{}, accepted: map[run.PageID]struct{}{},
+		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{}, noContent: map[run.PageID]bool{},
+		known: options.Known, knownDuplicates: map[run.PageID]bool{}, changed: options.Changed, signedIn: len(info.LoginHeaders) > 0,
 	}
 	moved := map[run.PageID]string{}
 	for _, k := range options.Known {
@@ -101,7 +101,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 			moved[pageID(k.URL)] = k.MovedTo
 		}
 		if k.Duplicate {
-			r.copies[pageID(k.URL)] = true
+			r.knownDuplicates[pageID(k.URL)] = true
 		}
 	}
 	for index, typed := range info.Request.URLs {
@@ -124,36 +124,36 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 
 // Begin puts in line all that has no record. A run that is still going at its deadline is stopped.
 func (r *Run) Begin(deadline, now time.Time) {
-	r.s.now = now
-	if r.stop != nil {
-		r.halt(*r.stop)
+	r.scheduler.now = now
+	if r.ending != nil {
+		r.stop(*r.ending)
 		return
 	}
 	for _, t := range r.unfinished() {
-		r.s.enqueue(t)
+		r.scheduler.enqueue(t)
 	}
 	for _, from := range r.seeds {
 		u, _ := weburl.Parse(from.typed)
 		address := u.WithoutFragment().String()
 		if id := pageID(address); !r.has(id) {
-			r.s.enqueue(r.admit(run.Admission{ID: id, URL: address, Seed: from.index, Via: run.ViaSeed}))
+			r.scheduler.enqueue(r.admit(run.Admission{ID: id, URL: address, Seed: from.index, Via: run.ViaSeed}))
 		}
 	}
-	r.revisit()
+	r.offerKnown()
 	if !deadline.IsZero() {
-		r.s.after(deadline, r.expire)
+		r.scheduler.after(deadline, r.onDeadline)
 	}
-	r.stir()
+	r.markReady()
 }
 
-func (r *Run) expire() {
+func (r *Run) onDeadline() {
 	switch {
 	case r.kind == run.KindCrawl:
-		r.halt(run.Ending{Status: run.LimitReached, Limit: "maxDuration"})
-	case r.openTasks > 0 && r.stop == nil:
-		r.s.after(r.s.now.Add(time.Second), r.expire)
+		r.stop(run.Ending{Status: run.LimitReached, Limit: "maxDuration"})
+	case r.tasksLeft > 0 && r.ending == nil:
+		r.scheduler.after(r.scheduler.now.Add(time.Second), r.onDeadline)
 	default:
-		r.halt(run.Ending{Status: run.Complete})
+		r.stop(run.Ending{Status: run.Complete})
 	}
 }
 
@@ -164,10 +164,10 @@ func (r *Run) has(id run.PageID) bool {
 	return ok
 }
 
-func (r *Run) stir() {
-	if !r.stirred {
-		r.stirred = true
-		r.s.stirredRuns = append(r.s.stirredRuns, r)
+func (r *Run) markReady() {
+	if !r.ready {
+		r.ready = true
+		r.scheduler.readyRuns = append(r.scheduler.readyRuns, r)
 	}
 }
 
@@ -176,7 +176,7 @@ func (r *Run) countOut(t *task, n int) {
 	if t.isPage() {
 		r.pagesOut += n
 	}
-	r.stir()
+	r.markReady()
 }
 
 func (r *Run) hasRoom() bool { return !r.held && r.jobsOut < maxJobsOut && r.unsaved < maxUnsaved }
@@ -185,7 +185,7 @@ func (r *Run) hasRoom() bool { return !r.held && r.jobsOut < maxJobsOut && r.uns
 func (r *Run) hasBudget() bool { return r.scanned+r.pagesOut < r.request.MaxPages }
 
 // park sets a lane aside if its first task cannot start yet.
-func (r *Run) park(l *lane) bool {
+func (r *Run) park(l *runQueue) bool {
 	switch t := l.tasks.items[0]; {
 	case t.level() > t.seed.site.lowest:
 		t.seed.site.parked = append(t.seed.site.parked, l)
@@ -199,10 +199,10 @@ func (r *Run) park(l *lane) bool {
 
 // unparkOne gives the lane that has waited longest another turn, if the run can start a job.
 func (r *Run) unparkOne() bool {
-	if len(r.parked) == 0 || !r.hasRoom() || !r.hasBudget() && r.openPages > 0 {
+	if len(r.parked) == 0 || !r.hasRoom() || !r.hasBudget() && r.pagesLeft > 0 {
 		return false
 	}
-	r.s.activate(r.parked[0])
+	r.scheduler.activate(r.parked[0])
 	r.parked = r.parked[1:]
 	return true
 }
@@ -221,7 +221,7 @@ func (s *site) count(t *task, n int) {
 		s.lowest++
 	}
 	for _, l := range s.parked {
-		l.run.s.activate(l)
+		l.run.scheduler.activate(l)
 	}
 	s.parked = nil
 }

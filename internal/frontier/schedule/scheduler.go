@@ -30,12 +30,12 @@ type Scheduler struct {
 	// suspect is the one task out that may have killed workers, and suspects wait for their turn.
 	suspect  *task
 	suspects []*task
-	// draining says that the suspect's last try waits for the jobs that are out.
-	draining bool
+	// lastTryPending says that the suspect's last try waits for the jobs that are out.
+	lastTryPending bool
 
-	timers      queue[timer]
-	stirred     []*host
-	stirredRuns []*Run
+	timers     minHeap[timer]
+	readyHosts []*host
+	readyRuns  []*Run
 }
 
 // attempt is a job that is out.
@@ -55,7 +55,7 @@ type timer struct {
 func New(cfg Config) *Scheduler {
 	return &Scheduler{
 		cfg: cfg, hosts: map[string]*host{}, out: map[string]*attempt{},
-		timers: queue[timer]{less: func(a, b timer) bool { return a.at.Before(b.at) }},
+		timers: minHeap[timer]{less: func(a, b timer) bool { return a.at.Before(b.at) }},
 	}
 }
 
@@ -65,16 +65,16 @@ func (s *Scheduler) Tick(now time.Time) (jobs []*message.Job) {
 	for len(s.timers.items) > 0 && !s.timers.items[0].at.After(now) {
 		s.timers.pop().fire()
 	}
-	for s.startLastTry(); len(s.stirred) > 0 || len(s.stirredRuns) > 0; s.startLastTry() {
-		if len(s.stirred) > 0 {
-			h := s.stirred[0]
-			s.stirred, h.stirred = s.stirred[1:], false
-			jobs = s.serve(h, jobs)
+	for s.startLastTry(); len(s.readyHosts) > 0 || len(s.readyRuns) > 0; s.startLastTry() {
+		if len(s.readyHosts) > 0 {
+			h := s.readyHosts[0]
+			s.readyHosts, h.ready = s.readyHosts[1:], false
+			jobs = s.startJobs(h, jobs)
 			continue
 		}
-		if r := s.stirredRuns[0]; !r.unparkOne() {
-			s.stirredRuns, r.stirred = s.stirredRuns[1:], false
-			r.settle()
+		if r := s.readyRuns[0]; !r.unparkOne() {
+			s.readyRuns, r.ready = s.readyRuns[1:], false
+			r.stopIfDone()
 		}
 	}
 	return jobs
@@ -116,11 +116,11 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	s.release(a)
 	s.pace(a.host, a.task, res)
 	switch t, r := a.task, a.task.seed.run; {
-	case !t.wanted(), s.tryAgain(t, res):
+	case !t.wanted(), s.retry(t, res):
 	case res.Record.LacksContent() && a.job.Alternate == "" && r.alternates[t.id] != "":
 		s.enqueue(t) // llms.txt named its Markdown while the job was out
 	default:
-		r.conclude(t, res)
+		r.applyResult(t, res)
 	}
 }
 
@@ -152,13 +152,13 @@ func (s *Scheduler) release(a *attempt) {
 	if a.host.crawlDelay > 0 {
 		a.host.pause(s.now.Add(a.host.crawlDelay))
 	}
-	s.stir(a.host)
+	s.markReady(a.host)
 	a.task.seed.run.countOut(a.task, -1)
-	s.clear(a.task)
+	s.endSuspectTurn(a.task)
 }
 
-// recall takes back the jobs that are out for some tasks.
-func (s *Scheduler) recall(matches func(*task) bool) {
+// cancelJobs takes back the jobs that are out for some tasks.
+func (s *Scheduler) cancelJobs(matches func(*task) bool) {
 	for _, a := range s.out {
 		if matches(a.task) {
 			s.release(a)

@@ -21,7 +21,7 @@ func (r *Run) noteAlternate(entry string, source *task) (page string) {
 	u, err := weburl.Parse(page)
 	id := pageID(page)
 	// An entry that cannot serve its page is a page of its own.
-	if err != nil || r.seedOf(u, source) == nil || !r.filter.Allows(u) || r.lacking[id] {
+	if err != nil || r.seedOf(u, source) == nil || !r.filter.Allows(u) || r.noContent[id] {
 		return entry
 	}
 	if r.pending.Alternates == nil {
@@ -31,38 +31,38 @@ func (r *Run) noteAlternate(entry string, source *task) (page string) {
 	return page
 }
 
-// discover looks for the sources of a seed's site: at its root, and beside the seed and its redirect's target.
-func (r *Run) discover(t *task) {
+// discoverSources looks for the sources of a seed's site: at its root, and beside the seed and its redirect's target.
+func (r *Run) discoverSources(t *task) {
 	if r.request.Sitemap == run.SitemapSkip || r.request.Depth != nil && *r.request.Depth == 0 {
 		return
 	}
 	origin := t.seed.areas[len(t.seed.areas)-1].Origin
-	r.consult(run.SourceRobots, origin+"/robots.txt", t)
-	r.consult(run.SourceLLMS, origin+"/llms.txt", t)
+	r.admitSource(run.SourceRobots, origin+"/robots.txt", t)
+	r.admitSource(run.SourceLLMS, origin+"/llms.txt", t)
 	for _, area := range t.seed.areas {
 		if area.Origin == origin && area.Folder != "/" {
-			r.consult(run.SourceSitemap, origin+area.Folder+"sitemap.xml", t)
-			r.consult(run.SourceLLMS, origin+area.Folder+"llms.txt", t)
+			r.admitSource(run.SourceSitemap, origin+area.Folder+"sitemap.xml", t)
+			r.admitSource(run.SourceLLMS, origin+area.Folder+"llms.txt", t)
 		}
 	}
 }
 
-func (r *Run) consult(kind run.SourceKind, address string, parent *task) {
+func (r *Run) admitSource(kind run.SourceKind, address string, parent *task) {
 	id := run.PageIDOf(string(kind) + " " + address)
 	if _, err := weburl.Parse(address); err == nil && !r.has(id) && r.sources < maxSources {
-		r.s.enqueue(r.admit(run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}))
+		r.scheduler.enqueue(r.admit(run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}))
 	}
 }
 
-// setAside holds a sitemap back while its seed has enough pages waiting to spend the budget. A large site
+// deferSitemap holds a sitemap back while its seed has enough pages waiting to spend the budget. A large site
 // has thousands of sitemaps. Past depth 1 they must all come first, to give each page its shortest depth.
-func (r *Run) setAside(t *task) bool {
+func (r *Run) deferSitemap(t *task) bool {
 	if depth := r.request.Depth; t.origin.Value().source != run.SourceSitemap || !r.fillsBudget(t.seed) || depth != nil && *depth > 1 {
 		return false
 	}
-	t.seed.spare = append(t.seed.spare, t)
+	t.seed.deferred = append(t.seed.deferred, t)
 	t.seed.site.count(t, -1)
-	r.s.clear(t)
+	r.scheduler.endSuspectTurn(t)
 	return true
 }
 
@@ -70,14 +70,14 @@ func (r *Run) fillsBudget(from *seed) bool {
 	return from.waiting > 0 && r.scanned+from.waiting >= r.request.MaxPages
 }
 
-// recallSitemaps puts the sitemaps that were set aside back in line, if the budget has room after all.
-func (r *Run) recallSitemaps(from *seed) {
+// resumeSitemaps puts the sitemaps that were set aside back in line, if the budget has room after all.
+func (r *Run) resumeSitemaps(from *seed) {
 	if r.fillsBudget(from) {
 		return
 	}
-	for _, t := range from.spare {
+	for _, t := range from.deferred {
 		from.site.count(t, 1)
-		r.s.enqueue(t)
+		r.scheduler.enqueue(t)
 	}
-	from.spare = nil
+	from.deferred = nil
 }

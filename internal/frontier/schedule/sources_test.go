@@ -21,7 +21,7 @@ func TestSitemapsAreReadOnlyWhileTheBudgetHasRoom(t *testing.T) {
 		"dead, at depth 1":      {depth: new(1), dead: "/map0/", sitemaps: 2},
 		"depths must be exact":  {depth: new(2), sitemaps: 50},
 	} {
-		b, sitemaps := newBench(t, Config{HostConcurrency: 1}), 0
+		b, sitemaps := newFixture(t, Config{HostConcurrency: 1}), 0
 		b.submit("a", run.Request{URLs: []string{"http://a.test/"}, MaxPages: 5, Depth: c.depth, Sitemap: run.SitemapInclude})
 		b.crawl(func(job *message.Job) *message.Result {
 			switch {
@@ -42,7 +42,7 @@ func TestSitemapsAreReadOnlyWhileTheBudgetHasRoom(t *testing.T) {
 }
 
 func TestMarkdownThatLLMSTextNamesLateIsNotLost(t *testing.T) {
-	b := newBench(t, Config{})
+	b := newFixture(t, Config{})
 	b.submit("a", run.Request{URLs: []string{"http://a.test/"}, Sitemap: run.SitemapInclude})
 	records := b.crawl(func(job *message.Job) *message.Result {
 		res := accepted(job)

@@ -61,8 +61,8 @@ type seed struct {
 	options     *run.PageOptions
 	login       []byte
 	// waiting counts the unfinished pages under the seed's path, and spare holds the sitemaps that they make needless.
-	waiting int
-	spare   []*task
+	waiting  int
+	deferred []*task
 }
 
 // under says whether u lies under the seed's path, as typed or after its redirect. A root that redirects
@@ -90,7 +90,7 @@ func (t *task) isPage() bool { return t.origin.Value().source == "" }
 func (t *task) isSeed() bool { return t.origin.Value().via == run.ViaSeed }
 
 // wanted says whether the task still needs fetching.
-func (t *task) wanted() bool { return t.seed.run.stop == nil && t.seed.run.seen[t.id] == t }
+func (t *task) wanted() bool { return t.seed.run.ending == nil && t.seed.run.seen[t.id] == t }
 
 // level is the stage of the crawl to which a task belongs. See site.
 func (t *task) level() int {
@@ -138,7 +138,7 @@ func newTask(a run.Admission, from *seed) *task {
 		if from.under(u) {
 			t.rank = rankUnderSeed
 		}
-		if from.run.copies[t.id] {
+		if from.run.knownDuplicates[t.id] {
 			t.rank = rankLast
 		}
 	}

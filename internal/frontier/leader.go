@@ -19,70 +19,70 @@ import (
 )
 
 const (
-	resultRoom = 128 << 20
-	orderRoom  = 128 << 20
-	// drainTime bounds the last commits. What misses it is fetched again by the next leader.
-	drainTime = 15 * time.Second
+	maxResultBytes  = 128 << 20
+	maxCommandBytes = 128 << 20
+	// drainTimeout bounds the last commits. What misses it is fetched again by the next leader.
+	drainTimeout = 15 * time.Second
 )
 
-// term is one spell of leading. Nothing in it outlives the lease: the next term rebuilds all from the store.
-type term struct {
+// leader is one spell of leading. Nothing in it outlives the lease: the next term rebuilds all from the store.
+type leader struct {
 	*Frontier
-	name string
+	term string
 	// ctx bounds all writing. leaving ends first, and asks each run for a last commit.
-	ctx, leaving context.Context
-	end, leave   context.CancelFunc
-	loading      singleflight.Group
-	keepers      sync.WaitGroup
-	// surveyed is closed once the unfinished runs have been taken up.
-	surveyed chan struct{}
+	ctx, draining context.Context
+	abort, drain  context.CancelFunc
+	loading       singleflight.Group
+	committers    sync.WaitGroup
+	// adopted is closed once the unfinished runs have been taken up.
+	adopted chan struct{}
 
-	mu    sync.Mutex
-	core  *schedule.Scheduler
-	alarm *time.Timer
-	runs  map[string]*liveRun
+	mu        sync.Mutex
+	scheduler *schedule.Scheduler
+	tickTimer *time.Timer
+	runs      map[string]*liveRun
 	// starting counts each tenant's crawls that are being created.
 	starting map[string]int
 }
 
-func newTerm(lease context.Context, f *Frontier, name string) *term {
+func newLeader(lease context.Context, f *Frontier, name string) *leader {
 	pacing := f.cfg.Pacing
 	pacing.Term = name
-	t := &term{
-		Frontier: f, name: name, core: schedule.New(pacing), surveyed: make(chan struct{}),
+	t := &leader{
+		Frontier: f, term: name, scheduler: schedule.New(pacing), adopted: make(chan struct{}),
 		runs: map[string]*liveRun{}, starting: map[string]int{},
 	}
-	t.ctx, t.end = context.WithCancel(lease)
-	t.leaving, t.leave = context.WithCancel(t.ctx)
-	t.alarm = time.AfterFunc(time.Hour, func() { t.change(func(time.Time) {}) })
+	t.ctx, t.abort = context.WithCancel(lease)
+	t.draining, t.drain = context.WithCancel(t.ctx)
+	t.tickTimer = time.AfterFunc(time.Hour, func() { t.update(func(time.Time) {}) })
 	return t
 }
 
 // lead returns when the lease is lost or shutdown ends.
-func (t *term) lead(shutdown context.Context) {
-	defer t.end()
-	defer t.alarm.Stop()
+func (t *leader) lead(shutdown context.Context) {
+	defer t.abort()
+	defer t.tickTimer.Stop()
 	defer context.AfterFunc(shutdown, func() {
 		t.closeOpenRuns()
-		t.leave()
-		time.AfterFunc(drainTime, t.end)
+		t.drain()
+		time.AfterFunc(drainTimeout, t.abort)
 	})()
 
 	// The jobs of earlier terms are void: this one issues all that has no record.
-	if backoff.RetryNotify(func() error { return t.resetQueue(t.leaving) }, retry.Forever(t.leaving), func(err error, _ time.Duration) {
+	if backoff.RetryNotify(func() error { return t.resetQueue(t.draining) }, retry.Forever(t.draining), func(err error, _ time.Duration) {
 		t.log.Warn("cannot set up the job queue", zap.Error(err))
 	}) != nil {
 		return
 	}
-	defer t.keepers.Wait()
+	defer t.committers.Wait()
 	for _, service := range []bus.Service{
-		{Subject: message.ResultSubject, MaxBytes: resultRoom, Handle: t.handleResult},
-		{Subject: message.CommandSubject, MaxBytes: orderRoom, Handle: t.handleOrder},
+		{Subject: message.ResultSubject, MaxBytes: maxResultBytes, Handle: t.handleResult},
+		{Subject: message.CommandSubject, MaxBytes: maxCommandBytes, Handle: t.handleCommand},
 	} {
 		stop, err := t.conn.Serve(service)
 		if err != nil {
 			t.log.Error("cannot subscribe", zap.Error(err))
-			t.leave()
+			t.drain()
 			return
 		}
 		defer stop()
@@ -96,23 +96,23 @@ func (t *term) lead(shutdown context.Context) {
 	patrols.Wait()
 }
 
-func (t *term) resetQueue(ctx context.Context) error {
+func (t *leader) resetQueue(ctx context.Context) error {
 	if err := t.conn.ResetJobs(ctx); err != nil {
 		return err
 	}
 	return t.conn.CreateCache(ctx)
 }
 
-// change runs f with the state machine to itself, and then sends out the jobs that may start.
-func (t *term) change(f func(now time.Time)) {
+// update runs f with the state machine to itself, and then sends out the jobs that may start.
+func (t *leader) update(f func(now time.Time)) {
 	t.mu.Lock()
 	now := time.Now()
 	f(now)
 	var jobs []*message.Job
-	if t.leaving.Err() == nil {
-		jobs = t.core.Tick(now)
-		if next := t.core.NextTick(); !next.IsZero() {
-			t.alarm.Reset(next.Sub(now))
+	if t.draining.Err() == nil {
+		jobs = t.scheduler.Tick(now)
+		if next := t.scheduler.NextTick(); !next.IsZero() {
+			t.tickTimer.Reset(next.Sub(now))
 		}
 	}
 	for _, job := range jobs {
@@ -123,7 +123,7 @@ func (t *term) change(f func(now time.Time)) {
 	t.publish(jobs)
 }
 
-func (t *term) publish(jobs []*message.Job) {
+func (t *leader) publish(jobs []*message.Job) {
 	for _, job := range jobs {
 		lane := bus.CrawlQueue
 		if job.Open {
@@ -141,7 +141,7 @@ func (t *term) publish(jobs []*message.Job) {
 	}
 }
 
-func (t *term) live(ref run.Ref) *liveRun {
+func (t *leader) findLive(ref run.Ref) *liveRun {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if l := t.runs[ref.ID]; l != nil && l.ref == ref {
@@ -151,11 +151,11 @@ func (t *term) live(ref run.Ref) *liveRun {
 }
 
 // closeOpenRuns ends a local command's run of single pages, which no later command will continue.
-func (t *term) closeOpenRuns() {
-	t.change(func(now time.Time) {
+func (t *leader) closeOpenRuns() {
+	t.update(func(now time.Time) {
 		for _, l := range t.runs {
 			if !t.cfg.Service && l.kind == run.KindOpen {
-				l.core.Close(now)
+				l.state.Close(now)
 			}
 		}
 	})

@@ -12,31 +12,31 @@ const (
 	maxLosses     = 5
 )
 
-// afterLoss deals with a task whose worker died. Most such tasks only stood beside the page that killed it.
-func (s *Scheduler) afterLoss(t *task, res *message.Result) bool {
+// retryLost deals with a task whose worker died. Most such tasks only stood beside the page that killed it.
+func (s *Scheduler) retryLost(t *task, res *message.Result) bool {
 	switch t.losses++; {
 	case t.losses >= maxLosses:
 		res.Record = run.Refusal(reason.New(reason.WorkerLost, ""))
 		return false
 	case t.losses >= suspectLosses:
 		s.suspects = append(s.suspects, t)
-		s.clear(nil)
+		s.endSuspectTurn(nil)
 	default:
 		s.enqueue(t)
 	}
 	return true
 }
 
-// hushed says that a suspect has its last try. Crawls start no other job meanwhile, since a page that is
+// isolating says that a suspect has its last try. Crawls start no other job meanwhile, since a page that is
 // not yet a suspect could kill the worker and leave this one with the blame.
-func (s *Scheduler) hushed() bool { return s.suspect != nil && s.suspect.losses == maxLosses-1 }
+func (s *Scheduler) isolating() bool { return s.suspect != nil && s.suspect.losses == maxLosses-1 }
 
-// clear ends a suspect's turn, if t is the one, and lets the next one go.
-func (s *Scheduler) clear(t *task) {
+// endSuspectTurn ends a suspect's turn, if t is the one, and lets the next one go.
+func (s *Scheduler) endSuspectTurn(t *task) {
 	if s.suspect != nil && (s.suspect == t || !s.suspect.wanted()) {
-		if s.hushed() {
+		if s.isolating() {
 			for _, h := range s.hosts {
-				s.stir(h)
+				s.markReady(h)
 			}
 		}
 		s.suspect = nil
@@ -47,7 +47,7 @@ func (s *Scheduler) clear(t *task) {
 			continue
 		}
 		s.suspect = next
-		if s.draining = s.hushed(); !s.draining {
+		if s.lastTryPending = s.isolating(); !s.lastTryPending {
 			s.enqueue(next)
 		}
 	}
@@ -55,7 +55,7 @@ func (s *Scheduler) clear(t *task) {
 
 // startLastTry puts the suspect in line once no crawl has a job out.
 func (s *Scheduler) startLastTry() {
-	if !s.draining || s.suspect == nil {
+	if !s.lastTryPending || s.suspect == nil {
 		return
 	}
 	for _, a := range s.out {
@@ -63,6 +63,6 @@ func (s *Scheduler) startLastTry() {
 			return
 		}
 	}
-	s.draining = false
+	s.lastTryPending = false
 	s.enqueue(s.suspect)
 }

@@ -17,19 +17,19 @@ import (
 
 var (
 	errTooManyRuns = errors.New("too many runs at once")
-	// errAskAgain makes the sender repeat its order, to this leader or the next.
-	errAskAgain = errors.New("ask again")
+	// errRetry makes the sender repeat its order, to this leader or the next.
+	errRetry = errors.New("ask again")
 )
 
-func (t *term) handleOrder(data []byte) ([]byte, error) {
+func (t *leader) handleCommand(data []byte) ([]byte, error) {
 	var order message.Command
 	if err := json.Unmarshal(data, &order); err != nil {
 		return nil, err
 	}
 	var answer message.Reply
-	switch err := t.obey(&order, &answer); {
+	switch err := t.execute(&order, &answer); {
 	case err == nil:
-	case errors.Is(err, errAskAgain), t.leaving.Err() != nil:
+	case errors.Is(err, errRetry), t.draining.Err() != nil:
 		return nil, err
 	case errors.Is(err, runstore.ErrNotFound):
 		answer.Error = message.NotLive
@@ -48,9 +48,9 @@ func (t *term) handleOrder(data []byte) ([]byte, error) {
 	return json.Marshal(answer)
 }
 
-func (t *term) obey(order *message.Command, answer *message.Reply) (err error) {
-	if t.leaving.Err() != nil {
-		return errAskAgain
+func (t *leader) execute(order *message.Command, answer *message.Reply) (err error) {
+	if t.draining.Err() != nil {
+		return errRetry
 	}
 	switch order.Op {
 	case message.Submit:
@@ -64,22 +64,22 @@ func (t *term) obey(order *message.Command, answer *message.Reply) (err error) {
 	case message.Open:
 		err = t.open(order, answer)
 	default:
-		err = errAskAgain // a newer replica's verb waits for a newer leader
+		err = errRetry // a newer replica's verb waits for a newer leader
 	}
 	return err
 }
 
-func (t *term) submit(order *message.Command) (*liveRun, error) {
+func (t *leader) submit(order *message.Command) (*liveRun, error) {
 	t.mu.Lock()
 	crawls := t.starting[order.Tenant]
 	for _, l := range t.runs {
-		if l.ref.Tenant == order.Tenant && l.kind == run.KindCrawl && !l.core.Stopped() {
+		if l.ref.Tenant == order.Tenant && l.kind == run.KindCrawl && !l.state.Stopped() {
 			crawls++
 		}
 	}
 	t.starting[order.Tenant]++
 	t.mu.Unlock()
-	defer t.change(func(time.Time) {
+	defer t.update(func(time.Time) {
 		if t.starting[order.Tenant]--; t.starting[order.Tenant] == 0 {
 			delete(t.starting, order.Tenant)
 		}
@@ -90,24 +90,24 @@ func (t *term) submit(order *message.Command) (*liveRun, error) {
 	return t.create(order, run.KindCrawl)
 }
 
-func (t *term) cancel(ref run.Ref) error {
+func (t *leader) cancel(ref run.Ref) error {
 	l, err := t.loadRun(ref, func() (*liveRun, error) { return t.takeOver(ref, nil, true) })
 	if err == nil {
-		t.change(l.core.Cancel)
+		t.update(l.state.Cancel)
 	}
 	return err
 }
 
 // status answers when the run has left this term, or after wait.
-func (t *term) status(ref run.Ref, wait time.Duration, answer *message.Reply) error {
-	l := t.live(ref)
+func (t *leader) status(ref run.Ref, wait time.Duration, answer *message.Reply) error {
+	l := t.findLive(ref)
 	if l == nil {
 		return runstore.ErrNotFound
 	}
 	select {
 	case <-l.done:
 		return runstore.ErrNotFound
-	case <-t.leaving.Done():
+	case <-t.draining.Done():
 	case <-time.After(wait):
 	}
 	t.mu.Lock()
@@ -121,9 +121,9 @@ func (t *term) status(ref run.Ref, wait time.Duration, answer *message.Reply) er
 }
 
 // open fetches one page in the tenant's run of the day, and answers when its record is stored.
-func (t *term) open(order *message.Command, answer *message.Reply) error {
+func (t *leader) open(order *message.Command, answer *message.Reply) error {
 	timeUp := time.After(order.Wait)
-	l, err := t.runOfTheDay(order.Tenant)
+	l, err := t.dailyRun(order.Tenant)
 	if err != nil {
 		return err
 	}
@@ -132,45 +132,45 @@ func (t *term) open(order *message.Command, answer *message.Reply) error {
 		page.URL = order.Request.URLs[0]
 	}
 	stored := make(chan run.Record, 1)
-	t.change(func(now time.Time) {
+	t.update(func(now time.Time) {
 		l.callers[page.ID] = stored
 		switch {
-		case l.core.Stopped():
-			err = errAskAgain
+		case l.state.Stopped():
+			err = errRetry
 		case l.info.Held != "":
 			err = errors.New(heldMessage)
 		default:
-			err = l.core.Open(page, now)
+			err = l.state.Open(page, now)
 		}
 	})
-	defer t.change(func(time.Time) { delete(l.callers, page.ID) })
+	defer t.update(func(time.Time) { delete(l.callers, page.ID) })
 	for err == nil {
 		select {
 		case answer.Record = <-stored:
 			answer.Run = l.ref.ID
 			return nil
 		case <-timeUp:
-			t.change(func(time.Time) { l.core.Abandon(page.ID) })
+			t.update(func(time.Time) { l.state.Abandon(page.ID) })
 		case <-l.done:
 			if len(stored) == 0 {
-				err = errAskAgain
+				err = errRetry
 			}
 		}
 	}
 	return err
 }
 
-func (t *term) runOfTheDay(tenant string) (*liveRun, error) {
+func (t *leader) dailyRun(tenant string) (*liveRun, error) {
 	// The day's run may be among those that a new leader is still taking up.
 	select {
-	case <-t.surveyed:
+	case <-t.adopted:
 	case <-time.After(2 * time.Second):
 	}
-	return t.once("open/"+tenant, func() *liveRun {
+	return t.loadOnce("open/"+tenant, func() *liveRun {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		for _, l := range t.runs {
-			if l.ref.Tenant == tenant && l.kind == run.KindOpen && !l.core.Stopped() && time.Now().Before(deadline(&l.info)) {
+			if l.ref.Tenant == tenant && l.kind == run.KindOpen && !l.state.Stopped() && time.Now().Before(deadline(&l.info)) {
 				return l
 			}
 		}

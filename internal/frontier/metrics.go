@@ -36,18 +36,18 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 			Name: "baleen_commit_seconds", Help: "Time to store a batch of pages and its journal entry.",
 		}),
 	}
-	m.resign()
+	m.resetLeaderGauges()
 	return m
 }
 
-func (m *metrics) resign() {
+func (m *metrics) resetLeaderGauges() {
 	m.leading.Set(0)
 	m.ready.Set(0)
 	m.storeUp.Set(1)
 }
 
 // reportStore says that the store has gone, or with no error that it is back.
-func (t *term) reportStore(err error) {
+func (t *leader) reportStore(err error) {
 	if err != nil {
 		t.metrics.storeUp.Set(0)
 		t.log.Error("cannot read the store", zap.Error(err))
@@ -57,10 +57,10 @@ func (t *term) reportStore(err error) {
 	t.log.Info("the store is back")
 }
 
-// report counts a stored record, and logs the audit event of a security decision. The event has no
+// reportRecord counts a stored record, and logs the audit event of a security decision. The event has no
 // content and no URL.
-func (l *liveRun) report(r *run.Record) {
-	l.t.metrics.pages.WithLabelValues(string(r.Outcome), string(r.Reason)).Inc()
+func (l *liveRun) reportRecord(r *run.Record) {
+	l.leader.metrics.pages.WithLabelValues(string(r.Outcome), string(r.Reason)).Inc()
 	if r.Decision == "" && r.Outcome != run.Blocked {
 		return
 	}

@@ -8,29 +8,29 @@ import (
 	"baleen/pkg/weburl"
 )
 
-// twin is the page that an earlier URL led to by a redirect.
-type twin struct {
+// original is the page that an earlier URL led to by a redirect.
+type original struct {
 	page         run.PageID
 	markdownHash string
 }
 
-// conclude settles a task with its final result.
-func (r *Run) conclude(t *task, res *message.Result) {
-	r.stir()
-	r.s.clear(t)
+// applyResult settles a task with its final result.
+func (r *Run) applyResult(t *task, res *message.Result) {
+	r.markReady()
+	r.scheduler.endSuspectTurn(t)
 	record := res.Record
 	switch {
 	case !t.isPage():
 		r.follow(t, res)
-		r.finishSource(t, res)
+		r.addSource(t, res)
 		return
 	case r.kind == run.KindOpen:
-		r.finish(t, record, res.Markdown)
+		r.addRecord(t, record, res.Markdown)
 		return
 	}
 
 	if t.isSeed() {
-		r.settleSeed(t, res)
+		r.applySeedResult(t, res)
 	}
 	r.follow(t, res)
 	overBudget := r.request.MaxBytes > 0 && record.Scanned() && r.bytes+record.SourceBytes > int64(r.request.MaxBytes)
@@ -43,30 +43,30 @@ func (r *Run) conclude(t *task, res *message.Result) {
 	case record.Outcome == run.Accepted:
 		r.markDuplicate(&record)
 	}
-	r.finish(t, record, res.Markdown)
-	r.recallSitemaps(t.seed)
+	r.addRecord(t, record, res.Markdown)
+	r.resumeSitemaps(t.seed)
 	if t.isSeed() {
-		r.revisit()
+		r.offerKnown()
 	}
 	if overBudget {
-		r.halt(run.Ending{Status: run.LimitReached, Limit: "maxBytes"})
+		r.stop(run.Ending{Status: run.LimitReached, Limit: "maxBytes"})
 	}
 }
 
-// settleSeed lets the scope follow a seed's redirect, and looks for the site's sources if the site answered.
-func (r *Run) settleSeed(t *task, res *message.Result) {
+// applySeedResult lets the scope follow a seed's redirect, and looks for the site's sources if the site answered.
+func (r *Run) applySeedResult(t *task, res *message.Result) {
 	facts := run.SeedFacts{Seed: t.seed.index, ID: t.id, Intranet: res.Intranet, MovedTo: res.MovedTo}
 	if facts.MovedTo == "" && res.Record.Outcome != run.Accepted { // the known pages must still be checked
 		facts.MovedTo = t.seed.movedBefore
 	}
 	r.pending.Seeds = append(r.pending.Seeds, facts)
-	r.learn(facts)
+	r.applySeedFacts(facts)
 	if !res.Transient && (res.Record.HTTPStatus != 0 || res.Record.Reason == reason.RobotsDisallowed) {
-		r.discover(t)
+		r.discoverSources(t)
 	}
 }
 
-func (r *Run) learn(facts run.SeedFacts) {
+func (r *Run) applySeedFacts(facts run.SeedFacts) {
 	from := r.seeds[facts.Seed]
 	from.intranet = facts.Intranet
 	// The worker judged the redirect; a seed's site stays the same whatever it says.
@@ -77,18 +77,18 @@ func (r *Run) learn(facts run.SeedFacts) {
 
 // markDuplicate turns the record into a duplicate if the run has its Markdown or its final URL already.
 func (r *Run) markDuplicate(record *run.Record) {
-	original, found := r.byMarkdown[run.PageIDOf(record.MarkdownHash)]
+	of, found := r.byMarkdown[run.PageIDOf(record.MarkdownHash)]
 	if !found {
-		var earlier twin
+		var earlier original
 		earlier, found = r.byFinalURL[pageID(record.FinalURL)]
-		original = earlier.page
+		of = earlier.page
 	}
 	if final := pageID(record.FinalURL); !found {
 		_, found = r.accepted[final]
-		original = final
+		of = final
 	}
 	if found {
-		record.Outcome, record.DuplicateOf, record.Validators = run.Duplicate, original, run.Validators{}
+		record.Outcome, record.DuplicateOf, record.Validators = run.Duplicate, of, run.Validators{}
 	}
 }
 
@@ -103,8 +103,8 @@ func (r *Run) redirectedTo(t *task) *message.Result {
 	}}
 }
 
-// finish gives a task its one record.
-func (r *Run) finish(t *task, record run.Record, markdown []byte) {
+// addRecord gives a task its one record.
+func (r *Run) addRecord(t *task, record run.Record, markdown []byte) {
 	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url(), int(t.depth), t.origin.Value().via, t.foundOn
 	if record.HasPage() {
 		record.Key = record.ObjectKey()
@@ -116,13 +116,13 @@ func (r *Run) finish(t *task, record run.Record, markdown []byte) {
 		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: record.URL, Via: run.ViaSeed})
 	}
 	r.pending.Records, r.pending.Markdown = append(r.pending.Records, record), append(r.pending.Markdown, markdown)
-	r.weigh(len(markdown) + len(record.URL))
-	r.account(&record)
+	r.addUnsaved(len(markdown) + len(record.URL))
+	r.applyRecord(&record)
 }
 
-// account is the effect of a record on the run, live and in replay alike.
-func (r *Run) account(record *run.Record) {
-	r.close(record.ID)
+// applyRecord is the effect of a record on the run, live and in replay alike.
+func (r *Run) applyRecord(record *run.Record) {
+	r.removeTask(record.ID)
 	if r.kind == run.KindOpen {
 		delete(r.seen, record.ID)
 		return
@@ -132,30 +132,30 @@ func (r *Run) account(record *run.Record) {
 		r.bytes += record.SourceBytes
 	}
 	if record.LacksContent() {
-		r.lacking[record.ID] = true
+		r.noContent[record.ID] = true
 	}
 	if record.Outcome == run.Accepted {
 		r.byMarkdown[run.PageIDOf(record.MarkdownHash)] = record.ID
 		r.accepted[record.ID] = struct{}{}
 		if final := pageID(record.FinalURL); final != record.ID {
-			r.byFinalURL[final] = twin{record.ID, record.MarkdownHash}
+			r.byFinalURL[final] = original{record.ID, record.MarkdownHash}
 		}
 	}
 }
 
-func (r *Run) finishSource(t *task, res *message.Result) {
+func (r *Run) addSource(t *task, res *message.Result) {
 	address := t.url()
 	r.pending.Sources = append(r.pending.Sources, run.Source{
 		ID: t.id, Kind: t.origin.Value().source, URL: address, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
 		Entries: len(res.Links) + len(res.Sitemaps), Warnings: res.Record.Warnings,
 	})
-	r.weigh(len(address))
-	r.close(t.id)
+	r.addUnsaved(len(address))
+	r.removeTask(t.id)
 }
 
-func (r *Run) close(id run.PageID) {
+func (r *Run) removeTask(id run.PageID) {
 	if t := r.seen[id]; t != nil {
 		r.seen[id] = nil
-		r.countOpen(t, -1)
+		r.countLeft(t, -1)
 	}
 }
