@@ -13,6 +13,7 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
 	"baleen/internal/service"
+	"baleen/internal/service/storage"
 	"baleen/pkg/objstore"
 )
 
@@ -117,7 +118,7 @@ func openBackend(ctx context.Context, env *service.Env, n need) (*backend, error
 	}
 	useDefaultStore(env)
 	if n == reading {
-		objects, err := env.OpenStoreToRead(ctx)
+		objects, err := storage.OpenToRead(ctx, env)
 		if err != nil {
 			return nil, err
 		}

@@ -136,14 +136,14 @@ func (b *backend) privateSeeds(ctx context.Context, info *run.Info) string {
 
 func limitOf(info *run.Info) string {
 	switch r := &info.Request; info.Limit {
-	case "maxPages":
+	case run.LimitPages:
 		return fmt.Sprint("--max-pages ", r.MaxPages)
-	case "maxBytes":
+	case run.LimitBytes:
 		return fmt.Sprint("--max-bytes ", r.MaxBytes)
-	case "maxDuration":
+	case run.LimitDuration:
 		return fmt.Sprint("--max-duration ", r.MaxDuration)
 	default:
-		return "its limit " + info.Limit
+		return "its limit " + string(info.Limit)
 	}
 }
 

@@ -126,7 +126,7 @@ func (c *call) summarize(info *run.Info) {
 	n := &info.Counts
 	c.field("runId", info.ID)
 	c.field("status", info.Status)
-	c.field("limit", info.Limit)
+	c.field("limit", string(info.Limit))
 	c.field("held", info.Held)
 	c.field("reason", info.Reason)
 	c.field("counts", fmt.Sprintf("%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",

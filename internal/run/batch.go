@@ -32,7 +32,7 @@ type Batch struct {
 // Ending is why and when a run ended.
 type Ending struct {
 	Status Status    `json:"status"`
-	Limit  string    `json:"limit,omitempty"`
+	Limit  Limit     `json:"limit,omitempty"`
 	At     time.Time `json:"at"`
 }
 

@@ -27,6 +27,16 @@ const (
 	RunFailed Status = "FAILED"
 )
 
+// Limit names a budget that can end a run, by its field in a request.
+type Limit string
+
+// The budgets of a run.
+const (
+	LimitPages    Limit = "maxPages"
+	LimitBytes    Limit = "maxBytes"
+	LimitDuration Limit = "maxDuration"
+)
+
 // Kind tells a crawl from the run that collects a day's single pages.
 type Kind string
 
@@ -43,7 +53,7 @@ type Info struct {
 	Kind   Kind   `json:"kind"`
 	Status Status `json:"status"`
 	// Limit names the budget that ended the run.
-	Limit string `json:"limit,omitempty"`
+	Limit Limit `json:"limit,omitempty"`
 	// Reason and Rule say why a run has accepted nothing.
 	Reason reason.Code `json:"reason,omitempty"`
 	Rule   string      `json:"rule,omitempty"`

@@ -9,6 +9,7 @@ import (
 
 	"baleen/internal/retry"
 	"baleen/internal/service"
+	"baleen/internal/service/storage"
 	"baleen/pkg/objstore"
 )
 
@@ -28,7 +29,7 @@ func AwaitStore(ctx context.Context, env *service.Env) (objstore.Store, error) {
 	}), env.Log)
 	defer server.Close()
 	for {
-		store, err := env.OpenStore(ctx)
+		store, err := storage.Open(ctx, env)
 		if !objstore.IsOutage(err) {
 			return store, err
 		}

@@ -1,14 +1,13 @@
 package service
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/nats-io/nats.go"
 
 	"baleen/internal/bus"
-	"baleen/pkg/objstore"
+	"baleen/pkg/objstore/raw"
 )
 
 // Connect reaches the operator's NATS as one of the services.
@@ -34,40 +33,14 @@ func (e *Env) Connect(service string) (*bus.Conn, error) {
 	return conn, nil
 }
 
-// OpenStore returns the store that the settings choose.
-func (e *Env) OpenStore(ctx context.Context) (objstore.Store, error) { return e.openStore(ctx, false) }
-
-// OpenStoreToRead is for a command that drives no run. It writes nothing to S3, so read-only keys will do.
-func (e *Env) OpenStoreToRead(ctx context.Context) (objstore.Store, error) {
-	return e.openStore(ctx, true)
-}
-
-func (e *Env) openStore(ctx context.Context, skipProbe bool) (objstore.Store, error) {
-	s := e.Store
-	switch {
-	case s.Dir != "":
-		store, err := objstore.OpenDir(s.Dir)
-		if err != nil {
-			return nil, BadSettings(err)
-		}
-		return store, nil
-	case s.Endpoint == "":
-		return nil, BadSettings(errors.New("set BALEEN_S3_ENDPOINT or BALEEN_STORE_DIR"))
-	}
-	return objstore.OpenS3(ctx, objstore.S3Config{
-		Endpoint: s.Endpoint, Region: s.Region, Prefix: s.Prefix, SingleBucket: s.Bucket, CAFile: s.CAFile,
-		Credentials: s3Credentials(s.InstanceRole), SkipProbe: skipProbe,
-	})
-}
-
 // OpenRaw returns the place of raw retention, or nil if it is off.
-func (e *Env) OpenRaw() (*objstore.Raw, error) {
+func (e *Env) OpenRaw() (*raw.Store, error) {
 	if e.Worker.RawDir == "" {
 		return nil, nil
 	}
-	raw, err := objstore.OpenRaw(e.Worker.RawDir, e.Store.Dir)
+	store, err := raw.Open(e.Worker.RawDir, e.Store.Dir)
 	if err != nil {
 		return nil, BadSettings(fmt.Errorf("BALEEN_RAW_DIR: %w", err))
 	}
-	return raw, nil
+	return store, nil
 }

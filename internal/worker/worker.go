@@ -18,7 +18,7 @@ import (
 	"baleen/internal/run/login"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
-	"baleen/pkg/objstore"
+	"baleen/pkg/objstore/raw"
 )
 
 // Config is a worker's settings.
@@ -37,7 +37,7 @@ type Config struct {
 	// DrainTime is how long the jobs in hand may take after a shutdown. Those that miss it go back to the queue.
 	DrainTime time.Duration
 	// Raw keeps each scanned page's bytes, if it is not nil.
-	Raw *objstore.Raw
+	Raw *raw.Store
 }
 
 // Worker does jobs.

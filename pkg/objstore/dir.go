@@ -13,15 +13,13 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"baleen/pkg/objstore/internal/folder"
+	"baleen/pkg/objstore/internal/names"
 )
 
-const (
-	folderPerm, privateFolderPerm = 0o755, 0o700
-	filePerm, privateFilePerm     = 0o644, 0o600
-
-	// abandonedAfter is the age at which a temporary file is taken to have lost its writer.
-	abandonedAfter = time.Hour
-)
+// abandonedAfter is the age at which a temporary file is taken to have lost its writer.
+const abandonedAfter = time.Hour
 
 // OpenDir returns a store that keeps a run in <path>/<Run>/ and the system bucket in
 // <path>/.baleen/. It creates nothing until the first Create, follows no symbolic link
@@ -66,9 +64,9 @@ func (b dirBucket) open(ctx context.Context) (tree, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	top, err := openChild(b.root, b.name)
+	top, err := folder.OpenChild(b.root, b.name)
 	if err != nil {
-		return nil, missingAsNotFound(err)
+		return nil, names.MissingAsNotFound(err)
 	}
 	return tree{"": top}, nil
 }
@@ -77,26 +75,26 @@ func (b dirBucket) Create(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(b.root, folderPerm); err != nil {
+	if err := os.MkdirAll(b.root, folder.Perm); err != nil {
 		return err
 	}
-	root, err := openRoot(b.root)
+	root, err := folder.Open(b.root)
 	if err != nil {
 		return err
 	}
-	defer root.close()
-	if err = root.mkdir(b.name, folderPerm); err == nil {
-		return root.sync()
+	defer root.Close()
+	if err = root.Mkdir(b.name, folder.Perm); err == nil {
+		return root.Sync()
 	}
 	if !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	top, err := root.child(b.name)
+	top, err := root.Child(b.name)
 	if err != nil {
 		return err
 	}
-	defer top.close()
-	top.sweep(abandonedAfter)
+	defer top.Close()
+	top.RemoveTemps(abandonedAfter)
 	return ErrExists
 }
 
@@ -104,30 +102,31 @@ func (b dirBucket) Remove(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return removeChild(b.root, b.name)
+	return folder.RemoveChild(b.root, b.name)
 }
 
 func (b dirBucket) Lock() (func(), error) {
-	top, err := openChild(b.root, b.name)
+	top, err := folder.OpenChild(b.root, b.name)
 	if err != nil {
-		return nil, missingAsNotFound(err)
+		return nil, names.MissingAsNotFound(err)
 	}
-	if err := top.lock(); err != nil {
-		top.close()
+	unlock, err := top.Lock()
+	if err != nil {
+		top.Close()
 		return nil, err
 	}
 	// Only the holder writes to a run, but any process may be writing to the system bucket.
 	if b.name != systemFolder {
-		top.sweep(0)
+		top.RemoveTemps(0)
 	}
 	return sync.OnceFunc(func() {
-		top.unlock()
-		top.close()
+		unlock()
+		top.Close()
 	}), nil
 }
 
 func (b dirBucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
-	if err := checkKeys(key); err != nil {
+	if err := names.CheckKeys(key); err != nil {
 		return nil, err
 	}
 	t, err := b.open(ctx)
@@ -137,11 +136,11 @@ func (b dirBucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	defer t.close()
 	parent, name, err := t.parent(key, false)
 	if err != nil {
-		return nil, missingAsNotFound(err)
+		return nil, names.MissingAsNotFound(err)
 	}
-	file, err := parent.open(name)
+	file, err := parent.OpenFile(name)
 	if err != nil {
-		return nil, missingAsNotFound(err)
+		return nil, names.MissingAsNotFound(err)
 	}
 	return file, nil
 }
@@ -164,8 +163,8 @@ type listing struct {
 }
 
 // walk yields the keys below f, whose own key is dir, and reports whether to go on.
-func (l listing) walk(ctx context.Context, f *folder, dir string) bool {
-	entries, err := f.entries()
+func (l listing) walk(ctx context.Context, f *folder.Folder, dir string) bool {
+	entries, err := f.Entries()
 	if err != nil {
 		return l.fail(err)
 	}
@@ -180,12 +179,12 @@ func (l listing) walk(ctx context.Context, f *folder, dir string) bool {
 			}
 			continue
 		}
-		sub, err := f.child(name)
+		sub, err := f.Child(name)
 		if err != nil {
 			return l.fail(err)
 		}
 		more := l.walk(ctx, sub, key)
-		sub.close()
+		sub.Close()
 		if !more {
 			return false
 		}
@@ -204,7 +203,7 @@ func (l listing) wanted(dir string, entries []fs.DirEntry) []string {
 	for _, e := range entries {
 		key := dir + e.Name()
 		switch {
-		case !isKeyPart(e.Name()):
+		case !names.IsKeyPart(e.Name()):
 		case e.IsDir():
 			key += "/"
 			inPrefix := strings.HasPrefix(key, l.prefix) || strings.HasPrefix(l.prefix, key)
@@ -218,3 +217,5 @@ func (l listing) wanted(dir string, entries []fs.DirEntry) []string {
 	slices.Sort(keys)
 	return keys
 }
+
+func ignoreMissing(err error) error { return ignoreNotFound(names.MissingAsNotFound(err)) }

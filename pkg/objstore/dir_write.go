@@ -9,21 +9,24 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"baleen/pkg/objstore/internal/folder"
+	"baleen/pkg/objstore/internal/names"
 )
 
 // tree holds the folders of a bucket that one call has opened, by key: "", "accepted/" and so on.
-type tree map[string]*folder
+type tree map[string]*folder.Folder
 
-func (t tree) top() *folder { return t[""] }
+func (t tree) top() *folder.Folder { return t[""] }
 
 func (t tree) close() {
 	for _, f := range t {
-		f.close()
+		f.Close()
 	}
 }
 
 // parent opens the folder that holds key, one level at a time, and returns the key's last part.
-func (t tree) parent(key string, create bool) (*folder, string, error) {
+func (t tree) parent(key string, create bool) (*folder.Folder, string, error) {
 	dir, name := path.Split(key)
 	if f, ok := t[dir]; ok {
 		return f, name, nil
@@ -32,14 +35,14 @@ func (t tree) parent(key string, create bool) (*folder, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	var f *folder
+	var f *folder.Folder
 	switch {
 	case !create:
-		f, err = above.child(dirName)
+		f, err = above.Child(dirName)
 	case dir == Private:
-		f, err = above.ensureChild(dirName, privateFolderPerm)
+		f, err = above.EnsureChild(dirName, folder.PrivatePerm)
 	default:
-		f, err = above.ensureChild(dirName, folderPerm)
+		f, err = above.EnsureChild(dirName, folder.Perm)
 	}
 	if err != nil {
 		return nil, "", err
@@ -49,11 +52,11 @@ func (t tree) parent(key string, create bool) (*folder, string, error) {
 }
 
 // changed is a set of folders whose entries are not yet durable.
-type changed map[*folder]struct{}
+type changed map[*folder.Folder]struct{}
 
 func (c changed) sync() error {
 	for f := range c {
-		if err := f.sync(); err != nil {
+		if err := f.Sync(); err != nil {
 			return err
 		}
 	}
@@ -75,7 +78,7 @@ func (b dirBucket) Add(ctx context.Context, objects ...Object) error {
 	temps, err := stage(ctx, t.top(), objects)
 	defer func() {
 		for _, temp := range temps {
-			_ = t.top().remove(temp)
+			_ = t.top().Remove(temp)
 		}
 	}()
 	if err != nil {
@@ -107,34 +110,34 @@ func (b dirBucket) Add(ctx context.Context, objects ...Object) error {
 }
 
 // stage writes the objects durably to temporary files. It returns their names even after an error.
-func stage(ctx context.Context, top *folder, objects []Object) ([]string, error) {
-	together := syncsTogether(len(objects))
-	stem := tempName()
+func stage(ctx context.Context, top *folder.Folder, objects []Object) ([]string, error) {
+	together := folder.PreferSyncAll(len(objects))
+	stem := folder.TempName()
 	temps := make([]string, 0, len(objects))
 	for i, o := range objects {
 		if err := ctx.Err(); err != nil {
 			return temps, err
 		}
 		temp := stem + strconv.Itoa(i)
-		if err := top.write(temp, bytes.NewReader(o.Data), filePerm, !together); err != nil {
+		if err := top.Write(temp, bytes.NewReader(o.Data), folder.FilePerm, !together); err != nil {
 			return temps, err
 		}
 		temps = append(temps, temp)
 	}
 	if together {
-		return temps, top.syncAll()
+		return temps, top.SyncAll()
 	}
 	return temps, nil
 }
 
 // publish uses up a temporary file, and reports whether the name now holds data.
-func publish(top *folder, temp string, parent *folder, name string, data []byte) (bool, error) {
-	err := top.move(temp, parent, name)
+func publish(top *folder.Folder, temp string, parent *folder.Folder, name string, data []byte) (bool, error) {
+	err := top.Move(temp, parent, name)
 	if !errors.Is(err, fs.ErrExist) {
 		return err == nil, err
 	}
-	_ = top.remove(temp)
-	existing, err := parent.open(name)
+	_ = top.Remove(temp)
+	existing, err := parent.OpenFile(name)
 	if err != nil {
 		return false, err
 	}
@@ -142,7 +145,7 @@ func publish(top *folder, temp string, parent *folder, name string, data []byte)
 }
 
 func (b dirBucket) Put(ctx context.Context, key string, r io.Reader) error {
-	if err := checkKeys(key); err != nil {
+	if err := names.CheckKeys(key); err != nil {
 		return err
 	}
 	t, err := b.open(ctx)
@@ -154,7 +157,7 @@ func (b dirBucket) Put(ctx context.Context, key string, r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	return t.top().put(r, filePerm, parent, name)
+	return t.top().Put(r, folder.FilePerm, parent, name)
 }
 
 func (b dirBucket) Replace(ctx context.Context, o Object, confirm func() error) error {
@@ -165,7 +168,7 @@ func (b dirBucket) Replace(ctx context.Context, o Object, confirm func() error) 
 }
 
 func (b dirBucket) Delete(ctx context.Context, keys ...string) error {
-	if err := checkKeys(keys...); err != nil {
+	if err := names.CheckKeys(keys...); err != nil {
 		return err
 	}
 	t, err := b.open(ctx)
@@ -178,7 +181,7 @@ func (b dirBucket) Delete(ctx context.Context, keys ...string) error {
 		parent, name, err := t.parent(key, false)
 		if err == nil {
 			folders[parent] = struct{}{}
-			err = parent.remove(name)
+			err = parent.Remove(name)
 		}
 		if err := ignoreMissing(err); err != nil {
 			return err

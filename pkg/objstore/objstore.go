@@ -7,15 +7,18 @@ import (
 	"fmt"
 	"io"
 	"iter"
+
+	"baleen/pkg/objstore/internal/folder"
+	"baleen/pkg/objstore/internal/names"
 )
 
 // Errors that callers tell apart with errors.Is.
 var (
 	ErrExists      = errors.New("bucket already exists")
-	ErrNotFound    = errors.New("no such bucket or key")
-	ErrLocked      = errors.New("bucket is in use by another process")
+	ErrNotFound    = names.ErrNotFound
+	ErrLocked      = folder.ErrLocked
 	ErrQuota       = errors.New("the store allows no more buckets")
-	ErrInvalidName = errors.New("invalid name")
+	ErrInvalidName = names.ErrInvalid
 )
 
 // Private starts the keys of objects that hold secrets. In a folder, only the owner can reach them.

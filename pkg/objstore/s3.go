@@ -15,6 +15,8 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
+
+	"baleen/pkg/objstore/internal/names"
 )
 
 const (
@@ -80,8 +82,8 @@ func newS3Store(config S3Config) (*s3Store, error) {
 	config.Prefix = cmp.Or(config.Prefix, defaultPrefix)
 	config.Region = cmp.Or(config.Region, s3utils.GetRegionFromURL(*endpoint), defaultRegion)
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
-	if !isLabel(config.Prefix, maxPrefix) || config.Prefix[0] == '-' {
-		return nil, fmt.Errorf("%w: the bucket prefix is 1 to %d of a-z, 0-9 and -, and does not start with -", ErrInvalidName, maxPrefix)
+	if !names.IsLabel(config.Prefix, names.MaxPrefix) || config.Prefix[0] == '-' {
+		return nil, fmt.Errorf("%w: the bucket prefix is 1 to %d of a-z, 0-9 and -, and does not start with -", ErrInvalidName, names.MaxPrefix)
 	}
 	if config.SingleBucket != "" {
 		if err := s3utils.CheckValidBucketNameStrict(config.SingleBucket); err != nil {

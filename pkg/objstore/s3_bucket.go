@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/minio/minio-go/v7"
+
+	"baleen/pkg/objstore/internal/names"
 )
 
 // deleteBatch is the most keys that S3 deletes in one request.
@@ -86,7 +88,7 @@ func (b s3Bucket) Remove(ctx context.Context) error {
 }
 
 func (b s3Bucket) Delete(ctx context.Context, keys ...string) error {
-	if err := checkKeys(keys...); err != nil {
+	if err := names.CheckKeys(keys...); err != nil {
 		return err
 	}
 	full := make([]string, len(keys))
@@ -122,7 +124,7 @@ func (b s3Bucket) removeObjects(ctx context.Context, keys []string) error {
 }
 
 func (b s3Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
-	if err := checkKeys(key); err != nil {
+	if err := names.CheckKeys(key); err != nil {
 		return nil, err
 	}
 	return b.getObject(ctx, b.prefix+key)
@@ -173,7 +175,7 @@ func (b s3Bucket) List(ctx context.Context, prefix, after string) iter.Seq2[stri
 			}
 			empty = false
 			key = strings.TrimPrefix(key, b.prefix)
-			if key > after && checkKeys(key) == nil && !yield(key, nil) {
+			if key > after && names.CheckKeys(key) == nil && !yield(key, nil) {
 				return
 			}
 		}

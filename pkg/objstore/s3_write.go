@@ -13,6 +13,8 @@ import (
 	"github.com/cenkalti/backoff/v4"
 	"github.com/minio/minio-go/v7"
 	"golang.org/x/sync/errgroup"
+
+	"baleen/pkg/objstore/internal/names"
 )
 
 const (
@@ -72,7 +74,7 @@ func (b s3Bucket) addObject(ctx context.Context, key string, data []byte) (bool,
 }
 
 func (b s3Bucket) Replace(ctx context.Context, o Object, confirm func() error) error {
-	if err := checkKeys(o.Key); err != nil {
+	if err := names.CheckKeys(o.Key); err != nil {
 		return err
 	}
 	key, options := b.prefix+o.Key, putOptions(o.Key)
@@ -126,7 +128,7 @@ func contentType(key string) string {
 }
 
 func (b s3Bucket) Put(ctx context.Context, key string, r io.Reader) error {
-	if err := checkKeys(key); err != nil {
+	if err := names.CheckKeys(key); err != nil {
 		return err
 	}
 	key = b.prefix + key

@@ -18,6 +18,7 @@ import (
 	"baleen/internal/run/runstore"
 	"baleen/internal/scanpool"
 	"baleen/internal/service"
+	"baleen/internal/service/storage"
 	"baleen/internal/worker"
 	"baleen/pkg/objstore"
 )
@@ -33,7 +34,7 @@ type Fleet struct {
 
 // Start returns a running fleet that has no frontier yet. ctx bounds only the start.
 func Start(ctx context.Context, env *service.Env) (*Fleet, error) {
-	objects, err := env.OpenStore(ctx)
+	objects, err := storage.Open(ctx, env)
 	if err != nil {
 		return nil, err
 	}

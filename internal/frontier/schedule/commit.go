@@ -151,7 +151,7 @@ func (r *Run) unfinished() []*task {
 func (r *Run) recordLeftovers(now time.Time) {
 	cause := reason.New(reason.Cancelled, "")
 	if r.ending.Status == run.LimitReached {
-		cause = reason.New(reason.LimitReached, r.ending.Limit)
+		cause = reason.New(reason.LimitReached, string(r.ending.Limit))
 	}
 	n := min(len(r.leftover), leftoverBatch)
 	for _, t := range r.leftover[:n] {

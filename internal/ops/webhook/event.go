@@ -21,7 +21,7 @@ type Event struct {
 type Summary struct {
 	run.Ref
 	Status run.Status  `json:"status"`
-	Limit  string      `json:"limit,omitempty"`
+	Limit  run.Limit   `json:"limit,omitempty"`
 	Reason reason.Code `json:"reason,omitempty"`
 	Counts run.Counts  `json:"counts"`
 }

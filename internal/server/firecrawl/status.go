@@ -95,8 +95,8 @@ func warningOf(info *run.Info) string {
 	switch c := &info.Counts; {
 	case info.Held != "":
 		return "the run is held: " + info.Held
-	case info.Limit != "" && info.Limit != "maxPages":
-		return "the run stopped at its budget " + info.Limit
+	case info.Limit != "" && info.Limit != run.LimitPages:
+		return "the run stopped at its budget " + string(info.Limit)
 	case info.Ended() && info.Reason != "":
 		return "nothing was accepted: " + explain.Reason(info.Reason)
 	case c.Blocked+c.Quarantined+c.Failed > 0:

@@ -1,4 +1,4 @@
-package service
+package storage
 
 import (
 	"io"
@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"baleen/internal/service"
 )
 
 func TestASourceOfS3KeysThatFailsIsNamedAndNothingIsSentUnsigned(t *testing.T) {
@@ -49,11 +51,11 @@ func TestASourceOfS3KeysThatFailsIsNamedAndNothingIsSentUnsigned(t *testing.T) {
 				w.WriteHeader(http.StatusForbidden)
 			}))
 			defer server.Close()
-			env, err := NewEnv([]string{"BALEEN_S3_ENDPOINT=" + server.URL}, io.Discard, true)
+			env, err := service.NewEnv([]string{"BALEEN_S3_ENDPOINT=" + server.URL}, io.Discard, true)
 			if err != nil {
 				t.Fatal(err)
 			}
-			_, err = env.OpenStore(t.Context())
+			_, err = Open(t.Context(), env)
 			if err == nil || !strings.Contains(err.Error(), c.problem) || strings.Contains(err.Error(), "krill") ||
 				sent.Load() != c.sent {
 				t.Errorf("sent %v, and got %v", sent.Load(), err)
