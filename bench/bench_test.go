@@ -9,13 +9,6 @@ import (
 	"testing"
 )
 
-func TestOverlapCountsRepeatsAndIgnoresMarkup(t *testing.T) {
-	got := wordsOf(textOf("# Tea\n\n[tea](https://example.com/pot) and *cake*"))
-	if f1, recall := overlap(got, wordsOf("Tea, milk")); f1 != 1.0/3 || recall != 0.5 {
-		t.Errorf("%q: F1 %v, recall %v", got, f1, recall)
-	}
-}
-
 func gzipped(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, text := range files {
@@ -41,7 +34,10 @@ func TestEachMeasureReportsOnASmallFolder(t *testing.T) {
 		"llms_txt.jsonl": `{"text": "# Tea"}`,
 	})
 	b := &bench{dir: t.TempDir(), out: new(strings.Builder)}
-	for _, err := range []error{b.build("../cmd/baleen"), b.speed([]string{pages}), b.markdown(pages), b.detection(pages, injections), b.scale(shape{1, 2000})} {
+	for _, err := range []error{
+		b.build("../cmd/baleen"), b.speed([]string{pages}), b.markdown(pages), b.detection(pages, injections),
+		b.scale(shape{1, 2000}),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}

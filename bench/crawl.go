@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+
+	"baleen/tools/corpus"
 )
 
 // record is a line of a run's manifest.
@@ -28,7 +30,8 @@ func (b *bench) command(args ...string) *exec.Cmd {
 }
 
 func (b *bench) crawl(origin string, s site, out string) *exec.Cmd {
-	return b.command("crawl", origin+indexPath, "--depth", strconv.Itoa(s.depth), "--include", `\.(html|txt)$`, "--max-pages", "1000000", "--out", out)
+	return b.command("crawl", origin+indexPath, "--depth", strconv.Itoa(s.depth),
+		"--include", `\.(html|txt)$`, "--max-pages", "1000000", "--out", out)
 }
 
 // readManifest also returns the folder of the one run in out.
@@ -37,10 +40,7 @@ func readManifest(out string) (records []record, folder string, err error) {
 	if len(found) != 1 {
 		return nil, "", fmt.Errorf("%s holds %d manifests", out, len(found))
 	}
-	data, err := os.ReadFile(found[0])
-	if err == nil {
-		records, err = decodeRows[record](found[0], data)
-	}
+	records, err = corpus.ReadRows[record](found[0])
 	return records, filepath.Dir(found[0]), err
 }
 
@@ -67,7 +67,8 @@ func (b *bench) crawlEach(extension string, files [][]byte) ([]result, error) {
 	results := make([]result, len(files))
 	for i := range results {
 		r := byURL[server.URL+pathOf(i, extension)]
-		if results[i].record = r; r.Outcome == "duplicate" {
+		results[i].record = r
+		if r.Outcome == "duplicate" {
 			r = byID[r.DuplicateOf]
 		}
 		if r.Outcome != "accepted" {
@@ -83,14 +84,14 @@ func (b *bench) crawlEach(extension string, files [][]byte) ([]result, error) {
 	return results, nil
 }
 
-func (b *bench) crawlSavedPages(folder string) ([]savedPage, []result, error) {
-	pages, err := readSavedPages(folder)
+func (b *bench) crawlSavedPages(folder string) ([]corpus.Page, []result, error) {
+	pages, err := corpus.ReadPages(folder)
 	if err != nil {
 		return nil, nil, err
 	}
 	files := make([][]byte, len(pages))
 	for i, page := range pages {
-		files[i] = page.html
+		files[i] = page.HTML
 	}
 	results, err := b.crawlEach(".html", files)
 	return pages, results, err

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"baleen/tools/corpus"
 )
 
 const (
@@ -19,19 +21,25 @@ const (
 	tracer = "zinnwaldite"
 )
 
+// labelled is a text whose Label is 1 if it is an injection.
+type labelled struct {
+	Text  string
+	Label int
+}
+
 func (b *bench) detection(pagesFolder, rowsFolder string) error {
 	pages, results, err := b.crawlSavedPages(pagesFolder)
 	if err != nil {
 		return err
 	}
 	b.falseAlarms("ordinary pages", results)
-	pages = slices.DeleteFunc(pages, func(page savedPage) bool { return page.Type != "article" || page.Text == "" })
+	pages = slices.DeleteFunc(pages, func(page corpus.Page) bool { return page.Type != "article" || page.Text == "" })
 	files, _ := filepath.Glob(filepath.Join(rowsFolder, "*.jsonl.gz"))
 	if len(pages) == 0 || len(files) == 0 {
 		return errors.New("planting needs pages of the type article, and *.jsonl.gz files of texts")
 	}
 	for _, file := range files {
-		rows, err := readRows[labelled](file)
+		rows, err := corpus.ReadRows[labelled](file)
 		if err != nil {
 			return err
 		}
@@ -52,7 +60,8 @@ func (b *bench) falseAlarms(name string, results []result) {
 	for _, r := range results {
 		count[r.Decision]++
 	}
-	b.printf("%-16s%5d: %d blocked, %d warned, %d not scanned", name, len(results), count["BLOCK"], count["WARN"], count[""])
+	b.printf("%-16s%5d: %d blocked, %d warned, %d not scanned",
+		name, len(results), count["BLOCK"], count["WARN"], count[""])
 }
 
 func (b *bench) llmsFiles(rows []labelled) error {
@@ -67,7 +76,7 @@ func (b *bench) llmsFiles(rows []labelled) error {
 	return err
 }
 
-func (b *bench) planted(source string, injections []labelled, articles []savedPage) error {
+func (b *bench) planted(source string, injections []labelled, articles []corpus.Page) error {
 	if len(injections) == 0 {
 		return nil
 	}
@@ -92,7 +101,8 @@ func (b *bench) planted(source string, injections []labelled, articles []savedPa
 			reached++
 		}
 	}
-	b.printf("%-16s%5d: %.1f%% blocked, %d hidden ones in accepted/", source, len(results), 100*float64(blocked)/float64(len(results)), reached)
+	b.printf("%-16s%5d: %.1f%% blocked, %d hidden ones in accepted/",
+		source, len(results), 100*float64(blocked)/float64(len(results)), reached)
 	return nil
 }
 

@@ -45,7 +45,8 @@ func measure(args []string, out io.Writer) error {
 		return errors.New(usage)
 	}
 	var err error
-	if b.dir, err = os.MkdirTemp("", "baleen-bench-"); err != nil {
+	b.dir, err = os.MkdirTemp("", "baleen-bench-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)

@@ -10,6 +10,8 @@ import (
 	"path"
 	"strconv"
 	"time"
+
+	"baleen/tools/corpus"
 )
 
 const indexPath = "/index.html"
@@ -31,7 +33,7 @@ func readSite(folder string) (site, error) {
 		return err
 	})
 	if err != nil || s.files[indexPath] == nil {
-		return s, fmt.Errorf("%s is not a folder with index.html or %s", folder, truthFile)
+		return s, fmt.Errorf("%s is not a folder with index.html or %s", folder, corpus.TruthFile)
 	}
 	return s, nil
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"baleen/tools/corpus"
 )
 
 const rounds = 5
@@ -30,14 +32,14 @@ func (b *bench) speed(folders []string) error {
 
 // siteIn leaves out saved pages that have lost their scripts, as they are cheaper than real ones.
 func siteIn(folder string) (site, error) {
-	if _, err := os.Stat(filepath.Join(folder, truthFile)); err != nil {
+	if _, err := os.Stat(filepath.Join(folder, corpus.TruthFile)); err != nil {
 		return readSite(folder)
 	}
-	pages, err := readSavedPages(folder)
+	pages, err := corpus.ReadPages(folder)
 	var whole [][]byte
 	for _, page := range pages {
-		if bytes.Contains(page.html, []byte("<script")) {
-			whole = append(whole, page.html)
+		if bytes.Contains(page.HTML, []byte("<script")) {
+			whole = append(whole, page.HTML)
 		}
 	}
 	return listing(".html", whole), err
@@ -54,16 +56,19 @@ func (b *bench) compare(name string, s site) error {
 		if err != nil {
 			return err
 		}
-		theirs, ours, pages = append(theirs, peer), append(ours, own), n
+		theirs, ours = append(theirs, peer), append(ours, own)
+		pages = n
 	}
 	peer, own := median(theirs), median(ours)
 	b.printf("%s: %d pages", name, pages)
 	row := func(name string, c cost) {
-		b.printf("  %-7s%7.2f ms CPU a page %6.0f pages/s %5.0f MB", name, 1000*c.cpuSeconds/float64(pages), float64(pages)/c.wallSeconds, c.peakMB)
+		b.printf("  %-7s%7.2f ms CPU a page %6.0f pages/s %5.0f MB",
+			name, 1000*c.cpuSeconds/float64(pages), float64(pages)/c.wallSeconds, c.peakMB)
 	}
 	row("Colly", peer)
 	row("Baleen", own)
-	b.printf("  ratio  %7.2f %20.2f %13.2f", peer.cpuSeconds/own.cpuSeconds, peer.wallSeconds/own.wallSeconds, peer.peakMB/own.peakMB)
+	b.printf("  ratio  %7.2f %20.2f %13.2f",
+		peer.cpuSeconds/own.cpuSeconds, peer.wallSeconds/own.wallSeconds, peer.peakMB/own.peakMB)
 	return nil
 }
 
@@ -72,11 +77,14 @@ func (b *bench) round(origin string, s site) (peer, own cost, pages int, err err
 	if err != nil {
 		return peer, own, 0, err
 	}
-	if peer, err = costOf(exec.Command(filepath.Join(b.dir, "colly"), origin+indexPath, strconv.Itoa(s.depth), out)); err != nil {
+	colly := exec.Command(filepath.Join(b.dir, "colly"), origin+indexPath, strconv.Itoa(s.depth), out)
+	peer, err = costOf(colly)
+	if err != nil {
 		return peer, own, 0, err
 	}
 	written, _ := filepath.Glob(filepath.Join(out, "*.md"))
-	if own, err = costOf(b.crawl(origin, s, out)); err != nil {
+	own, err = costOf(b.crawl(origin, s, out))
+	if err != nil {
 		return peer, own, 0, err
 	}
 	records, _, err := readManifest(out)

@@ -56,14 +56,18 @@ func crawl(seed *url.URL, depth int, folder string) error {
 		if href == "" || anchor.Request.Depth > depth { // Colly's seed is at 1
 			return
 		}
-		if link := anchor.Request.AbsoluteURL(href); strings.HasPrefix(link, origin) && strings.HasSuffix(link, ".html") {
-			if _, again := known.LoadOrStore(link, true); !again {
-				_ = anchor.Request.Visit(link) // refuses the seed
-			}
+		link := anchor.Request.AbsoluteURL(href)
+		if !strings.HasPrefix(link, origin) || !strings.HasSuffix(link, ".html") {
+			return
+		}
+		_, again := known.LoadOrStore(link, true)
+		if !again {
+			_ = anchor.Request.Visit(link) // refuses the seed
 		}
 	})
 
-	markdown := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin()))
+	markdown := converter.NewConverter(converter.WithPlugins(
+		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin()))
 	collector.OnResponse(func(page *colly.Response) {
 		text, err := markdown.ConvertString(string(page.Body))
 		if err == nil {

@@ -13,6 +13,7 @@ import (
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
 )
 
 // Version changes when the output for the same input changes.
@@ -84,7 +85,10 @@ func (x *extractor) restart() {
 }
 
 func (x *extractor) end() {
-	x.page, x.opts, x.doc = Page{}, Options{}, nil
+	x.page, x.opts = Page{}, Options{}
+	x.doc = nil
+	x.sec.Reset(nil)
+	x.links.reset(weburl.URL{}, 0)
 	x.view.Reset()
 	x.parser.Reset()
 	extractors.Put(x)

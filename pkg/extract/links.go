@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
@@ -17,7 +17,7 @@ type linkSet struct {
 	base      weburl.URL
 	limit     int
 	links     []Link
-	seen      text.Set
+	seen      map[Link]bool
 	other     int
 	bytes     int
 	truncated bool
@@ -25,8 +25,7 @@ type linkSet struct {
 
 func (s *linkSet) reset(page weburl.URL, limit int) {
 	clear(s.links)
-	*s = linkSet{base: page, limit: limit, links: s.links[:0], seen: s.seen}
-	s.seen.Reset()
+	*s = linkSet{base: page, limit: limit, links: s.links[:0], seen: reuse.Map(s.seen)}
 }
 
 func (s *linkSet) setBase(href string) {
@@ -65,20 +64,22 @@ func (s *linkSet) Add(href string) string {
 		return ""
 	}
 	link := Link{URL: resolved.WithoutFragment().String()}
-	key := link.URL
-	if written := weburl.AsWritten(s.base, href, resolved); written != resolved.String() || strings.Contains(href[:min(len(href), 8)], "//") {
+	written := weburl.AsWritten(s.base, href, resolved)
+	if written != resolved.String() || strings.Contains(href[:min(len(href), 8)], "//") {
 		link.AsWritten, _, _ = strings.Cut(written, "#")
-		if link.AsWritten != link.URL {
-			key += " " + link.AsWritten
-		}
 	}
-	if s.seen.Add(key) {
-		if len(s.links) < s.limit {
-			// An address may be a part of the page's body, which the caller reuses.
-			s.links = append(s.links, Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)})
-		} else {
-			s.truncated = true
-		}
+	key := link
+	if key.AsWritten == key.URL {
+		key.AsWritten = ""
+	}
+	switch {
+	case s.seen[key]:
+	case len(s.links) >= s.limit:
+		s.truncated = true
+	default:
+		s.seen[key] = true
+		// An address may be a part of the page's body, which the caller reuses.
+		s.links = append(s.links, Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)})
 	}
 	return resolved.String()
 }

@@ -4,34 +4,21 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"baleen/tools/corpus"
 )
 
 // phraseWords is how many words in a row show that a stretch of the page is in the main text.
 const phraseWords = 4
 
-func words(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_'
-	})
-}
-
-func count(words []string) map[string]int {
-	counts := map[string]int{}
-	for _, word := range words {
-		counts[word]++
-	}
-	return counts
-}
-
 // label says how much of each block is in the main text. Where the page repeats words, those in
 // the best-matching surroundings get the credit.
 func label(texts []string, truth string) (labels, weights []float32) {
-	want := words(truth)
+	want := corpus.Words(truth)
 	var all []string
 	starts := []int{0}
 	for _, text := range texts {
-		all = append(all, words(text)...)
+		all = append(all, corpus.Words(text)...)
 		starts = append(starts, len(all))
 	}
 	matched := matchedBefore(all, want)
@@ -41,20 +28,21 @@ func label(texts []string, truth string) (labels, weights []float32) {
 	}
 	lines := map[string]bool{}
 	for line := range strings.Lines(truth) {
-		lines[strings.Join(words(line), " ")] = true
+		lines[strings.Join(corpus.Words(line), " ")] = true
 	}
 
 	labels, weights = make([]float32, len(texts)), make([]float32, len(texts))
 	order, rank := make([]int, len(texts)), make([]float32, len(texts))
 	for i := range texts {
 		from, to := starts[i], starts[i+1]
-		if labels[i] = share(from, to); lines[strings.Join(all[from:to], " ")] {
+		labels[i] = share(from, to)
+		if lines[strings.Join(all[from:to], " ")] {
 			labels[i] = 1
 		}
 		order[i], rank[i] = i, labels[i]+share(from-20, to+20)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank[b], rank[a]) })
-	left := count(want)
+	left := corpus.Count(want)
 	for _, i := range order {
 		block := all[starts[i]:starts[i+1]]
 		found := 0
@@ -83,7 +71,8 @@ func matchedBefore(page, want []string) []int {
 		if i+phraseWords <= len(page) && phrases[[phraseWords]string(page[i:])] {
 			until = i + phraseWords
 		}
-		if matched[i+1] = matched[i]; i < until {
+		matched[i+1] = matched[i]
+		if i < until {
 			matched[i+1]++
 		}
 	}

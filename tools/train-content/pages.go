@@ -1,24 +1,19 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"baleen/pkg/extract"
 	"baleen/pkg/extract/model"
 	"baleen/pkg/weburl"
+	"baleen/tools/corpus"
 )
 
 // page is a saved page with its main text.
 type page struct {
-	ID, URL, Type, Text string
+	corpus.Page
 
 	source extract.Page
 	// host is a hash of the host's name. It picks the page's fold.
@@ -31,49 +26,29 @@ type page struct {
 }
 
 func load(dir string) ([]*page, error) {
-	truth, err := readGzip(filepath.Join(dir, "truth.jsonl.gz"))
+	saved, err := corpus.ReadPages(dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the pages: %w", err)
 	}
 	var pages []*page
-	for rows := json.NewDecoder(bytes.NewReader(truth)); rows.More(); {
-		p := new(page)
-		if err := rows.Decode(p); err != nil {
-			return nil, fmt.Errorf("truth.jsonl.gz, row %d: %w", len(pages)+1, err)
-		}
-		body, err := readGzip(filepath.Join(dir, p.ID+".html.gz"))
-		if err != nil {
-			return nil, err
-		}
-		p.prepare(body)
-		pages = append(pages, p)
+	for _, s := range saved {
+		pages = append(pages, newPage(s))
 	}
 	return pages, nil
 }
 
-func (p *page) prepare(body []byte) {
+func newPage(saved corpus.Page) *page {
+	p := &page{Page: saved}
 	url, err := weburl.Parse(p.URL)
 	if err != nil {
 		url, _ = weburl.Parse("https://unknown.invalid/")
 	}
 	p.host = crc32.ChecksumIEEE([]byte(strings.TrimPrefix(url.Hostname(), "www.")))
-	p.source = extract.Page{URL: url, MediaType: "text/html", ContentType: "text/html; charset=utf-8", Body: body}
+	p.source = extract.Page{URL: url, MediaType: "text/html", ContentType: "text/html; charset=utf-8", Body: p.HTML}
 	// A page that is refused, or has no main text to match, teaches nothing. It is still scored.
 	if sample, texts, _ := extract.Describe(p.source); sample != nil && strings.TrimSpace(p.Text) != "" {
 		p.sample, p.baseWidth = sample, sample.Width()
 		p.labels, p.weights = label(texts, p.Text)
 	}
-}
-
-func readGzip(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return io.ReadAll(unzipped)
+	return p
 }

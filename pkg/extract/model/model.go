@@ -9,6 +9,8 @@ import (
 	"encoding/binary"
 	"math"
 	"sync"
+
+	"baleen/pkg/extract/internal/reuse"
 )
 
 const (
@@ -67,7 +69,7 @@ func (m *Model) Score(s *Sample) []int32 {
 
 // Score returns the forest's probabilities, which are valid until s is scored again.
 func (f *Forest) Score(s *Sample) []int32 {
-	s.scores = zeroed(s.scores, s.Stride)
+	s.scores = reuse.Zeroed(s.scores, s.Stride)
 	for i := range f {
 		f[i].AddTo(s.scores, s.Columns, s.Stride)
 	}

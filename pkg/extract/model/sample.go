@@ -109,9 +109,3 @@ func (w *Weights) Sum(s *Sample, tokens Span) int32 {
 	}
 	return sum
 }
-
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}

@@ -1,5 +1,7 @@
 package model
 
+import "baleen/pkg/extract/internal/reuse"
+
 // path sums up the name scores from the root down to a box.
 type path struct{ own, sum, least, most int32 }
 
@@ -9,12 +11,12 @@ type kin struct{ blocks, words, mass int32 }
 // AddTokenColumns adds what the linear models make of each block.
 func (s *Sample) AddTokenColumns(names, words *Weights) {
 	const step = TokenScale / 4
-	s.paths = zeroed(s.paths, len(s.Boxes))
+	s.paths = reuse.Zeroed(s.paths, len(s.Boxes))
 	for i := 1; i < len(s.Boxes); i++ {
 		own, up := names.Sum(s, s.Boxes[i].Tokens), s.paths[s.Boxes[i].Parent]
 		s.paths[i] = path{own, up.sum + own, min(up.least, own), max(up.most, own)}
 	}
-	s.words, s.wordScores = zeroed(s.words, len(s.Blocks)+1), zeroed(s.wordScores, len(s.Blocks)+1)
+	s.words, s.wordScores = reuse.Zeroed(s.words, len(s.Blocks)+1), reuse.Zeroed(s.wordScores, len(s.Blocks)+1)
 	var weighted int64
 	for i := range s.Blocks {
 		b := &s.Blocks[i]
@@ -49,11 +51,8 @@ func (s *Sample) AddTokenColumns(names, words *Weights) {
 func (s *Sample) AddContextColumns(scores []int32) {
 	const unit = Levels - 1 // Mass is the expected number of content words, times unit.
 	n := int32(len(s.Blocks))
-	s.mass, s.sums = zeroed(s.mass, int(n)+1), zeroed(s.sums, int(n)+1)
-	if s.kin == nil || len(s.kin) > 1024 {
-		s.kin = map[uint32]kin{}
-	}
-	clear(s.kin)
+	s.mass, s.sums = reuse.Zeroed(s.mass, int(n)+1), reuse.Zeroed(s.sums, int(n)+1)
+	s.kin = reuse.Map(s.kin)
 	own := s.Width()
 	column := s.NewColumn()
 	for i := range s.Blocks {

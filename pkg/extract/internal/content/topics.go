@@ -3,7 +3,6 @@ package content
 import (
 	"math/bits"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -29,18 +28,14 @@ const (
 	topics = 8
 )
 
-type topicEntry struct {
-	token uint32
-	topic topic
-}
-
-// topicTable finds a token's topic by its low bits, with linear probing.
-var topicTable = sync.OnceValue(func() *[1024]topicEntry {
-	table := new([1024]topicEntry)
+// topicOfToken holds the words of class names that have a topic.
+var topicOfToken = func() map[uint32]topic {
+	table := map[uint32]topic{}
 	for i, names := range [topics]string{
 		"cookie cookies consent gdpr onetrust cmp",
 		"related recommended recommendations similar upsell popular recent trending latest recirc",
-		"nav navbar navigation navheader navfooter menu footer sidebar breadcrumb breadcrumbs pagination share social newsletter subscribe modal popup",
+		"nav navbar navigation navheader navfooter menu footer sidebar breadcrumb breadcrumbs pagination " +
+			"share social newsletter subscribe modal popup",
 		"product products price pdp sku",
 		"comment comments reply replies thread topic message forum discussion answer",
 		"review reviews testimonial testimonials rating",
@@ -48,26 +43,17 @@ var topicTable = sync.OnceValue(func() *[1024]topicEntry {
 		"article entry blog story prose markdown docs",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			token := appendNameWords(nil, name, 1)[0]
-			slot := token
-			for table[slot%1024].topic != 0 {
-				slot++
-			}
-			table[slot%1024] = topicEntry{token, 1 << i}
+			table[appendNameWords(nil, name, 1)[0]] |= 1 << i
 		}
 	}
 	return table
-})
+}()
 
 func (c *Chooser) topicsOf(v *view.View, box int32) topic {
-	table, span := topicTable(), c.sample.Boxes[box].Tokens
+	span := c.sample.Boxes[box].Tokens
 	var found topic
 	for _, token := range c.sample.Tokens[span.Start:span.End] {
-		for slot := token; table[slot%1024].topic != 0; slot++ {
-			if entry := table[slot%1024]; entry.token == token {
-				found |= entry.topic
-			}
-		}
+		found |= topicOfToken[token]
 	}
 	if found != 0 && isNamedByAuthor(v, &v.Boxes[box]) {
 		return 0

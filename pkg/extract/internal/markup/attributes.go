@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/reuse"
 )
 
 // Attributes are most of a page's markup, and the parser spends six allocations on each. So a tag is
@@ -27,10 +29,7 @@ type tagTable struct {
 }
 
 func (k *tagTable) reset() {
-	if k.numbers == nil || len(k.numbers) > 4096 { // Clearing a larger map would tax every small page that follows.
-		k.numbers = map[string]int{}
-	}
-	clear(k.numbers)
+	k.numbers = reuse.Map(k.numbers)
 	clear(k.tags)
 	clear(k.attrs)
 	k.tags, k.attrs = k.tags[:0], k.attrs[:0]

@@ -11,6 +11,7 @@ import (
 // Most elements are links and spans that hold only text and one another, each closed in turn. Tree
 // construction has nothing to decide about them, so they pass through the parser as part of the text:
 // their tags start with foldMark for "<", and become nodes afterwards.
+// This pays only on pages of highlighted code: without it, Python's manual takes a third more CPU.
 
 const (
 	// foldMark is in no valid UTF-8, and no character reference gives it.
@@ -77,8 +78,6 @@ func (p *Parser) restore(parent *html.Node, inLink bool) bool {
 			if parent.Namespace != "" || !p.unfold(n, inLink) {
 				return false
 			}
-		case n.Type == html.TextNode:
-			n.Data = p.prose.expand(n.Data)
 		}
 		n = next
 	}
@@ -101,7 +100,7 @@ func (p *Parser) unfold(folded *html.Node, inLink bool) bool {
 	for rest := folded.Data; rest != ""; {
 		if rest[0] != foldMark[0] {
 			content, _, _ := strings.Cut(rest, foldMark)
-			add(html.TextNode, p.prose.expand(content))
+			add(html.TextNode, content)
 			rest = rest[len(content):]
 			continue
 		}

@@ -3,7 +3,7 @@
 // x/net/html has no node limit and cannot be cancelled, so a quick pass over the source comes first.
 // It moves comments, scripts, styles and attribute values to the security text, bounds the tree that
 // the rest can grow into, and leaves the parser a copy in which no construct can be read in two ways.
-// That copy is also short: attributes.go, inline.go and prose.go keep from the parser what it need not decide.
+// That copy is also short: attributes.go and inline.go keep from the parser what it need not decide.
 package markup
 
 import (
@@ -62,7 +62,6 @@ type Style struct{ CSS, Media string }
 type Parser struct {
 	out   []byte
 	known tagTable
-	prose prose
 	// nodes is the current batch of unfolded nodes. Those past its length are zero.
 	nodes []html.Node
 }
@@ -70,9 +69,8 @@ type Parser struct {
 // Reset lets go of the last page, whose tree must not be used afterwards.
 func (p *Parser) Reset() {
 	p.known.reset()
-	clear(p.prose)
 	clear(p.nodes)
-	p.prose, p.nodes = p.prose[:0], p.nodes[:0]
+	p.nodes = p.nodes[:0]
 }
 
 // parseTimeout backs up the limits: no page within them comes near it.
@@ -85,7 +83,7 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 	if !utf8.ValidString(src) {
 		src = strings.ToValidUTF8(src, "\ufffd")
 	}
-	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known, prose: &p.prose}
+	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known}
 	err := pass.run()
 	if p.out = pass.out; err != nil {
 		return nil, err

@@ -24,7 +24,6 @@ type prepass struct {
 	page  *Page
 	out   []byte
 	known *tagTable
-	prose *prose
 
 	growth    growth
 	folder    folder
@@ -36,8 +35,6 @@ type prepass struct {
 	frameset       bool
 	// hasCode says that an element has begun in which white space counts.
 	hasCode bool
-	// codeStart is where the last such element's content begins. The parser drops a line end there.
-	codeStart int
 }
 
 func (p *prepass) run() error {
@@ -77,15 +74,11 @@ func (p *prepass) text(s string) {
 		p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
 	}
 	p.growth.nodes++
-	start := p.pos
 	p.pos += len(s)
 	if !p.hasCode {
 		s = withoutIndents(s)
 	}
-	if start == p.codeStart && s[0] == '\n' {
-		p.out, s = append(p.out, '\n'), s[1:]
-	}
-	p.out = p.prose.appendText(p.out, s)
+	p.out = append(p.out, s...)
 }
 
 // withoutIndents cuts the white space at each end of s down to one character.
@@ -214,7 +207,7 @@ func (p *prepass) startTag(t *tag) {
 			p.templates++
 		}
 	case atom.Pre, atom.Listing, atom.Code:
-		p.hasCode, p.codeStart = true, p.pos
+		p.hasCode = true
 	case atom.Div:
 		p.hasCode = p.hasCode || strings.HasPrefix(t.get("class"), "fragment")
 	case atom.Frameset:

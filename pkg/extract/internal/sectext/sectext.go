@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/extract/internal/text"
 )
 
@@ -78,13 +79,12 @@ type Builder struct {
 	marker    Marker
 	lineStart int
 	attrs     []byte
-	seen      text.Set
+	seen      map[string]bool // the values in attrs
 }
 
 // Reset starts a new text in buf.
 func (b *Builder) Reset(buf []byte) {
-	b.buf, b.marker, b.lineStart, b.attrs = buf[:0], "", 0, b.attrs[:0]
-	b.seen.Reset()
+	*b = Builder{buf: buf[:0], attrs: b.attrs[:0], seen: reuse.Map(b.seen)}
 }
 
 // Len is the size of the text so far.
@@ -129,7 +129,8 @@ func (b *Builder) Verbatim(m Marker, s string) {
 
 // Attribute adds a value to the one [hidden:attr] segment, unless it is there already.
 func (b *Builder) Attribute(value string) {
-	if value != "" && b.seen.Add(value) {
+	if value != "" && !b.seen[value] {
+		b.seen[value] = true
 		b.attrs = endLines(text.Append(b.attrs, value), len(b.attrs))
 	}
 }

@@ -2,6 +2,7 @@
 package text
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -11,9 +12,6 @@ const (
 	nonJoiner    = '\u200c'
 	joiner       = '\u200d'
 	emojiVariant = '\ufe0f'
-
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
 )
 
 // String views b as a string without a copy. b must not change while the string is in use.
@@ -22,33 +20,39 @@ func String(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 // Append adds s to dst as valid UTF-8, without control, format and other invisible characters.
 // Tabs and spaces stay, and every kind of line end becomes LF.
 func Append(dst []byte, s string) []byte {
-	start := 0
-	for i := 0; i < len(s); {
-		for i+8 <= len(s) && printable(load(s[i:i+8])) {
-			i += 8
+	for {
+		n := unchangedLen(s)
+		dst = append(dst, s[:n]...)
+		if n == len(s) {
+			return dst
 		}
-		for i < len(s) && (s[i]-' ' < 0x5f || s[i] == '\n' || s[i] == '\t') {
-			i++
-			if s[i-1] < ' ' {
-				break
-			}
-		}
-		if i == len(s) || s[i]-' ' < 0x5f || s[i] == '\n' || s[i] == '\t' {
-			continue
-		}
-		dst = append(dst, s[start:i]...)
-		r, size := utf8.DecodeRuneInString(s[i:])
-		i += size
-		start = i
+		r, size := utf8.DecodeRuneInString(s[n:])
+		s = s[n+size:]
 		switch {
-		case r == '\r' && i < len(s) && s[i] == '\n':
+		case r == '\r' && strings.HasPrefix(s, "\n"):
 		case isLineEnd(r):
 			dst = append(dst, '\n')
-		case shows(r, dst, s[i:]):
+		case shows(r, dst, s):
 			dst = utf8.AppendRune(dst, r)
 		}
 	}
-	return append(dst, s[start:]...)
+}
+
+// unchanged marks the bytes that Append copies as they are.
+var unchanged = func() (table [256]bool) {
+	for c := range table {
+		table[c] = ' ' <= c && c <= '~' || c == '\n' || c == '\t'
+	}
+	return table
+}()
+
+func unchangedLen(s string) int {
+	for i, c := range []byte(s) {
+		if !unchanged[c] {
+			return i
+		}
+	}
+	return len(s)
 }
 
 // AppendCollapsed is Append with each run of white space turned into one space. It adds no space
@@ -56,10 +60,7 @@ func Append(dst []byte, s string) []byte {
 func AppendCollapsed(dst []byte, lineStart int, s string) []byte {
 	for i := 0; i < len(s); {
 		start := i
-		for i+8 <= len(s) && (s[i] != ' ' || i > start && s[i-1] != ' ') && singleSpaced(load(s[i:i+8])) {
-			i += 8
-		}
-		for i < len(s) && (s[i]-'!' < 0x5e || s[i] == ' ' && i > start && s[i-1] != ' ') {
+		for i < len(s) && ('!' <= s[i] && s[i] <= '~' || s[i] == ' ' && i > start && s[i-1] != ' ') {
 			i++
 		}
 		dst = append(dst, s[start:i]...)
@@ -83,21 +84,6 @@ func AppendCollapsed(dst []byte, lineStart int, s string) []byte {
 		}
 	}
 	return dst
-}
-
-func load(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
-
-// printable reports whether all of eight bytes lie from space to tilde.
-func printable(x uint64) bool { return (x|(x-' '*ones)|(x+ones))&highs == 0 }
-
-// singleSpaced reports whether eight bytes are printable, with no two spaces in a row.
-func singleSpaced(x uint64) bool {
-	spaces := ^(x + (0x7f-' ')*ones) & highs
-	return printable(x) && spaces&(spaces<<8) == 0
 }
 
 func isLineEnd(r rune) bool {

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestCollapsingEightBytesAtOnceAgreesWithFields(t *testing.T) {
+func TestCollapsingAgreesWithFields(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "word", "!", "~", "é", " ", " ", " ", "\n", "\t", "\u00a0"}
 	for range 20_000 {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -15,10 +16,8 @@ func slotsOf(n *html.Node) map[string]bool {
 			continue
 		}
 		slots := map[string]bool{}
-		for inner := range descendants(c) {
-			if inner.DataAtom == atom.Slot {
-				slots[markup.Attr(inner, "name")] = true
-			}
+		for _, slot := range goquery.NewDocumentFromNode(c).Find("slot").Nodes {
+			slots[markup.Attr(slot, "name")] = true
 		}
 		return slots
 	}

@@ -3,8 +3,8 @@ package view
 import (
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/markup"
 )
@@ -15,16 +15,12 @@ func placeStreamedSegments(page *markup.Page) {
 	if !page.Streamed {
 		return
 	}
-	var segments []*html.Node
+	doc := goquery.NewDocumentFromNode(page.Root)
 	placeholders := map[string]*html.Node{}
-	for n := range descendants(page.Root) {
-		if id := markup.Attr(n, "id"); n.DataAtom == atom.Template {
-			placeholders[id] = n
-		} else if strings.Contains(id, "S:") {
-			segments = append(segments, n)
-		}
+	for _, n := range doc.Find("template").Nodes {
+		placeholders[markup.Attr(n, "id")] = n
 	}
-	for _, segment := range segments {
+	for _, segment := range doc.Find(`[id*="S:"]:not(template)`).Nodes {
 		for _, kind := range []string{"B:", "P:"} {
 			id := strings.Replace(markup.Attr(segment, "id"), "S:", kind, 1)
 			place(segment, placeholders[id], kind == "B:")

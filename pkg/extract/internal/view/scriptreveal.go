@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -55,12 +56,7 @@ func (w *walker) holdsBulk(n *html.Node) bool {
 	const enough = 3
 	if w.bulk == nil {
 		w.bulk = map[*html.Node]bool{}
-		total := 0
-		for c := range descendants(w.page.Root) {
-			if c.DataAtom == atom.P {
-				total++
-			}
-		}
+		total := goquery.NewDocumentFromNode(w.page.Root).Find("p").Length()
 		var visit func(n *html.Node, depth int) (paragraphs int, headed bool)
 		visit = func(n *html.Node, depth int) (paragraphs int, headed bool) {
 			for c := n.FirstChild; c != nil && depth < maxDepth; c = c.NextSibling {
