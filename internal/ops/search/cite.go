@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -55,7 +56,7 @@ func (s *Searcher) Cite(ctx context.Context, ref run.Ref, claim Claim) (Citation
 	}
 	c.MarkdownHash = p.MarkdownHash
 	err = s.work(ctx, func() (err error) {
-		c.Found, err = stands(ctx, claim.Quote, p.Markdown)
+		c.Found, err = containsQuote(ctx, claim.Quote, p.Markdown)
 		return err
 	})
 	return c, err
@@ -65,46 +66,45 @@ func hasWord(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
 }
 
-// stands says whether a quote is in a page, be it copied from the Markdown or from what a reader sees.
-func stands(ctx context.Context, quote, markdown string) (bool, error) {
+// containsQuote says whether a quote is in a page, be it copied from the Markdown or from what a reader sees.
+func containsQuote(ctx context.Context, quote, markdown string) (bool, error) {
 	quotes := []string{strings.TrimSpace(quote)}
 	if inner, ok := withoutQuotationMarks(quotes[0]); ok {
 		quotes = append(quotes, inner)
 	}
 	var forms []string
 	for _, q := range quotes {
-		forms = append(forms, units(q))
-		if seen := render(q); !seen.lossy && hasWord(seen.bare.String()) {
-			forms = append(forms, units(seen.laidOut.String()))
+		forms = append(forms, wordDelimited(q))
+		if seen := render(q); !seen.lossy && hasWord(seen.words.String()) {
+			forms = append(forms, wordDelimited(seen.withLayout.String()))
 		}
 	}
 	within := func(text string) bool {
-		text = units(text)
-		for _, form := range forms {
-			if strings.Contains(text, form) {
-				return true
-			}
-		}
-		return false
+		text = wordDelimited(text)
+		return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(text, form) })
 	}
 	page, err := renderPage(ctx, markdown)
 	if err != nil {
 		return false, err
 	}
-	return within(page.bare.String()) || page.laidOut.Len() > page.bare.Len() && within(page.laidOut.String()) ||
-		strings.ContainsAny(quote, "*_[]`~|#>\\&") && strings.Contains(units(markdown), forms[0]), nil
+	if within(page.words.String()) || page.withLayout.Len() > page.words.Len() && within(page.withLayout.String()) {
+		return true, nil
+	}
+	hasMarkup := strings.ContainsAny(quote, "*_[]`~|#>\\&")
+	return hasMarkup && strings.Contains(wordDelimited(markdown), forms[0]), nil
 }
 
 func withoutQuotationMarks(quote string) (inner string, ok bool) {
 	first, head := utf8.DecodeRuneInString(quote)
 	last, tail := utf8.DecodeLastRuneInString(quote)
-	if first = straight(first); first != straight(last) || first != '"' && first != '\'' || len(quote) < head+tail {
+	first = straightenQuote(first)
+	if first != straightenQuote(last) || first != '"' && first != '\'' || len(quote) < head+tail {
 		return "", false
 	}
 	return quote[head : len(quote)-tail], true
 }
 
-func straight(r rune) rune {
+func straightenQuote(r rune) rune {
 	switch r {
 	case '‘', '’', '‚', '‛', '‹', '›':
 		return '\''
@@ -115,41 +115,43 @@ func straight(r rune) rune {
 	}
 }
 
-// units spells text with a NUL around each word and each other character, so that one text contains another
-// only in whole words: "safe" is not in "unsafe". White space counts once, and not beside a script that has none.
-func units(text string) string {
+// wordDelimited puts a NUL around each word and each other character, so that one text contains another only in
+// whole words: "safe" is not in "unsafe". White space counts once, and not beside a script that has none.
+func wordDelimited(text string) string {
 	text = strings.Map(func(r rune) rune {
 		if r == 0 || r == '\u00AD' || r == '\u200B' || r == '\u2060' || r == '\uFEFF' { // none of them shows
 			return -1
 		}
-		return straight(r)
+		return straightenQuote(r)
 	}, norm.NFC.String(text))
 	var out strings.Builder
 	out.Grow(2 * len(text))
 	out.WriteByte(0)
-	spaced, wantsSpace := false, false
+	afterSpace, wantsSpace := false, false
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		if unicode.IsSpace(r) {
-			spaced, text = true, text[size:]
+			afterSpace, text = true, text[size:]
 			continue
 		}
-		if spaced && wantsSpace && !needsNoSpace(r) {
+		if afterSpace && wantsSpace && !needsNoSpace(r) {
 			out.WriteString(" \x00")
 		}
 		if kindOf(r) == letter || (r == '-' || r == '−' || r == '.') && startsWithDigit(text[size:]) {
 			size += wordLength(text[size:], r)
 		} else {
-			size += span(text[size:], mark)
+			size += span(text[size:], combining)
 		}
 		out.WriteString(text[:size])
 		out.WriteByte(0)
-		spaced, wantsSpace, text = false, !needsNoSpace(r), text[size:]
+		afterSpace, wantsSpace = false, !needsNoSpace(r)
+		text = text[size:]
 	}
 	return out.String()
 }
 
-// wordLength returns how far a word goes on after its first character. "non-toxic", "can't" and "1,000.5" are one word each.
+// wordLength returns how far a word goes on after its first character.
+// "non-toxic", "can't" and "1,000.5" are one word each.
 func wordLength(text string, first rune) int {
 	for at, last := 0, first; ; at++ {
 		if n := span(text[at:], letter); n > 0 {
@@ -176,5 +178,8 @@ func startsWithDigit(text string) bool {
 }
 
 func needsNoSpace(r rune) bool {
-	return r >= utf8.RuneSelf && (kindOf(r) == unspaced && !unicode.Is(unicode.Hangul, r) || strings.ContainsRune("、。，．：；！？「」『』（）", r))
+	if r < utf8.RuneSelf {
+		return false
+	}
+	return kindOf(r) == unspaced && !unicode.Is(unicode.Hangul, r) || strings.ContainsRune("、。，．：；！？「」『』（）", r)
 }

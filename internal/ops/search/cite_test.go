@@ -18,7 +18,7 @@ const cited = "# The *fine* print\n\n" +
 	"The lid is not safe. It was ~~ten~~ five.\n\n" +
 	"数据库连接池\n的大小是 10。\n"
 
-func TestAnHonestQuoteStands(t *testing.T) {
+func TestAnHonestQuoteIsFound(t *testing.T) {
 	for _, quote := range []string{
 		cited, "The fine print", "fine print It's \"unsafe\"", "It's \"unsafe\" to take 0.5 mg of it,", "to  take\r\n**0.5 mg**", "take __0.5 mg__ of",
 		"mg** of it", "you can’t take 25 mg", "See the label & more.", "See [the label](/a) & more", "“See the label”", "\uFEFFnow here",
@@ -27,13 +27,13 @@ func TestAnHonestQuoteStands(t *testing.T) {
 		"pool 10 or 20", "| pool | 10 or 20 |", "Name | Size", "if a < b { return *p }", "```\nif a < b {\n  return *p\n}\n```",
 		"was ~~ten~~ five", "连接池的大小是10",
 	} {
-		if found, _ := stands(t.Context(), quote, cited); !found {
+		if found, _ := containsQuote(t.Context(), quote, cited); !found {
 			t.Errorf("not found: %q", quote)
 		}
 	}
 }
 
-func TestAChangedQuoteDoesNot(t *testing.T) {
+func TestAChangedQuoteIsNotFound(t *testing.T) {
 	for _, quote := range []string{
 		"the fine print", "It's \"safe\"", "safe” to take", "5 mg of it", "take 0 mg", "take 0", "take 05 mg", "you can", "5 mg.", "at 5 degrees", "5 degrees",
 		"toxic café", "non-toxic cafe", "nowhere", "The lid is safe.", "The lid ... safe", "The lid is not safe!", "Green Red", "7. Stop it.", "if a > b",
@@ -41,7 +41,7 @@ func TestAChangedQuoteDoesNot(t *testing.T) {
 		"The lid is not safe.\n\n[but]: it-is", `See [the label](/a "it lies")`, "```it is a lie\nreturn *p\n```", "[](https://example.org/)",
 		"https://example.com/a_(c)", "连接池的大小是1", "Тhe lid",
 	} {
-		if found, err := stands(t.Context(), quote, cited); found || err != nil {
+		if found, err := containsQuote(t.Context(), quote, cited); found || err != nil {
 			t.Errorf("found: %q", quote)
 		}
 	}
@@ -56,7 +56,8 @@ func TestALongPageReadsTheSameInPieces(t *testing.T) {
 		"code":      "````go\n" + strings.Repeat("a *b* c\n\n```\n", 2000) + "````\n\n*End*\n",
 	} {
 		inPieces, err := renderPage(t.Context(), markdown)
-		if must(t, err); len(pieces(markdown)) < 3 || units(inPieces.bare.String()) != units(render(markdown).bare.String()) {
+		must(t, err)
+		if len(pieces(markdown)) < 3 || wordDelimited(inPieces.words.String()) != wordDelimited(render(markdown).words.String()) {
 			t.Errorf("%s reads otherwise in its %d pieces", name, len(pieces(markdown)))
 		}
 	}

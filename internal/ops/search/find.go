@@ -62,7 +62,6 @@ func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, err
 	if err != nil {
 		return Results{}, err
 	}
-	results, limit := Results{Run: ref.ID, Running: !info.Ended()}, cmp.Or(q.Limit, DefaultLimit)
 	var segments []*segment
 	if q.URL == "" {
 		segments, err = s.segments(ctx, e, terms)
@@ -72,6 +71,7 @@ func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, err
 	if err != nil {
 		return Results{}, err
 	}
+	results := Results{Run: ref.ID, Running: !info.Ended()}
 	for _, segment := range segments {
 		for _, p := range segment.pages {
 			if !p.replaced.Load() {
@@ -79,14 +79,12 @@ func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, err
 			}
 		}
 	}
+	limit := cmp.Or(q.Limit, DefaultLimit)
 	perPage := maxPerPage
 	if results.Pages == 1 {
 		perPage = limit
 	}
-	matches, err := rank(segments, terms, limit, perPage)
-	if err == nil {
-		results.Hits, err = s.hits(ctx, ref, matches)
-	}
+	results.Hits, err = s.hits(ctx, ref, rank(segments, terms, limit, perPage))
 	return results, err
 }
 
@@ -156,8 +154,13 @@ func newHit(m match, markdown string, part passage) Hit {
 		}
 	}
 	return Hit{
-		PageID: m.page.ID, URL: m.page.URL, Title: m.page.Title, MarkdownHash: m.page.MarkdownHash,
-		Heading: strings.Join(headings, " > "), Text: strings.Clone(markdown[part.start:part.end]), Offset: part.start,
-		Score: math.Round(m.score*1000) / 1000,
+		PageID:       m.page.ID,
+		URL:          m.page.URL,
+		Title:        m.page.Title,
+		MarkdownHash: m.page.MarkdownHash,
+		Heading:      strings.Join(headings, " > "),
+		Text:         strings.Clone(markdown[part.start:part.end]),
+		Offset:       part.start,
+		Score:        math.Round(m.score*1000) / 1000,
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// segmentBytes is the Markdown in a full segment. Building one takes some thirty times as much memory.
+	// segmentBytes is the Markdown in a full segment.
 	segmentBytes = 1 << 20
 	readsAtOnce  = 16
 )
@@ -32,8 +32,8 @@ func (s *Searcher) segments(ctx context.Context, e *entry, terms weights) ([]*se
 		return nil, err
 	}
 	// What the cache has no room for is read again for each query.
-	passing, err := s.build(ctx, e.ref, batches(rest), terms)
-	return append(kept, passing...), err
+	uncached, err := s.build(ctx, e.ref, batches(rest), terms)
+	return append(kept, uncached...), err
 }
 
 // extend indexes the pages that are new, and returns those that did not fit.
@@ -46,14 +46,18 @@ func (s *Searcher) extend(ctx context.Context, e *entry) (segments []*segment, r
 	defer x.turn.Release(1)
 	pages := e.catalog.acceptedPages()
 	for step := range slices.Chunk(batches(pages[x.covered:]), maxWorkers) {
-		if x.full = x.full || e.bytes.Load() >= s.maxBytes; x.full {
+		if x.full || e.bytes.Load() >= s.maxBytes {
+			x.full = true
 			break
 		}
-		added, keep, growth := len(slices.Concat(step...)), len(x.segments), int64(0)
+		added := len(slices.Concat(step...))
+		keep := len(x.segments)
+		var growth int64
 		// Small segments at the end are built again with the new pages, or a running run would get one for each query.
 		for keep > 0 && worthJoining(x.segments[keep-1].pages, step[0]) {
 			keep--
-			step[0], growth = slices.Concat(x.segments[keep].pages, step[0]), growth-x.segments[keep].bytes()
+			step[0] = slices.Concat(x.segments[keep].pages, step[0])
+			growth -= x.segments[keep].bytes()
 		}
 		built, err := s.build(ctx, e.ref, step, nil)
 		if err != nil {
@@ -62,32 +66,37 @@ func (s *Searcher) extend(ctx context.Context, e *entry) (segments []*segment, r
 		for _, segment := range built {
 			growth += segment.bytes()
 		}
-		if x.full = e.bytes.Load()+growth > s.maxBytes; !x.full {
-			x.segments, x.covered = append(x.segments[:keep], built...), x.covered+added
-			s.grow(e, growth)
+		if e.bytes.Load()+growth > s.maxBytes {
+			x.full = true
+			break
 		}
+		x.segments = append(x.segments[:keep], built...)
+		x.covered += added
+		s.grow(e, growth)
 	}
 	return slices.Clone(x.segments), pages[x.covered:], nil
 }
 
 // worthJoining holds for a segment no larger than what follows it, so a page is indexed a logarithmic number of times.
 func worthJoining(older, newer []*page) bool {
-	return weigh(older) <= weigh(newer) && weigh(older)+weigh(newer) <= segmentBytes/2
+	return textBytes(older) <= textBytes(newer) && textBytes(older)+textBytes(newer) <= segmentBytes/2
 }
 
-func weigh(pages []*page) (bytes int) {
+func textBytes(pages []*page) (bytes int) {
 	for _, p := range pages {
 		bytes += p.MarkdownBytes + len(p.Title)
 	}
 	return bytes
 }
 
-// batches cuts pages into the shares of a segment each.
+// batches cuts pages into groups that each fill a segment.
 func batches(pages []*page) (all [][]*page) {
 	start, bytes := 0, 0
 	for i := range pages {
-		if bytes += weigh(pages[i : i+1]); bytes >= segmentBytes || i == len(pages)-1 {
-			all, start, bytes = append(all, pages[start:i+1]), i+1, 0
+		bytes += textBytes(pages[i : i+1])
+		if bytes >= segmentBytes || i == len(pages)-1 {
+			all = append(all, pages[start:i+1])
+			start, bytes = i+1, 0
 		}
 	}
 	return all
@@ -102,17 +111,18 @@ func (s *Searcher) build(ctx context.Context, ref run.Ref, batches [][]*page, on
 			return s.work(ctx, func() error {
 				pages := slices.DeleteFunc(slices.Clone(batch), func(p *page) bool { return p.replaced.Load() })
 				markdown, err := s.read(ctx, ref, pages)
-				if err == nil {
-					segments[i], err = newSegment(pages, markdown, only)
+				if err != nil {
+					return err
 				}
-				return err
+				segments[i] = newSegment(pages, markdown, only)
+				return nil
 			})
 		})
 	}
 	return segments, group.Wait()
 }
 
-// work waits for a turn to do something heavy.
+// work runs a CPU-heavy function once one of the workers is free.
 func (s *Searcher) work(ctx context.Context, do func() error) error {
 	if err := s.workers.Acquire(ctx, 1); err != nil {
 		return err

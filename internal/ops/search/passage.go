@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// Sizes in bytes. A passage ends at the first blank line past the least, and at a heading.
+// Sizes in bytes. A passage ends at the first blank line past minPassage, and at a heading.
 const (
 	minPassage = 500
 	maxPassage = 1500
@@ -31,21 +31,25 @@ func split(markdown string) (passages []passage) {
 		text := markdown[start:end]
 		if trimmed := strings.TrimSpace(text); trimmed != "" {
 			from := start + len(text) - len(strings.TrimLeft(text, "\r\n"))
-			passages = append(passages, passage{from, start + strings.Index(text, trimmed) + len(trimmed), outline.headings})
+			to := start + strings.Index(text, trimmed) + len(trimmed)
+			passages = append(passages, passage{from, to, outline.headings})
 		}
 		start, hasBody = end, false
 	}
 	for line := range strings.Lines(markdown) {
-		inCode, blank := fence.covers(line), strings.TrimSpace(line) == ""
+		inCode := fence.advance(line)
+		blank := strings.TrimSpace(line) == ""
 		level, heading := parseHeading(line)
 		isHeading := level > 0 && !inCode
-		if hasBody && (isHeading || at+len(line)-start > maxPassage || blank && !inCode && at-start >= minPassage) {
+		endsParagraph := blank && !inCode && at-start >= minPassage
+		if hasBody && (isHeading || endsParagraph || at+len(line)-start > maxPassage) {
 			cut(at)
 		}
 		if isHeading {
 			outline.enter(level, heading)
 		}
-		for at += len(line); at-start > maxPassage; {
+		at += len(line)
+		for at-start > maxPassage {
 			cut(start + Fit(markdown[start:at], maxPassage))
 		}
 		hasBody = hasBody || !isHeading && !blank
@@ -60,9 +64,9 @@ func Fit(text string, limit int) int {
 	if len(text) <= limit {
 		return len(text)
 	}
-	for _, mark := range []string{"\n\n", "\n", ". ", "。", " "} {
-		if at := strings.LastIndex(text[limit/2:limit], mark); at >= 0 {
-			return limit/2 + at + len(mark)
+	for _, boundary := range []string{"\n\n", "\n", ". ", "。", " "} {
+		if at := strings.LastIndex(text[limit/2:limit], boundary); at >= 0 {
+			return limit/2 + at + len(boundary)
 		}
 	}
 	end := limit
@@ -74,7 +78,8 @@ func Fit(text string, limit int) int {
 
 func parseHeading(line string) (level int, text string) {
 	text = strings.TrimLeft(line, "#")
-	if level = len(line) - len(text); level == 0 || level > 6 || !strings.HasPrefix(text, " ") {
+	level = len(line) - len(text)
+	if level == 0 || level > 6 || !strings.HasPrefix(text, " ") {
 		return 0, ""
 	}
 	return level, strings.TrimSpace(text[:Fit(text, maxHeading)])
@@ -91,14 +96,15 @@ func (o *outline) enter(level int, heading string) {
 	for n > 0 && o.levels[n-1] >= level {
 		n--
 	}
-	o.levels, o.headings = append(o.levels[:n], level), append(o.headings[:n:n], heading) // passages keep the old slice
+	o.levels = append(o.levels[:n], level)
+	o.headings = append(o.headings[:n:n], heading) // passages keep the old slice
 }
 
-// codeFence is the mark that opened a code block, or "" outside one.
+// codeFence is the run of backticks or tildes that opened a code block, or "" outside one.
 type codeFence string
 
-// covers takes each line in turn, and says whether it belongs to a code block.
-func (f *codeFence) covers(line string) bool {
+// advance takes each line in turn, and says whether it belongs to a code block.
+func (f *codeFence) advance(line string) bool {
 	line = strings.TrimSpace(line)
 	if *f != "" {
 		if strings.HasPrefix(line, string(*f)) && strings.Trim(line, string(*f)[:1]) == "" {

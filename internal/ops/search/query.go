@@ -6,12 +6,12 @@ import (
 )
 
 const (
-	// A query is a question if it starts with an opener and has so many words, which "where clause" has not.
-	questionWords = 3
-	openers       = "how what why when where which who can could should do does is are"
+	// A query is a question if it starts with an opener and has at least minQuestionWords: "where clause" is none.
+	minQuestionWords = 3
+	openers          = "how what why when where which who can could should do does is are"
 	// Openers and fillers are rare in a manual, so at full weight they would put any heading of an FAQ first.
-	fillers     = "i me my we you there did would a an the to"
-	frameWeight = 0.1
+	fillers      = "i me my we you there did would a an the to"
+	fillerWeight = 0.1
 )
 
 // weights holds how much each term of a query counts.
@@ -24,15 +24,17 @@ func weighQuery(text string) weights {
 		words.terms(text, func(term string) { terms = append(terms, term) })
 		return terms
 	}
-	terms, weighed := termsOf(text), weights{}
-	var frame []string
-	if len(terms) > 0 && len(strings.Fields(text)) >= questionWords && slices.Contains(termsOf(openers), terms[0]) {
-		frame = termsOf(openers + " " + fillers)
+	terms := termsOf(text)
+	var minor []string
+	if len(terms) > 0 && len(strings.Fields(text)) >= minQuestionWords && slices.Contains(termsOf(openers), terms[0]) {
+		minor = termsOf(openers + " " + fillers)
 	}
+	weighted := weights{}
 	for _, term := range terms {
-		if weighed[term] = 1; slices.Contains(frame, term) {
-			weighed[term] = frameWeight
+		weighted[term] = 1
+		if slices.Contains(minor, term) {
+			weighted[term] = fillerWeight
 		}
 	}
-	return weighed
+	return weighted
 }

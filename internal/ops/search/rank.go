@@ -4,8 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-
-	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
 )
 
 // The usual constants of BM25.
@@ -22,41 +20,25 @@ type match struct {
 }
 
 // rank returns the passages with the highest BM25 scores, at most perPage from each page. Ties keep the run's order.
-func rank(segments []*segment, query weights, limit, perPage int) ([]match, error) {
-	terms := slices.Sorted(maps.Keys(query))
-	var passages, length float64
-	postings, containing := make([][]segmentapi.PostingsList, len(segments)), make([]float64, len(terms))
-	for i, s := range segments {
-		passages, length = passages+float64(len(s.lengths)), length+float64(s.terms)
-		dictionary, err := s.postings.Dictionary(textField)
-		if err != nil {
-			return nil, err
-		}
-		for t, term := range terms {
-			list, err := dictionary.PostingsList([]byte(term), nil, nil)
-			if err != nil {
-				return nil, err
-			}
-			postings[i], containing[t] = append(postings[i], list), containing[t]+float64(list.Count())
+func rank(segments []*segment, query weights, limit, perPage int) []match {
+	var passages, totalLength float64
+	containing := map[string]float64{}
+	for _, s := range segments {
+		passages += float64(len(s.lengths))
+		totalLength += float64(s.totalLength)
+		for term := range query {
+			containing[term] += float64(len(s.postingsOf(term)))
 		}
 	}
+	terms := slices.Sorted(maps.Keys(query)) // in a fixed order, so that sums are rounded alike each time
 
-	var (
-		best, ofPage []match
-		scores       []float64
-		iterator     segmentapi.PostingsIterator
-	)
-	for i, s := range segments {
+	var best, ofPage []match
+	var scores []float64
+	for _, s := range segments {
 		scores = append(scores[:0], make([]float64, len(s.lengths))...)
-		for t, list := range postings[i] {
-			if list.Count() == 0 {
-				continue
-			}
-			rarity := math.Log(1 + (passages-containing[t]+0.5)/(containing[t]+0.5))
-			iterator = list.Iterator(true, false, false, iterator)
-			if err := s.addScores(scores, iterator, query[terms[t]]*rarity, length/passages); err != nil {
-				return nil, err
-			}
+		for _, term := range terms {
+			rarity := math.Log(1 + (passages-containing[term]+0.5)/(containing[term]+0.5))
+			s.addScores(scores, term, query[term]*rarity, totalLength/passages)
 		}
 		start := 0
 		for n, p := range s.pages {
@@ -72,17 +54,15 @@ func rank(segments []*segment, query weights, limit, perPage int) ([]match, erro
 			start = s.ends[n]
 		}
 	}
-	return best, nil
+	return best
 }
 
-func (s *segment) addScores(scores []float64, postings segmentapi.PostingsIterator, rarity, meanLength float64) error {
-	for {
-		posting, err := postings.Next()
-		if posting == nil || err != nil {
-			return err
-		}
-		n, count := posting.Number(), float64(posting.Frequency())
-		scores[n] += rarity * count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*float64(s.lengths[n])/meanLength))
+// addScores adds one term's part to the score of each passage that has it.
+func (s *segment) addScores(scores []float64, term string, weight, meanLength float64) {
+	for _, p := range s.postingsOf(term) {
+		count := float64(p.count)
+		lengthNorm := 1 - lengthWeight + lengthWeight*float64(s.lengths[p.passage])/meanLength
+		scores[p.passage] += weight * count * (saturation + 1) / (count + saturation*lengthNorm)
 	}
 }
 

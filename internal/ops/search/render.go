@@ -19,35 +19,37 @@ import (
 
 const (
 	// maxPiece bounds what is parsed at once, as goldmark is quadratic in some texts.
-	maxPiece     = 8 << 10
+	maxPiece = 8 << 10
+	// maxReopening bounds the code fence or table header that is repeated at the start of a piece.
 	maxReopening = maxPiece / 8
 )
 
-// reading is Markdown as a reader sees it.
-type reading struct {
-	// bare is the words alone. laidOut also has the numbers of list items and the bars between cells.
-	bare, laidOut strings.Builder
+// plainText is Markdown as a reader sees it.
+type plainText struct {
+	// Beside the words, withLayout has the numbers of list items and the bars between cells.
+	words, withLayout strings.Builder
 	// lossy says that the Markdown has words or a meaning that neither shows.
 	lossy bool
 }
 
 // Plain returns the words of a passage on one line, without Markdown's marks and link targets.
 func Plain(markdown string) string {
-	return strings.Join(strings.Fields(render(markdown).bare.String()), " ")
+	return strings.Join(strings.Fields(render(markdown).words.String()), " ")
 }
 
 // render takes the marks and the link targets out of Markdown. HTML and link definitions stay, as text.
-func render(markdown string) *reading {
-	r := new(reading)
+func render(markdown string) *plainText {
+	r := new(plainText)
 	r.add(markdown)
 	return r
 }
 
 // renderPage renders a text of any length.
-func renderPage(ctx context.Context, markdown string) (*reading, error) {
-	r := new(reading)
+func renderPage(ctx context.Context, markdown string) (*plainText, error) {
+	r := new(plainText)
 	for _, piece := range pieces(markdown) {
-		if r.add(piece); ctx.Err() != nil {
+		r.add(piece)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
@@ -58,29 +60,36 @@ func renderPage(ctx context.Context, markdown string) (*reading, error) {
 // code block, the next piece opens it again.
 func pieces(markdown string) (all []string) {
 	var (
-		start, at        int
-		opening, reopens string
-		fence            codeFence
-		afterBlank       bool
+		start, at int
+		// prefix starts the current piece. nextPrefix would start the next, if the cut were here.
+		prefix, nextPrefix string
+		fence              codeFence
+		afterBlank         bool
 	)
 	cut := func(end int) {
-		all, start, opening = append(all, opening+markdown[start:end]), end, reopens
+		all = append(all, prefix+markdown[start:end])
+		start, prefix = end, nextPrefix
 	}
 	for line := range strings.Lines(markdown) {
 		inCode := fence != ""
 		if !inCode && line[0] != '|' {
-			reopens = ""
+			nextPrefix = ""
 		}
 		startsBlock := !inCode && line[0] > ' ' && (afterBlank || strings.IndexByte("-0123456789", line[0]) >= 0)
-		if at > start && (startsBlock && at-start >= maxPiece/4 || at+len(line)-start > maxPiece || opening != "" && reopens == "") {
+		full := startsBlock && at-start >= maxPiece/4 || at+len(line)-start > maxPiece
+		reopenedBlockEnded := prefix != "" && nextPrefix == ""
+		if at > start && (full || reopenedBlockEnded) {
 			cut(at)
 		}
-		if fence.covers(line); fence != "" {
-			reopens = string(fence[:min(len(fence), maxReopening)]) + "\n"
-		} else if strings.HasPrefix(line, "|") && len(line) <= maxReopening && strings.Trim(line, "|-: \n") == "" && strings.Contains(line, "-") {
-			reopens = strings.NewReplacer("-", "", ":", "").Replace(line) + line
+		fence.advance(line)
+		if fence != "" {
+			nextPrefix = string(fence[:min(len(fence), maxReopening)]) + "\n"
+		} else if len(line) <= maxReopening && isTableDelimiter(line) {
+			emptyHeader := strings.NewReplacer("-", "", ":", "").Replace(line)
+			nextPrefix = emptyHeader + line
 		}
-		for at += len(line); at-start > maxPiece; {
+		at += len(line)
+		for at-start > maxPiece {
 			cut(start + Fit(markdown[start:at], maxPiece))
 		}
 		afterBlank = strings.TrimSpace(line) == ""
@@ -89,23 +98,36 @@ func pieces(markdown string) (all []string) {
 	return all
 }
 
-func (r *reading) add(markdown string) {
-	prioritized := func(parsers ...any) (all []util.PrioritizedValue) {
+func isTableDelimiter(line string) bool {
+	return strings.HasPrefix(line, "|") && strings.Trim(line, "|-: \n") == "" && strings.Contains(line, "-")
+}
+
+// newParser returns a parser that knows tables and strikethrough, but not HTML or link definitions.
+func newParser() parser.Parser {
+	inOrder := func(parsers ...any) (all []util.PrioritizedValue) {
 		for i, p := range parsers {
 			all = append(all, util.Prioritized(p, i))
 		}
 		return all
 	}
+	return parser.NewParser(
+		parser.WithBlockParsers(inOrder(
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
+			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+		)...),
+		parser.WithInlineParsers(inOrder(
+			parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(),
+			parser.NewEmphasisParser(), extension.NewStrikethroughParser(),
+		)...),
+		parser.WithParagraphTransformers(inOrder(extension.NewTableParagraphTransformer())...),
+		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
+	)
+}
+
+func (r *plainText) add(markdown string) {
 	source := []byte(markdown)
-	root := parser.NewParser(
-		parser.WithBlockParsers(prioritized(parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
-			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
-			parser.NewBlockquoteParser(), parser.NewParagraphParser())...),
-		parser.WithInlineParsers(prioritized(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(),
-			parser.NewEmphasisParser(), extension.NewStrikethroughParser())...),
-		parser.WithParagraphTransformers(prioritized(extension.NewTableParagraphTransformer())...),
-		parser.WithASTTransformers(prioritized(extension.NewTableASTTransformer())...),
-	).Parse(text.NewReader(source))
+	root := newParser().Parse(text.NewReader(source))
 	number := map[ast.Node]int{}
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if node.Type() == ast.TypeBlock {
@@ -113,9 +135,9 @@ func (r *reading) add(markdown string) {
 		}
 		switch list, inList := node.Parent().(*ast.List); {
 		case !entering && (node.Kind() == extast.KindTableRow || node.Kind() == extast.KindTableHeader):
-			r.laidOut.WriteString("| ")
+			r.withLayout.WriteString("| ")
 		case entering && inList && list.IsOrdered():
-			r.laidOut.WriteString(strconv.Itoa(list.Start+number[list]) + ". ")
+			r.withLayout.WriteString(strconv.Itoa(list.Start+number[list]) + ". ")
 			number[list]++
 		case entering:
 			r.enter(node, source)
@@ -124,7 +146,7 @@ func (r *reading) add(markdown string) {
 	})
 }
 
-func (r *reading) enter(node ast.Node, source []byte) {
+func (r *plainText) enter(node ast.Node, source []byte) {
 	switch n := node.(type) {
 	case *ast.Text:
 		if value := n.Segment.Value(source); n.IsRaw() {
@@ -143,7 +165,7 @@ func (r *reading) enter(node ast.Node, source []byte) {
 		r.write(string(n.Lines().Value(source)))
 		r.lossy = r.lossy || n.Info != nil && bytes.ContainsAny(n.Info.Value(source), " \t")
 	case *extast.TableCell:
-		r.laidOut.WriteString("| ")
+		r.withLayout.WriteString("| ")
 	case *ast.Link:
 		r.lossy = r.lossy || len(n.Title) > 0 || bytes.ContainsAny(n.Destination, " \t")
 	case *ast.Image:
@@ -153,9 +175,9 @@ func (r *reading) enter(node ast.Node, source []byte) {
 	}
 }
 
-func (r *reading) write(s string) {
-	r.bare.WriteString(s)
-	r.laidOut.WriteString(s)
+func (r *plainText) write(s string) {
+	r.words.WriteString(s)
+	r.withLayout.WriteString(s)
 }
 
 // unescape resolves backslashes and entities, which goldmark leaves to its HTML writer.
@@ -165,7 +187,8 @@ func unescape(value []byte) string {
 	}
 	var escaped strings.Builder
 	writer := bufio.NewWriterSize(&escaped, 64)
-	markup.DefaultWriter.Write(writer, bytes.ReplaceAll(value, []byte("<br>"), []byte(" "))) // a cell's line break
+	value = bytes.ReplaceAll(value, []byte("<br>"), []byte(" ")) // a cell's line break
+	markup.DefaultWriter.Write(writer, value)
 	_ = writer.Flush()
 	return html.UnescapeString(escaped.String())
 }

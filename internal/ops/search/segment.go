@@ -1,43 +1,57 @@
 package search
 
 import (
-	indexapi "github.com/blevesearch/bleve_index_api"
-	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
-	zap "github.com/blevesearch/zapx/v17"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
 )
 
-const (
-	textField = "text"
-	// headingWeight is how many times a word of a passage's nearest heading counts.
-	headingWeight = 3
-)
+// headingWeight is how many times a word of a passage's nearest heading counts.
+const headingWeight = 3
 
-// segment is an inverted index of some pages' passages, in Bleve's segment format. It never changes.
-// Bleve's own index type would bring a query language and five older formats into every start of the binary.
+// segment is an inverted index of some pages' passages, which it numbers in order. It never changes.
 type segment struct {
-	postings segmentapi.Segment
-	pages    []*page
-	// ends[i] is the number of passages in pages[:i+1], which zap numbers in order.
+	pages []*page
+	// ends[i] is the number of passages in pages[:i+1].
 	ends []int
-	// lengths holds the number of terms in each passage, and terms their sum.
-	lengths []uint16
-	terms   int
+	// lengths holds the number of terms in each passage.
+	lengths     []uint16
+	totalLength int
+
+	// terms is sorted, and the postings of terms[i] are postings[starts[i]:starts[i+1]].
+	terms    []string
+	starts   []uint32
+	postings []posting
 }
 
-// newSegment indexes pages, given their Markdown. If only is not nil, other terms are counted and left out.
-func newSegment(pages []*page, markdown []string, only weights) (*segment, error) {
-	s, words := &segment{pages: pages}, newAnalyzer()
-	var documents []indexapi.Document
+// posting says how often a term occurs in a passage.
+type posting struct{ passage, count uint32 }
+
+// newSegment indexes pages, given their Markdown. If only is not nil, other terms get no postings.
+func newSegment(pages []*page, markdown []string, only weights) *segment {
+	s := &segment{pages: pages}
+	words := newAnalyzer()
+	byTerm := map[string][]posting{}
+	add := func(text string, weight uint32) {
+		current := uint32(len(s.lengths) - 1)
+		words.terms(text, func(term string) {
+			s.lengths[current]++
+			s.totalLength++
+			if only != nil && only[term] == 0 {
+				return
+			}
+			list := byTerm[term]
+			if last := len(list) - 1; last >= 0 && list[last].passage == current {
+				list[last].count += weight
+			} else {
+				byTerm[term] = append(list, posting{current, weight})
+			}
+		})
+	}
 	for i, p := range pages {
 		for _, part := range split(markdown[i]) {
-			d := &document{text: field{terms: indexapi.TokenFrequencies{}}}
-			add := func(text string, weight int) {
-				words.terms(text, func(term string) {
-					if d.text.length++; only == nil || only[term] > 0 {
-						d.text.count(term, weight)
-					}
-				})
-			}
+			s.lengths = append(s.lengths, 0)
 			add(p.Title, 1)
 			for depth, heading := range part.headings {
 				if depth == len(part.headings)-1 {
@@ -47,65 +61,42 @@ func newSegment(pages []*page, markdown []string, only weights) (*segment, error
 				}
 			}
 			add(markdown[i][part.start:part.end], 1)
-			documents, s.lengths, s.terms = append(documents, d), append(s.lengths, uint16(d.text.length)), s.terms+d.text.length
 		}
-		s.ends = append(s.ends, len(documents))
+		s.ends = append(s.ends, len(s.lengths))
 	}
-	var err error
-	s.postings, _, err = new(zap.ZapPlugin).New(documents)
-	return s, err
+	s.pack(byTerm)
+	return s
 }
 
+// pack stores the postings in flat slices, which take less memory than a map of slices.
+func (s *segment) pack(byTerm map[string][]posting) {
+	s.terms = slices.Sorted(maps.Keys(byTerm))
+	s.starts = make([]uint32, len(s.terms)+1)
+	lists := make([][]posting, len(s.terms))
+	for i, term := range s.terms {
+		s.terms[i] = strings.Clone(term) // or it would keep its whole page in memory
+		lists[i] = byTerm[term]
+		s.starts[i+1] = s.starts[i] + uint32(len(lists[i]))
+	}
+	s.postings = slices.Concat(lists...)
+}
+
+func (s *segment) postingsOf(term string) []posting {
+	i, found := slices.BinarySearch(s.terms, term)
+	if !found {
+		return nil
+	}
+	return s.postings[s.starts[i]:s.starts[i+1]]
+}
+
+// bytes returns the memory that the segment holds.
 func (s *segment) bytes() int64 {
-	return int64(s.postings.Size() + 8*cap(s.pages) + 8*cap(s.ends) + 2*cap(s.lengths))
-}
-
-// document is a passage as zap takes it. The embedded interfaces stand for the methods that zap does not call.
-type document struct {
-	indexapi.Document
-	text field
-}
-
-func (d *document) VisitFields(visit indexapi.FieldVisitor) {
-	visit(idField{}) // zap insists on one
-	visit(&d.text)
-}
-
-func (*document) VisitComposite(indexapi.CompositeFieldVisitor) {}
-
-type field struct {
-	indexapi.Field
-	terms  indexapi.TokenFrequencies
-	length int
-	// spare saves an allocation for each term.
-	spare []indexapi.TokenFreq
-}
-
-func (f *field) count(term string, times int) {
-	frequency := f.terms[term]
-	if frequency == nil {
-		if len(f.spare) == 0 {
-			f.spare = make([]indexapi.TokenFreq, min(len(f.terms)+1, 16))
-		}
-		frequency, f.spare = &f.spare[0], f.spare[1:]
-		f.terms[term] = frequency
+	total := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.lengths)
+	total += sizeOf(s.terms) + sizeOf(s.starts) + sizeOf(s.postings)
+	for _, term := range s.terms {
+		total += len(term)
 	}
-	frequency.SetFrequency(frequency.Frequency() + times)
+	return int64(total)
 }
 
-func (*field) Name() string                                          { return textField }
-func (*field) Options() indexapi.FieldIndexingOptions                { return indexapi.IndexField }
-func (f *field) AnalyzedTokenFrequencies() indexapi.TokenFrequencies { return f.terms }
-
-// AnalyzedLength is a constant, since zap would store it with every posting.
-func (*field) AnalyzedLength() int { return 1 }
-
-type idField struct{ indexapi.Field }
-
-func (idField) Name() string                                        { return "_id" }
-func (idField) Options() indexapi.FieldIndexingOptions              { return indexapi.StoreField }
-func (idField) Value() []byte                                       { return nil }
-func (idField) ArrayPositions() []uint64                            { return nil }
-func (idField) EncodedFieldType() byte                              { return 't' }
-func (idField) AnalyzedLength() int                                 { return 0 }
-func (idField) AnalyzedTokenFrequencies() indexapi.TokenFrequencies { return nil }
+func sizeOf[T any](slice []T) int { return cap(slice) * int(reflect.TypeFor[T]().Size()) }

@@ -27,7 +27,7 @@ func newAnalyzer() *analyzer { return &analyzer{folded: map[string]string{}} }
 // terms emits the terms of Markdown: each word, and a name such as os.path or max_size also as a whole.
 // Where a script does not space its words, each character and each pair of neighbours is a term.
 func (a *analyzer) terms(text string, emit func(term string)) {
-	nameStart, nameEnd, parts := 0, 0, 0
+	var nameStart, nameEnd, parts int
 	endName := func() {
 		if parts > 1 {
 			a.word(text[nameStart:nameEnd], emit)
@@ -43,7 +43,8 @@ func (a *analyzer) terms(text string, emit func(term string)) {
 			}
 			size = span(text[at:], letter)
 			a.word(text[at:at+size], emit)
-			nameEnd, parts = at+size, parts+1
+			nameEnd = at + size
+			parts++
 		case kind == unspaced:
 			size = span(text[at:], unspaced)
 			a.pairs(text[at:at+size], emit)
@@ -74,12 +75,7 @@ func (a *analyzer) word(word string, emit func(string)) {
 // fold drops case, width, accents and vowel points, and the ending of an English word.
 func fold(word string) string {
 	if strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		word = strings.Map(func(r rune) rune {
-			if unicode.Is(unicode.Cf, r) || unicode.Is(unicode.Mn, r) && unicode.In(r, unicode.Inherited, unicode.Hebrew, unicode.Arabic) {
-				return -1
-			}
-			return r
-		}, cases.Fold().String(norm.NFKD.String(word)))
+		word = strings.Map(dropAccent, cases.Fold().String(norm.NFKD.String(word)))
 	}
 	word = strings.ToLower(word)
 	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
@@ -88,6 +84,15 @@ func fold(word string) string {
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// dropAccent is a mapping that removes accents, vowel points and invisible format characters.
+func dropAccent(r rune) rune {
+	accent := unicode.Is(unicode.Mn, r) && unicode.In(r, unicode.Inherited, unicode.Hebrew, unicode.Arabic)
+	if accent || unicode.Is(unicode.Cf, r) {
+		return -1
+	}
+	return r
 }
 
 func (a *analyzer) pairs(text string, emit func(string)) {
@@ -114,9 +119,14 @@ const (
 	letter
 	// unspaced is a letter of a script that does not space its words. Korean counts, as it joins particles to them.
 	unspaced
-	// mark belongs to the character before it.
-	mark
+	// combining belongs to the character before it.
+	combining
 )
+
+var unspacedScripts = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
 
 func kindOf(r rune) runeKind {
 	switch {
@@ -125,21 +135,20 @@ func kindOf(r rune) runeKind {
 	case r < utf8.RuneSelf:
 		return separator
 	case r == 'ﾞ', r == 'ﾟ', r == '\u200C', r == '\u200D', r == '\u00AD', unicode.IsMark(r):
-		return mark
+		return combining
 	case !unicode.IsLetter(r) && !unicode.IsNumber(r):
 		return separator
-	case r >= 0xE00 && (r == 'ー' || r == 'ｰ' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)):
+	case r >= 0xE00 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unspacedScripts...)):
 		return unspaced
 	default:
 		return letter
 	}
 }
 
-// span returns the length of the run of one kind, with its marks, that text starts with.
+// span returns the length of the run of one kind, with its combining marks, that text starts with.
 func span(text string, kind runeKind) int {
 	for at, r := range text {
-		if k := kindOf(r); k != kind && k != mark {
+		if k := kindOf(r); k != kind && k != combining {
 			return at
 		}
 	}
