@@ -8,7 +8,7 @@ import (
 	"runtime/debug"
 
 	"baleen/internal/scanner/detector"
-	"baleen/internal/scanpool/frame"
+	"baleen/internal/subprocess/frame"
 	"baleen/pkg/verdict"
 )
 

@@ -4,6 +4,7 @@ package scanpool
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,8 +16,8 @@ import (
 	"baleen/internal/scanpool/scanproc"
 )
 
-// room bounds the texts that wait here. Past it, workers wait or find another pool.
-const room = 64 << 20
+// maxWaitingBytes bounds the texts that wait here. Past it, workers wait or find another pool.
+const maxWaitingBytes = 64 << 20
 
 // maxReply is NATS's default limit on a message.
 const maxReply = 1 << 20
@@ -26,14 +27,16 @@ type Pool struct {
 	scanners *scanproc.Pool
 	log      *zap.Logger
 	scans    *prometheus.HistogramVec
-	inHand   prometheus.Gauge
+	inFlight prometheus.Gauge
 	stop     func()
 }
 
 // Start probes the scanners, and takes requests only if all of them work.
-func Start(ctx context.Context, cfg scanproc.Config, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer) (*Pool, error) {
-	f := promauto.With(registry)
-	cfg.OnRestart = f.NewCounter(prometheus.CounterOpts{
+func Start(
+	ctx context.Context, cfg scanproc.Config, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer,
+) (*Pool, error) {
+	factory := promauto.With(registry)
+	cfg.OnRestart = factory.NewCounter(prometheus.CounterOpts{
 		Name: "baleen_scanner_restarts_total", Help: "Scanner processes ended after a fault.",
 	}).Inc
 	scanners, err := scanproc.Start(ctx, cfg)
@@ -42,35 +45,41 @@ func Start(ctx context.Context, cfg scanproc.Config, conn *bus.Conn, log *zap.Lo
 	}
 	p := &Pool{
 		scanners: scanners, log: log,
-		scans: f.NewHistogramVec(prometheus.HistogramOpts{
+		scans: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "baleen_scan_seconds", Help: "Time to scan a text, with the wait for a process.",
 			Buckets: prometheus.ExponentialBuckets(0.0005, 4, 9),
 		}, []string{"result"}),
-		inHand: f.NewGauge(prometheus.GaugeOpts{Name: "baleen_scans_in_hand", Help: "Texts being scanned or waiting for a process."}),
+		inFlight: factory.NewGauge(prometheus.GaugeOpts{
+			Name: "baleen_scans_in_hand", Help: "Texts being scanned or waiting for a process.",
+		}),
 	}
-	// An alert on its increase would miss the first failure of a series that began at 1.
+	// The series must start at 0, or an alert on its increase would miss the first failure.
 	p.scans.WithLabelValues("failed")
-	if p.stop, err = conn.Serve(bus.Service{Subject: message.ScanSubject, Shared: true, MaxBytes: room, Handle: p.scan}); err != nil {
+	p.stop, err = conn.Serve(bus.Service{
+		Subject: message.ScanSubject, Shared: true, MaxBytes: maxWaitingBytes, Handle: p.scan,
+	})
+	if err != nil {
 		scanners.Close()
-		return nil, err
+		return nil, fmt.Errorf("subscribing to scan requests: %w", err)
 	}
 	log.Info("scanning", zap.String("scanner_version", scanners.Version()))
 	return p, nil
 }
 
-// Close answers the requests in hand, and ends the scanner processes.
+// Close answers the requests under way, and ends the scanner processes.
 func (p *Pool) Close() {
 	p.stop()
 	p.scanners.Close()
 }
 
 func (p *Pool) scan(text []byte) ([]byte, error) {
-	p.inHand.Inc()
-	defer p.inHand.Dec()
+	p.inFlight.Inc()
+	defer p.inFlight.Dec()
 	start, result := time.Now(), "scanned"
 	reply := message.NewScanReply(text, nil)
 	// A shutdown does not cancel the scan: that would block a page for no fault of its own.
-	if report, err := p.scanners.Scan(context.Background(), text); err == nil {
+	report, err := p.scanners.Scan(context.Background(), text)
+	if err == nil {
 		reply.Report = &report
 	} else {
 		result = "failed"

@@ -1,11 +1,9 @@
 package scanpool
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 
 	"baleen/internal/bus"
 	"baleen/internal/scanpool/scanproc"
@@ -21,12 +19,15 @@ func (e ScannerError) Unwrap() error { return e.error }
 func FromSettings(ctx context.Context, env *service.Env, conn *bus.Conn) (*Pool, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("finding this program, which is also the bundled scanner: %w", err)
 	}
-	p := env.ScanPool
 	pool, err := Start(ctx, scanproc.Config{
-		Scanners: p.Scanners, Self: []string{self, "scanner", "serve"}, RuleFiles: p.RuleFiles, Timeout: p.Timeout,
-		Size: cmp.Or(p.Processes, runtime.GOMAXPROCS(0)), MaxText: int(env.General.MaxSecurityText),
+		Scanners:  env.ScanPool.Scanners,
+		Self:      []string{self, "scanner", "serve"},
+		RuleFiles: env.ScanPool.RuleFiles,
+		Timeout:   env.ScanPool.Timeout,
+		Size:      env.ScanPool.Processes,
+		MaxText:   int(env.General.MaxSecurityText),
 	}, conn, env.Log, env.Registry)
 	if err != nil {
 		return nil, ScannerError{fmt.Errorf("BALEEN_SCANNER: %w", err)}

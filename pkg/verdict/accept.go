@@ -37,15 +37,15 @@ func ScanAndAccept(ctx context.Context, scanner Scanner, policy Policy, doc *ext
 	if v.Decision == Block {
 		return v, nil
 	}
-	if !holdsPart(page.doc.SecurityText, page.doc.Markdown) || !holdsLines(&page.doc) {
+	if !containsPart(page.doc.SecurityText, page.doc.Markdown) || !containsLines(&page.doc) {
 		return v.blocked(reason.PolicyViolation), nil
 	}
 	return v, page
 }
 
-// holdsPart first asks whether part is a slice of text, as the extractor's Markdown is,
-// because a page can make the search for so long a string take quadratic time.
-func holdsPart(text, part []byte) bool {
+// containsPart is bytes.Contains, but first checks whether part is a sub-slice of text, as the extractor's
+// Markdown is: a page can make the search for so long a string take quadratic time.
+func containsPart(text, part []byte) bool {
 	offset := uintptr(unsafe.Pointer(unsafe.SliceData(part))) - uintptr(unsafe.Pointer(unsafe.SliceData(text)))
 	if offset <= uintptr(len(text)) && bytes.HasPrefix(text[offset:], part) {
 		return true
@@ -53,9 +53,9 @@ func holdsPart(text, part []byte) bool {
 	return bytes.Contains(text, part)
 }
 
-// holdsLines reports whether the URL, the title and the links, in their order, are whole
+// containsLines reports whether the URL, the title and the links, in their order, are whole
 // lines of the security text. It reads from the end, where the extractor puts them.
-func holdsLines(doc *extract.Document) bool {
+func containsLines(doc *extract.Document) bool {
 	text, links := doc.SecurityText, doc.Links
 	hasURL, hasTitle := false, doc.Title == ""
 	for len(text) > 0 {

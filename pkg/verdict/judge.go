@@ -61,12 +61,14 @@ func Judge(ctx context.Context, scanner Scanner, policy Policy, text []byte) Ver
 		return v.blocked(reason.PromptInjection)
 	}
 	if warn {
-		v.Decision, v.Quarantine = Warn, policy.WarnHandling == WarnQuarantine
+		v.Decision = Warn
+		v.Quarantine = policy.WarnHandling == WarnQuarantine
 	}
 	return v
 }
 
 func (v Verdict) blocked(why reason.Code) Verdict {
-	v.Decision, v.Reason, v.Quarantine = Block, why, false
+	v.Decision, v.Reason = Block, why
+	v.Quarantine = false
 	return v
 }

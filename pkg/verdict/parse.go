@@ -1,11 +1,10 @@
 package verdict
 
 import (
+	"bytes"
 	"encoding/json"
 	"strconv"
 	"unicode/utf8"
-
-	tokens "github.com/segmentio/encoding/json"
 )
 
 const (
@@ -19,13 +18,11 @@ func parseReport(stdout []byte) (matches, lowConfidence []Finding, err error) {
 	if !utf8.Valid(stdout) || !json.Valid(stdout) {
 		return nil, nil, &ScanError{Fault: InvalidJSON}
 	}
-	t := tokens.NewTokenizer(stdout)
-	advance(t)
-	root, err := readValue(t, 0)
+	decoder := json.NewDecoder(bytes.NewReader(stdout))
+	decoder.UseNumber()
+	root, err := readValue(decoder, 0)
 	if err != nil {
 		return nil, nil, err
-	} else if t.Err != nil {
-		return nil, nil, &ScanError{Fault: InvalidJSON}
 	}
 	files, _ := root.([]any)
 	if len(files) != 1 {
@@ -86,38 +83,34 @@ func toInt(value any) (int, bool) {
 	return n, err == nil
 }
 
-// readValue reads the value of valid JSON that starts at the current token.
-func readValue(t *tokens.Tokenizer, depth int) (any, error) {
-	switch {
-	case depth > maxDepth:
+// readValue reads the next value as json.Unmarshal would, but refuses a repeated key and deep nesting.
+func readValue(decoder *json.Decoder, depth int) (any, error) {
+	token, err := decoder.Token()
+	if err != nil || depth > maxDepth {
 		return nil, &ScanError{Fault: InvalidJSON}
-	case t.Delim == '[':
-		return readItems(t, depth+1)
-	case t.Delim == '{':
-		return readFields(t, depth+1)
-	case t.Value.String():
-		return string(t.String()), nil
-	case t.Value.Number():
-		return json.Number(t.Value), nil
-	default: // no field of a report may be true, false or null
-		return nil, nil
 	}
+	var value any
+	switch token {
+	case json.Delim('['):
+		value, err = readArray(decoder, depth+1)
+	case json.Delim('{'):
+		value, err = readObject(decoder, depth+1)
+	default:
+		return token, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := decoder.Token(); err != nil { // the closing bracket
+		return nil, &ScanError{Fault: InvalidJSON}
+	}
+	return value, nil
 }
 
-// advance moves to the next token that is not a separator, and says whether the array or object goes on.
-func advance(t *tokens.Tokenizer) bool {
-	for t.Next() {
-		if t.Delim != ',' && t.Delim != ':' {
-			return t.Delim != ']' && t.Delim != '}'
-		}
-	}
-	return false
-}
-
-func readItems(t *tokens.Tokenizer, depth int) ([]any, error) {
+func readArray(decoder *json.Decoder, depth int) ([]any, error) {
 	var items []any
-	for advance(t) {
-		item, err := readValue(t, depth)
+	for decoder.More() {
+		item, err := readValue(decoder, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -126,15 +119,18 @@ func readItems(t *tokens.Tokenizer, depth int) ([]any, error) {
 	return items, nil
 }
 
-func readFields(t *tokens.Tokenizer, depth int) (fields map[string]any, err error) {
-	fields = make(map[string]any, reportFields)
-	for advance(t) {
-		key := string(t.String())
+func readObject(decoder *json.Decoder, depth int) (map[string]any, error) {
+	fields := make(map[string]any, reportFields)
+	for decoder.More() {
+		token, err := decoder.Token()
+		key, isString := token.(string)
+		if err != nil || !isString {
+			return nil, &ScanError{Fault: InvalidJSON}
+		}
 		if _, repeated := fields[key]; repeated {
 			return nil, &ScanError{Fault: DuplicateKey}
 		}
-		advance(t)
-		if fields[key], err = readValue(t, depth); err != nil {
+		if fields[key], err = readValue(decoder, depth); err != nil {
 			return nil, err
 		}
 	}

@@ -38,16 +38,18 @@ func Check(text []byte, pass Pass) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	at := slices.IndexFunc(report.Findings, func(f Finding) bool { return f.ID == SentinelID && f.Line == sentinelLine })
+	isSentinel := func(f Finding) bool { return f.ID == SentinelID && f.Line == sentinelLine }
+	at := slices.IndexFunc(report.Findings, isSentinel)
 	if at < 0 {
 		return Report{}, &ScanError{Fault: SentinelMismatch, Number: sentinelLine}
 	}
 	report.Findings = slices.Delete(report.Findings, at, at+1)
-	if !mayBeBareDocument(text) {
+	if !mayBeJSON(text) {
 		return report, nil
 	}
 
-	// The sentinel spoils a JSON document, and a scanner would then skip its rules for one.
+	// With the sentinel after it, a JSON text no longer parses, and a scanner skips its rules for JSON.
+	// So it is scanned once more without.
 	bare, err := checkPass(pass, text, "", lastLine)
 	if err != nil {
 		return Report{}, err
@@ -79,7 +81,7 @@ func checkPass(pass Pass, text []byte, suffix string, lastLine int) (Report, err
 	return Report{Findings: matches, LowConfidence: len(lowConfidence)}, nil
 }
 
-func mayBeBareDocument(text []byte) bool {
+func mayBeJSON(text []byte) bool {
 	text = bytes.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 	return len(text) > 0 && (text[0] == '{' || text[0] == '/')
 }
@@ -103,13 +105,7 @@ func merge(first, second Report) Report {
 // The line is "injection-scanner X.Y.Z", perhaps with "-" and letters, digits and dots after it.
 func ParseVersion(stdout []byte) (string, error) {
 	line := strings.TrimSuffix(strings.TrimSuffix(string(stdout), "\n"), "\r")
-	version, valid := strings.CutPrefix(line, VersionPrefix)
-	release, suffix, hasSuffix := strings.Cut(version, "-")
-	numbers := strings.Split(release, ".")
-	for _, number := range numbers {
-		valid = valid && madeOf(number, digits, 10)
-	}
-	if !valid || len(numbers) != 3 || hasSuffix && !madeOf(suffix, lowercase+uppercase+digits+".", 64) {
+	if !versionPattern.MatchString(line) {
 		return "", &ScanError{Fault: InvalidVersion}
 	}
 	return line, nil

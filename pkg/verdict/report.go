@@ -5,9 +5,9 @@ package verdict
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Severity is how grave a finding is.
@@ -90,24 +90,13 @@ func (e *ScanError) Error() string {
 	return string(e.Fault) + " (" + strconv.Itoa(e.Number) + ")"
 }
 
-const (
-	digits    = "0123456789"
-	lowercase = "abcdefghijklmnopqrstuvwxyz"
-	uppercase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+// What a scanner may call itself and its rules. Records store these names, so they must not be able to carry a text.
+var (
+	versionPattern  = regexp.MustCompile(`^` + VersionPrefix + `\d{1,10}\.\d{1,10}\.\d{1,10}(-[a-zA-Z0-9.]{1,64})?$`)
+	idPattern       = regexp.MustCompile(`^[A-Z]{1,8}\d{1,6}$`)
+	detectorPattern = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 )
 
-// madeOf reports whether s is 1 to limit characters of a set.
-func madeOf(s, set string, limit int) bool {
-	return s != "" && len(s) <= limit && strings.Trim(s, set) == ""
-}
+func validID(id string) bool { return idPattern.MatchString(id) }
 
-// validID reports whether id is [A-Z]{1,8}[0-9]{1,6}.
-func validID(id string) bool {
-	letters := strings.TrimRight(id, digits)
-	return madeOf(letters, uppercase, 8) && madeOf(id[len(letters):], digits, 6)
-}
-
-// validDetector reports whether name is lower-case words joined by single hyphens.
-func validDetector(name string) bool {
-	return madeOf(name, lowercase+digits+"-", 64) && !strings.Contains("-"+name+"-", "--")
-}
+func validDetector(name string) bool { return len(name) <= 64 && detectorPattern.MatchString(name) }

@@ -4,7 +4,12 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+
+	"golang.org/x/net/idna"
 )
+
+// maxHostName is the length of the longest DNS name.
+const maxHostName = 253
 
 // resolvePlain serializes the references that need no encoding, mapping or folding, which is nearly
 // every link, with at most one allocation. It declines all others, and never decides that one is invalid.
@@ -75,26 +80,19 @@ func plainAbsolute(scheme, rest, whole string) (string, bool) {
 	return whole, true
 }
 
+// plainHost reports whether host is a name that IDNA leaves as it is, or an IPv4 address in its usual spelling.
 func plainHost(host string) bool {
-	if len(host) > 253 || strings.Contains(host, "xn--") {
+	if len(host) > maxHostName {
 		return false
 	}
-	label := 0
-	for i := range len(host) {
-		switch c := host[i]; {
-		case c == '.' && i > label:
-			label = i + 1
-		case 'a' <= c && c <= 'z' || isDigit(c) || c == '-':
-		default:
-			return false
-		}
+	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
+	if lastLabel == "" || isDigit(lastLabel[0]) {
+		// A last label that may be a number makes the host an address. netip reads only the usual spelling.
+		_, err := netip.ParseAddr(host)
+		return err == nil
 	}
-	if label < len(host) && host[label] >= 'a' {
-		return true
-	}
-	// A last label that may be a number makes the host an address. netip reads only the canonical spelling.
-	_, err := netip.ParseAddr(host)
-	return err == nil
+	ascii, err := idna.Lookup.ToASCII(host)
+	return err == nil && ascii == host
 }
 
 func plainPort(scheme, port string) bool {

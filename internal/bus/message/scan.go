@@ -2,18 +2,14 @@ package message
 
 import (
 	"bytes"
-	"crypto/rand"
-
-	"github.com/minio/highwayhash"
+	"crypto/sha256"
 
 	"baleen/pkg/verdict"
 )
 
 // ScanReply is the scan pool's answer.
 type ScanReply struct {
-	// Hash names the text that was judged. It is a keyed one, at a fraction of SHA-256's cost: Key is
-	// drawn after the text is fixed, so no page can be made to have another's hash.
-	Key  []byte `json:"key"`
+	// Hash is the SHA-256 of the text that was scanned.
 	Hash []byte `json:"hash"`
 	// Report is nil when the scanner failed.
 	Report *verdict.Report `json:"report,omitempty"`
@@ -21,17 +17,12 @@ type ScanReply struct {
 
 // NewScanReply returns the answer for a text.
 func NewScanReply(text []byte, report *verdict.Report) ScanReply {
-	key := make([]byte, highwayhash.Size)
-	_, _ = rand.Read(key) // never fails
-	hash := highwayhash.Sum128(text, key)
-	return ScanReply{Key: key, Hash: hash[:], Report: report}
+	hash := sha256.Sum256(text)
+	return ScanReply{Hash: hash[:], Report: report}
 }
 
 // About says whether the reply is for this text.
 func (r ScanReply) About(text []byte) bool {
-	if len(r.Key) != highwayhash.Size {
-		return false
-	}
-	hash := highwayhash.Sum128(text, r.Key)
+	hash := sha256.Sum256(text)
 	return bytes.Equal(hash[:], r.Hash)
 }

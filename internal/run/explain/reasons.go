@@ -9,53 +9,49 @@ import (
 	"strings"
 
 	"baleen/internal/run"
+	"baleen/internal/run/convert"
 	"baleen/pkg/reason"
 )
 
 // Quarantined explains the one outcome that has no reason.
 const Quarantined = "the scan gave a warning, and BALEEN_WARN_HANDLING=quarantine holds such pages back"
 
-func meanings() map[reason.Code]string {
-	return map[reason.Code]string{
-		reason.PromptInjection:   "the scan found text that tries to instruct an AI agent",
-		reason.ScannerFailure:    "the scanner failed, and nothing unscanned is let through",
-		reason.PolicyViolation:   "the policy does not allow the page",
-		reason.SSRFBlocked:       "the address is private, reserved or blocked",
-		reason.RedirectBlocked:   "a redirect led where it may not, or went on too long",
-		reason.InvalidURL:        "the URL is malformed, or holds a user name or password",
-		reason.UnsupportedScheme: "only http and https URLs are fetched",
-		reason.SecretInURL:       "the URL holds a credential, so it is neither sent nor shown",
+var meanings = map[reason.Code]string{
+	reason.PromptInjection:   "the scan found text that tries to instruct an AI agent",
+	reason.ScannerFailure:    "the scanner failed, and nothing unscanned is let through",
+	reason.PolicyViolation:   "the policy does not allow the page",
+	reason.SSRFBlocked:       "the address is private, reserved or blocked",
+	reason.RedirectBlocked:   "a redirect led where it may not, or went on too long",
+	reason.InvalidURL:        "the URL is malformed, or holds a user name or password",
+	reason.UnsupportedScheme: "only http and https URLs are fetched",
+	reason.SecretInURL:       "the URL holds a credential, so it is neither sent nor shown",
 
-		reason.DNSFailed:         "the host's name could not be resolved",
-		reason.FetchTimeout:      "the page did not come in time",
-		reason.FetchFailed:       "the connection failed, or the reply was broken",
-		reason.HTTPError:         "the site answered with an error",
-		reason.ContentTooLarge:   "the page is over a limit on size or complexity",
-		reason.RobotsUnreachable: "robots.txt could not be read, so the site's rules are unknown",
-		reason.NeedsJavaScript:   "the page is empty without JavaScript, which Baleen does not run",
-		reason.BotChallenge:      "the site asks visitors to prove that they are human",
-		reason.WorkerLost:        "each worker that took the page died",
+	reason.DNSFailed:         "the host's name could not be resolved",
+	reason.FetchTimeout:      "the page did not come in time",
+	reason.FetchFailed:       "the connection failed, or the reply was broken",
+	reason.HTTPError:         "the site answered with an error",
+	reason.ContentTooLarge:   "the page is over a limit on size or complexity",
+	reason.RobotsUnreachable: "robots.txt could not be read, so the site's rules are unknown",
+	reason.NeedsJavaScript:   "the page is empty without JavaScript, which Baleen does not run",
+	reason.BotChallenge:      "the site asks visitors to prove that they are human",
+	reason.WorkerLost:        "each worker that took the page died",
 
-		reason.UnsupportedContentType: "it is not HTML, Markdown, plain text or JSON",
-		reason.EmptyContent:           "the page has no text to keep",
-		reason.RobotsDisallowed:       "the site's robots.txt forbids it",
-		reason.OutOfScope:             "it redirects out of the run's scope",
-		reason.Filtered:               "an include or exclude pattern leaves it out",
-		reason.CrawlTrap:              "it lies in an endless series of URLs, or would end the login",
-		reason.LimitReached:           "the run reached a limit first",
-		reason.Cancelled:              "the run was cancelled first",
-	}
+	reason.UnsupportedContentType: "it is not " + convert.Names(),
+	reason.EmptyContent:           "the page has no text to keep",
+	reason.RobotsDisallowed:       "the site's robots.txt forbids it",
+	reason.OutOfScope:             "it redirects out of the run's scope",
+	reason.Filtered:               "an include or exclude pattern leaves it out",
+	reason.CrawlTrap:              "it lies in an endless series of URLs, or would end the login",
+	reason.LimitReached:           "the run reached a limit first",
+	reason.Cancelled:              "the run was cancelled first",
 }
 
 // Reasons returns every reason that has a meaning, sorted.
-func Reasons() []reason.Code { return slices.Sorted(maps.Keys(meanings())) }
+func Reasons() []reason.Code { return slices.Sorted(maps.Keys(meanings)) }
 
 // Reason says what a reason means.
 func Reason(code reason.Code) string {
-	if text, known := meanings()[code]; known {
-		return text
-	}
-	return "this version of Baleen does not know the reason"
+	return cmp.Or(meanings[code], "this version of Baleen does not know the reason")
 }
 
 // Cause is a record's reason with its particulars, as in "HTTP_ERROR (404)".
@@ -70,7 +66,7 @@ func Cause(r *run.Record) string {
 	return reason.New(r.Reason, detail).Error()
 }
 
-// Why gives a record's cause and what it means: by its rule where that has a meaning, as a reason covers many.
+// Why gives a record's cause and what it means. A rule is narrower than a reason, so its meaning comes first.
 func Why(r *run.Record) string {
 	if r.Outcome == run.Quarantined {
 		return Quarantined

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
+	"baleen/internal/run/convert"
 	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
@@ -17,35 +18,37 @@ func Rule(rule string) string {
 		return "the address lies in this range, which is not part of the public web"
 	}
 	rule, _, _ = strings.Cut(rule, " in ") // a metadata address's rule also names its range
-	return map[string]string{
-		guard.RuleLocalhost:     "the name stands for the crawler's own machine",
-		guard.RuleMetadata:      "it is a cloud's metadata service, which no setting opens",
-		guard.RuleOwnService:    "it is one of Baleen's own services",
-		guard.RuleBlockedHosts:  "the operator blocks the host with BALEEN_BLOCK_HOSTS",
-		guard.RuleBlockedCIDRs:  "the operator blocks the address with BALEEN_BLOCK_CIDRS",
-		guard.RuleAmbiguousIPv4: "programs read an address in this spelling in different ways",
-		guard.RuleReservedIPv6:  "the address lies outside the public part of IPv6",
-		guard.RuleUserinfo:      "the URL holds a user name or password",
-		guard.RuleNoSuchHost:    "no host has this name",
-		guard.RuleDNSTemporary:  "the name server did not answer",
-		guard.RuleConnect:       "no connection could be made",
-		weburl.RuleTooLong:      "the URL is too long",
-		scope.RuleSignOut:       "it looks like a link that signs out, so it is fetched only as a seed",
+	return ruleMeanings[rule]
+}
 
-		fetch.RuleConnectTimeout: "the host did not take the connection within BALEEN_CONNECT_TIMEOUT",
-		fetch.RuleRequestTimeout: "the reply did not end within BALEEN_REQUEST_TIMEOUT",
-		fetch.RuleMaxRedirects:   "the redirects went round in a loop, or past BALEEN_MAX_REDIRECTS",
-		fetch.RuleDowngrade:      "a redirect led from https to http",
-		fetch.RuleMaxBytes:       "the page is larger than BALEEN_MAX_PAGE_BYTES",
-		fetch.RuleMediaType:      "the site did not send it as HTML, Markdown, plain text or JSON",
-		fetch.RuleEncoding:       "the site sent it in an encoding other than gzip or deflate",
-		fetch.RuleCorruptBody:    "the compressed body is corrupt",
-		fetch.RuleTruncatedBody:  "the body broke off",
-		fetch.RuleCertificate:    "the site's certificate has expired, names another host or comes from an unknown authority",
-		fetch.RuleHandshake:      "no TLS connection could be agreed on, perhaps because the site speaks only http",
+var ruleMeanings = map[string]string{
+	guard.RuleLocalhost:     "the name stands for the crawler's own machine",
+	guard.RuleMetadata:      "it is a cloud's metadata service, which no setting opens",
+	guard.RuleOwnService:    "it is one of Baleen's own services",
+	guard.RuleBlockedHosts:  "the operator blocks the host with BALEEN_BLOCK_HOSTS",
+	guard.RuleBlockedCIDRs:  "the operator blocks the address with BALEEN_BLOCK_CIDRS",
+	guard.RuleAmbiguousIPv4: "programs read an address in this spelling in different ways",
+	guard.RuleReservedIPv6:  "the address lies outside the public part of IPv6",
+	guard.RuleUserinfo:      "the URL holds a user name or password",
+	guard.RuleNoSuchHost:    "no host has this name",
+	guard.RuleDNSTemporary:  "the name server did not answer",
+	guard.RuleConnect:       "no connection could be made",
+	weburl.RuleTooLong:      "the URL is too long",
+	scope.RuleSignOut:       "it looks like a link that signs out, so it is fetched only as a seed",
 
-		"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
-	}[rule]
+	fetch.RuleConnectTimeout: "the host did not take the connection within BALEEN_CONNECT_TIMEOUT",
+	fetch.RuleRequestTimeout: "the reply did not end within BALEEN_REQUEST_TIMEOUT",
+	fetch.RuleMaxRedirects:   "the redirects went round in a loop, or past BALEEN_MAX_REDIRECTS",
+	fetch.RuleDowngrade:      "a redirect led from https to http",
+	fetch.RuleMaxBytes:       "the page is larger than BALEEN_MAX_PAGE_BYTES",
+	fetch.RuleMediaType:      "the site did not send it as " + convert.Names(),
+	fetch.RuleEncoding:       "the site sent it in an encoding other than gzip or deflate",
+	fetch.RuleCorruptBody:    "the compressed body is corrupt",
+	fetch.RuleTruncatedBody:  "the body broke off",
+	fetch.RuleCertificate:    "the site's certificate has expired, names another host or comes from an unknown authority",
+	fetch.RuleHandshake:      "no TLS connection could be agreed on, perhaps because the site speaks only http",
+
+	"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
 }
 
 // Warning says what a warning in a record means, or nothing.

@@ -1,36 +1,33 @@
 package scanproc
 
 import (
-	"bufio"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
-	"baleen/internal/scanpool/frame"
+	"baleen/internal/subprocess"
 	"baleen/pkg/verdict"
 )
 
 // framed keeps long-lived processes of the bundled scanner, and starts them as they are needed.
 type framed struct {
-	processes *processes
-	argv      []string
+	group *subprocess.Group
+	argv  []string
 
 	mu   sync.Mutex
 	idle []*child // a stack, so that the child with the warmest caches gets the next text
 }
 
-// child is a process that has greeted and awaits frames.
+// child is a process that has greeted and awaits texts.
 type child struct {
-	*process
-	replies *frame.Reader
+	*subprocess.Framed
 	version string
 }
 
-func newFramed(processes *processes, self, ruleFiles []string) (*framed, error) {
+func newFramed(group *subprocess.Group, self, ruleFiles []string) (*framed, error) {
 	if len(self) == 0 {
 		return nil, errors.New("no command to start it with")
 	}
@@ -38,33 +35,33 @@ func newFramed(processes *processes, self, ruleFiles []string) (*framed, error) 
 	for _, file := range ruleFiles {
 		argv = append(argv, "--rules", file)
 	}
-	return &framed{processes: processes, argv: argv}, nil
+	return &framed{group: group, argv: argv}, nil
 }
 
-func (s *framed) probe(ctx context.Context, limit time.Duration) (string, error) {
+func (s *framed) probe(ctx context.Context, timeout time.Duration) (string, error) {
 	c, err := s.start(ctx)
 	if err != nil {
 		return "", err
 	}
-	if _, err := s.check(ctx, c, []byte(probeText), limit); err != nil {
+	if _, err := s.check(ctx, c, []byte(probeText), timeout); err != nil {
 		return "", fmt.Errorf("a trial scan failed: %w", err)
 	}
 	return c.version, nil
 }
 
-func (s *framed) scan(ctx context.Context, text []byte, limit time.Duration, fresh bool) (verdict.Report, error) {
+func (s *framed) scan(ctx context.Context, text []byte, timeout time.Duration, fresh bool) (verdict.Report, error) {
 	c := s.takeIdle()
-	if c != nil && fresh { // replaced, not added to, so that the number of processes stays bounded
-		s.processes.stop(c.process)
-		c = nil
+	if c != nil && !fresh {
+		return s.check(ctx, c, text, timeout)
 	}
-	if c == nil {
-		var err error
-		if c, err = s.start(ctx); err != nil {
-			return verdict.Report{}, &verdict.ScanError{Fault: verdict.StartFailed}
-		}
+	if c != nil {
+		c.Stop() // the new child takes its place, so that the number of processes stays bounded
 	}
-	return s.check(ctx, c, text, limit)
+	c, err := s.start(ctx)
+	if err != nil {
+		return verdict.Report{}, &verdict.ScanError{Fault: verdict.StartFailed}
+	}
+	return s.check(ctx, c, text, timeout)
 }
 
 func (s *framed) takeIdle() *child {
@@ -78,44 +75,40 @@ func (s *framed) takeIdle() *child {
 	return c
 }
 
-// start waits for a new child's greeting: its version line, or why it cannot run.
-// It has seen no text yet, so its words are safe to pass on.
 func (s *framed) start(ctx context.Context) (*child, error) {
-	p, err := s.processes.start(s.argv)
+	process, err := s.group.StartFramed(s.argv, verdict.MaxReportBytes)
 	if err != nil {
 		return nil, err
 	}
-	enlargePipe(p.stdin)
-	c := &child{process: p, replies: frame.NewReader(bufio.NewReader(p.stdout), verdict.MaxReportBytes)}
-	err = p.within(ctx, startTimeout, func() error {
-		greeting, err := c.receive()
-		if err != nil {
-			return err
-		}
-		if greeting.Status != 0 {
-			return errors.New(string(greeting.Body))
-		}
-		c.version, err = verdict.ParseVersion(greeting.Body)
-		return err
-	})
+	version, err := readVersion(ctx, process)
 	if err != nil {
-		s.processes.stop(p)
+		process.Stop()
 		return nil, err
 	}
-	return c, nil
+	return &child{Framed: process, version: version}, nil
+}
+
+// readVersion waits for a new child's greeting: its version line, or why it cannot run.
+// The child has seen no text yet, so its words are safe to pass on.
+func readVersion(ctx context.Context, process *subprocess.Framed) (string, error) {
+	greeting, err := process.Greeting(ctx, startTimeout)
+	if err != nil {
+		return "", scanError(err)
+	}
+	if greeting.Status != 0 {
+		return "", errors.New(string(greeting.Body))
+	}
+	return verdict.ParseVersion(greeting.Body)
 }
 
 // check scans a text, then keeps the child for the next, or kills it after any fault.
-func (s *framed) check(ctx context.Context, c *child, text []byte, limit time.Duration) (verdict.Report, error) {
-	report, err := verdict.Check(text, func(text []byte, suffix string) (out verdict.Output, err error) {
-		err = c.within(ctx, limit, func() (err error) {
-			out, err = c.exchange(text, suffix)
-			return err
-		})
-		return out, err
+func (s *framed) check(ctx context.Context, c *child, text []byte, timeout time.Duration) (verdict.Report, error) {
+	report, err := verdict.Check(text, func(text []byte, suffix string) (verdict.Output, error) {
+		reply, err := c.Exchange(ctx, timeout, text, suffix)
+		return verdict.Output{Stdout: reply.Body, ExitCode: int(reply.Status)}, scanError(err)
 	})
 	if err != nil {
-		s.processes.stop(c.process)
+		c.Stop()
 		return verdict.Report{}, err
 	}
 	report.ScannerVersion = c.version
@@ -123,32 +116,4 @@ func (s *framed) check(ctx context.Context, c *child, text []byte, limit time.Du
 	defer s.mu.Unlock()
 	s.idle = append(s.idle, c)
 	return report, nil
-}
-
-// exchange needs no second goroutine: a child that writes before it has read all is at fault.
-func (c *child) exchange(text []byte, suffix string) (verdict.Output, error) {
-	request := frame.Frame{Body: text}
-	_, _ = rand.Read(request.Nonce[:]) // never fails
-	if err := writeParts(c.stdin, request.Parts(suffix)); err != nil {
-		return verdict.Output{}, &verdict.ScanError{Fault: verdict.BrokenPipe}
-	}
-	reply, err := c.receive()
-	if err != nil {
-		return verdict.Output{}, err
-	}
-	if reply.Nonce != request.Nonce {
-		return verdict.Output{}, &verdict.ScanError{Fault: verdict.WrongNonce}
-	}
-	return verdict.Output{Stdout: reply.Body, ExitCode: int(reply.Status)}, nil
-}
-
-func (c *child) receive() (frame.Frame, error) {
-	f, err := c.replies.Next()
-	switch {
-	case errors.Is(err, frame.ErrTooLarge):
-		return f, &verdict.ScanError{Fault: verdict.OutputTooLarge, Number: verdict.MaxReportBytes}
-	case err != nil:
-		return f, &verdict.ScanError{Fault: verdict.BrokenPipe}
-	}
-	return f, nil
 }

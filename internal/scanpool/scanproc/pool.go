@@ -12,7 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"baleen/internal/scanpool/frame"
+	"baleen/internal/subprocess"
+	"baleen/internal/subprocess/frame"
 	"baleen/pkg/verdict"
 )
 
@@ -24,7 +25,7 @@ const (
 	defaultMaxText = 16 << 20
 
 	timeoutStep = 2 << 20 // a text gets one Timeout for each step begun
-	attempts    = 3
+	maxAttempts = 3
 
 	// startTimeout is the least time allowed for a start or a probe, which may meet a cold disk.
 	startTimeout = 30 * time.Second
@@ -55,9 +56,28 @@ type Config struct {
 // driver is one way of running a scanner.
 type driver interface {
 	// probe starts the scanner once and returns its version line.
-	probe(ctx context.Context, limit time.Duration) (string, error)
+	probe(ctx context.Context, timeout time.Duration) (string, error)
 	// scan makes one attempt. With fresh set, it uses a process that has seen no other text.
-	scan(ctx context.Context, text []byte, limit time.Duration, fresh bool) (verdict.Report, error)
+	scan(ctx context.Context, text []byte, timeout time.Duration, fresh bool) (verdict.Report, error)
+}
+
+// scanError puts the failure of a process in verdict's terms. It returns any other error, or nil, unchanged.
+func scanError(err error) error {
+	for cause, failure := range processFailures {
+		if errors.Is(err, cause) {
+			return &failure
+		}
+	}
+	return err
+}
+
+var processFailures = map[error]verdict.ScanError{
+	subprocess.ErrTimedOut:       {Fault: verdict.TimedOut},
+	subprocess.ErrCrashed:        {Fault: verdict.Crashed},
+	subprocess.ErrBrokenPipe:     {Fault: verdict.BrokenPipe},
+	subprocess.ErrWrongNonce:     {Fault: verdict.WrongNonce},
+	subprocess.ErrOutputTooLarge: {Fault: verdict.OutputTooLarge, Number: verdict.MaxReportBytes},
+	subprocess.ErrStderrTooLarge: {Fault: verdict.StderrTooLarge, Number: subprocess.MaxStderr},
 }
 
 // Pool is a verdict.Scanner that is safe for concurrent use.
@@ -65,7 +85,7 @@ type Pool struct {
 	config    Config
 	drivers   []driver
 	version   string
-	processes *processes
+	group     subprocess.Group
 	slots     chan struct{}
 	closed    chan struct{}
 	closeOnce sync.Once
@@ -76,24 +96,24 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 	config.Size = cmp.Or(config.Size, runtime.GOMAXPROCS(0))
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	config.MaxText = cmp.Or(config.MaxText, defaultMaxText)
-	if config.Size < 0 || config.Timeout < 0 || config.MaxText < 0 || config.MaxText > frame.MaxBody-len(verdict.Sentinel) {
+	const largestText = frame.MaxBody - len(verdict.Sentinel)
+	if config.Size < 0 || config.Timeout < 0 || config.MaxText < 0 || config.MaxText > largestText {
 		return nil, errors.New("the scanners' number, time-out and text size must be positive, and the size under 1 GiB")
 	}
 	if len(config.Scanners) == 0 {
 		config.Scanners = []string{Bundled}
 	}
 	p := &Pool{
-		config:    config,
-		processes: newProcesses(),
-		slots:     make(chan struct{}, config.Size),
-		closed:    make(chan struct{}),
+		config: config,
+		slots:  make(chan struct{}, config.Size),
+		closed: make(chan struct{}),
 	}
 	var versions []string
 	rulesUnused := len(config.RuleFiles) > 0
 	for _, name := range config.Scanners {
 		name = strings.TrimSpace(name)
 		rulesUnused = rulesUnused && name != Bundled
-		version, err := p.add(ctx, name)
+		version, err := p.addScanner(ctx, name)
 		if err != nil {
 			p.Close()
 			return nil, fmt.Errorf("scanner %q: %w", name, err)
@@ -108,12 +128,12 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 	return p, nil
 }
 
-func (p *Pool) add(ctx context.Context, name string) (version string, err error) {
+func (p *Pool) addScanner(ctx context.Context, name string) (version string, err error) {
 	var d driver
 	if name == Bundled {
-		d, err = newFramed(p.processes, p.config.Self, p.config.RuleFiles)
+		d, err = newFramed(&p.group, p.config.Self, p.config.RuleFiles)
 	} else {
-		d, err = newOneShot(p.processes, name)
+		d, err = newOneShot(&p.group, name)
 	}
 	if err != nil {
 		return "", err
@@ -158,7 +178,7 @@ func (p *Pool) Scan(ctx context.Context, text []byte) (verdict.Report, error) {
 }
 
 func (p *Pool) scanWith(ctx context.Context, d driver, text []byte) (verdict.Report, error) {
-	if err := p.interruption(ctx); err != nil {
+	if err := p.closedOrCancelled(ctx); err != nil {
 		return verdict.Report{}, err
 	}
 	for attempt := 1; ; attempt++ {
@@ -167,13 +187,13 @@ func (p *Pool) scanWith(ctx context.Context, d driver, text []byte) (verdict.Rep
 		if err == nil {
 			return report, nil
 		}
-		if err := p.interruption(ctx); err != nil {
+		if err := p.closedOrCancelled(ctx); err != nil {
 			return verdict.Report{}, err
 		}
 		if p.config.OnRestart != nil {
 			p.config.OnRestart()
 		}
-		if attempt == attempts {
+		if attempt == maxAttempts {
 			return verdict.Report{}, err
 		}
 	}
@@ -183,7 +203,7 @@ func timeLimit(timeout time.Duration, size int) time.Duration {
 	return timeout * time.Duration(max(1, (size+timeoutStep-1)/timeoutStep))
 }
 
-func (p *Pool) interruption(ctx context.Context) error {
+func (p *Pool) closedOrCancelled(ctx context.Context) error {
 	select {
 	case <-p.closed:
 		return ErrClosed
@@ -196,6 +216,6 @@ func (p *Pool) interruption(ctx context.Context) error {
 func (p *Pool) Close() {
 	p.closeOnce.Do(func() {
 		close(p.closed)
-		p.processes.close()
+		p.group.Close()
 	})
 }

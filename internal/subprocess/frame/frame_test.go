@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"baleen/internal/scanpool/frame"
+	"baleen/internal/subprocess/frame"
 )
 
 func encode(body, suffix string) []byte {

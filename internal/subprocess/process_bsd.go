@@ -1,8 +1,8 @@
 //go:build unix && !linux
 
-package scanproc
+package subprocess
 
 import "syscall"
 
-// processAttributes cannot tie the child to its parent here. A scanner ends with its input.
+// processAttributes cannot tie the child to its parent here. A child ends with its input.
 func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

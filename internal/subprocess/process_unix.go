@@ -1,6 +1,6 @@
 //go:build unix
 
-package scanproc
+package subprocess
 
 import (
 	"os"

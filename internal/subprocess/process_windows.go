@@ -1,4 +1,4 @@
-package scanproc
+package subprocess
 
 import (
 	"os"

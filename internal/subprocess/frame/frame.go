@@ -1,7 +1,7 @@
-// Package frame is the wire format between the pool and a long-lived scanner process.
+// Package frame is the wire format between a service and a long-lived child process.
 //
 // A frame is the body's length as four big-endian bytes, a status byte, the body, and a nonce.
-// The nonce comes last, so a scanner can echo it only after reading the whole text.
+// The nonce comes last, so a child can echo it only after reading the whole body.
 package frame
 
 import (
@@ -17,8 +17,8 @@ const (
 	// MaxBody is the largest body that a frame may have.
 	MaxBody = 1 << 30
 
-	// keptBuffer is the most memory that a Reader keeps after a smaller frame follows a large one.
-	keptBuffer = 4 << 20
+	// maxKeptBuffer is the most memory that a Reader keeps after a smaller frame follows a large one.
+	maxKeptBuffer = 4 << 20
 )
 
 // ErrTooLarge is a frame whose body passes the reader's limit.
@@ -71,7 +71,7 @@ func (r *Reader) Next() (Frame, error) {
 		return Frame{}, ErrTooLarge
 	}
 	size := int(length) + len(Nonce{})
-	if cap(r.buffer) > keptBuffer && size < keptBuffer {
+	if cap(r.buffer) > maxKeptBuffer && size < maxKeptBuffer {
 		r.buffer = nil
 	}
 	r.buffer = slices.Grow(r.buffer[:0], size)[:size]
