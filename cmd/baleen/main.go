@@ -14,8 +14,8 @@ import (
 	"baleen/internal/service"
 )
 
-// echoTime is how long a repeated signal counts as the first: timeout(1) signals a process and then its group.
-const echoTime = 100 * time.Millisecond
+// repeatWindow is how long a repeated signal counts as the first: timeout(1) signals a process, then its group.
+const repeatWindow = 100 * time.Millisecond
 
 func main() {
 	// The scanner's processes are this binary, and check-span sits in hooks: neither needs anything set up.
@@ -25,7 +25,6 @@ func main() {
 	case len(args) > 0 && args[0] == "check-span":
 		os.Exit(checkspan.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	default:
-		preferHugePages()
 		service.TuneGC()
 		os.Exit(cli.Run(untilInterrupt(), args, os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	}
@@ -41,7 +40,7 @@ func untilInterrupt() context.Context {
 		cancel()
 		first := time.Now()
 		for range signals {
-			if time.Since(first) > echoTime {
+			if time.Since(first) > repeatWindow {
 				os.Exit(cli.ExitInterrupted)
 			}
 		}

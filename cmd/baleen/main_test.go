@@ -17,7 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-const patience = 2 * time.Minute
+const waitTimeout = 2 * time.Minute
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"baleen": main}) }
 
@@ -131,7 +131,7 @@ func capture(ts *testscript.TestScript, _ bool, args []string) {
 
 // await FILE TEXT waits until a file holds a text.
 func await(ts *testscript.TestScript, _ bool, args []string) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if data, _ := os.ReadFile(ts.MkAbs(args[0])); strings.Contains(string(data), args[1]) {
 			return
 		}
@@ -150,7 +150,7 @@ func hanging(ts *testscript.TestScript, _ bool, _ []string) {
 	s.watched = background[len(background)-1]
 	select {
 	case <-s.hung:
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		ts.Fatalf("nothing asked for /hang")
 	}
 }

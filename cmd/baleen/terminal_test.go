@@ -106,21 +106,18 @@ func TestASignalDuringStartUpLeavesASoundCancelledRun(t *testing.T) {
 	t.Cleanup(s.Close)
 	// This scanner holds start-up at a named pipe, when signals are handled and there is no run yet.
 	scanner := filepath.Join(dir, "scanner")
-	gate := filepath.Join(dir, "gate")
-	must(0, syscall.Mkfifo(gate, 0o600))(t)
-	script := "#!/bin/sh\nif [ -p " + gate + " ]; then read line < " + gate + "; fi\nexec " + must(
-		exec.LookPath("baleen"),
-	)(
-		t,
-	) + " scanner \"$@\"\n"
+	fifo := filepath.Join(dir, "fifo")
+	must(0, syscall.Mkfifo(fifo, 0o600))(t)
+	baleen := must(exec.LookPath("baleen"))(t)
+	script := "#!/bin/sh\nif [ -p " + fifo + " ]; then read line < " + fifo + "; fi\nexec " + baleen + " scanner \"$@\"\n"
 	must(0, os.WriteFile(scanner, []byte(script), 0o700))(t)
 	cmd := command(t, dir, "crawl", s.URL+"/hang", "--json")
 	var stdout bytes.Buffer
 	cmd.Stdout, cmd.Env = &stdout, append(cmd.Env, "BALEEN_SCANNER="+scanner)
 	start(t, cmd)
-	waiting := must(os.OpenFile(gate, os.O_WRONLY, 0))(t)
+	waiting := must(os.OpenFile(fifo, os.O_WRONLY, 0))(t)
 	must(0, cmd.Process.Signal(syscall.SIGTERM))(t)
-	must(0, os.Remove(gate))(t)
+	must(0, os.Remove(fifo))(t)
 	must(0, waiting.Close())(t)
 	wantInterrupted(t, cmd)
 

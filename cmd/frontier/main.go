@@ -21,7 +21,8 @@ func serve(ctx context.Context, env *service.Env) error {
 	objects, err := server.AwaitStore(ctx, env)
 	if ctx.Err() != nil {
 		return nil // being stopped while waiting is no failure
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer objects.Close()

@@ -34,8 +34,8 @@ func connect(t *testing.T) *Conn {
 	return conn
 }
 
-func serve(t *testing.T, c *Conn, room int64, handle Handler) (stop func()) {
-	stop, err := c.Serve(Service{Subject: "test", MaxBytes: room, Handle: handle})
+func serve(t *testing.T, c *Conn, maxBytes int64, handle Handler) (stop func()) {
+	stop, err := c.Serve(Service{Subject: "test", MaxBytes: maxBytes, Handle: handle})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestARequestOfAnySizeArrivesWhole(t *testing.T) {
 	requests.Wait()
 }
 
-func TestAFullReceiverSaysSoAndStopWaitsForWhatIsInHand(t *testing.T) {
+func TestAFullReceiverSaysSoAndStopWaitsForRunningHandlers(t *testing.T) {
 	c := connect(t)
 	entered, leave := make(chan struct{}), make(chan struct{})
 	var answered atomic.Bool
@@ -75,7 +75,8 @@ func TestAFullReceiverSaysSoAndStopWaitsForWhatIsInHand(t *testing.T) {
 		t.Errorf("got %v, want ErrBusy", err)
 	}
 	close(leave)
-	if stop(); !answered.Load() {
+	stop()
+	if !answered.Load() {
 		t.Error("stop returned before the answer")
 	}
 }
@@ -139,7 +140,8 @@ func TestAWorkerPullsOnlyForFreeSlotsAndAnUndoneJobComesAgain(t *testing.T) {
 			repeats++
 		}
 	}
-	if awaitQueue(t, c, func(state QueueState) bool { return state.Cleared(before) }); repeats != 1 {
+	awaitQueue(t, c, func(state QueueState) bool { return state.Cleared(before) })
+	if repeats != 1 {
 		t.Errorf("%d jobs came again", repeats)
 	}
 }
@@ -163,7 +165,8 @@ func TestOneLeadsAtATimeAndHandsOverWhenItLeaves(t *testing.T) {
 	for i := range 3 {
 		candidates.Go(func() {
 			_ = c.Lead(t.Context(), strconv.Itoa(i), func(context.Context) {
-				if terms.Add(1); leading.Add(1) > 1 {
+				terms.Add(1)
+				if leading.Add(1) > 1 {
 					t.Error("two lead at once")
 				}
 				time.Sleep(50 * time.Millisecond)
@@ -171,7 +174,8 @@ func TestOneLeadsAtATimeAndHandsOverWhenItLeaves(t *testing.T) {
 			})
 		})
 	}
-	if candidates.Wait(); terms.Load() != 3 {
+	candidates.Wait()
+	if terms.Load() != 3 {
 		t.Errorf("%d terms", terms.Load())
 	}
 }

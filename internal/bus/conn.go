@@ -63,18 +63,22 @@ func Connect(cfg Config, log *zap.Logger) (*Conn, error) {
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost NATS", zap.Error(err)) }),
 		nats.ReconnectHandler(func(*nats.Conn) { log.Info("reached NATS") }),
 		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("cannot reach NATS", zap.Error(err)) }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS error", zap.Error(err)) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			log.Warn("NATS error", zap.Error(err))
+		}),
 	}, cfg.Options...)...)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	c := &Conn{nc: nc, replicas: cfg.Replicas, log: log, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{}}
+	c := &Conn{
+		nc: nc, replicas: cfg.Replicas, log: log, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{},
+	}
 	if c.js, err = jetstream.New(nc, jetstream.WithDefaultTimeout(callTimeout)); err == nil {
 		_, err = nc.Subscribe(c.inbox+"*", c.routeReply)
 	}
 	if err != nil {
 		nc.Close()
-		return nil, err
+		return nil, fmt.Errorf("setting up the NATS connection: %w", err)
 	}
 	return c, nil
 }
@@ -96,20 +100,21 @@ func (c *Conn) Ready() error {
 // Announce tells all who listen on a subject now. It is not repeated for those who miss it.
 func (c *Conn) Announce(subject, text string) error { return c.nc.Publish(subject, []byte(text)) }
 
-// Listen calls hear with each announcement, until the connection is closed.
-func (c *Conn) Listen(subject string, hear func(text string)) error {
+// Listen calls handle with each announcement, until the connection is closed.
+func (c *Conn) Listen(subject string, handle func(text string)) error {
 	_, err := c.nc.Subscribe(subject, func(m *nats.Msg) {
 		if !relayed(m.Header) {
-			hear(string(m.Data))
+			handle(string(m.Data))
 		}
 	})
 	return err
 }
 
-// relayed tells a stored value that JetStream sent to a reply subject. NATS checks no permissions on
-// those, so a worker could otherwise put any bytes in the cache and have them sent to any subject.
+// relayed says whether a message is a stored value that JetStream sent to a reply subject. NATS checks no
+// permissions on those, so a worker could otherwise put any bytes in the cache and have them sent to any subject.
 func relayed(header nats.Header) bool { return header.Get(jetstream.StreamHeader) != "" }
 
+// routeReply passes a reply to the exchange that waits for it, or drops it.
 func (c *Conn) routeReply(m *nats.Msg) {
 	if relayed(m.Header) {
 		return
@@ -127,7 +132,8 @@ func (c *Conn) routeReply(m *nats.Msg) {
 func heartbeat(interval time.Duration, beat func()) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	first := time.AfterFunc(interval, func() {
-		for beat(); retry.Sleep(ctx, interval) == nil; {
+		beat()
+		for retry.Sleep(ctx, interval) == nil {
 			beat()
 		}
 	})

@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -24,7 +25,7 @@ const (
 // waiting for never stands behind a crawl.
 type Queue string
 
-// The lanes.
+// The queues.
 const (
 	CrawlQueue Queue = "crawl"
 	OpenQueue  Queue = "open"
@@ -39,14 +40,16 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 		Storage: jetstream.MemoryStorage, Replicas: c.replicas, Discard: jetstream.DiscardNew,
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("creating the job stream: %w", err)
 	}
-	for _, lane := range []Queue{CrawlQueue, OpenQueue} {
-		if _, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: string(lane), FilterSubject: jobSubject + string(lane) + ".*", AckPolicy: jetstream.AckExplicitPolicy,
-			AckWait: ackWait, MaxDeliver: -1, MaxAckPending: -1, MaxWaiting: 16384, MemoryStorage: true,
-		}); err != nil {
-			return err
+	for _, queue := range []Queue{CrawlQueue, OpenQueue} {
+		_, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: string(queue), FilterSubject: jobSubject + string(queue) + ".*",
+			AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
+			MaxDeliver: -1, MaxAckPending: -1, MaxWaiting: 16384, MemoryStorage: true,
+		})
+		if err != nil {
+			return fmt.Errorf("creating the consumer %s: %w", queue, err)
 		}
 	}
 	return stream.Purge(ctx)
@@ -56,8 +59,8 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 var ErrTooLarge = nats.ErrMaxPayload
 
 // PublishJob queues a job without waiting for JetStream. QueueState shows whether any were lost.
-func (c *Conn) PublishJob(lane Queue, runID string, job []byte) error {
-	return c.nc.Publish(jobSubject+string(lane)+"."+runID, job)
+func (c *Conn) PublishJob(queue Queue, runID string, job []byte) error {
+	return c.nc.Publish(jobSubject+string(queue)+"."+runID, job)
 }
 
 // PurgeJobs drops the jobs of a run.
@@ -96,8 +99,8 @@ func (c *Conn) QueueState(ctx context.Context) (state QueueState, err error) {
 		return state, goneIfMissing(err)
 	}
 	state.First, state.Last = stream.CachedInfo().State.FirstSeq, stream.CachedInfo().State.LastSeq
-	for _, lane := range []Queue{CrawlQueue, OpenQueue} {
-		consumer, err := stream.Consumer(ctx, string(lane))
+	for _, queue := range []Queue{CrawlQueue, OpenQueue} {
+		consumer, err := stream.Consumer(ctx, string(queue))
 		if err != nil {
 			return state, goneIfMissing(err)
 		}
@@ -113,11 +116,12 @@ func goneIfMissing(err error) error {
 	return err
 }
 
-// JobHandler does a job, and says whether the frontier has its result. again marks a job that a worker had before.
-type JobHandler func(job []byte, again bool) (done bool)
+// JobHandler does a job, and says whether the frontier has its result. A redelivered job
+// is one that a worker had before.
+type JobHandler func(job []byte, redelivered bool) (done bool)
 
-// Work pulls jobs for free slots only, until ctx ends, and returns when the jobs in hand are over.
-func (c *Conn) Work(ctx context.Context, lane Queue, slots int, handle JobHandler) {
+// Work pulls jobs for free slots only, until ctx ends, and returns when the running jobs are over.
+func (c *Conn) Work(ctx context.Context, queue Queue, slots int, handle JobHandler) {
 	taken := make(chan struct{}, slots)
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
@@ -128,8 +132,9 @@ func (c *Conn) Work(ctx context.Context, lane Queue, slots int, handle JobHandle
 			<-taken
 		})
 	}
-	for patience := retry.Forever(ctx); ctx.Err() == nil; _ = retry.Sleep(ctx, patience.NextBackOff()) {
-		consumer, err := c.js.Consumer(ctx, jobStream, string(lane))
+	delays := retry.Forever(ctx)
+	for ctx.Err() == nil {
+		consumer, err := c.js.Consumer(ctx, jobStream, string(queue))
 		for err == nil {
 			select {
 			case <-ctx.Done():
@@ -138,9 +143,10 @@ func (c *Conn) Work(ctx context.Context, lane Queue, slots int, handle JobHandle
 				<-taken
 			}
 			if err = pull(ctx, consumer, slots-len(taken), start); err == nil {
-				patience.Reset()
+				delays.Reset()
 			}
 		}
+		_ = retry.Sleep(ctx, delays.NextBackOff())
 	}
 }
 
@@ -163,10 +169,12 @@ func handleWithHeartbeat(m jetstream.Msg, handle JobHandler) {
 		_ = m.Term()
 		return
 	}
-	defer heartbeat(ackWait/4, func() { _ = m.InProgress() })()
+	stop := heartbeat(ackWait/4, func() { _ = m.InProgress() })
+	defer stop()
 	meta, err := m.Metadata()
-	// A lost ack or nak only brings the job round again.
-	if handle(m.Data(), err != nil || meta.NumDelivered > 1) {
+	done := handle(m.Data(), err != nil || meta.NumDelivered > 1)
+	// If the ack or nak is lost, the job is only delivered again.
+	if done {
 		_ = m.Ack()
 	} else {
 		_ = m.Nak()

@@ -3,10 +3,12 @@ package bus
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"baleen/internal/retry"
 
+	"github.com/cenkalti/backoff/v4"
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/zap"
 )
@@ -21,69 +23,77 @@ const (
 // Lead waits for the lease and calls lead, whose context ends when the lease is lost. It returns when lead
 // has, and gives the lease up. The lease only keeps leaders from wasting each other's work: two may overlap.
 func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Context)) error {
-	var (
-		kv       jetstream.KeyValue
-		revision uint64
-		asked    time.Time
-	)
-	for patience := retry.Forever(ctx); ; {
-		var err error
-		if kv, err = c.leaseBucket(ctx); err == nil {
-			asked = time.Now()
-			if revision, err = kv.Create(context.WithoutCancel(ctx), leaseKey, []byte(holder)); err == nil {
-				break
-			}
-		}
-		if err := retry.Sleep(ctx, patience.NextBackOff()); err != nil {
-			return err
-		}
+	held, err := backoff.RetryWithData(func() (*lease, error) { return c.acquire(ctx, holder) }, retry.Forever(ctx))
+	if err != nil {
+		return err
 	}
-
 	// The lease outlives ctx, so that a leader holds it while it drains.
-	term, lose := context.WithCancel(context.WithoutCancel(ctx))
-	expiry := time.AfterFunc(leaseTTL-time.Since(asked), lose)
+	ctx = context.WithoutCancel(ctx)
+	term, endTerm := context.WithCancel(ctx)
+	expiry := time.AfterFunc(time.Until(held.expires), endTerm)
 	defer expiry.Stop()
-	renewed := make(chan struct{})
-	go func() {
-		defer close(renewed)
+	var renewals sync.WaitGroup
+	renewals.Go(func() {
 		for retry.Sleep(term, leaseTTL/6) == nil {
-			asked := time.Now()
-			if next, err := renew(context.WithoutCancel(ctx), kv, holder, revision); err == nil {
-				revision = next
-				expiry.Reset(leaseTTL - time.Since(asked))
+			if err := held.renew(ctx); err == nil {
+				expiry.Reset(time.Until(held.expires))
 			}
 		}
-	}()
+	})
 	lead(term)
-	lose()
-	<-renewed
-	_ = kv.Delete(context.WithoutCancel(ctx), leaseKey, jetstream.LastRevision(revision)) // or else it expires
+	endTerm()
+	renewals.Wait()
+	_ = held.kv.Delete(ctx, leaseKey, jetstream.LastRevision(held.revision)) // or else it expires
 	return nil
 }
 
-var errNoLease = errors.New("NATS cannot keep the lease: it needs JetStream, and enough servers up for BALEEN_NATS_REPLICAS")
+type lease struct {
+	kv       jetstream.KeyValue
+	holder   string
+	revision uint64
+	// expires counts from before the request, so that it is never later than the server's expiry.
+	expires time.Time
+}
+
+func (c *Conn) acquire(ctx context.Context, holder string) (*lease, error) {
+	kv, err := c.leaseBucket(ctx)
+	if err != nil {
+		return nil, err
+	}
+	held := &lease{kv: kv, holder: holder, expires: time.Now().Add(leaseTTL)}
+	held.revision, err = kv.Create(context.WithoutCancel(ctx), leaseKey, []byte(holder))
+	return held, err
+}
+
+var errNoLease = errors.New(
+	"NATS cannot keep the lease: it needs JetStream, and enough servers up for BALEEN_NATS_REPLICAS")
 
 func (c *Conn) leaseBucket(ctx context.Context) (jetstream.KeyValue, error) {
 	kv, err := c.bucket(ctx, jetstream.KeyValueConfig{Bucket: leaseBucket, TTL: leaseTTL})
 	refused := err != nil && ctx.Err() == nil && c.nc.IsConnected()
-	if known := c.noLease.Swap(refused); refused && !known {
+	refusedBefore := c.noLease.Swap(refused)
+	if refused && !refusedBefore {
 		c.log.Warn(errNoLease.Error(), zap.Error(err))
 	}
 	return kv, err
 }
 
-func renew(ctx context.Context, kv jetstream.KeyValue, holder string, revision uint64) (uint64, error) {
+func (l *lease) renew(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, leaseTTL/4)
 	defer cancel()
-	next, err := kv.Update(ctx, leaseKey, []byte(holder), revision)
+	expires := time.Now().Add(leaseTTL)
+	revision, err := l.kv.Update(ctx, leaseKey, []byte(l.holder), l.revision)
+	if err != nil {
+		// An earlier renewal may have gone through with its reply lost.
+		entry, getErr := l.kv.Get(ctx, leaseKey)
+		if getErr == nil && string(entry.Value()) == l.holder {
+			revision, err = l.kv.Update(ctx, leaseKey, []byte(l.holder), entry.Revision())
+		}
+	}
 	if err == nil {
-		return next, nil
+		l.revision, l.expires = revision, expires
 	}
-	// An earlier renewal may have gone through with its reply lost.
-	if entry, getErr := kv.Get(ctx, leaseKey); getErr == nil && string(entry.Value()) == holder {
-		return kv.Update(ctx, leaseKey, []byte(holder), entry.Revision())
-	}
-	return 0, err
+	return err
 }
 
 func (c *Conn) bucket(ctx context.Context, cfg jetstream.KeyValueConfig) (jetstream.KeyValue, error) {

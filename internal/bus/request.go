@@ -21,7 +21,7 @@ const (
 	stateWorking = "working"
 	stateBusy    = "busy"
 
-	// A receiver says that it is working once a heartbeatInterval, so that a slow one is not taken for a dead one.
+	// A receiver signals at each heartbeatInterval that it is working, so that a slow one is not taken for dead.
 	heartbeatInterval = time.Second
 	replyTimeout      = 4 * heartbeatInterval
 )
@@ -47,19 +47,21 @@ func (c *Conn) Try(ctx context.Context, subject string, data []byte) ([]byte, er
 	if len(data) <= limit {
 		return c.exchange(ctx, &nats.Msg{Subject: subject, Data: data})
 	}
-	grant, err := c.exchange(ctx, &nats.Msg{Subject: subject, Header: nats.Header{sizeHeader: {strconv.Itoa(len(data))}}})
+	header := nats.Header{sizeHeader: {strconv.Itoa(len(data))}}
+	partsSubject, err := c.exchange(ctx, &nats.Msg{Subject: subject, Header: header})
 	if err != nil {
 		return nil, err
 	}
 	var answer []byte
 	for part := range slices.Chunk(data, limit) {
-		if answer, err = c.exchange(ctx, &nats.Msg{Subject: string(grant), Data: part}); err != nil {
+		if answer, err = c.exchange(ctx, &nats.Msg{Subject: string(partsSubject), Data: part}); err != nil {
 			return nil, err
 		}
 	}
 	return answer, nil
 }
 
+// exchange sends one message, and waits for its answer for as long as the receiver signals that it is working.
 func (c *Conn) exchange(ctx context.Context, m *nats.Msg) ([]byte, error) {
 	replies := make(chan *nats.Msg, 4)
 	c.mu.Lock()

@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// requestOverhead is charged for each request, so that room also bounds their number.
+// requestOverhead is charged for each request, so that MaxBytes also bounds their number.
 const requestOverhead = 32 << 10
 
 // Handler answers a request. The answer must fit one message. An error tells the sender to try again.
@@ -22,7 +23,7 @@ type Service struct {
 	Subject string
 	// Shared makes each request go to only one of the receivers.
 	Shared bool
-	// MaxBytes bounds the bytes of the requests in hand. Past it, senders wait; a bigger request is taken alone.
+	// MaxBytes bounds the bytes of the requests being handled. Past it, senders wait; a bigger one is taken alone.
 	MaxBytes int64
 	Handle   Handler
 }
@@ -33,7 +34,7 @@ type server struct {
 	capacity *semaphore.Weighted
 }
 
-// Serve answers requests, each in a goroutine of its own. stop returns when those in hand are answered.
+// Serve answers requests, each in a goroutine of its own. stop returns when those being handled are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
 	s := &server{Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes)}
 	queue := ""
@@ -42,11 +43,11 @@ func (c *Conn) Serve(service Service) (stop func(), err error) {
 	}
 	sub, err := c.nc.QueueSubscribe(s.Subject, queue, s.admit)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("subscribing to %s: %w", s.Subject, err)
 	}
 	return sync.OnceFunc(func() {
 		_ = sub.Drain()
-		// Holding all the room means that nothing is in hand, and turns away what was still on its way.
+		// Taking all the capacity waits for the running handlers, and refuses requests that are still on their way.
 		_ = s.capacity.Acquire(context.Background(), s.MaxBytes)
 	}), nil
 }
@@ -62,18 +63,19 @@ func (s *server) admit(m *nats.Msg) {
 		size = len(m.Data)
 	}
 	weight := min(int64(size)+requestOverhead, s.MaxBytes)
-	if !s.capacity.TryAcquire(weight) {
+	acquired := s.capacity.TryAcquire(weight)
+	if !acquired {
 		s.sendState(m, stateBusy)
 		return
 	}
 	go func() {
 		defer s.capacity.Release(weight)
 		if inParts {
-			if m = s.receiveParts(m, size); m == nil {
-				return
-			}
+			m = s.receiveParts(m, size)
 		}
-		s.answer(m)
+		if m != nil {
+			s.answer(m)
+		}
 	}()
 }
 
@@ -94,7 +96,8 @@ func (s *server) receiveParts(opening *nats.Msg, size int) *nats.Msg {
 		if err != nil || len(data)+len(part.Data) > size {
 			return nil
 		}
-		if data = append(data, part.Data...); len(data) == size {
+		data = append(data, part.Data...)
+		if len(data) == size {
 			return &nats.Msg{Reply: part.Reply, Data: data}
 		}
 		_ = part.Respond(nil)

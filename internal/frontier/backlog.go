@@ -13,30 +13,31 @@ const (
 	maxBacklog = 64 << 20
 	// reservedBacklog is what a run may hold whatever the others do, so that one held run does not stop the rest.
 	reservedBacklog = 1 << 20
-	// backlogWait is how long a result keeps its room among the requests before its worker must send it again.
+	// backlogWait is how long a result waits here for room before its worker must send it again.
 	backlogWait = 5 * time.Second
 )
 
 // acceptResult gives a result to the state machine, once there is room for its page.
-func (l *liveRun) acceptResult(res *message.Result) error {
-	for start := time.Now(); ; {
-		var eased chan struct{}
-		l.leader.update(func(now time.Time) {
-			if len(res.Markdown) > 0 && l.backlog >= reservedBacklog && l.leader.backlog() >= maxBacklog {
-				eased = l.backlogReleased
+func (lr *liveRun) acceptResult(res *message.Result) error {
+	start := time.Now()
+	for {
+		var released chan struct{}
+		lr.leader.update(func(now time.Time) {
+			if len(res.Markdown) > 0 && lr.backlog >= reservedBacklog && lr.leader.backlog() >= maxBacklog {
+				released = lr.backlogReleased
 				return
 			}
-			l.backlog += len(res.Markdown)
-			l.leader.scheduler.Result(res, now)
+			lr.backlog += len(res.Markdown)
+			lr.leader.scheduler.Result(res, now)
 		})
-		if eased == nil {
+		if released == nil {
 			return nil
 		}
-		notify(l.commitWanted)
-		notify(l.commitNow)
+		notify(lr.commitWanted)
+		notify(lr.commitNow)
 		select {
-		case <-eased:
-		case <-l.leader.draining.Done():
+		case <-released:
+		case <-lr.leader.draining.Done():
 			return bus.ErrBusy
 		case <-time.After(backlogWait - time.Since(start)):
 			return bus.ErrBusy
@@ -44,18 +45,18 @@ func (l *liveRun) acceptResult(res *message.Result) error {
 	}
 }
 
-// backlog needs t.mu.
-func (t *leader) backlog() (bytes int) {
-	for _, l := range t.runs {
-		bytes += l.backlog
+// backlog sums the backlogs of all runs. The caller holds ld.mu.
+func (ld *leader) backlog() (bytes int) {
+	for _, lr := range ld.runs {
+		bytes += lr.backlog
 	}
 	return bytes
 }
 
-func (l *liveRun) releaseBacklog(stored int) {
-	l.leader.mu.Lock()
-	defer l.leader.mu.Unlock()
-	l.backlog -= stored
-	close(l.backlogReleased)
-	l.backlogReleased = make(chan struct{})
+func (lr *liveRun) releaseBacklog(stored int) {
+	lr.leader.mu.Lock()
+	defer lr.leader.mu.Unlock()
+	lr.backlog -= stored
+	close(lr.backlogReleased)
+	lr.backlogReleased = make(chan struct{})
 }

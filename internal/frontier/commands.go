@@ -3,6 +3,7 @@ package frontier
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -17,166 +18,173 @@ import (
 
 var (
 	errTooManyRuns = errors.New("too many runs at once")
-	// errRetry makes the sender repeat its order, to this leader or the next.
+	// errRetry makes the sender repeat its command, to this leader or the next.
 	errRetry = errors.New("ask again")
 )
 
-func (t *leader) handleCommand(data []byte) ([]byte, error) {
-	var order message.Command
-	if err := json.Unmarshal(data, &order); err != nil {
-		return nil, err
+func (ld *leader) handleCommand(data []byte) ([]byte, error) {
+	var command message.Command
+	if err := json.Unmarshal(data, &command); err != nil {
+		return nil, fmt.Errorf("decoding a command: %w", err)
 	}
-	var answer message.Reply
-	switch err := t.execute(&order, &answer); {
+	reply, err := ld.execute(&command)
+	switch {
 	case err == nil:
-	case errors.Is(err, errRetry), t.draining.Err() != nil:
+	case errors.Is(err, errRetry), ld.draining.Err() != nil:
 		return nil, err
 	case errors.Is(err, runstore.ErrNotFound):
-		answer.Error = message.NotLive
+		reply.Error = message.NotLive
 	case errors.Is(err, objstore.ErrLocked):
-		answer.Error = message.Locked
+		reply.Error = message.Locked
 	case errors.Is(err, errNeedsLogin):
-		answer.Error = message.NeedsLogin
+		reply.Error = message.NeedsLogin
 	case errors.Is(err, errTooManyRuns):
-		answer.Error = message.TooManyRuns
+		reply.Error = message.TooManyRuns
 	case errors.Is(err, objstore.ErrQuota):
-		answer.Error = message.BucketQuota
+		reply.Error = message.BucketQuota
 	default:
-		t.log.Error("the store failed", zap.String("run_id", order.ID), zap.Error(err))
-		answer.Error = message.StoreFailed
+		ld.log.Error("the store failed", zap.String("run_id", command.ID), zap.Error(err))
+		reply.Error = message.StoreFailed
 	}
-	return json.Marshal(answer)
+	return json.Marshal(reply)
 }
 
-func (t *leader) execute(order *message.Command, answer *message.Reply) (err error) {
-	if t.draining.Err() != nil {
-		return errRetry
+func (ld *leader) execute(command *message.Command) (reply message.Reply, err error) {
+	if ld.draining.Err() != nil {
+		return reply, errRetry
 	}
-	switch order.Op {
+	switch command.Op {
 	case message.Submit:
-		_, err = t.loadRun(order.Ref, func() (*liveRun, error) { return t.submit(order) })
+		_, err = ld.loadRun(command.Ref, func() (*liveRun, error) { return ld.submit(command) })
 	case message.Resume:
-		_, err = t.loadRun(order.Ref, func() (*liveRun, error) { return t.takeOver(order.Ref, order.Login, false) })
+		err = ld.resume(command.Ref, command.Login)
 	case message.Cancel:
-		err = t.cancel(order.Ref)
+		err = ld.cancel(command.Ref)
 	case message.Status:
-		err = t.status(order.Ref, order.Wait, answer)
+		reply.Info, err = ld.status(command.Ref, command.Wait)
 	case message.Open:
-		err = t.open(order, answer)
+		reply, err = ld.open(command)
 	default:
-		err = errRetry // a newer replica's verb waits for a newer leader
+		err = errRetry // an operation from a newer replica waits for a newer leader
 	}
-	return err
+	return reply, err
 }
 
-func (t *leader) submit(order *message.Command) (*liveRun, error) {
-	t.mu.Lock()
-	crawls := t.starting[order.Tenant]
-	for _, l := range t.runs {
-		if l.ref.Tenant == order.Tenant && l.kind == run.KindCrawl && !l.state.Stopped() {
+func (ld *leader) submit(command *message.Command) (*liveRun, error) {
+	ld.mu.Lock()
+	crawls := ld.starting[command.Tenant]
+	for _, lr := range ld.runs {
+		if lr.isActive(command.Tenant, run.KindCrawl) {
 			crawls++
 		}
 	}
-	t.starting[order.Tenant]++
-	t.mu.Unlock()
-	defer t.update(func(time.Time) {
-		if t.starting[order.Tenant]--; t.starting[order.Tenant] == 0 {
-			delete(t.starting, order.Tenant)
+	ld.starting[command.Tenant]++
+	ld.mu.Unlock()
+	defer ld.update(func(time.Time) {
+		ld.starting[command.Tenant]--
+		if ld.starting[command.Tenant] == 0 {
+			delete(ld.starting, command.Tenant)
 		}
 	})
-	if crawls >= t.cfg.MaxRuns {
+	if crawls >= ld.cfg.MaxRuns {
 		return nil, errTooManyRuns
 	}
-	return t.create(order, run.KindCrawl)
+	return ld.create(command, run.KindCrawl)
 }
 
-func (t *leader) cancel(ref run.Ref) error {
-	l, err := t.loadRun(ref, func() (*liveRun, error) { return t.takeOver(ref, nil, true) })
+func (ld *leader) resume(ref run.Ref, login []byte) error {
+	_, err := ld.loadRun(ref, func() (*liveRun, error) { return ld.takeOver(ref, login, false) })
+	return err
+}
+
+func (ld *leader) cancel(ref run.Ref) error {
+	lr, err := ld.loadRun(ref, func() (*liveRun, error) { return ld.takeOver(ref, nil, true) })
 	if err == nil {
-		t.update(l.state.Cancel)
+		ld.update(lr.state.Cancel)
 	}
 	return err
 }
 
-// status answers when the run has left this term, or after wait.
-func (t *leader) status(ref run.Ref, wait time.Duration, answer *message.Reply) error {
-	l := t.findLive(ref)
-	if l == nil {
-		return runstore.ErrNotFound
+// status returns a live run's state after wait. If the run leaves this leader first, it is not found.
+func (ld *leader) status(ref run.Ref, wait time.Duration) (*run.Info, error) {
+	lr := ld.findLive(ref)
+	if lr == nil {
+		return nil, runstore.ErrNotFound
 	}
 	select {
-	case <-l.done:
-		return runstore.ErrNotFound
-	case <-t.draining.Done():
+	case <-lr.done:
+		return nil, runstore.ErrNotFound
+	case <-ld.draining.Done():
 	case <-time.After(wait):
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	info := l.info.Clone()
-	// A run has ended only once its manifest is stored, and by then it has left this term.
-	info.Status, info.Limit, info.EndedAt, info.ExpiresAt = run.Running, "", time.Time{}, time.Time{}
+	ld.mu.Lock()
+	defer ld.mu.Unlock()
+	info := lr.info.Clone()
+	// A run has ended only once its manifest is stored, and by then it has left this leader.
+	info.Status, info.Limit = run.Running, ""
+	info.EndedAt, info.ExpiresAt = time.Time{}, time.Time{}
 	info.Request, info.Sources = run.Request{}, nil
-	answer.Info = &info
-	return nil
+	return &info, nil
 }
 
-// open fetches one page in the tenant's run of the day, and answers when its record is stored.
-func (t *leader) open(order *message.Command, answer *message.Reply) error {
-	timeUp := time.After(order.Wait)
-	l, err := t.dailyRun(order.Tenant)
+// open fetches one page in the tenant's daily run, and returns once its record is stored.
+func (ld *leader) open(command *message.Command) (message.Reply, error) {
+	timeUp := time.After(command.Wait)
+	lr, err := ld.dailyRun(command.Tenant)
 	if err != nil {
-		return err
+		return message.Reply{}, err
 	}
-	page := schedule.Page{ID: run.PageID(rand.Uint64()), Options: order.Request.PageOptions, Login: order.Login}
-	if len(order.Request.URLs) == 1 {
-		page.URL = order.Request.URLs[0]
+	page := schedule.Page{ID: run.PageID(rand.Uint64()), Options: command.Request.PageOptions, Login: command.Login}
+	if len(command.Request.URLs) == 1 {
+		page.URL = command.Request.URLs[0]
 	}
 	stored := make(chan run.Record, 1)
-	t.update(func(now time.Time) {
-		l.callers[page.ID] = stored
+	ld.update(func(now time.Time) {
+		lr.callers[page.ID] = stored
 		switch {
-		case l.state.Stopped():
+		case lr.state.Stopped():
 			err = errRetry
-		case l.info.Held != "":
+		case lr.info.Held != "":
 			err = errors.New(heldMessage)
 		default:
-			err = l.state.Open(page, now)
+			err = lr.state.Open(page, now)
 		}
 	})
-	defer t.update(func(time.Time) { delete(l.callers, page.ID) })
+	defer ld.update(func(time.Time) { delete(lr.callers, page.ID) })
 	for err == nil {
 		select {
-		case answer.Record = <-stored:
-			answer.Run = l.ref.ID
-			return nil
+		case record := <-stored:
+			return message.Reply{Run: lr.ref.ID, Record: record}, nil
 		case <-timeUp:
-			t.update(func(time.Time) { l.state.Abandon(page.ID) })
-		case <-l.done:
+			ld.update(func(time.Time) { lr.state.Abandon(page.ID) })
+		case <-lr.done:
 			if len(stored) == 0 {
 				err = errRetry
 			}
 		}
 	}
-	return err
+	return message.Reply{}, err
 }
 
-func (t *leader) dailyRun(tenant string) (*liveRun, error) {
-	// The day's run may be among those that a new leader is still taking up.
+// dailyRun returns the run that collects a tenant's single pages today, and creates it if need be.
+func (ld *leader) dailyRun(tenant string) (*liveRun, error) {
+	// The run may be among those that a new leader is still adopting.
 	select {
-	case <-t.adopted:
+	case <-ld.adopted:
 	case <-time.After(2 * time.Second):
 	}
-	return t.loadOnce("open/"+tenant, func() *liveRun {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		for _, l := range t.runs {
-			if l.ref.Tenant == tenant && l.kind == run.KindOpen && !l.state.Stopped() && time.Now().Before(deadline(&l.info)) {
-				return l
+	find := func() *liveRun {
+		ld.mu.Lock()
+		defer ld.mu.Unlock()
+		for _, lr := range ld.runs {
+			if lr.isActive(tenant, run.KindOpen) && time.Now().Before(deadline(&lr.info)) {
+				return lr
 			}
 		}
 		return nil
-	}, func() (*liveRun, error) {
-		order := &message.Command{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}}
-		return t.loadRun(order.Ref, func() (*liveRun, error) { return t.create(order, run.KindOpen) })
+	}
+	return ld.loadOnce("open/"+tenant, find, func() (*liveRun, error) {
+		command := &message.Command{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}}
+		return ld.loadRun(command.Ref, func() (*liveRun, error) { return ld.create(command, run.KindOpen) })
 	})
 }

@@ -13,36 +13,39 @@ import (
 const expiryInterval = time.Minute
 
 // watchLifetimes has a goroutine of its own, as reading or removing thousands of runs takes minutes.
-func (t *leader) watchLifetimes() {
-	for times := t.expire(nil, time.Now()); retry.Sleep(t.draining, expiryInterval) == nil; {
-		times = t.expire(times, time.Now())
+func (ld *leader) watchLifetimes() {
+	times := ld.expire(nil, time.Now())
+	for retry.Sleep(ld.draining, expiryInterval) == nil {
+		times = ld.expire(times, time.Now())
 	}
 }
 
-// expire removes the runs whose time is up. It takes and returns the times that it knows, so that it reads each run once.
-func (t *leader) expire(known map[run.Ref]time.Time, now time.Time) map[run.Ref]time.Time {
-	for _, ref := range t.flagged(runstore.Deleting) {
-		t.remove(ref)
+// expire removes the runs whose lifetime is over. It returns the expiry times that it has read, to be passed to
+// the next call, so that each run is read once.
+func (ld *leader) expire(known map[run.Ref]time.Time, now time.Time) map[run.Ref]time.Time {
+	for _, ref := range ld.flagged(runstore.Deleting) {
+		ld.remove(ref)
 	}
 	times := map[run.Ref]time.Time{}
-	for _, ref := range t.flagged(runstore.Expiring) {
+	for _, ref := range ld.flagged(runstore.Expiring) {
 		at := known[ref]
 		if at.IsZero() {
 			// A run that is not found stays: a proxy may answer 404 for a store that is down.
-			info, _ := t.store.Info(t.draining, ref)
+			info, _ := ld.store.Info(ld.draining, ref)
 			at = info.ExpiresAt
 		}
-		if times[ref] = at; !at.IsZero() && now.After(at) && t.findLive(ref) == nil {
-			t.remove(ref)
+		times[ref] = at
+		if !at.IsZero() && now.After(at) && ld.findLive(ref) == nil {
+			ld.remove(ref)
 		}
 	}
 	return times
 }
 
-func (t *leader) remove(ref run.Ref) {
-	if err := t.store.Delete(t.draining, ref); err != nil {
-		t.log.Warn("cannot remove a run", zap.String("run_id", ref.ID), zap.Error(err))
+func (ld *leader) remove(ref run.Ref) {
+	if err := ld.store.Delete(ld.draining, ref); err != nil {
+		ld.log.Warn("cannot remove a run", zap.String("run_id", ref.ID), zap.Error(err))
 		return
 	}
-	t.log.Info("run removed", zap.String("run_id", ref.ID), zap.String("tenant", ref.Tenant))
+	ld.log.Info("run removed", zap.String("run_id", ref.ID), zap.String("tenant", ref.Tenant))
 }

@@ -15,47 +15,48 @@ import (
 	"baleen/pkg/verdict"
 )
 
-func TestARepeatedOrderOrResultChangesNothing(t *testing.T) {
-	w := newFixture(t)
-	leader, order := w.leader(), crawlOf("site", 2)
-	ref := w.submit(leader, order)
-	w.submit(leader, order)
+func TestARepeatedCommandOrResultChangesNothing(t *testing.T) {
+	f := newFixture(t)
+	leader, command := f.leader(), crawlOf("site", 2)
+	ref := f.submit(leader, command)
+	f.submit(leader, command)
 	for _, job := range jobsOut(leader, ref) {
 		if err := errors.Join(deliver(leader, accepted(job, "first")), deliver(leader, accepted(job, "second"))); err != nil {
 			t.Fatal(err)
 		}
 	}
-	w.expectSound(leader, ref, 2)
-	w.submit(leader, order)
-	w.expectSound(leader, ref, 2)
+	f.expectSound(leader, ref, 2)
+	f.submit(leader, command)
+	f.expectSound(leader, ref, 2)
 }
 
 func TestANewLeaderFetchesOnlyWhatHasNoRecord(t *testing.T) {
-	w := newFixture(t)
-	old := w.leader()
-	ref := w.submit(old, crawlOf("site", 3))
-	w.deliverUntilTaken(old, accepted(jobsOut(old, ref)["https://site0.example/"], "old"))
-	w.awaitStored(old, ref, 3, 1)
+	f := newFixture(t)
+	old := f.leader()
+	ref := f.submit(old, crawlOf("site", 3))
+	f.deliverUntilTaken(old, accepted(jobsOut(old, ref)["https://site0.example/"], "old"))
+	f.awaitStored(old, ref, 3, 1)
 
-	current := w.leader()
+	current := f.leader()
 	if jobs := jobsOut(current, ref); len(jobs) != 2 || jobs["https://site0.example/"] != nil {
 		t.Fatalf("the new leader issued %v", jobs)
 	}
 	// The old one does not know yet, and stores pages that it cannot record.
-	w.acceptAll(old, ref, "old")
-	w.awaitLeft(old, ref)
-	w.acceptAll(current, ref, "current")
-	w.expectSound(current, ref, 3)
+	f.acceptAll(old, ref, "old")
+	f.awaitLeft(old, ref)
+	f.acceptAll(current, ref, "current")
+	f.expectSound(current, ref, 3)
 }
 
 func TestAStalePageThatLandsWhileTheRunIsBeingFinishedIsRemoved(t *testing.T) {
-	w := newFixture(t)
-	old := w.leader()
-	ref := w.submit(old, crawlOf("site", 1))
-	w.awaitStored(old, ref, 1, 0)
-	current, swept, landed := w.leader(), make(chan struct{}), make(chan struct{})
+	f := newFixture(t)
+	old := f.leader()
+	ref := f.submit(old, crawlOf("site", 1))
+	f.awaitStored(old, ref, 1, 0)
+	current := f.leader()
+	swept, landed := make(chan struct{}), make(chan struct{})
 	arrive := sync.OnceFunc(func() { close(swept) })
-	w.objects.setHook(func(call, _, key string) error {
+	f.objects.setHook(func(call, _, key string) error {
 		if call == "put" && key == run.ManifestKey {
 			arrive()
 			<-landed
@@ -64,39 +65,39 @@ func TestAStalePageThatLandsWhileTheRunIsBeingFinishedIsRemoved(t *testing.T) {
 	})
 	send(current, &message.Command{Op: message.Cancel, Ref: ref})
 	<-swept
-	w.acceptAll(old, ref, "stale")
-	w.awaitLeft(old, ref)
+	f.acceptAll(old, ref, "stale")
+	f.awaitLeft(old, ref)
 	close(landed)
-	w.awaitLeft(current, ref)
+	f.awaitLeft(current, ref)
 
 	current.adoptUnfinished(new(sync.Map))
-	w.expectSound(current, ref, 0)
-	for _, mark := range []runstore.Flag{runstore.NeedsRefinish, runstore.Unfinished} {
-		if refs := must(w.runs.Flagged(t.Context(), mark, "")); len(refs) > 0 {
-			t.Errorf("the run is still marked %s", mark)
+	f.expectSound(current, ref, 0)
+	for _, flag := range []runstore.Flag{runstore.NeedsRefinish, runstore.Unfinished} {
+		if refs := must(f.runs.Flagged(t.Context(), flag, "")); len(refs) > 0 {
+			t.Errorf("the run is still flagged %s", flag)
 		}
 	}
 }
 
 func TestAFullStoreHoldsTheRunAndLosesNothing(t *testing.T) {
-	w := newFixture(t)
-	leader := w.leader()
-	ref := w.submit(leader, crawlOf("site", 3))
-	w.refuseWrites(ref)
-	w.acceptAll(leader, ref, "text")
-	w.awaitHeld(leader, ref)
-	w.objects.clearHook()
-	if info := w.expectSound(leader, ref, 3); info.Held != "" {
+	f := newFixture(t)
+	leader := f.leader()
+	ref := f.submit(leader, crawlOf("site", 3))
+	f.refuseWrites(ref)
+	f.acceptAll(leader, ref, "text")
+	f.awaitHeld(leader, ref)
+	f.objects.clearHook()
+	if info := f.expectSound(leader, ref, 3); info.Held != "" {
 		t.Errorf("the ended run is held: %s", info.Held)
 	}
 }
 
 func TestPagesPastTheBacklogWaitInTheWorkersAndOtherRunsGoOn(t *testing.T) {
 	const hosts, fit = 10, 8
-	w := newFixture(t)
-	leader, large := w.leader(), strings.Repeat("x", maxBacklog/fit)
-	held, other := w.submit(leader, crawlOf("held", hosts)), w.submit(leader, crawlOf("other", 2))
-	w.refuseWrites(held)
+	f := newFixture(t)
+	leader, large := f.leader(), strings.Repeat("x", maxBacklog/fit)
+	held, other := f.submit(leader, crawlOf("held", hosts)), f.submit(leader, crawlOf("other", 2))
+	f.refuseWrites(held)
 	var (
 		workers sync.WaitGroup
 		refused = make(chan *message.Result, hosts)
@@ -109,37 +110,38 @@ func TestPagesPastTheBacklogWaitInTheWorkersAndOtherRunsGoOn(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	if close(refused); len(refused) != hosts-fit {
+	close(refused)
+	if len(refused) != hosts-fit {
 		t.Fatalf("%d pages were left with their workers, want %d", len(refused), hosts-fit)
 	}
-	w.acceptAll(leader, other, large[:2*reservedBacklog])
-	w.expectSound(leader, other, 2)
+	f.acceptAll(leader, other, large[:2*reservedBacklog])
+	f.expectSound(leader, other, 2)
 
-	w.objects.clearHook()
+	f.objects.clearHook()
 	for res := range refused {
-		w.deliverUntilTaken(leader, res)
+		f.deliverUntilTaken(leader, res)
 	}
-	w.expectSound(leader, held, hosts)
+	f.expectSound(leader, held, hosts)
 }
 
 func TestAJournalThatHasLostAnEntryIsLeftAsItIs(t *testing.T) {
 	for _, lost := range []string{"journal/0000000000.json", "journal/0000000001.json"} {
 		t.Run(lost, func(t *testing.T) {
-			w := newFixture(t)
-			old, order := w.leader(), crawlOf("site", 2)
-			order.ID = "20200101-000000-00000000" // far too old for a submission that is still under way
-			ref := w.submit(old, order)
-			w.awaitStored(old, ref, 2, 0)
-			w.deliverUntilTaken(old, accepted(jobsOut(old, ref)["https://site0.example/"], "text"))
+			f := newFixture(t)
+			old, command := f.leader(), crawlOf("site", 2)
+			command.ID = "20200101-000000-00000000" // far too old for a submission that is still under way
+			ref := f.submit(old, command)
+			f.awaitStored(old, ref, 2, 0)
+			f.deliverUntilTaken(old, accepted(jobsOut(old, ref)["https://site0.example/"], "text"))
 			old.drain()
-			w.awaitLeft(old, ref)
-			if err := w.bucket(ref).Delete(t.Context(), lost); err != nil {
+			f.awaitLeft(old, ref)
+			if err := f.bucket(ref).Delete(t.Context(), lost); err != nil {
 				t.Fatal(err)
 			}
-			if w.leader().findLive(ref) != nil {
+			if f.leader().findLive(ref) != nil {
 				t.Error("the run was taken up")
 			}
-			if info := must(w.runs.Info(t.Context(), ref)); info.Counts.Accepted != 1 {
+			if info := must(f.runs.Info(t.Context(), ref)); info.Counts.Accepted != 1 {
 				t.Errorf("%+v", info.Counts)
 			}
 		})
@@ -147,47 +149,43 @@ func TestAJournalThatHasLostAnEntryIsLeftAsItIs(t *testing.T) {
 }
 
 func TestAnEntryThatTheStoreFailsToFindCutsNoManifestShort(t *testing.T) {
-	w := newFixture(t)
-	ref := w.submit(w.leader(), crawlOf("site", 2))
-	leader := w.leader()
-	w.objects.setHook(func(call, _, key string) error {
+	f := newFixture(t)
+	ref := f.submit(f.leader(), crawlOf("site", 2))
+	leader := f.leader()
+	f.objects.setHook(func(call, _, key string) error {
 		if call == "get" && key == "journal/0000000001.json" {
 			return objstore.ErrNotFound
 		}
 		return nil
 	})
-	w.acceptAll(leader, ref, "text")
-	w.awaitLeft(leader, ref)
-	if must(w.runs.Info(t.Context(), ref)).Status != run.Running {
+	f.acceptAll(leader, ref, "text")
+	f.awaitLeft(leader, ref)
+	if must(f.runs.Info(t.Context(), ref)).Status != run.Running {
 		t.Fatal("the run has ended without its records")
 	}
-	w.objects.clearHook()
+	f.objects.clearHook()
 	leader.adoptUnfinished(new(sync.Map))
-	w.expectSound(leader, ref, 2)
+	f.expectSound(leader, ref, 2)
 }
 
 func TestAnUnsoundResultStoresNoPageAndAddsNoLink(t *testing.T) {
-	w := newFixture(t)
-	spoilers := map[string]func(*message.Result){
+	f := newFixture(t)
+	corruptions := map[string]func(*message.Result){
 		"https://site0.example/": func(r *message.Result) { r.Record.Decision = verdict.Block },
 		"https://site1.example/": func(r *message.Result) { r.Record.PolicyVersion = "another" },
 		"https://site2.example/": func(r *message.Result) { r.Markdown = []byte("not what was hashed") },
 		"https://site3.example/": func(r *message.Result) { r.Record.Title = "two\nlines" },
 	}
-	leader := w.leader()
-	ref := w.submit(leader, crawlOf("site", len(spoilers)))
+	leader := f.leader()
+	ref := f.submit(leader, crawlOf("site", len(corruptions)))
 	for url, job := range jobsOut(leader, ref) {
 		res := accepted(job, "text")
 		res.Links = []string{url + "next"}
-		spoilers[url](res)
-		w.deliverUntilTaken(leader, res)
+		corruptions[url](res)
+		f.deliverUntilTaken(leader, res)
 	}
-	if c := w.expectSound(
-		leader,
-		ref,
-		0,
-	).Counts; c.Admitted != len(spoilers) ||
-		c.Reasons[reason.PolicyViolation] != len(spoilers) {
+	c := f.expectSound(leader, ref, 0).Counts
+	if c.Admitted != len(corruptions) || c.Reasons[reason.PolicyViolation] != len(corruptions) {
 		t.Errorf("%+v", c)
 	}
 }

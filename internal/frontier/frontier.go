@@ -32,7 +32,7 @@ type Config struct {
 	// Lifetime is that of runs which ask for none. 0 keeps them.
 	Lifetime time.Duration
 	// Service makes the frontier take up every unfinished run, and remove expired ones. Without it, as in
-	// a local command, the frontier keeps to the runs that it is given.
+	// a local command, the frontier drives only the runs that are submitted or resumed through it.
 	Service bool
 	// OnEnd is called for each run that has ended, until it succeeds; after a fault it may be called again.
 	OnEnd func(context.Context, *run.Info) error
@@ -50,20 +50,22 @@ type Frontier struct {
 }
 
 // New returns a frontier that is not yet running.
-func New(cfg Config, conn *bus.Conn, store *runstore.Store, log *zap.Logger, registry prometheus.Registerer) *Frontier {
+func New(
+	cfg Config, conn *bus.Conn, store *runstore.Store, log *zap.Logger, registry prometheus.Registerer,
+) *Frontier {
 	return &Frontier{cfg: cfg, conn: conn, store: store, log: log, metrics: newMetrics(registry)}
 }
 
 // Run leads whenever it can have the lease. When ctx ends it stores what it holds, and returns.
 func (f *Frontier) Run(ctx context.Context) {
 	for ctx.Err() == nil {
-		name := rand.Text()[:12]
-		_ = f.conn.Lead(ctx, name, func(lease context.Context) { // fails only when ctx ends
-			f.log.Info("leading", zap.String("term", name))
+		term := rand.Text()[:12]
+		_ = f.conn.Lead(ctx, term, func(lease context.Context) { // fails only when ctx ends
+			f.log.Info("leading", zap.String("term", term))
 			f.metrics.leading.Set(1)
-			newLeader(lease, f, name).lead(ctx)
+			newLeader(lease, f, term).lead(ctx)
 			f.metrics.resetLeaderGauges()
-			f.log.Info("no longer leading", zap.String("term", name))
+			f.log.Info("no longer leading", zap.String("term", term))
 		})
 	}
 }

@@ -27,7 +27,7 @@ import (
 	"baleen/pkg/verdict"
 )
 
-// These tests play the workers and the patrols, so that they choose the order of events.
+// These tests play the workers and the watchers, so that they choose the order of events.
 
 var errFull = errors.New("no space left on device")
 
@@ -107,31 +107,30 @@ func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	server := must(embedded.Start())
 	t.Cleanup(server.Close)
-	w := &fixture{T: t, objects: &store{Store: must(objstore.OpenDir(t.TempDir()))}}
-	w.objects.clearHook()
-	w.runs = runstore.New(w.objects)
-	w.conn = must(
+	f := &fixture{T: t, objects: &store{Store: must(objstore.OpenDir(t.TempDir()))}}
+	f.objects.clearHook()
+	f.runs = runstore.New(f.objects)
+	f.conn = must(
 		bus.Connect(bus.Config{Service: "test", Replicas: 1, Options: []nats.Option{server.Option()}}, zap.NewNop()),
 	)
-	t.Cleanup(w.conn.Close)
-	if err := w.conn.ResetJobs(t.Context()); err != nil {
+	t.Cleanup(f.conn.Close)
+	if err := f.conn.ResetJobs(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	return w
+	return f
 }
 
-// leader returns a new term that has taken up the unfinished runs. Earlier terms go on until they find out.
-func (w *fixture) leader() *leader {
-	cfg := Config{Pacing: schedule.Config{HostConcurrency: 4}, Policy: verdict.DefaultPolicy(), MaxRuns: 2, Service: true}
-	w.terms++
-	t := newLeader(
-		w.Context(),
-		New(cfg, w.conn, w.runs, zap.NewNop(), prometheus.NewRegistry()),
-		fmt.Sprint("term", w.terms),
-	)
-	w.Cleanup(t.committers.Wait)
-	t.adoptUnfinished(new(sync.Map))
-	return t
+// leader returns a new leader that has adopted the unfinished runs. Earlier ones go on until they are fenced out.
+func (f *fixture) leader() *leader {
+	cfg := Config{
+		Pacing: schedule.Config{HostConcurrency: 4}, Policy: verdict.DefaultPolicy(), MaxRuns: 2, Service: true,
+	}
+	frontier := New(cfg, f.conn, f.runs, zap.NewNop(), prometheus.NewRegistry())
+	f.terms++
+	ld := newLeader(f.Context(), frontier, fmt.Sprint("term", f.terms))
+	f.Cleanup(ld.committers.Wait)
+	ld.adoptUnfinished(new(sync.Map))
+	return ld
 }
 
 // crawlOf returns a submission with a seed on each of so many hosts, so that all its jobs are out at once.
@@ -143,27 +142,27 @@ func crawlOf(name string, hosts int) *message.Command {
 	return &message.Command{Op: message.Submit, Ref: run.Ref{Tenant: "a", ID: run.NewID(time.Now())}, Request: request}
 }
 
-func send(t *leader, order *message.Command) (answer message.Reply) {
-	if err := json.Unmarshal(must(t.handleCommand(must(json.Marshal(order)))), &answer); err != nil {
+func send(ld *leader, command *message.Command) (answer message.Reply) {
+	if err := json.Unmarshal(must(ld.handleCommand(must(json.Marshal(command)))), &answer); err != nil {
 		panic(err)
 	}
 	return answer
 }
 
-func (w *fixture) submit(t *leader, order *message.Command) run.Ref {
-	w.Helper()
-	if problem := send(t, order).Error; problem != "" {
-		w.Fatal(problem)
+func (f *fixture) submit(ld *leader, command *message.Command) run.Ref {
+	f.Helper()
+	if code := send(ld, command).Error; code != "" {
+		f.Fatal(code)
 	}
-	return order.Ref
+	return command.Ref
 }
 
 // jobsOut returns a run's jobs by URL.
-func jobsOut(t *leader, ref run.Ref) map[string]*message.Job {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func jobsOut(ld *leader, ref run.Ref) map[string]*message.Job {
+	ld.mu.Lock()
+	defer ld.mu.Unlock()
 	jobs := map[string]*message.Job{}
-	for _, job := range t.scheduler.Out(time.Now().Add(time.Hour)) {
+	for _, job := range ld.scheduler.Out(time.Now().Add(time.Hour)) {
 		if job.Run == ref.ID {
 			jobs[job.URL] = job
 		}
@@ -179,50 +178,51 @@ func accepted(job *message.Job, text string) *message.Result {
 	}}
 }
 
-func deliver(t *leader, res *message.Result) error {
-	_, err := t.handleResult(must(res.Encode()))
+func deliver(ld *leader, res *message.Result) error {
+	_, err := ld.handleResult(must(res.Encode()))
 	return err
 }
 
 // acceptAll answers the jobs that are out.
-func (w *fixture) acceptAll(t *leader, ref run.Ref, text string) {
-	w.Helper()
-	for _, job := range jobsOut(t, ref) {
-		w.deliverUntilTaken(t, accepted(job, text))
+func (f *fixture) acceptAll(ld *leader, ref run.Ref, text string) {
+	f.Helper()
+	for _, job := range jobsOut(ld, ref) {
+		f.deliverUntilTaken(ld, accepted(job, text))
 	}
 }
 
 // deliverUntilTaken sends a result until it is confirmed, as a worker does.
-func (w *fixture) deliverUntilTaken(t *leader, res *message.Result) {
-	proc.Await(w, "the result to be taken", func() bool { return deliver(t, res) == nil })
+func (f *fixture) deliverUntilTaken(ld *leader, res *message.Result) {
+	proc.Await(f, "the result to be taken", func() bool { return deliver(ld, res) == nil })
 }
 
 // awaitStored waits for a run's journal to hold so many admissions and accepted pages.
-func (w *fixture) awaitStored(t *leader, ref run.Ref, admitted, pages int) {
-	proc.Await(w, "a commit", func() bool {
-		counts := send(t, &message.Command{Op: message.Status, Ref: ref}).Info.Counts
+func (f *fixture) awaitStored(ld *leader, ref run.Ref, admitted, pages int) {
+	proc.Await(f, "a commit", func() bool {
+		counts := send(ld, &message.Command{Op: message.Status, Ref: ref}).Info.Counts
 		return counts.Admitted == admitted && counts.Accepted == pages
 	})
 }
 
-func (w *fixture) awaitLeft(t *leader, ref run.Ref) {
-	proc.Await(w, "the run to leave "+t.term, func() bool { return t.findLive(ref) == nil })
+func (f *fixture) awaitLeft(ld *leader, ref run.Ref) {
+	proc.Await(f, "the run to leave "+ld.term, func() bool { return ld.findLive(ref) == nil })
 }
 
-// expectSound waits for a run to leave a term, and checks that it has ended whole.
-func (w *fixture) expectSound(t *leader, ref run.Ref, pages int) run.Info {
-	w.Helper()
-	w.awaitLeft(t, ref)
-	info := must(w.runs.Info(w.Context(), ref))
-	if v := must(w.runs.Verify(w.Context(), &info)); !info.Ended() || info.Counts.Accepted != pages || len(v.Faults) > 0 {
-		w.Fatalf("%s with %d accepted, want %d; %+v", info.Status, info.Counts.Accepted, pages, v)
+// expectSound waits for a run to leave a leader, and checks that it has ended whole.
+func (f *fixture) expectSound(ld *leader, ref run.Ref, pages int) run.Info {
+	f.Helper()
+	f.awaitLeft(ld, ref)
+	info := must(f.runs.Info(f.Context(), ref))
+	v := must(f.runs.Verify(f.Context(), &info))
+	if !info.Ended() || info.Counts.Accepted != pages || len(v.Faults) > 0 {
+		f.Fatalf("%s with %d accepted, want %d; %+v", info.Status, info.Counts.Accepted, pages, v)
 	}
 	return info
 }
 
 // refuseWrites has the store refuse all writes to a run.
-func (w *fixture) refuseWrites(ref run.Ref) {
-	w.objects.setHook(func(call, runID, _ string) error {
+func (f *fixture) refuseWrites(ref run.Ref) {
+	f.objects.setHook(func(call, runID, _ string) error {
 		if runID == ref.ID && call != "get" {
 			return errFull
 		}
@@ -230,26 +230,24 @@ func (w *fixture) refuseWrites(ref run.Ref) {
 	})
 }
 
-func (w *fixture) awaitHeld(t *leader, ref run.Ref) {
-	proc.Await(
-		w,
-		"the run to be held",
-		func() bool { return send(t, &message.Command{Op: message.Status, Ref: ref}).Info.Held != "" },
-	)
+func (f *fixture) awaitHeld(ld *leader, ref run.Ref) {
+	proc.Await(f, "the run to be held", func() bool {
+		return send(ld, &message.Command{Op: message.Status, Ref: ref}).Info.Held != ""
+	})
 }
 
-func (w *fixture) bucket(ref run.Ref) objstore.Bucket {
-	return w.objects.Store.Bucket(objstore.Name{Tenant: ref.Tenant, Run: ref.ID})
+func (f *fixture) bucket(ref run.Ref) objstore.Bucket {
+	return f.objects.Store.Bucket(objstore.Name{Tenant: ref.Tenant, Run: ref.ID})
 }
 
-func (w *fixture) expectGone(ref run.Ref) {
-	w.Helper()
-	if _, err := w.bucket(ref).Lock(); !errors.Is(err, objstore.ErrNotFound) {
-		w.Errorf("the run's folder is still there: %v", err)
+func (f *fixture) expectGone(ref run.Ref) {
+	f.Helper()
+	if _, err := f.bucket(ref).Lock(); !errors.Is(err, objstore.ErrNotFound) {
+		f.Errorf("the run's folder is still there: %v", err)
 	}
-	for key := range w.runs.System().List(w.Context(), "", "") {
+	for key := range f.runs.System().List(f.Context(), "", "") {
 		if strings.Contains(key, ref.ID) {
-			w.Errorf("%s is still there", key)
+			f.Errorf("%s is still there", key)
 		}
 	}
 }

@@ -25,16 +25,17 @@ const (
 	drainTimeout = 15 * time.Second
 )
 
-// leader is one spell of leading. Nothing in it outlives the lease: the next term rebuilds all from the store.
+// leader is a frontier during one term: one unbroken hold of the lease. Nothing in it outlives the lease, so
+// the next leader rebuilds everything from the store.
 type leader struct {
 	*Frontier
 	term string
-	// ctx bounds all writing. leaving ends first, and asks each run for a last commit.
+	// ctx bounds all writing. draining ends first, and asks each run for a last commit.
 	ctx, draining context.Context
 	abort, drain  context.CancelFunc
 	loading       singleflight.Group
 	committers    sync.WaitGroup
-	// adopted is closed once the unfinished runs have been taken up.
+	// adopted is closed once the unfinished runs have been taken over for the first time.
 	adopted chan struct{}
 
 	mu        sync.Mutex
@@ -45,117 +46,120 @@ type leader struct {
 	starting map[string]int
 }
 
-func newLeader(lease context.Context, f *Frontier, name string) *leader {
+func newLeader(lease context.Context, f *Frontier, term string) *leader {
 	pacing := f.cfg.Pacing
-	pacing.Term = name
-	t := &leader{
-		Frontier: f, term: name, scheduler: schedule.New(pacing), adopted: make(chan struct{}),
+	pacing.Term = term
+	ld := &leader{
+		Frontier: f, term: term, scheduler: schedule.New(pacing), adopted: make(chan struct{}),
 		runs: map[string]*liveRun{}, starting: map[string]int{},
 	}
-	t.ctx, t.abort = context.WithCancel(lease)
-	t.draining, t.drain = context.WithCancel(t.ctx)
-	t.tickTimer = time.AfterFunc(time.Hour, func() { t.update(func(time.Time) {}) })
-	return t
+	ld.ctx, ld.abort = context.WithCancel(lease)
+	ld.draining, ld.drain = context.WithCancel(ld.ctx)
+	ld.tickTimer = time.AfterFunc(time.Hour, func() { ld.update(func(time.Time) {}) })
+	return ld
 }
 
-// lead returns when the lease is lost or shutdown ends.
-func (t *leader) lead(shutdown context.Context) {
-	defer t.abort()
-	defer t.tickTimer.Stop()
-	defer context.AfterFunc(shutdown, func() {
-		t.closeOpenRuns()
-		t.drain()
-		time.AfterFunc(drainTimeout, t.abort)
-	})()
+// lead returns when the lease is lost, or when shutdown has ended and the runs are drained.
+func (ld *leader) lead(shutdown context.Context) {
+	defer ld.abort()
+	defer ld.tickTimer.Stop()
+	unregister := context.AfterFunc(shutdown, func() {
+		ld.closeOpenRuns()
+		ld.drain()
+		time.AfterFunc(drainTimeout, ld.abort)
+	})
+	defer unregister()
 
-	// The jobs of earlier terms are void: this one issues all that has no record.
-	if backoff.RetryNotify(func() error { return t.resetQueue(t.draining) }, retry.Forever(t.draining), func(err error, _ time.Duration) {
-		t.log.Warn("cannot set up the job queue", zap.Error(err))
-	}) != nil {
+	// The jobs of earlier leaders are dropped: this one issues every URL that has no record.
+	err := backoff.RetryNotify(ld.resetQueue, retry.Forever(ld.draining), func(err error, _ time.Duration) {
+		ld.log.Warn("cannot set up the job queue", zap.Error(err))
+	})
+	if err != nil {
 		return
 	}
-	defer t.committers.Wait()
+	defer ld.committers.Wait()
 	for _, service := range []bus.Service{
-		{Subject: message.ResultSubject, MaxBytes: maxResultBytes, Handle: t.handleResult},
-		{Subject: message.CommandSubject, MaxBytes: maxCommandBytes, Handle: t.handleCommand},
+		{Subject: message.ResultSubject, MaxBytes: maxResultBytes, Handle: ld.handleResult},
+		{Subject: message.CommandSubject, MaxBytes: maxCommandBytes, Handle: ld.handleCommand},
 	} {
-		stop, err := t.conn.Serve(service)
+		stop, err := ld.conn.Serve(service)
 		if err != nil {
-			t.log.Error("cannot subscribe", zap.Error(err))
-			t.drain()
+			ld.log.Error("cannot subscribe", zap.Error(err))
+			ld.drain()
 			return
 		}
 		defer stop()
 	}
-	var patrols sync.WaitGroup
-	patrols.Go(t.watchQueue)
-	patrols.Go(t.watchStore)
-	if t.cfg.Service {
-		patrols.Go(t.watchLifetimes)
+	var watchers sync.WaitGroup
+	watchers.Go(ld.watchQueue)
+	watchers.Go(ld.watchStore)
+	if ld.cfg.Service {
+		watchers.Go(ld.watchLifetimes)
 	}
-	patrols.Wait()
+	watchers.Wait()
 }
 
-func (t *leader) resetQueue(ctx context.Context) error {
-	if err := t.conn.ResetJobs(ctx); err != nil {
+func (ld *leader) resetQueue() error {
+	if err := ld.conn.ResetJobs(ld.draining); err != nil {
 		return err
 	}
-	return t.conn.CreateCache(ctx)
+	return ld.conn.CreateCache(ld.draining)
 }
 
-// update runs f with the state machine to itself, and then sends out the jobs that may start.
-func (t *leader) update(f func(now time.Time)) {
-	t.mu.Lock()
+// update runs f under the lock, and then publishes the jobs that may start.
+func (ld *leader) update(f func(now time.Time)) {
+	ld.mu.Lock()
 	now := time.Now()
 	f(now)
 	var jobs []*message.Job
-	if t.draining.Err() == nil {
-		jobs = t.scheduler.Tick(now)
-		if next := t.scheduler.NextTick(); !next.IsZero() {
-			t.tickTimer.Reset(next.Sub(now))
+	if ld.draining.Err() == nil {
+		jobs = ld.scheduler.Tick(now)
+		if next := ld.scheduler.NextTick(); !next.IsZero() {
+			ld.tickTimer.Reset(next.Sub(now))
 		}
 	}
 	for _, job := range jobs {
-		job.Policy, job.OwnServices = t.cfg.Policy, t.cfg.OwnServices
-		t.runs[job.Run].recrawl.prepare(job)
+		job.Policy, job.OwnServices = ld.cfg.Policy, ld.cfg.OwnServices
+		ld.runs[job.Run].recrawl.prepare(job)
 	}
-	t.mu.Unlock()
-	t.publish(jobs)
+	ld.mu.Unlock()
+	ld.publish(jobs)
 }
 
-func (t *leader) publish(jobs []*message.Job) {
+func (ld *leader) publish(jobs []*message.Job) {
 	for _, job := range jobs {
-		lane := bus.CrawlQueue
+		queue := bus.CrawlQueue
 		if job.Open {
-			lane = bus.OpenQueue
+			queue = bus.OpenQueue
 		}
 		data, err := json.Marshal(job)
 		if err == nil {
-			err = t.conn.PublishJob(lane, job.Run, data)
+			err = ld.conn.PublishJob(queue, job.Run, data)
 		}
 		if errors.Is(err, bus.ErrTooLarge) {
-			t.log.Error("a job is larger than NATS's max_payload", zap.String("run_id", job.Run), zap.Int("bytes", len(data)))
+			ld.log.Error("a job is larger than NATS's max_payload",
+				zap.String("run_id", job.Run), zap.Int("bytes", len(data)))
 		} else if err != nil { // watchQueue will find the job missing
-			t.log.Debug("cannot publish a job", zap.String("run_id", job.Run), zap.Error(err))
+			ld.log.Debug("cannot publish a job", zap.String("run_id", job.Run), zap.Error(err))
 		}
 	}
 }
 
-func (t *leader) findLive(ref run.Ref) *liveRun {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if l := t.runs[ref.ID]; l != nil && l.ref == ref {
-		return l
+func (ld *leader) findLive(ref run.Ref) *liveRun {
+	ld.mu.Lock()
+	defer ld.mu.Unlock()
+	if lr := ld.runs[ref.ID]; lr != nil && lr.ref == ref {
+		return lr
 	}
 	return nil
 }
 
 // closeOpenRuns ends a local command's run of single pages, which no later command will continue.
-func (t *leader) closeOpenRuns() {
-	t.update(func(now time.Time) {
-		for _, l := range t.runs {
-			if !t.cfg.Service && l.kind == run.KindOpen {
-				l.state.Close(now)
+func (ld *leader) closeOpenRuns() {
+	ld.update(func(now time.Time) {
+		for _, lr := range ld.runs {
+			if !ld.cfg.Service && lr.kind == run.KindOpen {
+				lr.state.Close(now)
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package frontier
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -17,14 +18,15 @@ import (
 )
 
 const (
-	// batchDelay gathers results into a batch. Longer means fewer syncs and journal entries, and more to fetch again after a crash.
+	// batchDelay gathers results into a batch. Longer means fewer syncs and journal entries, and more to fetch
+	// again after a crash.
 	batchDelay = 200 * time.Millisecond
 	// infoInterval is how far run.json may lag behind the journal.
 	infoInterval = 2 * time.Second
 	heldMessage  = "the store is not taking writes; the run goes on when it does"
 )
 
-// liveRun is a run that this term owns. Its keeper goroutine does all its writing.
+// liveRun is a run that this leader drives. Its commitLoop does all its writing.
 type liveRun struct {
 	leader  *leader
 	ref     run.Ref
@@ -32,18 +34,24 @@ type liveRun struct {
 	log     *zap.Logger
 	journal *runstore.Journal
 	recrawl *recrawl
-	// commitWanted asks for a commit, and hurry for one with no linger.
+	// commitWanted asks for a commit, and commitNow for one without the batchDelay.
 	commitWanted, commitNow chan struct{}
-	// done is closed when the keeper has left.
+	// done is closed when commitLoop has returned.
 	done chan struct{}
 
-	// The rest is guarded by t.mu.
+	// The rest is guarded by leader.mu.
 	state   *schedule.Run
 	info    run.Info
 	callers map[run.PageID]chan<- run.Record
-	// backlog is the Markdown that waits for the store, in bytes. eased is closed and replaced when it shrinks.
+	// backlog is the Markdown that waits for the store, in bytes. backlogReleased is closed and replaced when
+	// it shrinks.
 	backlog         int
 	backlogReleased chan struct{}
+}
+
+// isActive says whether this is a tenant's run of a kind that still fetches. The caller holds leader.mu.
+func (lr *liveRun) isActive(tenant string, kind run.Kind) bool {
+	return lr.ref.Tenant == tenant && lr.kind == kind && !lr.state.Stopped()
 }
 
 func notify(c chan struct{}) {
@@ -53,105 +61,108 @@ func notify(c chan struct{}) {
 	}
 }
 
-// requestCommit is the state machine's call, under t.mu.
-func (l *liveRun) requestCommit() {
-	notify(l.commitWanted)
-	if l.kind == run.KindOpen || l.state.Stopped() {
-		notify(l.commitNow)
+// requestCommit is called by the scheduler, under leader.mu, when the run has something to commit.
+func (lr *liveRun) requestCommit() {
+	notify(lr.commitWanted)
+	if lr.kind == run.KindOpen || lr.state.Stopped() {
+		notify(lr.commitNow)
 	}
 }
 
-// commitLoop commits until the run has ended or is no longer this term's.
-func (l *liveRun) commitLoop() {
-	err := l.commitAll()
+// commitLoop commits until the run has ended or is no longer this leader's, and then unloads it.
+func (lr *liveRun) commitLoop() {
+	err := lr.commitAll()
 	if err == nil {
-		err = l.retryWrite(l.finish)
+		err = lr.retryWrite(lr.finish)
 	}
-	l.journal.Close()
+	lr.journal.Close()
 	if err == nil {
-		l.leader.assigned.Delete(l.ref)
-		l.log.Info("run ended", zap.String("status", string(l.info.Status)))
+		lr.leader.assigned.Delete(lr.ref)
+		lr.log.Info("run ended", zap.String("status", string(lr.info.Status)))
 	} else {
-		l.log.Info("leaving the run to the next leader", zap.Error(err))
-		// A write of ours may have landed after a newer leader ended the run. This has it put right.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(l.leader.ctx), 5*time.Second)
+		lr.log.Info("leaving the run to the next leader", zap.Error(err))
+		// A write of ours may have landed after a newer leader ended the run. The flag has the run finished again.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(lr.leader.ctx), 5*time.Second)
 		defer cancel()
-		_ = l.leader.store.SetFlag(ctx, runstore.NeedsRefinish, l.ref)
+		_ = lr.leader.store.SetFlag(ctx, runstore.NeedsRefinish, lr.ref)
 	}
-	l.leader.update(func(now time.Time) {
-		l.state.Drop(now)
-		delete(l.leader.runs, l.ref.ID)
+	lr.leader.update(func(now time.Time) {
+		lr.state.Drop(now)
+		delete(lr.leader.runs, lr.ref.ID)
 	})
-	l.leader.metrics.runs.Dec()
-	close(l.done)
+	lr.leader.metrics.runs.Dec()
+	close(lr.done)
 }
 
-func (l *liveRun) commitAll() error {
+func (lr *liveRun) commitAll() error {
 	var refresh <-chan time.Time
-	for leaving := l.leader.draining; !l.snapshot().Ended(); {
+	draining := lr.leader.draining
+	for !lr.snapshot().Ended() {
 		select {
 		case <-refresh:
-			// The next commit finds out if the store is away.
-			refresh, _ = nil, l.journal.WriteInfo(l.leader.ctx, l.snapshot())
+			refresh = nil
+			_ = lr.journal.WriteInfo(lr.leader.ctx, lr.snapshot()) // the next commit finds out if the store is down
 			continue
-		case <-l.commitWanted:
+		case <-lr.commitWanted:
 			select {
 			case <-time.After(batchDelay):
-			case <-l.commitNow:
-			case <-leaving.Done():
+			case <-lr.commitNow:
+			case <-draining.Done():
 			}
-		case <-leaving.Done():
+		case <-draining.Done():
 		}
-		l.leader.mu.Lock()
-		commit, taken := l.state.Take(time.Now()), l.backlog
-		l.leader.mu.Unlock()
+		lr.leader.mu.Lock()
+		commit := lr.state.Take(time.Now())
+		taken := lr.backlog
+		lr.leader.mu.Unlock()
 		switch {
 		case commit != nil:
-			if err := l.commit(commit); err != nil {
+			if err := lr.commit(commit); err != nil {
 				return err
 			}
 			if refresh == nil {
 				refresh = time.After(infoInterval)
 			}
-		case leaving.Err() != nil:
-			return errors.Join(leaving.Err(), l.journal.WriteInfo(l.leader.ctx, l.snapshot()))
+		case draining.Err() != nil:
+			return errors.Join(draining.Err(), lr.journal.WriteInfo(lr.leader.ctx, lr.snapshot()))
 		}
-		l.releaseBacklog(taken)
+		lr.releaseBacklog(taken)
 	}
 	return nil
 }
 
-func (l *liveRun) snapshot() *run.Info {
-	l.leader.mu.Lock()
-	defer l.leader.mu.Unlock()
-	info := l.info.Clone()
+func (lr *liveRun) snapshot() *run.Info {
+	lr.leader.mu.Lock()
+	defer lr.leader.mu.Unlock()
+	info := lr.info.Clone()
 	info.Held = ""
 	return &info
 }
 
-func (l *liveRun) commit(commit *schedule.Commit) error {
+func (lr *liveRun) commit(commit *schedule.Commit) error {
 	if commit.Stop != nil && commit.Stop.Status != run.Complete {
 		// If either is lost, some pages are fetched for nothing.
-		_ = l.leader.conn.PurgeJobs(l.leader.ctx, l.ref.ID)
-		_ = l.leader.conn.Announce(message.StoppedSubject, l.ref.ID)
+		_ = lr.leader.conn.PurgeJobs(lr.leader.ctx, lr.ref.ID)
+		_ = lr.leader.conn.Announce(message.StoppedSubject, lr.ref.ID)
 	}
-	objects, err := l.prepareObjects(commit)
+	objects, err := lr.prepareObjects(commit)
 	if err != nil {
 		return err
 	}
 	start := time.Now()
-	if err := l.retryWrite(func() error { return l.journal.Commit(l.leader.ctx, &commit.Batch, objects) }); err != nil {
-		return err
+	err = lr.retryWrite(func() error { return lr.journal.Commit(lr.leader.ctx, &commit.Batch, objects) })
+	if err != nil {
+		return fmt.Errorf("committing a batch: %w", err)
 	}
-	l.leader.metrics.commits.Observe(time.Since(start).Seconds())
+	lr.leader.metrics.commits.Observe(time.Since(start).Seconds())
 	for i := range commit.Records {
-		l.reportRecord(&commit.Records[i])
+		lr.reportRecord(&commit.Records[i])
 	}
-	l.leader.update(func(time.Time) {
-		l.state.Saved(commit)
-		l.info.Apply(&commit.Batch)
+	lr.leader.update(func(time.Time) {
+		lr.state.Saved(commit)
+		lr.info.Apply(&commit.Batch)
 		for i := range commit.Records {
-			if caller := l.callers[commit.Records[i].ID]; caller != nil {
+			if caller := lr.callers[commit.Records[i].ID]; caller != nil {
 				caller <- commit.Records[i]
 			}
 		}
@@ -160,21 +171,23 @@ func (l *liveRun) commit(commit *schedule.Commit) error {
 }
 
 // prepareObjects completes a commit's records, and returns what must be stored before them.
-func (l *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []objstore.Object, err error) {
+func (lr *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []objstore.Object, err error) {
 	for i := range commit.Records {
 		record := &commit.Records[i]
-		record.Change, record.LastContentIn = "", "" // these are the frontier's to say
-		l.recrawl.compare(record)
+		record.Change, record.LastContentIn = "", "" // a worker may not set these
+		lr.recrawl.compare(record)
 		var data []byte
 		switch record.Outcome {
 		case run.Accepted:
 			data = run.EncodePage(record, commit.Markdown[i])
 		case run.Quarantined:
 			data = run.EncodePage(record, commit.Markdown[i])
-			record.Content = run.Content{Key: record.Key, SourceHash: record.SourceHash, MarkdownHash: record.MarkdownHash}
+			record.Content = run.Content{
+				Key: record.Key, SourceHash: record.SourceHash, MarkdownHash: record.MarkdownHash,
+			}
 		case run.Blocked:
 			if data, err = runstore.Marshal(record); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("encoding a blocked page's record: %w", err)
 			}
 		default:
 			continue
@@ -185,8 +198,9 @@ func (l *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []objs
 	return prepareObjects, nil
 }
 
-// retryWrite repeats a write until it succeeds or the run is lost. Meanwhile the run is held, and says so.
-func (l *liveRun) retryWrite(write func() error) error {
+// retryWrite repeats a write until it succeeds or another leader has the run. Meanwhile the run is held: it
+// fetches nothing, and its status says why.
+func (lr *liveRun) retryWrite(write func() error) error {
 	held := false
 	err := backoff.RetryNotify(func() error {
 		err := write()
@@ -194,30 +208,33 @@ func (l *liveRun) retryWrite(write func() error) error {
 			return backoff.Permanent(err)
 		}
 		return err
-	}, retry.Forever(l.leader.ctx), func(err error, _ time.Duration) {
+	}, retry.Forever(lr.leader.ctx), func(err error, _ time.Duration) {
 		if !held {
 			held = true
-			l.log.Error("holding the run: "+heldMessage, zap.Error(err))
-			l.leader.metrics.held.Inc()
-			l.leader.update(func(time.Time) { l.state.Hold(); l.info.Held = heldMessage })
+			lr.log.Error("holding the run: "+heldMessage, zap.Error(err))
+			lr.leader.metrics.held.Inc()
+			lr.leader.update(func(time.Time) {
+				lr.state.Hold()
+				lr.info.Held = heldMessage
+			})
 		}
 	})
 	if held {
-		l.leader.metrics.held.Dec()
-		l.leader.update(func(time.Time) { l.info.Held = "" })
+		lr.leader.metrics.held.Dec()
+		lr.leader.update(func(time.Time) { lr.info.Held = "" })
 	}
 	return err
 }
 
-func (l *liveRun) finish() error {
-	ctx, info := l.leader.ctx, l.snapshot()
-	if err := l.journal.Finish(ctx, info); err != nil {
-		return err
+func (lr *liveRun) finish() error {
+	ctx, info := lr.leader.ctx, lr.snapshot()
+	if err := lr.journal.Finish(ctx, info); err != nil {
+		return fmt.Errorf("finishing the run: %w", err)
 	}
-	if l.leader.cfg.OnEnd != nil {
-		if err := l.leader.cfg.OnEnd(ctx, info); err != nil {
-			return err
+	if lr.leader.cfg.OnEnd != nil {
+		if err := lr.leader.cfg.OnEnd(ctx, info); err != nil {
+			return fmt.Errorf("announcing the run's end: %w", err)
 		}
 	}
-	return l.leader.store.ClearFlags(ctx, l.ref, runstore.CancelWanted, runstore.Unfinished)
+	return lr.leader.store.ClearFlags(ctx, lr.ref, runstore.CancelWanted, runstore.Unfinished)
 }

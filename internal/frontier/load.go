@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -17,110 +18,115 @@ import (
 
 var errNeedsLogin = errors.New("the run's headers were sealed under another key: resume it with its headers")
 
-// loadOnce returns the live run for a key, and keeps two orders from loading one run together.
-func (t *leader) loadOnce(key string, find func() *liveRun, load func() (*liveRun, error)) (*liveRun, error) {
-	l, err, _ := t.loading.Do(key, func() (any, error) {
-		if l := find(); l != nil {
-			return l, nil
+// loadOnce returns the run that find gives, or else loads it. Concurrent calls with one key share one load.
+func (ld *leader) loadOnce(key string, find func() *liveRun, load func() (*liveRun, error)) (*liveRun, error) {
+	lr, err, _ := ld.loading.Do(key, func() (any, error) {
+		if lr := find(); lr != nil {
+			return lr, nil
 		}
 		return load()
 	})
-	return l.(*liveRun), err
+	return lr.(*liveRun), err
 }
 
-func (t *leader) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun, error) {
-	return t.loadOnce(ref.Tenant+"/"+ref.ID, func() *liveRun { return t.findLive(ref) }, load)
+func (ld *leader) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun, error) {
+	return ld.loadOnce(ref.Tenant+"/"+ref.ID, func() *liveRun { return ld.findLive(ref) }, load)
 }
 
-// create stores a new run and begins it. If an earlier try of the same order got as far as the journal, it takes that up.
-func (t *leader) create(order *message.Command, kind run.Kind) (*liveRun, error) {
+// create stores a new run and begins it. If an earlier try of the same command started the journal, it resumes that.
+func (ld *leader) create(command *message.Command, kind run.Kind) (*liveRun, error) {
 	info := &run.Info{
-		FormatVersion: run.FormatVersion, Ref: order.Ref, Kind: kind, Status: run.Running, Request: order.Request,
-		LoginHeaders: order.LoginHeaders, CreatedAt: time.Now().UTC(),
-		Versions: run.Versions{Baleen: config.Version, Extractor: extract.Version, Policy: t.cfg.Policy.Version()},
+		FormatVersion: run.FormatVersion, Ref: command.Ref, Kind: kind, Status: run.Running, Request: command.Request,
+		LoginHeaders: command.LoginHeaders, CreatedAt: time.Now().UTC(),
+		Versions: run.Versions{Baleen: config.Version, Extractor: extract.Version, Policy: ld.cfg.Policy.Version()},
 	}
 	if info.Request.Lifetime == 0 {
-		info.Request.Lifetime = run.Duration(t.cfg.Lifetime)
+		info.Request.Lifetime = run.Duration(ld.cfg.Lifetime)
 	}
 	// A folder's path would tell callers about this host.
-	if location := t.store.Location(info.Ref); strings.HasPrefix(location, "s3://") {
+	if location := ld.store.Location(info.Ref); strings.HasPrefix(location, "s3://") {
 		info.Location = location
 	}
-	l, err := t.restore(info, order.Login)
+	lr, err := ld.restore(info, command.Login)
 	if err != nil {
 		return nil, err
 	}
-	if l.journal, err = t.store.Create(t.ctx, info, order.Login, t.term); errors.Is(err, runstore.ErrFenced) {
-		return t.takeOver(order.Ref, order.Login, false)
-	} else if err != nil {
-		return nil, err
+	lr.journal, err = ld.store.Create(ld.ctx, info, command.Login, ld.term)
+	if errors.Is(err, runstore.ErrFenced) {
+		return ld.takeOver(command.Ref, command.Login, false)
 	}
-	l.log.Info("run started", zap.String("kind", string(kind)))
-	t.begin(l, false)
-	return l, nil
+	if err != nil {
+		return nil, fmt.Errorf("creating the run: %w", err)
+	}
+	lr.log.Info("run started", zap.String("kind", string(kind)))
+	ld.begin(lr, false)
+	return lr, nil
 }
 
 // takeOver replays a run's journal and goes on from there, or cancels the run.
-func (t *leader) takeOver(ref run.Ref, login []byte, cancel bool) (l *liveRun, err error) {
-	given := login != nil
-	if !given && !cancel {
-		if login, err = t.store.Login(t.ctx, ref); err != nil {
-			return nil, err
+func (ld *leader) takeOver(ref run.Ref, login []byte, cancel bool) (lr *liveRun, err error) {
+	newLogin := login != nil
+	if !newLogin && !cancel {
+		if login, err = ld.store.Login(ld.ctx, ref); err != nil {
+			return nil, fmt.Errorf("reading the run's login: %w", err)
 		}
-		if _, err := t.cfg.SealKey.Open(login); login != nil && err != nil {
+		if _, err := ld.cfg.SealKey.Open(login); login != nil && err != nil {
 			return nil, errNeedsLogin
 		}
 	}
-	journal, err := t.store.TakeOver(t.ctx, ref, t.term, func(batch *run.Batch) (err error) {
-		if l == nil {
-			l, err = t.restore(batch.Start, login)
+	journal, err := ld.store.TakeOver(ld.ctx, ref, ld.term, func(batch *run.Batch) (err error) {
+		if lr == nil {
+			lr, err = ld.restore(batch.Start, login)
 			return err
 		}
 		// No other goroutine knows the run yet, and replay touches nothing that runs share.
-		l.state.Replay(batch)
-		l.info.Apply(batch)
+		lr.state.Replay(batch)
+		lr.info.Apply(batch)
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("taking over the run's journal: %w", err)
 	}
-	if l.journal = journal; given && !l.info.Ended() {
-		if err := t.store.SetLogin(t.ctx, ref, login); err != nil {
+	lr.journal = journal
+	if newLogin && !lr.info.Ended() {
+		if err := ld.store.SetLogin(ld.ctx, ref, login); err != nil {
 			journal.Close()
-			return nil, err
+			return nil, fmt.Errorf("storing the run's login: %w", err)
 		}
 	}
-	l.log.Info("run taken up", zap.Int("waiting", l.info.Counts.Waiting))
-	t.begin(l, cancel)
-	return l, nil
+	lr.log.Info("run taken up", zap.Int("waiting", lr.info.Counts.Waiting))
+	ld.begin(lr, cancel)
+	return lr, nil
 }
 
-func (t *leader) restore(info *run.Info, login []byte) (*liveRun, error) {
-	comparison, known, err := loadRecrawl(t.ctx, t.store, info)
+// restore returns a run as it was at its start, with no journal yet.
+func (ld *leader) restore(info *run.Info, login []byte) (*liveRun, error) {
+	comparison, known, err := loadRecrawl(ld.ctx, ld.store, info)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the earlier run: %w", err)
 	}
-	l := &liveRun{
-		leader: t, ref: info.Ref, kind: info.Kind, info: *info, recrawl: comparison,
-		log:          t.log.With(zap.String("run_id", info.ID), zap.String("tenant", info.Tenant)),
+	lr := &liveRun{
+		leader: ld, ref: info.Ref, kind: info.Kind, info: *info, recrawl: comparison,
+		log:          ld.log.With(zap.String("run_id", info.ID), zap.String("tenant", info.Tenant)),
 		commitWanted: make(chan struct{}, 1), commitNow: make(chan struct{}, 1), done: make(chan struct{}),
 		callers: map[run.PageID]chan<- run.Record{}, backlogReleased: make(chan struct{}),
 	}
-	l.state, err = t.scheduler.Restore(info, schedule.Options{Login: login, Known: known, Changed: l.requestCommit})
-	return l, err
+	lr.state, err = ld.scheduler.Restore(info, schedule.Options{Login: login, Known: known, Changed: lr.requestCommit})
+	return lr, err
 }
 
-func (t *leader) begin(l *liveRun, cancel bool) {
-	t.assigned.Store(l.ref, true)
-	t.metrics.runs.Inc()
-	t.update(func(now time.Time) {
-		t.runs[l.ref.ID] = l
-		l.state.Begin(deadline(&l.info), now)
+// begin hands a run to the scheduler, and starts its commit loop.
+func (ld *leader) begin(lr *liveRun, cancel bool) {
+	ld.assigned.Store(lr.ref, true)
+	ld.metrics.runs.Inc()
+	ld.update(func(now time.Time) {
+		ld.runs[lr.ref.ID] = lr
+		lr.state.Begin(deadline(&lr.info), now)
 		if cancel {
-			l.state.Cancel(now)
+			lr.state.Cancel(now)
 		}
 	})
-	t.committers.Go(l.commitLoop)
+	ld.committers.Go(lr.commitLoop)
 }
 
 // deadline is when a run must stop: single pages are collected until midnight UTC.

@@ -46,25 +46,25 @@ func (m *metrics) resetLeaderGauges() {
 	m.storeUp.Set(1)
 }
 
-// reportStore says that the store has gone, or with no error that it is back.
-func (t *leader) reportStore(err error) {
+// reportStore reports that the store is down or, if err is nil, that it is back.
+func (ld *leader) reportStore(err error) {
 	if err != nil {
-		t.metrics.storeUp.Set(0)
-		t.log.Error("cannot read the store", zap.Error(err))
+		ld.metrics.storeUp.Set(0)
+		ld.log.Error("cannot read the store", zap.Error(err))
 		return
 	}
-	t.metrics.storeUp.Set(1)
-	t.log.Info("the store is back")
+	ld.metrics.storeUp.Set(1)
+	ld.log.Info("the store is back")
 }
 
 // reportRecord counts a stored record, and logs the audit event of a security decision. The event has no
 // content and no URL.
-func (l *liveRun) reportRecord(r *run.Record) {
-	l.leader.metrics.pages.WithLabelValues(string(r.Outcome), string(r.Reason)).Inc()
+func (lr *liveRun) reportRecord(r *run.Record) {
+	lr.leader.metrics.pages.WithLabelValues(string(r.Outcome), string(r.Reason)).Inc()
 	if r.Decision == "" && r.Outcome != run.Blocked {
 		return
 	}
-	if event := l.log.Check(zap.InfoLevel, "document_security_decision"); event != nil {
+	if event := lr.log.Check(zap.InfoLevel, "document_security_decision"); event != nil {
 		event.Write(
 			zap.Stringer("document_id", r.ID), zap.String("url_hash", run.Hash([]byte(r.URL))),
 			zap.String("outcome", string(r.Outcome)), zap.String("decision", string(r.Decision)),

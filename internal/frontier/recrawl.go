@@ -3,6 +3,7 @@ package frontier
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"sync"
 
@@ -14,9 +15,9 @@ import (
 	"baleen/pkg/reason"
 )
 
-// recrawl compares a run with the one that it started from. For a run with none it only gives settings.
+// recrawl compares a run with the earlier one that it started from. If there is none, only settings is set.
 type recrawl struct {
-	// settings covers every option that shapes a page or the links followed from it.
+	// settings is a hash of every option that shapes a page or the links followed from it.
 	settings string
 	since    run.Ref
 	// previous holds the earlier run's records that had content.
@@ -31,9 +32,12 @@ type recrawl struct {
 func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*recrawl, []schedule.Known, error) {
 	r := info.Request
 	settings, err := json.Marshal([]any{r.Depth, r.Include, r.Exclude, r.Sitemap, r.PageOptions, info.LoginHeaders})
+	if err != nil {
+		return nil, nil, fmt.Errorf("encoding the settings: %w", err)
+	}
 	c := &recrawl{settings: run.Hash(settings), since: run.Ref{Tenant: info.Tenant, ID: r.Since}}
-	if r.Since == "" || err != nil {
-		return c, nil, err
+	if r.Since == "" {
+		return c, nil, nil
 	}
 	moved, err := store.SeedMoves(ctx, c.since)
 	if err != nil {
@@ -50,11 +54,15 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 		} else if record.LastContentIn != "" {
 			c.lastContentIn[record.ID] = record.LastContentIn
 		}
-		k := schedule.Known{URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate}
-		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
-			k.Via, k.Depth, k.MovedTo = run.ViaLink, 1, moved[record.ID]
+		k := schedule.Known{
+			URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate,
 		}
-		if record.Reason == reason.CrawlTrap || record.Reason == reason.InvalidURL || record.Rule == guard.RuleAmbiguousIPv4 {
+		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
+			k.Via, k.Depth = run.ViaLink, 1
+			k.MovedTo = moved[record.ID]
+		}
+		if record.Reason == reason.CrawlTrap || record.Reason == reason.InvalidURL ||
+			record.Rule == guard.RuleAmbiguousIPv4 {
 			k.Refusal = reason.New(record.Reason, record.Rule)
 		}
 		known = append(known, k)
@@ -69,7 +77,7 @@ func (c *recrawl) prepare(job *message.Job) {
 	if old == nil || old.Outcome != run.Accepted || old.ETag == "" && old.LastModified == "" {
 		return
 	}
-	if _, spoilt := c.unusable.Load(job.ID); !spoilt {
+	if _, unusable := c.unusable.Load(job.ID); !unusable {
 		job.Previous = &message.Previous{FinalURL: old.FinalURL, Validators: old.Validators}
 	}
 }
@@ -91,7 +99,8 @@ func (c *recrawl) reuse(ctx context.Context, store *runstore.Store, job *message
 	return true
 }
 
-// compare says how a record differs from the earlier run's. A page that is down for some runs can still be gone later.
+// compare sets how a record differs from the earlier run's. LastContentIn is carried from run to run, so that a
+// page which fails for some runs can still be reported as gone later.
 func (c *recrawl) compare(record *run.Record) {
 	old, lastContentIn := c.previous[record.ID], c.lastContentIn[record.ID]
 	if old != nil {

@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"fmt"
 	"time"
 
 	"go.uber.org/zap"
@@ -14,37 +15,44 @@ import (
 
 // handleResult confirms a result as soon as the state machine has it. If this frontier dies before the
 // commit, the URL has no record, and the next leader issues it again.
-func (t *leader) handleResult(data []byte) ([]byte, error) {
+func (ld *leader) handleResult(data []byte) ([]byte, error) {
 	res, err := message.DecodeResult(data)
 	if err != nil {
-		t.log.Error("a worker sent a result that cannot be read")
-		return nil, err
+		ld.log.Error("a worker sent a result that cannot be read")
+		return nil, fmt.Errorf("decoding a result: %w", err)
 	}
-	t.mu.Lock()
-	job := t.scheduler.Job(res.Token)
-	var l *liveRun
+	ld.mu.Lock()
+	job := ld.scheduler.Job(res.Token)
+	var lr *liveRun
 	if job != nil {
-		l = t.runs[job.Run]
+		lr = ld.runs[job.Run]
 	}
-	t.mu.Unlock()
-	if l == nil {
+	ld.mu.Unlock()
+	if lr == nil {
 		return nil, nil
 	}
-	if res.NotModified && !l.recrawl.reuse(t.ctx, t.store, job, res) {
-		t.update(func(now time.Time) { t.scheduler.Redo(res.Token, now) })
-		return nil, nil
+	if res.NotModified {
+		reused := lr.recrawl.reuse(ld.ctx, ld.store, job, res)
+		if !reused {
+			ld.update(func(now time.Time) { ld.scheduler.Redo(res.Token, now) })
+			return nil, nil
+		}
 	}
 	if res.Lost {
-		l.log.Warn("a worker was lost with a job", zap.Stringer("document_id", job.ID))
+		lr.log.Warn("a worker was lost with a job", zap.Stringer("document_id", job.ID))
 	}
-	if job.Source == "" && !enforcePolicy(res, t.cfg.Policy) {
-		t.log.Error("a worker's result breaks the policy", zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
+	if job.Source == "" {
+		sound := enforcePolicy(res, ld.cfg.Policy)
+		if !sound {
+			ld.log.Error("a worker's result breaks the policy",
+				zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
+		}
 	}
-	return nil, l.acceptResult(res)
+	return nil, lr.acceptResult(res)
 }
 
-// enforcePolicy checks again what the worker's types proved on its side of the queue, and strips from a
-// result all that its decision does not allow. It says whether the result was sound.
+// enforcePolicy repeats the worker's checks, since a worker may be compromised, and strips from a result all
+// that its decision does not allow. It says whether the result was sound.
 func enforcePolicy(res *message.Result, policy verdict.Policy) (sound bool) {
 	r := &res.Record
 	passed := (r.Decision == verdict.Safe || r.Decision == verdict.Warn) && r.PolicyVersion == policy.Version()

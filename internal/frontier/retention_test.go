@@ -12,19 +12,19 @@ import (
 	"baleen/pkg/objstore"
 )
 
-func (w *fixture) endedRun(t *leader, lifetime time.Duration) run.Ref {
-	order := crawlOf("site", 1)
-	order.Request.Lifetime = run.Duration(lifetime)
-	w.acceptAll(t, w.submit(t, order), "text")
-	return w.expectSound(t, order.Ref, 1).Ref
+func (f *fixture) endedRun(ld *leader, lifetime time.Duration) run.Ref {
+	command := crawlOf("site", 1)
+	command.Request.Lifetime = run.Duration(lifetime)
+	f.acceptAll(ld, f.submit(ld, command), "text")
+	return f.expectSound(ld, command.Ref, 1).Ref
 }
 
 func TestARunGoesAfterItsLifetimeAndIsNotReadEachMinuteTillThen(t *testing.T) {
-	w := newFixture(t)
-	leader := w.leader()
-	kept, passing := w.endedRun(leader, 0), w.endedRun(leader, time.Hour)
+	f := newFixture(t)
+	leader := f.leader()
+	kept, expiring := f.endedRun(leader, 0), f.endedRun(leader, time.Hour)
 	var reads atomic.Int32
-	w.objects.setHook(func(call, _, _ string) error {
+	f.objects.setHook(func(call, _, _ string) error {
 		if call == "get" {
 			reads.Add(1)
 		}
@@ -37,99 +37,99 @@ func TestARunGoesAfterItsLifetimeAndIsNotReadEachMinuteTillThen(t *testing.T) {
 	if reads.Load() != 1 {
 		t.Errorf("%d reads", reads.Load())
 	}
-	w.expectSound(leader, passing, 1)
+	f.expectSound(leader, expiring, 1)
 	leader.expire(times, time.Now().Add(time.Hour+time.Second))
-	w.expectGone(passing)
-	w.expectSound(leader, kept, 1)
+	f.expectGone(expiring)
+	f.expectSound(leader, kept, 1)
 }
 
 func TestARunThatTheStoreFailsToFindIsNotTakenForExpired(t *testing.T) {
-	w := newFixture(t)
-	leader := w.leader()
-	ref := w.endedRun(leader, time.Hour)
-	w.objects.setHook(func(call, _, _ string) error {
+	f := newFixture(t)
+	leader := f.leader()
+	ref := f.endedRun(leader, time.Hour)
+	f.objects.setHook(func(call, _, _ string) error {
 		if call == "get" {
 			return objstore.ErrNotFound
 		}
 		return nil
 	})
 	leader.expire(nil, time.Now())
-	w.objects.clearHook()
-	w.expectSound(leader, ref, 1)
+	f.objects.clearHook()
+	f.expectSound(leader, ref, 1)
 }
 
 func TestADeletionThatBrokeOffIsFinished(t *testing.T) {
-	w := newFixture(t)
-	leader := w.leader()
-	ref := w.endedRun(leader, 0)
-	w.objects.setHook(func(call, _, _ string) error {
+	f := newFixture(t)
+	leader := f.leader()
+	ref := f.endedRun(leader, 0)
+	f.objects.setHook(func(call, _, _ string) error {
 		if call == "remove" {
 			return context.Canceled
 		}
 		return nil
 	})
-	if w.runs.Delete(t.Context(), ref) == nil {
+	if f.runs.Delete(t.Context(), ref) == nil {
 		t.Fatal("the deletion did not break off")
 	}
-	w.objects.clearHook()
+	f.objects.clearHook()
 	leader.expire(nil, time.Now())
-	w.expectGone(ref)
+	f.expectGone(ref)
 }
 
 func TestARunCanBeDeletedFromAFullStore(t *testing.T) {
-	w := newFixture(t)
-	ref := w.endedRun(w.leader(), 0)
-	w.objects.setHook(func(call, _, _ string) error {
+	f := newFixture(t)
+	ref := f.endedRun(f.leader(), 0)
+	f.objects.setHook(func(call, _, _ string) error {
 		if call != "remove" {
 			return errFull
 		}
 		return nil
 	})
-	if err := w.runs.Delete(t.Context(), ref); err != nil {
+	if err := f.runs.Delete(t.Context(), ref); err != nil {
 		t.Fatal(err)
 	}
-	w.expectGone(ref)
+	f.expectGone(ref)
 }
 
 func TestASubmissionThatFailedIsClearedAwayOnceItIsOld(t *testing.T) {
-	w := newFixture(t)
-	leader, recent, old := w.leader(), crawlOf("site", 1), crawlOf("site", 1)
+	f := newFixture(t)
+	leader, recent, old := f.leader(), crawlOf("site", 1), crawlOf("site", 1)
 	old.ID = run.NewID(time.Now().Add(-2 * creationTimeout))
-	w.objects.setHook(func(call, runID, _ string) error {
+	f.objects.setHook(func(call, runID, _ string) error {
 		if call == "add" && runID != "" {
 			return errFull
 		}
 		return nil
 	})
-	for _, order := range []*message.Command{recent, old} {
-		if problem := send(leader, order).Error; problem != message.StoreFailed {
-			t.Fatalf("got %q", problem)
+	for _, command := range []*message.Command{recent, old} {
+		if code := send(leader, command).Error; code != message.StoreFailed {
+			t.Fatalf("got %q", code)
 		}
 	}
 	leader.adoptUnfinished(new(sync.Map))
-	w.expectGone(old.Ref)
-	w.objects.clearHook()
-	w.acceptAll(leader, w.submit(leader, recent), "text")
-	w.expectSound(leader, recent.Ref, 1)
+	f.expectGone(old.Ref)
+	f.objects.clearHook()
+	f.acceptAll(leader, f.submit(leader, recent), "text")
+	f.expectSound(leader, recent.Ref, 1)
 }
 
 func TestARefusedRunIsToldWhichLimitItMet(t *testing.T) {
-	w := newFixture(t)
-	leader := w.leader()
-	w.objects.setHook(func(call, _, _ string) error {
+	f := newFixture(t)
+	leader := f.leader()
+	f.objects.setHook(func(call, _, _ string) error {
 		if call == "create" {
 			return objstore.ErrQuota
 		}
 		return nil
 	})
-	if problem := send(leader, crawlOf("site", 1)).Error; problem != message.BucketQuota {
-		t.Errorf("with no bucket to be had: %q", problem)
+	if code := send(leader, crawlOf("site", 1)).Error; code != message.BucketQuota {
+		t.Errorf("with no bucket to be had: %q", code)
 	}
-	w.objects.clearHook()
+	f.objects.clearHook()
 	for range leader.cfg.MaxRuns {
-		w.submit(leader, crawlOf("site", 1))
+		f.submit(leader, crawlOf("site", 1))
 	}
-	if problem := send(leader, crawlOf("site", 1)).Error; problem != message.TooManyRuns {
-		t.Errorf("past the tenant's runs: %q", problem)
+	if code := send(leader, crawlOf("site", 1)).Error; code != message.TooManyRuns {
+		t.Errorf("past the tenant's runs: %q", code)
 	}
 }

@@ -8,12 +8,15 @@ import (
 	"baleen/internal/service"
 )
 
-// FromSettings returns the settings of a frontier that keeps to the runs it is given.
+// FromSettings returns the Config of a frontier that drives only the runs that are submitted or resumed through it.
 func FromSettings(env *service.Env) Config {
 	f := env.Frontier
 	return Config{
-		Pacing: schedule.Config{HostConcurrency: f.HostConcurrency, HostRPS: f.HostRPS, RetryDelay: f.RetryDelay},
-		Policy: env.Policy.Verdict(), SealKey: login.Key(env.General.SealKey), MaxRuns: f.MaxRuns, Lifetime: time.Duration(f.RunLifetime),
+		Pacing:      schedule.Config{HostConcurrency: f.HostConcurrency, HostRPS: f.HostRPS, RetryDelay: f.RetryDelay},
+		Policy:      env.Policy.Verdict(),
+		SealKey:     login.Key(env.General.SealKey),
 		OwnServices: env.FrontierAddresses(),
+		MaxRuns:     f.MaxRuns,
+		Lifetime:    time.Duration(f.RunLifetime),
 	}
 }

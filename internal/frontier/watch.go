@@ -18,108 +18,113 @@ import (
 
 const (
 	pollInterval = 2 * time.Second
-	// adoptEvery is the number of patrols from one search for unfinished runs to the next.
+	// adoptEvery is the number of polls from one search for unfinished runs to the next.
 	adoptEvery = 3
 	// creationTimeout is how long a run may be without a journal before it counts as a failed submission.
 	creationTimeout      = 10 * time.Minute
 	maxParallelTakeOvers = 4
 )
 
-// watchQueue publishes again the jobs that NATS has lost. A job leaves the queue only after its result
-// has come. So once all that had reached the queue by some time has left it, any older job still out is lost.
-func (t *leader) watchQueue() {
+// watchQueue republishes the jobs that NATS has lost.
+//
+// A job leaves the queue only after its result has arrived. So watchQueue notes the queue's newest job, and waits
+// until that and all older ones have left. A job that was issued before the note and still has no result is lost.
+func (ld *leader) watchQueue() {
 	var (
 		checkpoint bus.QueueState
-		// covered is the time before which every job was published by the checkpoint.
+		// Every job issued before covered had been published when the checkpoint was read.
 		covered time.Time
 	)
-	for last := time.Now(); retry.Sleep(t.draining, pollInterval) == nil; last = time.Now() {
-		state, err := t.conn.QueueState(t.draining)
+	for last := time.Now(); retry.Sleep(ld.draining, pollInterval) == nil; last = time.Now() {
+		state, err := ld.conn.QueueState(ld.draining)
 		if errors.Is(err, bus.ErrQueueGone) {
-			if err = t.resetQueue(t.draining); err == nil {
+			if err = ld.resetQueue(); err == nil {
 				covered = time.Now()
 			}
 		}
 		if err != nil {
-			t.log.Debug("cannot read the job queue", zap.Error(err))
+			ld.log.Debug("cannot read the job queue", zap.Error(err))
 			continue
 		}
-		t.metrics.ready.Set(float64(state.Ready))
+		ld.metrics.ready.Set(float64(state.Ready))
 		if !covered.IsZero() && !state.Cleared(checkpoint) {
 			continue
 		}
 		var lost []*message.Job
-		t.update(func(time.Time) { lost = t.scheduler.Out(covered) })
+		ld.update(func(time.Time) { lost = ld.scheduler.Out(covered) })
 		checkpoint, covered = state, last
 		if len(lost) > 0 {
-			t.log.Warn("NATS lost jobs; publishing them again", zap.Int("jobs", len(lost)))
-			t.metrics.republished.Add(float64(len(lost)))
-			t.publish(lost)
-			covered = time.Time{} // this state does not have them yet
+			ld.log.Warn("NATS lost jobs; publishing them again", zap.Int("jobs", len(lost)))
+			ld.metrics.republished.Add(float64(len(lost)))
+			ld.publish(lost)
+			covered = time.Time{} // the checkpoint predates the republished jobs
 		}
 	}
 }
 
-// watchStore acts on the marks in the system bucket.
-func (t *leader) watchStore() {
-	var complained sync.Map
-	for round, wasUp := 0, true; t.draining.Err() == nil; round++ {
+// watchStore polls the flags in the system bucket, for runs to adopt and runs to cancel.
+func (ld *leader) watchStore() {
+	var failed sync.Map
+	for round, wasUp := 0, true; ld.draining.Err() == nil; round++ {
 		if round%adoptEvery == 0 {
-			t.adoptUnfinished(&complained)
+			ld.adoptUnfinished(&failed)
 		}
 		if round == 0 {
-			close(t.adopted)
+			close(ld.adopted)
 		}
-		refs, err := t.store.Flagged(t.draining, runstore.CancelWanted, "")
-		if up := err == nil; up != wasUp && t.draining.Err() == nil {
-			t.reportStore(err)
+		refs, err := ld.store.Flagged(ld.draining, runstore.CancelWanted, "")
+		if up := err == nil; up != wasUp && ld.draining.Err() == nil {
+			ld.reportStore(err)
 			wasUp = up
 		}
 		for _, ref := range refs {
-			if l := t.findLive(ref); l != nil {
-				t.update(l.state.Cancel)
+			if lr := ld.findLive(ref); lr != nil {
+				ld.update(lr.state.Cancel)
 			}
 		}
-		_ = retry.Sleep(t.draining, pollInterval)
+		_ = retry.Sleep(ld.draining, pollInterval)
 	}
 }
 
-// flagged gives nothing while the store is away, which watchStore reports.
-func (t *leader) flagged(mark runstore.Flag) []run.Ref {
-	refs, _ := t.store.Flagged(t.draining, mark, "")
+// flagged returns nothing while the store is down, which watchStore reports.
+func (ld *leader) flagged(flag runstore.Flag) []run.Ref {
+	refs, _ := ld.store.Flagged(ld.draining, flag, "")
 	return refs
 }
 
-func (t *leader) owns(ref run.Ref) bool {
-	_, given := t.assigned.Load(ref)
-	return given || t.cfg.Service
+// owns says whether this frontier is responsible for a run.
+func (ld *leader) owns(ref run.Ref) bool {
+	_, assigned := ld.assigned.Load(ref)
+	return assigned || ld.cfg.Service
 }
 
-// adoptUnfinished takes up the unfinished runs that nobody holds. It complains of each one that it cannot, once.
-func (t *leader) adoptUnfinished(complained *sync.Map) {
-	for _, ref := range t.flagged(runstore.NeedsRefinish) {
-		if t.owns(ref) && t.findLive(ref) == nil {
-			_ = t.store.SetFlag(t.draining, runstore.Unfinished, ref) // or else at the next survey
+// adoptUnfinished takes over the unfinished runs that nobody drives. failed holds those for which an error
+// has been logged, so that it is logged once.
+func (ld *leader) adoptUnfinished(failed *sync.Map) {
+	for _, ref := range ld.flagged(runstore.NeedsRefinish) {
+		if ld.owns(ref) && ld.findLive(ref) == nil {
+			_ = ld.store.SetFlag(ld.draining, runstore.Unfinished, ref) // or else at the next call
 		}
 	}
 	var loads errgroup.Group
 	loads.SetLimit(maxParallelTakeOvers)
-	for _, ref := range t.flagged(runstore.Unfinished) {
-		if !t.owns(ref) {
+	for _, ref := range ld.flagged(runstore.Unfinished) {
+		if !ld.owns(ref) {
 			continue
 		}
 		loads.Go(func() error {
-			_, err := t.loadRun(ref, func() (*liveRun, error) { return t.takeOver(ref, nil, false) })
+			err := ld.resume(ref, nil)
 			switch {
-			case err == nil, errors.Is(err, objstore.ErrLocked), t.draining.Err() != nil:
-				complained.Delete(ref)
-			case errors.Is(err, runstore.ErrNotFound) && t.lacksInfo(ref):
+			case err == nil, errors.Is(err, objstore.ErrLocked), ld.draining.Err() != nil:
+				failed.Delete(ref)
+			case errors.Is(err, runstore.ErrNotFound) && ld.lacksInfo(ref):
 				if time.Since(run.TimeOf(ref.ID)) > creationTimeout {
-					t.remove(ref)
+					ld.remove(ref)
 				}
 			default:
-				if _, before := complained.LoadOrStore(ref, true); !before {
-					t.log.Error("cannot take up a run", zap.String("run_id", ref.ID), zap.Error(err))
+				_, logged := failed.LoadOrStore(ref, true)
+				if !logged {
+					ld.log.Error("cannot take up a run", zap.String("run_id", ref.ID), zap.Error(err))
 				}
 			}
 			return nil
@@ -129,7 +134,7 @@ func (t *leader) adoptUnfinished(complained *sync.Map) {
 }
 
 // lacksInfo tells a failed submission from a run that has pages and has lost its journal's start.
-func (t *leader) lacksInfo(ref run.Ref) bool {
-	_, err := t.store.Info(t.draining, ref)
+func (ld *leader) lacksInfo(ref run.Ref) bool {
+	_, err := ld.store.Info(ld.draining, ref)
 	return errors.Is(err, runstore.ErrNotFound)
 }

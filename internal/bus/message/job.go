@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -39,9 +40,9 @@ type Job struct {
 	Policy  verdict.Policy  `json:"policy"`
 	// Alternate is the page's Markdown address from llms.txt.
 	Alternate string `json:"alternate,omitempty"`
-	// Login is a sealed seal.Login.
+	// Login is a sealed login.Login.
 	Login []byte `json:"login,omitempty"`
-	// Settings is the run's share of a page's fingerprint.
+	// Settings is a hash of the run's options, which goes into a page's fingerprint.
 	Settings string    `json:"settings,omitempty"`
 	Previous *Previous `json:"previous,omitempty"`
 }
@@ -56,7 +57,7 @@ type Previous struct {
 type Result struct {
 	Run   string `json:"run"`
 	Token string `json:"token"`
-	// Lost says that the job came round again because a worker died holding it. Nothing was fetched.
+	// Lost says that the job was redelivered because a worker died holding it. Nothing was fetched.
 	Lost bool `json:"lost,omitempty"`
 	// Record holds what the worker found. The frontier fills in which URL it is about.
 	Record run.Record `json:"record"`
@@ -83,6 +84,9 @@ type Result struct {
 // A serialized URL holds no space.
 func (r *Result) Encode() ([]byte, error) {
 	head, err := json.Marshal(r)
+	if err != nil {
+		return nil, fmt.Errorf("encoding a result: %w", err)
+	}
 	size := len(head) + len(r.Markdown) + 2
 	for _, link := range r.Links {
 		size += len(link) + 1
@@ -91,7 +95,7 @@ func (r *Result) Encode() ([]byte, error) {
 	for _, link := range r.Links {
 		data = append(append(data, link...), ' ')
 	}
-	return append(append(data, '\n'), r.Markdown...), err
+	return append(append(data, '\n'), r.Markdown...), nil
 }
 
 // DecodeResult reads what Encode wrote. The Markdown aliases data.

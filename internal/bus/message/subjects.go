@@ -12,16 +12,16 @@ const (
 	ScanSubject = "baleen.scan"
 	// ResultSubject takes a Result from a worker to the leading frontier.
 	ResultSubject = "baleen.result"
-	// CommandSubject takes an Order from any frontier to the leading one, which answers with an Answer.
+	// CommandSubject takes a Command from any frontier to the leading one, which answers with a Reply.
 	CommandSubject = "baleen.order"
 	// StoppedSubject tells all workers the id of a run whose jobs are no longer wanted.
 	StoppedSubject = "baleen.stopped"
 )
 
-// Op is what an Order asks for.
+// Op is what a Command asks for.
 type Op string
 
-// The verbs. All but Open are harmless to repeat; a repeated Open fetches again.
+// The operations. All but Open are harmless to repeat; a repeated Open fetches again.
 const (
 	Submit Op = "submit"
 	Open   Op = "open"
@@ -35,17 +35,17 @@ type Command struct {
 	Op Op `json:"verb"`
 	run.Ref
 	Request run.Request `json:"request,omitzero"`
-	// Login is a sealed seal.Login, and LoginHeaders are the names in it.
+	// Login is a sealed login.Login, and LoginHeaders are the names in it.
 	Login        []byte   `json:"login,omitempty"`
 	LoginHeaders []string `json:"loginHeaders,omitempty"`
 	// Wait is how long Open waits for the page, and Status for the run to end.
 	Wait time.Duration `json:"wait,omitempty"`
 }
 
-// Error is why the leader did not carry out an Order.
+// ErrorCode is why the leader did not carry out a Command.
 type ErrorCode string
 
-// The problems.
+// The error codes.
 const (
 	// NotLive says that the leader does not have the run: it has ended, or is another process's.
 	NotLive     ErrorCode = "not-live"
@@ -56,7 +56,7 @@ const (
 	StoreFailed ErrorCode = "store-failed"
 )
 
-// Reply is the leader's reply to an Order. It is small: pages and requests are read from the store.
+// Reply is the leader's reply to a Command. It is small: pages and requests are read from the store.
 type Reply struct {
 	Error ErrorCode `json:"problem,omitempty"`
 	// Info answers Status. It lacks the request and the sources.

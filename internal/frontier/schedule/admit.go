@@ -28,7 +28,7 @@ type Known struct {
 	Refusal *reason.Error
 }
 
-// admit takes a URL on and journals it.
+// admit makes a task of a URL, and adds it to the next commit.
 func (r *Run) admit(a run.Admission) *task {
 	t := r.track(a, r.seeds[a.Seed])
 	a.URL = t.url() // a copy, so that the backlog does not hold a result's whole list of links
@@ -37,6 +37,7 @@ func (r *Run) admit(a run.Admission) *task {
 	return t
 }
 
+// track makes a task of an admission, live and in replay alike.
 func (r *Run) track(a run.Admission, from *seed) *task {
 	t := newTask(a, from)
 	r.admitted++
@@ -68,7 +69,8 @@ func (r *Run) countLeft(t *task, n int) {
 
 // offer passes a URL through the seen set, scope, filters and traps. It returns the task, if one was queued.
 func (r *Run) offer(a run.Admission, parent *task) *task {
-	if a.ID = pageID(a.URL); r.has(a.ID) {
+	a.ID = pageID(a.URL)
+	if r.has(a.ID) {
 		return nil
 	}
 	u, err := weburl.Parse(a.URL)
@@ -96,7 +98,8 @@ func (r *Run) admitOrRefuse(a run.Admission, u weburl.URL, parent *task) *task {
 	if a.Refusal != nil && a.Refusal.Code != reason.CrawlTrap {
 		if _, noted := r.refused[a.ID]; !noted {
 			a.URL = strings.Clone(a.URL)
-			r.refused[a.ID], r.pending.Refused = a, append(r.pending.Refused, a)
+			r.refused[a.ID] = a
+			r.pending.Refused = append(r.pending.Refused, a)
 		}
 		return nil
 	}
@@ -141,7 +144,7 @@ func (r *Run) seedOf(u weburl.URL, parent *task) *seed {
 func (r *Run) follow(t *task, res *message.Result) {
 	via := run.ViaLink
 	switch {
-	case t.origin.Value().source == run.SourceLLMS:
+	case t.source() == run.SourceLLMS:
 		via = run.ViaLLMS
 	case !t.isPage():
 		via = run.ViaSitemap
@@ -152,7 +155,8 @@ func (r *Run) follow(t *task, res *message.Result) {
 	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url(), res.Markdown)
 	var body uint16
 	if hash := res.Record.SourceHash; hash != "" {
-		if body = uint16(run.PageIDOf(hash)) | 1; body == t.parentBody {
+		body = uint16(run.PageIDOf(hash)) | 1 // never 0, which stands for no parent
+		if body == t.parentBody {
 			t.trapCost += scope.EchoCost
 		}
 	}
@@ -161,7 +165,8 @@ func (r *Run) follow(t *task, res *message.Result) {
 		if via == run.ViaLLMS && a.Refusal == nil {
 			a.URL = r.noteAlternate(link, t)
 		}
-		if queued := r.offer(a, t); queued != nil {
+		queued := r.offer(a, t)
+		if queued != nil {
 			queued.parentBody = body
 			r.scheduler.enqueue(queued)
 		}
@@ -177,7 +182,8 @@ func (r *Run) offerKnown() {
 		return
 	}
 	for _, k := range r.known {
-		if t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil); t != nil {
+		t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil)
+		if t != nil {
 			r.scheduler.enqueue(t)
 		}
 	}

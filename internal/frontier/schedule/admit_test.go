@@ -43,9 +43,9 @@ func TestARunWithALoginFollowsNoLinkThatSignsOut(t *testing.T) {
 	for _, headers := range [][]string{nil, {"Cookie"}} {
 		b := newFixture(t, Config{})
 		request := run.Request{URLs: []string{seed}, Sitemap: run.SitemapSkip}.WithDefaults()
-		b.start(
-			&run.Info{Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: headers},
-		)
+		b.start(&run.Info{
+			Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request, LoginHeaders: headers,
+		})
 		records := b.crawl(linking(map[string][]string{seed: links}))
 		for path, ends := range signsOut {
 			r := records["http://a.test/"+path]
@@ -120,7 +120,8 @@ func TestAPublicPageCannotSteerTheCrawlOfAnIntranetSeed(t *testing.T) {
 	b.submit("a", seeds("http://wiki.corp.test/", "http://public.test/"))
 	records := b.crawl(func(job *message.Job) *message.Result {
 		res := accepted(job)
-		if res.Intranet = strings.Contains(job.URL, "corp"); !res.Intranet {
+		res.Intranet = strings.Contains(job.URL, "corp")
+		if !res.Intranet {
 			res.Links = []string{"http://wiki.corp.test/delete-all"}
 		}
 		return res

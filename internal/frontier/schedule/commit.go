@@ -14,7 +14,7 @@ const (
 	// entryBytes is about what an admission or a record costs in memory, apart from its text, while it is
 	// encoded and stored. It also keeps a journal entry to a few megabytes.
 	entryBytes = 4096
-	// leftoverBatch bounds the records of one batch while a stopped run is wound up. Paging reads whole batches.
+	// leftoverBatch bounds the records of one batch of a stopped run. Paging reads whole batches.
 	leftoverBatch = 1000
 )
 
@@ -26,6 +26,7 @@ type Commit struct {
 	bytes    int
 }
 
+// addUnsaved counts one more entry, with so many bytes of text, for the next commit.
 func (r *Run) addUnsaved(text int) {
 	r.pending.bytes += entryBytes + text
 	r.unsaved += entryBytes + text
@@ -92,8 +93,7 @@ func (r *Run) Cancel(now time.Time) {
 // Drop forgets a run that another scheduler has taken over.
 func (r *Run) Drop(now time.Time) {
 	r.Cancel(now)
-	r.ended = true
-	r.freeMemory()
+	r.end()
 }
 
 // stopIfDone stops a crawl that has nothing left to do, or no budget to do it with.
@@ -109,6 +109,7 @@ func (r *Run) stopIfDone() {
 	}
 }
 
+// stop ends all fetching. The run itself ends once Take has given every leftover URL its record.
 func (r *Run) stop(ending run.Ending) {
 	if r.ended || r.leftover != nil {
 		return
@@ -120,9 +121,9 @@ func (r *Run) stop(ending run.Ending) {
 	}
 	r.scheduler.cancelJobs(func(t *task) bool { return t.seed.run == r })
 	r.scheduler.endSuspectTurn(nil)
-	for _, l := range r.queues {
-		l.tasks.items = nil
-		r.scheduler.markReady(r.scheduler.host(l.host.name))
+	for _, q := range r.queues {
+		q.tasks.items = nil
+		r.scheduler.markReady(r.scheduler.host(q.host.name))
 	}
 	// A recrawl that stops early still lists every known URL, so that the next one can start from it.
 	r.seedsLeft = 0
@@ -147,7 +148,7 @@ func (r *Run) unfinished() []*task {
 	return tasks
 }
 
-// recordLeftovers records the next share of what a stopped run leaves, and ends the run with the last.
+// recordLeftovers records the next batch of the URLs that a stopped run leaves, and ends the run with the last.
 func (r *Run) recordLeftovers(now time.Time) {
 	cause := reason.New(reason.Cancelled, "")
 	if r.ending.Status == run.LimitReached {
@@ -160,15 +161,21 @@ func (r *Run) recordLeftovers(now time.Time) {
 		}
 	}
 	r.addUnsaved(0)
-	if r.leftover = r.leftover[n:]; len(r.leftover) == 0 {
-		r.ended = true
+	r.leftover = r.leftover[n:]
+	if len(r.leftover) == 0 {
 		r.pending.End = &run.Ending{Status: r.ending.Status, Limit: r.ending.Limit, At: now.UTC()}
-		r.freeMemory()
+		r.end()
 	}
 }
 
-// freeMemory frees the bulk of an ended run, to which a timer may still point.
-func (r *Run) freeMemory() {
-	r.seen, r.byMarkdown, r.byFinalURL, r.accepted, r.alternates, r.knownDuplicates = nil, nil, nil, nil, nil, nil
-	r.seeds, r.sites, r.queues, r.parked, r.leftover, r.traps, r.noContent = nil, nil, nil, nil, nil, nil, nil
+// end marks a stopped run as ended and frees its bulk, since a timer may point to it for long.
+func (r *Run) end() {
+	r.ended = true
+	r.seen, r.leftover = nil, nil
+	r.byMarkdown, r.byFinalURL = nil, nil
+	r.accepted, r.knownDuplicates = nil, nil
+	r.alternates, r.noContent = nil, nil
+	r.seeds, r.sites = nil, nil
+	r.queues, r.parked = nil, nil
+	r.traps = nil
 }

@@ -16,7 +16,7 @@ const idleHostTTL = time.Minute
 // host paces one site for all runs.
 type host struct {
 	name string
-	// urgent are single pages that callers wait for, and a suspect's last try. They go before the lanes.
+	// urgent are single pages that callers wait for, and a suspect's last try. They go before the queues.
 	urgent []*task
 	// queues take turns, one for each run that has work here.
 	queues []*runQueue
@@ -42,7 +42,7 @@ type runQueue struct {
 	run   *Run
 	host  *host
 	tasks minHeap[*task]
-	// active says that the lane is in its host's turns; otherwise it is empty or parked.
+	// active says that the queue is in host.queues; otherwise it is empty or parked.
 	active bool
 }
 
@@ -68,7 +68,7 @@ func (s *Scheduler) host(name string) *host {
 	return h
 }
 
-// enqueue puts a task in line at its host.
+// enqueue queues a task at its host.
 func (s *Scheduler) enqueue(t *task) {
 	r := t.seed.run
 	if !t.wanted() {
@@ -82,21 +82,23 @@ func (s *Scheduler) enqueue(t *task) {
 		s.markReady(h)
 		return
 	}
-	l := r.queues[name]
-	if l == nil {
-		l = &runQueue{run: r, host: s.host(name), tasks: minHeap[*task]{less: goesFirst}}
-		r.queues[name] = l
+	q := r.queues[name]
+	if q == nil {
+		q = &runQueue{run: r, host: s.host(name), tasks: minHeap[*task]{less: goesFirst}}
+		r.queues[name] = q
 	}
-	l.tasks.push(t)
-	s.activate(l)
+	q.tasks.push(t)
+	s.activate(q)
 }
 
-func (s *Scheduler) activate(l *runQueue) {
-	if !l.active && l.tasks.Len() > 0 {
-		// The host may have been forgotten while the lane was parked.
-		l.active, l.host = true, s.host(l.host.name)
-		l.host.queues = append(l.host.queues, l)
-		s.markReady(l.host)
+// activate lets a queue that has tasks take turns at its host.
+func (s *Scheduler) activate(q *runQueue) {
+	if !q.active && q.tasks.Len() > 0 {
+		// The host may have been forgotten while the queue was parked.
+		q.host = s.host(q.host.name)
+		q.active = true
+		q.host.queues = append(q.host.queues, q)
+		s.markReady(q.host)
 	}
 }
 
@@ -111,7 +113,8 @@ func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 		switch known := r.redirectedTo(t); {
 		case known != nil:
 			r.applyResult(t, known)
-		case r.deferSitemap(t):
+		case r.shouldDefer(t):
+			r.deferSitemap(t)
 		case s.now.Before(h.downUntil):
 			r.applyResult(t, &message.Result{Record: run.Refusal(h.downCause)})
 		default:
@@ -130,6 +133,7 @@ func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 	return jobs
 }
 
+// wake has Tick look at a host at a time, unless it will do so sooner.
 func (s *Scheduler) wake(h *host, at time.Time) {
 	if h.wakeAt.After(s.now) && !h.wakeAt.After(at) {
 		return
@@ -142,23 +146,28 @@ func (s *Scheduler) wake(h *host, at time.Time) {
 	})
 }
 
-// next takes the task whose turn it is, and parks the lanes whose runs cannot start one.
+// next takes the task whose turn it is, and parks the queues whose runs cannot start one.
 func (h *host) next(onlyUrgent bool) *task {
 	for len(h.urgent) > 0 {
-		t := h.urgent[0]
-		if h.urgent = h.urgent[1:]; t.wanted() {
+		t := shift(&h.urgent)
+		if t.wanted() {
 			return t
 		}
 	}
 	for len(h.queues) > 0 && !onlyUrgent {
-		l := h.queues[0]
-		h.queues, l.active = h.queues[1:], false
-		if l.tasks.Len() == 0 || l.run.park(l) {
+		q := shift(&h.queues)
+		q.active = false
+		if q.tasks.Len() == 0 {
 			continue
 		}
-		t := l.tasks.pop()
-		if l.tasks.Len() > 0 {
-			h.queues, l.active = append(h.queues, l), true
+		if list := q.waitingList(); list != nil {
+			*list = append(*list, q)
+			continue
+		}
+		t := q.tasks.pop()
+		if q.tasks.Len() > 0 {
+			h.queues = append(h.queues, q)
+			q.active = true
 		}
 		return t
 	}

@@ -43,7 +43,8 @@ func TestCrawlDelayCountsFromTheLastResult(t *testing.T) {
 		res := accepted(jobs[0])
 		res.CrawlDelay = new(2 * time.Second)
 		early := len(b.answer(jobs[0], res)) + len(b.wait(1999*time.Millisecond))
-		if jobs = b.wait(time.Millisecond); early != 0 || len(jobs) != 1 {
+		jobs = b.wait(time.Millisecond)
+		if early != 0 || len(jobs) != 1 {
 			t.Fatalf("%d jobs before the delay and %d after it", early, len(jobs))
 		}
 	}
@@ -58,7 +59,8 @@ func TestRetryAfterPausesOneHostForAllRuns(t *testing.T) {
 	if len(jobs) != 1 || jobs[0].URL != "http://b.test/" {
 		t.Fatalf("during the pause: %+v", jobs)
 	}
-	if jobs = b.wait(time.Second); len(jobs) != 1 || !strings.HasPrefix(jobs[0].URL, "http://a.test/") {
+	jobs = b.wait(time.Second)
+	if len(jobs) != 1 || !strings.HasPrefix(jobs[0].URL, "http://a.test/") {
 		t.Fatalf("after the pause: %+v", jobs)
 	}
 }
@@ -190,7 +192,8 @@ func TestAQuotaPerMinuteWithNoRetryAfterCostsNoPage(t *testing.T) {
 	served := map[time.Time]int{}
 	b.crawl(func(job *message.Job) *message.Result {
 		minute := b.clock.Truncate(time.Minute)
-		if served[minute]++; served[minute] > 20 {
+		served[minute]++
+		if served[minute] > 20 {
 			return httpError(429, 0)
 		}
 		return accepted(job)

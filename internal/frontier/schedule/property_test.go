@@ -31,13 +31,13 @@ func randomWeb(rng *rand.Rand) *web {
 	for i := range 5 + rng.IntN(60) {
 		w.urls = append(w.urls, fmt.Sprintf("http://h%d.example.com/p%d", rng.IntN(3), i))
 	}
-	fates := []string{"missing", "broken", "throttled", "blocked", "twin", "twin"}
+	behaviours := []string{"missing", "broken", "throttled", "blocked", "duplicate", "duplicate"}
 	for i, u := range w.urls {
 		for range 1 + rng.IntN(4) {
 			w.links[u] = append(w.links[u], w.urls[rng.IntN(len(w.urls))])
 		}
-		if n := rng.IntN(30); i > 0 && n < len(fates) {
-			w.behaviour[u] = fates[n]
+		if n := rng.IntN(30); i > 0 && n < len(behaviours) {
+			w.behaviour[u] = behaviours[n]
 		}
 	}
 	w.sitemaps = numbered("http://h0.example.com/map", rng.IntN(4))
@@ -51,21 +51,21 @@ func randomWeb(rng *rand.Rand) *web {
 
 func (w *web) answer(job *message.Job) *message.Result {
 	res := accepted(job, append([]string{"http://elsewhere.test/"}, w.links[job.URL]...)...)
-	switch fate := w.behaviour[job.URL]; {
+	switch behaviour := w.behaviour[job.URL]; {
 	case job.Source == run.SourceRobots:
 		res = &message.Result{Sitemaps: w.sitemaps}
 	case slices.Contains(w.sitemaps, job.URL):
 		res = &message.Result{Links: res.Links}
-	case job.Source != "" || fate == "missing":
+	case job.Source != "" || behaviour == "missing":
 		res = httpError(404, 0)
-	case fate == "broken":
+	case behaviour == "broken":
 		res = httpError(500, 0)
-	case fate == "throttled":
+	case behaviour == "throttled":
 		res = httpError(429, 3*time.Second)
-	case fate == "blocked":
+	case behaviour == "blocked":
 		res.Record.Decision, res.Links = verdict.Block, nil
 		res.Record.Refuse(reason.New(reason.PromptInjection, ""))
-	case fate == "twin":
+	case behaviour == "duplicate":
 		res.Record.MarkdownHash = run.Hash(nil)
 	}
 	res.Token = job.Token
@@ -77,7 +77,7 @@ func (w *web) depths(limit *int) map[string]int {
 	depths := map[string]int{w.urls[0]: 0}
 	for queue := w.urls[:1:1]; len(queue) > 0; queue = queue[1:] {
 		u := queue[0]
-		if fate := w.behaviour[u]; fate != "" && fate != "twin" || limit != nil && depths[u] == *limit {
+		if behaviour := w.behaviour[u]; behaviour != "" && behaviour != "duplicate" || limit != nil && depths[u] == *limit {
 			continue
 		}
 		links := slices.Clone(w.links[u])
@@ -88,7 +88,8 @@ func (w *web) depths(limit *int) map[string]int {
 		}
 		for _, link := range links {
 			if _, seen := depths[link]; !seen {
-				depths[link], queue = depths[u]+1, append(queue, link)
+				depths[link] = depths[u] + 1
+				queue = append(queue, link)
 			}
 		}
 	}
@@ -174,7 +175,8 @@ func driveWithFaults(b *fixture, rng *rand.Rand, w *web, ids []string) {
 		out := map[string]int{}
 		for _, job := range b.Out(b.clock.Add(1)) {
 			u, _ := weburl.Parse(job.URL)
-			if out[u.Host()]++; out[u.Host()] > b.cfg.HostConcurrency {
+			out[u.Host()]++
+			if out[u.Host()] > b.cfg.HostConcurrency {
 				b.Fatalf("%s has %d jobs out", u.Host(), out[u.Host()])
 			}
 		}
@@ -189,10 +191,8 @@ func checkRun(t *testing.T, w *web, info *run.Info, records map[string]run.Recor
 	if counts.Scanned > request.MaxPages || info.Limit == "maxPages" && counts.Scanned != request.MaxPages {
 		t.Errorf("%d pages scanned under a limit of %d", counts.Scanned, request.MaxPages)
 	}
-	if limit := int64(
-		request.MaxBytes,
-	); limit > 0 && counts.Bytes > limit ||
-		info.Limit == "maxBytes" && counts.Bytes+100 <= limit {
+	limit := int64(request.MaxBytes)
+	if limit > 0 && counts.Bytes > limit || info.Limit == "maxBytes" && counts.Bytes+100 <= limit {
 		t.Errorf("%d bytes under a limit of %d", counts.Bytes, limit)
 	}
 	want, hashes := w.depths(request.Depth), map[string]bool{}

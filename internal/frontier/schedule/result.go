@@ -14,7 +14,7 @@ type original struct {
 	markdownHash string
 }
 
-// applyResult settles a task with its final result.
+// applyResult ends a task with its final result, and admits the URLs that it leads to.
 func (r *Run) applyResult(t *task, res *message.Result) {
 	r.markReady()
 	r.scheduler.endSuspectTurn(t)
@@ -41,7 +41,10 @@ func (r *Run) applyResult(t *task, res *message.Result) {
 	case overBudget:
 		record = run.Refusal(reason.New(reason.LimitReached, "maxBytes"))
 	case record.Outcome == run.Accepted:
-		r.markDuplicate(&record)
+		if page, found := r.findOriginal(&record); found {
+			record.Outcome, record.DuplicateOf = run.Duplicate, page
+			record.Validators = run.Validators{}
+		}
 	}
 	r.addRecord(t, record, res.Markdown)
 	r.resumeSitemaps(t.seed)
@@ -69,27 +72,23 @@ func (r *Run) applySeedResult(t *task, res *message.Result) {
 func (r *Run) applySeedFacts(facts run.SeedFacts) {
 	from := r.seeds[facts.Seed]
 	from.intranet = facts.Intranet
-	// The worker judged the redirect; a seed's site stays the same whatever it says.
+	// The worker checked the redirect; a seed's site stays the same whatever it says.
 	if moved, err := weburl.Parse(facts.MovedTo); err == nil && scope.Site(moved) == from.areas[0].Site {
 		from.areas = append(from.areas, from.areas[0].Moved(moved)...)
 	}
 }
 
-// markDuplicate turns the record into a duplicate if the run has its Markdown or its final URL already.
-func (r *Run) markDuplicate(record *run.Record) {
-	of, found := r.byMarkdown[run.PageIDOf(record.MarkdownHash)]
-	if !found {
-		var earlier original
-		earlier, found = r.byFinalURL[pageID(record.FinalURL)]
-		of = earlier.page
+// findOriginal returns the page of this run that has a record's Markdown or its final URL already.
+func (r *Run) findOriginal(record *run.Record) (run.PageID, bool) {
+	if page, found := r.byMarkdown[run.PageIDOf(record.MarkdownHash)]; found {
+		return page, true
 	}
-	if final := pageID(record.FinalURL); !found {
-		_, found = r.accepted[final]
-		of = final
+	final := pageID(record.FinalURL)
+	if earlier, found := r.byFinalURL[final]; found {
+		return earlier.page, true
 	}
-	if found {
-		record.Outcome, record.DuplicateOf, record.Validators = run.Duplicate, of, run.Validators{}
-	}
+	_, found := r.accepted[final]
+	return final, found
 }
 
 // redirectedTo returns a result for a task that need not be fetched, because a redirect has led to its URL.
@@ -105,7 +104,9 @@ func (r *Run) redirectedTo(t *task) *message.Result {
 
 // addRecord gives a task its one record.
 func (r *Run) addRecord(t *task, record run.Record, markdown []byte) {
-	record.ID, record.URL, record.Depth, record.Via, record.FoundOn = t.id, t.url(), int(t.depth), t.origin.Value().via, t.foundOn
+	record.ID, record.URL = t.id, t.url()
+	record.Via, record.FoundOn = t.via(), t.foundOn
+	record.Depth = int(t.depth)
 	if record.HasPage() {
 		record.Key = record.ObjectKey()
 	} else {
@@ -115,12 +116,13 @@ func (r *Run) addRecord(t *task, record run.Record, markdown []byte) {
 		// Nobody waits for the page after a restart, so it enters the journal only with its record.
 		r.pending.Admitted = append(r.pending.Admitted, run.Admission{ID: t.id, URL: record.URL, Via: run.ViaSeed})
 	}
-	r.pending.Records, r.pending.Markdown = append(r.pending.Records, record), append(r.pending.Markdown, markdown)
+	r.pending.Records = append(r.pending.Records, record)
+	r.pending.Markdown = append(r.pending.Markdown, markdown)
 	r.addUnsaved(len(markdown) + len(record.URL))
 	r.applyRecord(&record)
 }
 
-// applyRecord is the effect of a record on the run, live and in replay alike.
+// applyRecord counts a record against the budgets and notes it for finding duplicates, live and in replay alike.
 func (r *Run) applyRecord(record *run.Record) {
 	r.removeTask(record.ID)
 	if r.kind == run.KindOpen {
@@ -146,7 +148,7 @@ func (r *Run) applyRecord(record *run.Record) {
 func (r *Run) addSource(t *task, res *message.Result) {
 	address := t.url()
 	r.pending.Sources = append(r.pending.Sources, run.Source{
-		ID: t.id, Kind: t.origin.Value().source, URL: address, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
+		ID: t.id, Kind: t.source(), URL: address, HTTPStatus: res.Record.HTTPStatus, Reason: res.Record.Reason,
 		Entries: len(res.Links) + len(res.Sitemaps), Warnings: res.Record.Warnings,
 	})
 	r.addUnsaved(len(address))

@@ -11,13 +11,13 @@ import (
 
 const (
 	maxAttempts = 3
-	// maxThrottledAttempts is for a site that asks us to come back.
+	// maxThrottledAttempts is for a site that asks for fewer requests.
 	maxThrottledAttempts = 5
 	maxOpenAttempts      = 2
 	maxDoublings         = 5
 	// maxRetryAfter is the longest pause that a run waits out. Under a longer one the host's URLs fail.
 	maxRetryAfter = 15 * time.Minute
-	// A host that fails troubleStrikes URLs in a row is paused, and after downStrikes it is given up for a while.
+	// These count URLs in a row that fail at a host. At the first it is paused, at the second given up for a while.
 	pauseAfterFailures = 8
 	downAfterFailures  = 30
 )
@@ -55,48 +55,43 @@ func (s *Scheduler) pace(h *host, t *task, res *message.Result) {
 	}
 }
 
+// noteFailure slows a host down. A lone failure halves its window; anything worse pauses it, with a window of 1.
 func (s *Scheduler) noteFailure(h *host, t *task, res *message.Result) {
 	doublings := int(t.failures)
 	if t.failures == 0 {
 		doublings = h.failures
 		h.failures++
 	}
-	h.window = max(1, h.window/2)
 	cause := reason.New(res.Record.Reason, "host-unavailable")
 	switch {
 	case res.RetryAfter > maxRetryAfter:
-		h.window, h.downCause, h.downUntil = 1, cause, s.now.Add(res.RetryAfter)
+		h.downCause, h.downUntil = cause, s.now.Add(res.RetryAfter)
 		h.pause(h.downUntil)
 	case h.failures >= downAfterFailures:
-		h.window, h.downCause, h.downUntil, h.failures = 1, cause, s.backOff(maxDoublings), 0
+		h.downCause, h.downUntil = cause, s.backOff(maxDoublings)
+		h.failures = 0
 		h.pause(s.now.Add(res.RetryAfter))
 	case res.RetryAfter > 0:
-		h.window = 1
 		h.pause(s.now.Add(res.RetryAfter))
 	case res.Record.HTTPStatus == http.StatusTooManyRequests:
-		h.window = 1
-		h.pause(s.backOff(max(doublings, 3*int(t.failures)))) // steep enough for a URL's attempts to outlast a quota per minute
+		// Steep enough for a URL's attempts to outlast a quota per minute.
+		h.pause(s.backOff(max(doublings, 3*int(t.failures))))
 	case asksToWait(res) || h.failures >= pauseAfterFailures:
-		h.window = 1
 		h.pause(s.backOff(doublings))
+	default:
+		h.window = max(1, h.window/2)
+		return
 	}
+	h.window = 1
 }
 
-// retry puts a task back in line if its failure may pass. Otherwise res is final.
-func (s *Scheduler) retry(t *task, res *message.Result) bool {
-	if res.Lost {
-		return s.retryLost(t, res)
-	}
+// mayRetry says whether a failure may pass, and the task has attempts left.
+func mayRetry(t *task, res *message.Result) bool {
 	attempts := maxAttempts
 	if t.seed.run.kind == run.KindOpen {
 		attempts = maxOpenAttempts
 	} else if asksToWait(res) {
 		attempts = maxThrottledAttempts
 	}
-	if !res.Transient || int(t.failures)+1 >= attempts || res.RetryAfter > maxRetryAfter {
-		return false
-	}
-	s.after(s.backOff(int(t.failures)), func() { s.enqueue(t) })
-	t.failures++
-	return true
+	return res.Transient && int(t.failures)+1 < attempts && res.RetryAfter <= maxRetryAfter
 }

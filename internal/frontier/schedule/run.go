@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"time"
 
 	"baleen/internal/run"
@@ -34,12 +35,15 @@ type Run struct {
 	byMarkdown map[run.PageID]run.PageID
 	byFinalURL map[run.PageID]original
 	accepted   map[run.PageID]struct{}
-	refused    map[run.PageID]run.Admission
+	// refused holds links that the guard refused as written. They get their record when the run stops, unless
+	// another spelling is admitted first.
+	refused map[run.PageID]run.Admission
+	// alternates holds the Markdown addresses that llms.txt gives for pages.
 	alternates map[run.PageID]string
-	// noContent are the pages whose own address had no content.
+	// noContent holds the pages whose own address had no content.
 	noContent map[run.PageID]bool
 	known     []Known
-	// knownDuplicates are a recrawl's known duplicates, however they come to be admitted.
+	// knownDuplicates holds the pages that were duplicates in the run that a recrawl starts from.
 	knownDuplicates map[run.PageID]bool
 
 	admitted, sources          int
@@ -49,10 +53,11 @@ type Run struct {
 	bytes                      int64
 
 	queues map[string]*runQueue
+	// parked are the queues that wait for the run to have room or budget.
 	parked []*runQueue
 	ready  bool
 
-	// pending is what the next batch will hold, and unsaved the weight of all that is not yet stored.
+	// pending is what the next batch will hold, and unsaved the bytes of all that is not yet stored.
 	pending Commit
 	unsaved int
 	held    bool
@@ -86,14 +91,28 @@ type Options struct {
 func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 	filter, err := scope.NewFilter(info.Request.Include, info.Request.Exclude)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("compiling the URL filter: %w", err)
 	}
 	r := &Run{
-		scheduler: s, id: info.ID, kind: info.Kind, request: info.Request, filter: filter, traps: scope.NewTraps(),
-		sites: map[string]*site{}, seen: map[run.PageID]*task{}, queues: map[string]*runQueue{},
-		byMarkdown: map[run.PageID]run.PageID{}, byFinalURL: map[run.PageID]original{}, accepted: map[run.PageID]struct{}{},
-		refused: map[run.PageID]run.Admission{}, alternates: map[run.PageID]string{}, noContent: map[run.PageID]bool{},
-		known: options.Known, knownDuplicates: map[run.PageID]bool{}, changed: options.Changed, signedIn: len(info.LoginHeaders) > 0,
+		scheduler:       s,
+		id:              info.ID,
+		kind:            info.Kind,
+		request:         info.Request,
+		filter:          filter,
+		traps:           scope.NewTraps(),
+		sites:           map[string]*site{},
+		signedIn:        len(info.LoginHeaders) > 0,
+		seen:            map[run.PageID]*task{},
+		byMarkdown:      map[run.PageID]run.PageID{},
+		byFinalURL:      map[run.PageID]original{},
+		accepted:        map[run.PageID]struct{}{},
+		refused:         map[run.PageID]run.Admission{},
+		alternates:      map[run.PageID]string{},
+		noContent:       map[run.PageID]bool{},
+		known:           options.Known,
+		knownDuplicates: map[run.PageID]bool{},
+		queues:          map[string]*runQueue{},
+		changed:         options.Changed,
 	}
 	moved := map[run.PageID]string{}
 	for _, k := range options.Known {
@@ -107,7 +126,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 	for index, typed := range info.Request.URLs {
 		u, err := weburl.Parse(typed)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("parsing seed %d: %w", index+1, err)
 		}
 		area := scope.Around(u, r.request.Scope)
 		if r.sites[area.Site] == nil {
@@ -117,12 +136,13 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 			run: r, index: index, typed: typed, areas: []scope.Area{area}, site: r.sites[area.Site],
 			options: &r.request.PageOptions, login: options.Login, movedBefore: moved[pageID(u.String())],
 		}
-		r.seeds, from.site.seeds = append(r.seeds, from), append(from.site.seeds, from)
+		r.seeds = append(r.seeds, from)
+		from.site.seeds = append(from.site.seeds, from)
 	}
 	return r, nil
 }
 
-// Begin puts in line all that has no record. A run that is still going at its deadline is stopped.
+// Begin queues every URL that has no record. A run that is still going at its deadline is stopped.
 func (r *Run) Begin(deadline, now time.Time) {
 	r.scheduler.now = now
 	if r.ending != nil {
@@ -184,33 +204,29 @@ func (r *Run) hasRoom() bool { return !r.held && r.jobsOut < maxJobsOut && r.uns
 // hasBudget counts the pages that are out as spent, so that the page limit is never passed.
 func (r *Run) hasBudget() bool { return r.scanned+r.pagesOut < r.request.MaxPages }
 
-// park sets a lane aside if its first task cannot start yet.
-func (r *Run) park(l *runQueue) bool {
-	switch t := l.tasks.items[0]; {
+// waitingList returns the list on which a queue must be parked, or nil if its first task can start.
+func (q *runQueue) waitingList() *[]*runQueue {
+	t := q.tasks.items[0]
+	switch {
 	case t.level() > t.seed.site.lowest:
-		t.seed.site.parked = append(t.seed.site.parked, l)
-	case !r.hasRoom() || t.isPage() && !r.hasBudget():
-		r.parked = append(r.parked, l)
+		return &t.seed.site.parked
+	case !q.run.hasRoom() || t.isPage() && !q.run.hasBudget():
+		return &q.run.parked
 	default:
-		return false
+		return nil
 	}
-	return true
 }
 
-// unparkOne gives the lane that has waited longest another turn, if the run can start a job.
-func (r *Run) unparkOne() bool {
-	if len(r.parked) == 0 || !r.hasRoom() || !r.hasBudget() && r.pagesLeft > 0 {
-		return false
-	}
-	r.scheduler.activate(r.parked[0])
-	r.parked = r.parked[1:]
-	return true
+// canUnpark says whether the run has a parked queue, and could start a job from it.
+func (r *Run) canUnpark() bool {
+	return len(r.parked) > 0 && r.hasRoom() && (r.hasBudget() || r.pagesLeft == 0)
 }
 
-// count notes that a level has one unfinished task more or less, and lets the next level go when it is empty.
+// count adds n to the unfinished tasks of t's level. When the level is empty, the next one may start.
 func (s *site) count(t *task, n int) {
 	level := t.level()
-	if s.unfinished[level] += n; s.unfinished[level] > 0 {
+	s.unfinished[level] += n
+	if s.unfinished[level] > 0 {
 		if level < s.lowest || len(s.unfinished) == 1 {
 			s.lowest = level
 		}
@@ -220,8 +236,8 @@ func (s *site) count(t *task, n int) {
 	for len(s.unfinished) > 0 && s.unfinished[s.lowest] == 0 {
 		s.lowest++
 	}
-	for _, l := range s.parked {
-		l.run.scheduler.activate(l)
+	for _, q := range s.parked {
+		q.run.scheduler.activate(q)
 	}
 	s.parked = nil
 }

@@ -1,5 +1,8 @@
 // Package schedule is the frontier's core: a state machine with no I/O and no clock of its own.
 // Submissions, results and ticks go in; jobs and journal batches come out. It is not safe for concurrent use.
+//
+// A task is an admitted URL that has no record yet: a page, or a source of URLs such as a sitemap. A job is one
+// attempt at a task. It is "out" from when it is issued until its result arrives.
 package schedule
 
 import (
@@ -33,7 +36,8 @@ type Scheduler struct {
 	// lastTryPending says that the suspect's last try waits for the jobs that are out.
 	lastTryPending bool
 
-	timers     minHeap[timer]
+	timers minHeap[timer]
+	// readyHosts and readyRuns have changed since the last Tick, which looks at no others.
 	readyHosts []*host
 	readyRuns  []*Run
 }
@@ -65,19 +69,23 @@ func (s *Scheduler) Tick(now time.Time) (jobs []*message.Job) {
 	for len(s.timers.items) > 0 && !s.timers.items[0].at.After(now) {
 		s.timers.pop().fire()
 	}
-	for s.startLastTry(); len(s.readyHosts) > 0 || len(s.readyRuns) > 0; s.startLastTry() {
-		if len(s.readyHosts) > 0 {
-			h := s.readyHosts[0]
-			s.readyHosts, h.ready = s.readyHosts[1:], false
+	for {
+		s.startLastTry()
+		switch {
+		case len(s.readyHosts) > 0:
+			h := shift(&s.readyHosts)
+			h.ready = false
 			jobs = s.startJobs(h, jobs)
-			continue
-		}
-		if r := s.readyRuns[0]; !r.unparkOne() {
-			s.readyRuns, r.ready = s.readyRuns[1:], false
+		case len(s.readyRuns) == 0:
+			return jobs
+		case s.readyRuns[0].canUnpark():
+			s.activate(shift(&s.readyRuns[0].parked))
+		default:
+			r := shift(&s.readyRuns)
+			r.ready = false
 			r.stopIfDone()
 		}
 	}
-	return jobs
 }
 
 // NextTick returns when time alone will next change something, or the zero time.
@@ -115,8 +123,14 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	s.now = now
 	s.release(a)
 	s.pace(a.host, a.task, res)
-	switch t, r := a.task, a.task.seed.run; {
-	case !t.wanted(), s.retry(t, res):
+	t, r := a.task, a.task.seed.run
+	switch {
+	case !t.wanted():
+	case res.Lost:
+		s.handleLoss(t, res)
+	case mayRetry(t, res):
+		s.after(s.backOff(int(t.failures)), func() { s.enqueue(t) })
+		t.failures++
 	case res.Record.LacksContent() && a.job.Alternate == "" && r.alternates[t.id] != "":
 		s.enqueue(t) // llms.txt named its Markdown while the job was out
 	default:
@@ -124,7 +138,7 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	}
 }
 
-// Redo takes back a job whose result the frontier could not use, and issues it again at no cost.
+// Redo takes back a job whose result the frontier could not use, and issues it again without counting an attempt.
 func (s *Scheduler) Redo(token string, now time.Time) {
 	if a := s.out[token]; a != nil {
 		s.now = now
@@ -146,6 +160,7 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 	return job
 }
 
+// release frees the place that a job held at its host and in its run.
 func (s *Scheduler) release(a *attempt) {
 	delete(s.out, a.job.Token)
 	a.host.out--

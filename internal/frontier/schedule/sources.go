@@ -50,27 +50,29 @@ func (r *Run) discoverSources(t *task) {
 func (r *Run) admitSource(kind run.SourceKind, address string, parent *task) {
 	id := run.PageIDOf(string(kind) + " " + address)
 	if _, err := weburl.Parse(address); err == nil && !r.has(id) && r.sources < maxSources {
-		r.scheduler.enqueue(r.admit(run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}))
+		a := run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}
+		r.scheduler.enqueue(r.admit(a))
 	}
 }
 
-// deferSitemap holds a sitemap back while its seed has enough pages waiting to spend the budget. A large site
+// shouldDefer says whether t is a sitemap whose seed has enough pages waiting to spend the budget. A large site
 // has thousands of sitemaps. Past depth 1 they must all come first, to give each page its shortest depth.
-func (r *Run) deferSitemap(t *task) bool {
-	if depth := r.request.Depth; t.origin.Value().source != run.SourceSitemap || !r.fillsBudget(t.seed) || depth != nil && *depth > 1 {
-		return false
-	}
+func (r *Run) shouldDefer(t *task) bool {
+	depth := r.request.Depth
+	return t.source() == run.SourceSitemap && r.fillsBudget(t.seed) && (depth == nil || *depth <= 1)
+}
+
+func (r *Run) deferSitemap(t *task) {
 	t.seed.deferred = append(t.seed.deferred, t)
 	t.seed.site.count(t, -1)
 	r.scheduler.endSuspectTurn(t)
-	return true
 }
 
 func (r *Run) fillsBudget(from *seed) bool {
 	return from.waiting > 0 && r.scanned+from.waiting >= r.request.MaxPages
 }
 
-// resumeSitemaps puts the sitemaps that were set aside back in line, if the budget has room after all.
+// resumeSitemaps queues the deferred sitemaps again, if the budget has room after all.
 func (r *Run) resumeSitemaps(from *seed) {
 	if r.fillsBudget(from) {
 		return

@@ -43,14 +43,14 @@ const (
 	rankFirst rank = iota // seeds and sources
 	rankUnderSeed
 	rankElsewhere
-	rankLast // a recrawl's known duplicates, so that their twins keep their keys
+	rankLast // a recrawl's known duplicates, so that their originals keep their keys
 )
 
 // seed is a URL that a caller gave, with the scope around it.
 type seed struct {
 	run   *Run
 	index int
-	// typed is what the guard must judge.
+	// typed is the URL as the caller wrote it, which is what the guard must check.
 	typed string
 	// areas has more entries when the seed redirected.
 	areas []scope.Area
@@ -60,13 +60,14 @@ type seed struct {
 	site        *site
 	options     *run.PageOptions
 	login       []byte
-	// waiting counts the unfinished pages under the seed's path, and spare holds the sitemaps that they make needless.
+	// waiting counts the unfinished pages under the seed's path. deferred holds the sitemaps that are not read
+	// while those pages fill the budget.
 	waiting  int
 	deferred []*task
 }
 
-// under says whether u lies under the seed's path, as typed or after its redirect. A root that redirects
-// has chosen the folder that comes first.
+// under says whether u lies under the seed's path, as typed or after its redirect. For a root that redirects,
+// only the target's path counts.
 func (s *seed) under(u weburl.URL) bool {
 	for i, area := range s.areas {
 		if (area.Folder != "/" || i == len(s.areas)-1) && area.Under(u) {
@@ -85,9 +86,11 @@ func (s *seed) contains(u weburl.URL) bool {
 	return false
 }
 
-func (t *task) url() string  { return t.origin.Value().prefix + t.rest }
-func (t *task) isPage() bool { return t.origin.Value().source == "" }
-func (t *task) isSeed() bool { return t.origin.Value().via == run.ViaSeed }
+func (t *task) url() string            { return t.origin.Value().prefix + t.rest }
+func (t *task) source() run.SourceKind { return t.origin.Value().source }
+func (t *task) via() run.Via           { return t.origin.Value().via }
+func (t *task) isPage() bool           { return t.source() == "" }
+func (t *task) isSeed() bool           { return t.via() == run.ViaSeed }
 
 // wanted says whether the task still needs fetching.
 func (t *task) wanted() bool { return t.seed.run.ending == nil && t.seed.run.seen[t.id] == t }
@@ -129,7 +132,7 @@ func newTask(a run.Admission, from *seed) *task {
 		prefix = ""
 	}
 	t := &task{
-		// The URL is a slice of a result's whole list of links.
+		// Without the clone, the task would keep a result's whole list of links in memory.
 		id: a.ID, foundOn: a.FoundOn, rest: strings.Clone(rest), seed: from,
 		origin: unique.Make(origin{a.Via, a.Source, prefix}), depth: uint32(a.Depth), trapCost: uint16(a.TrapCost),
 	}
@@ -148,7 +151,7 @@ func newTask(a run.Admission, from *seed) *task {
 func (t *task) job() *message.Job {
 	r := t.seed.run
 	job := &message.Job{
-		Run: r.id, ID: t.id, URL: t.url(), Source: t.origin.Value().source, Via: t.origin.Value().via, Depth: int(t.depth),
+		Run: r.id, ID: t.id, URL: t.url(), Source: t.source(), Via: t.via(), Depth: int(t.depth),
 		Open: r.kind == run.KindOpen, Intranet: t.seed.intranet, Areas: t.seed.areas,
 		Include: r.request.Include, Exclude: r.request.Exclude, Options: *t.seed.options,
 		Alternate: r.alternates[t.id], Login: t.seed.login,

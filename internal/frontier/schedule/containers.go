@@ -23,3 +23,10 @@ func (q *minHeap[T]) Pop() any {
 	q.items = q.items[:last]
 	return item
 }
+
+// shift removes and returns the first item of a list that is not empty.
+func shift[T any](list *[]T) T {
+	first := (*list)[0]
+	*list = (*list)[1:]
+	return first
+}
