@@ -99,7 +99,9 @@ func TestARequestWaitsForAReceiverThatIsAway(t *testing.T) {
 
 func TestASlowReceiverIsNotTakenForADeadOne(t *testing.T) {
 	c := connect(t)
-	serve(t, c, 1<<20, func([]byte) ([]byte, error) { return nil, retry.Sleep(t.Context(), replyTimeout+heartbeatInterval) })
+	serve(t, c, 1<<20, func([]byte) ([]byte, error) {
+		return nil, retry.Sleep(t.Context(), replyTimeout+heartbeatInterval)
+	})
 	if _, err := c.Try(t.Context(), "test", nil); err != nil {
 		t.Error(err)
 	}

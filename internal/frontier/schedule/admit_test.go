@@ -60,7 +60,7 @@ func TestATimeLimitSkipsWhatWaits(t *testing.T) {
 	b := newFixture(t, Config{HostRPS: 1})
 	b.submit("a", run.Request{URLs: numbered("http://a.test/", 100), MaxDuration: run.Duration(10 * time.Second)})
 	b.crawl(linking(nil))
-	if info := b.infos["a"]; info.Limit != "maxDuration" || info.Counts.Accepted != 10 || info.Counts.Skipped != 90 {
+	if info := b.infos["a"]; info.Limit != run.LimitDuration || info.Counts.Accepted != 10 || info.Counts.Skipped != 90 {
 		t.Errorf("%+v", info)
 	}
 }

@@ -105,7 +105,7 @@ func (r *Run) stopIfDone() {
 	case r.tasksLeft == 0:
 		r.stop(run.Ending{Status: run.Complete})
 	case r.scanned >= r.request.MaxPages && r.pagesLeft > 0:
-		r.stop(run.Ending{Status: run.LimitReached, Limit: "maxPages"})
+		r.stop(run.Ending{Status: run.LimitReached, Limit: run.LimitPages})
 	}
 }
 

@@ -188,11 +188,11 @@ func checkRun(t *testing.T, w *web, info *run.Info, records map[string]run.Recor
 	if counts.Waiting != 0 || counts.Admitted != len(records) {
 		t.Errorf("%d admitted, %d waiting, %d records", counts.Admitted, counts.Waiting, len(records))
 	}
-	if counts.Scanned > request.MaxPages || info.Limit == "maxPages" && counts.Scanned != request.MaxPages {
+	if counts.Scanned > request.MaxPages || info.Limit == run.LimitPages && counts.Scanned != request.MaxPages {
 		t.Errorf("%d pages scanned under a limit of %d", counts.Scanned, request.MaxPages)
 	}
 	limit := int64(request.MaxBytes)
-	if limit > 0 && counts.Bytes > limit || info.Limit == "maxBytes" && counts.Bytes+100 <= limit {
+	if limit > 0 && counts.Bytes > limit || info.Limit == run.LimitBytes && counts.Bytes+100 <= limit {
 		t.Errorf("%d bytes under a limit of %d", counts.Bytes, limit)
 	}
 	want, hashes := w.depths(request.Depth), map[string]bool{}

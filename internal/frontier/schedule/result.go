@@ -39,7 +39,7 @@ func (r *Run) applyResult(t *task, res *message.Result) {
 		record.Refuse(reason.New(reason.Filtered, ""))
 		overBudget = false
 	case overBudget:
-		record = run.Refusal(reason.New(reason.LimitReached, "maxBytes"))
+		record = run.Refusal(reason.New(reason.LimitReached, string(run.LimitBytes)))
 	case record.Outcome == run.Accepted:
 		if page, found := r.findOriginal(&record); found {
 			record.Outcome, record.DuplicateOf = run.Duplicate, page
@@ -52,7 +52,7 @@ func (r *Run) applyResult(t *task, res *message.Result) {
 		r.offerKnown()
 	}
 	if overBudget {
-		r.stop(run.Ending{Status: run.LimitReached, Limit: "maxBytes"})
+		r.stop(run.Ending{Status: run.LimitReached, Limit: run.LimitBytes})
 	}
 }
 

@@ -169,7 +169,7 @@ func (r *Run) Begin(deadline, now time.Time) {
 func (r *Run) onDeadline() {
 	switch {
 	case r.kind == run.KindCrawl:
-		r.stop(run.Ending{Status: run.LimitReached, Limit: "maxDuration"})
+		r.stop(run.Ending{Status: run.LimitReached, Limit: run.LimitDuration})
 	case r.tasksLeft > 0 && r.ending == nil:
 		r.scheduler.after(r.scheduler.now.Add(time.Second), r.onDeadline)
 	default:

@@ -35,7 +35,7 @@ func TestSitemapsAreReadOnlyWhileTheBudgetHasRoom(t *testing.T) {
 			}
 			return accepted(job)
 		})
-		if info := b.infos["a"]; sitemaps != c.sitemaps || info.Counts.Accepted != 5 || info.Limit != "maxPages" {
+		if info := b.infos["a"]; sitemaps != c.sitemaps || info.Counts.Accepted != 5 || info.Limit != run.LimitPages {
 			t.Errorf("%s: %d sitemaps, %+v", name, sitemaps, info.Counts)
 		}
 	}
