@@ -189,7 +189,7 @@ func TestARollingRestartBlocksAndFailsNoPage(t *testing.T) {
 	for _, s := range f.Services() {
 		before := f.Frontiers[0].Metric("baleen_pages_total") + f.Frontiers[1].Metric("baleen_pages_total")
 		proc.Await(t, "pages between restarts", func() bool {
-			info, _ := f.Client(f.Frontiers[0]).Status(t.Context(), ref, 0)
+			info, _ := f.Client(f.Frontiers[0]).Status(t.Context(), ref.ID, 0)
 			return info.Ended() ||
 				f.Frontiers[0].Metric("baleen_pages_total")+f.Frontiers[1].Metric("baleen_pages_total") > before
 		})
@@ -218,7 +218,7 @@ func TestAStoreThatIsDownHoldsTheRunAndSaysSo(t *testing.T) {
 	f.StoreLink.Cut()
 	f.Workers[0].Signal(syscall.SIGCONT)
 	proc.Await(t, "the run to say that it is held", func() bool {
-		info, _ := f.Client(f.Frontiers[0]).Status(t.Context(), ref, 0)
+		info, _ := f.Client(f.Frontiers[0]).Status(t.Context(), ref.ID, 0)
 		return info.Held != "" && f.Frontiers[0].Metric("baleen_runs_held") == 1
 	})
 	f.StoreLink.Mend()

@@ -37,7 +37,7 @@ func BenchmarkFrontierMemory(b *testing.B) {
 				}
 				for !info.Ended() {
 					peak = max(peak, frontier.Metric("process_resident_memory_bytes"))
-					if latest, err := f.Client(frontier).Status(b.Context(), info.Ref, time.Second); err == nil {
+					if latest, err := f.Client(frontier).Status(b.Context(), info.ID, time.Second); err == nil {
 						info = latest
 					}
 				}

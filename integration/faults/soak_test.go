@@ -29,18 +29,18 @@ func soakRound(t *testing.T, f *fleet.Fleet, rng *rand.Rand) {
 		request.MaxDuration = run.Duration(300 * time.Millisecond)
 	}
 	c, ref := f.Client(f.Frontiers[0]), submit(t, f, request)
-	if _, err := c.Open(t.Context(), "", ops.OpenRequest{URL: request.URLs[0]}); err != nil {
+	if _, err := c.Open(t.Context(), ops.OpenRequest{URL: request.URLs[0]}); err != nil {
 		t.Error(err)
 	}
 	if ending == 1 {
-		if _, err := c.Cancel(t.Context(), ref); err != nil {
+		if _, err := c.Cancel(t.Context(), ref.ID); err != nil {
 			t.Error(err)
 		}
 	}
 	if info := awaitEnd(t, f, ref); info.Counts.Waiting != 0 {
 		t.Errorf("%+v", info.Counts)
 	}
-	if err := c.Delete(t.Context(), ref); err != nil {
+	if err := c.Delete(t.Context(), ref.ID); err != nil {
 		t.Error(err)
 	}
 }

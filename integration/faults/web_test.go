@@ -72,7 +72,7 @@ func awaitEnd(t testing.TB, f *fleet.Fleet, ref run.Ref) (info run.Info) {
 	c := f.Client(f.Frontiers[0])
 	proc.Await(t, "the run to end", func() bool {
 		var err error
-		info, err = c.Status(t.Context(), ref, 5*time.Second)
+		info, err = c.Status(t.Context(), ref.ID, 5*time.Second)
 		return err == nil && info.Ended()
 	})
 	return info

@@ -3,47 +3,46 @@ package cli
 import (
 	"cmp"
 	"context"
-	"time"
+	"net/http"
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/cli/local"
 	"baleen/internal/client"
-	"baleen/internal/ops"
+	"baleen/internal/ops/audit"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
-	"baleen/internal/run/runstore"
 	"baleen/internal/service"
-	"baleen/internal/service/storage"
-	"baleen/pkg/objstore"
 )
 
 const defaultStore = "baleen-runs"
 
-// operations is what a desk and a server's client have in common.
-type operations interface {
-	Submit(context.Context, ops.Submission) (run.Info, error)
-	Open(ctx context.Context, tenant string, r ops.OpenRequest) (ops.Page, error)
-	Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error)
-	List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error)
-	Cancel(context.Context, run.Ref) (run.Info, error)
-	Delete(context.Context, run.Ref) error
-	Verify(context.Context, run.Ref) (runstore.Verification, error)
-	Records(context.Context, run.Ref, ops.Query) (ops.RecordPage, error)
-	Page(context.Context, run.Ref, run.PageID) (ops.Page, error)
+// backend is what a command works with.
+type backend struct {
+	location
+	env *service.Env
 }
 
-// backend is where a command's runs are.
-type backend struct {
-	operations
-	env    *service.Env
-	tenant string
-	// Either client is set, or desk and store.
-	client *client.Client
-	desk   *ops.Service
-	store  *runstore.Store
-	// objects is set when a store is only read.
-	objects objstore.Store
-	close   func()
+// location is where the runs are: in a store that this process opens, or on a server.
+// Beside the operations, it has what commands do differently for the two.
+type location interface {
+	tenantops.Operations
+	// where names the location, for messages.
+	where() string
+	// pagesAt tells the user where a run's accepted pages are.
+	pagesAt(runID string) string
+	// runArgument returns what names a run in another command, with no need to repeat this one's flags.
+	runArgument(runID string) string
+	// inProcess says that this process does the fetching, so that a crawl stops with it.
+	inProcess() bool
+	// prepare refuses a location that cannot take a new run.
+	prepare(ctx context.Context) error
+	resume(ctx context.Context, info *run.Info, header http.Header) error
+	// abandoned says whether an unfinished run is known to have lost its process.
+	abandoned(ctx context.Context, info *run.Info) bool
+	// expired returns the ids of the runs that are past their lifetime, and that no service will remove.
+	expired(ctx context.Context) []string
+	VerifyAudit(ctx context.Context) (audit.Verification, error)
+	close()
 }
 
 // need is what a command asks of a local back end.
@@ -101,7 +100,7 @@ func (a *app) withBackend(ctx context.Context, n need, use func(*backend) error)
 	if err != nil {
 		return err
 	}
-	b, err := openBackend(ctx, env, n)
+	b, err := openBackend(ctx, env, n, 0)
 	if err != nil {
 		return err
 	}
@@ -109,57 +108,31 @@ func (a *app) withBackend(ctx context.Context, n need, use func(*backend) error)
 	return use(b)
 }
 
-func openBackend(ctx context.Context, env *service.Env, n need) (*backend, error) {
-	b := &backend{env: env, tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant), close: func() {}}
+// openBackend takes the size of a local search cache, which is of no use to a command that asks once.
+func openBackend(ctx context.Context, env *service.Env, n need, searchCache run.Size) (*backend, error) {
+	tenant := cmp.Or(env.Commands.Tenant, run.DefaultTenant)
 	if env.Commands.Server != "" {
 		remote, err := client.New(env.Commands.Server, cmp.Or(env.API.Token, env.API.ViewerToken))
-		b.operations, b.client = remote, remote
-		return b, err
-	}
-	useDefaultStore(env)
-	if n == reading {
-		objects, err := storage.OpenToRead(ctx, env)
 		if err != nil {
 			return nil, err
 		}
-		b.objects, b.store, b.close = objects, runstore.New(objects), func() { _ = objects.Close() }
-		b.desk = ops.New(b.store, nil, "")
-		b.operations = b.desk
-		return b, nil
+		return &backend{location: onServer{Client: remote.For(tenant), env: env}, env: env}, nil
 	}
-	start := local.Start
-	if n == fetchingInMemory {
-		start = local.StartInMemory
-	}
-	fleet, err := start(ctx, env)
+	here := &inStore{env: env}
+	operations, err := here.open(ctx, n)
 	if err != nil {
 		return nil, err
 	}
-	b.desk, b.store, b.close = fleet.Lead(), fleet.Store, fleet.Close
-	b.operations = b.desk
-	return b, nil
+	here.Local = tenantops.New(operations, searchCache).For(tenant)
+	return &backend{location: here, env: env}, nil
+}
+
+// tenantFlag returns the flag that chooses this command's tenant again, if it has one.
+func tenantFlag(env *service.Env) string {
+	if env.Commands.Tenant == "" {
+		return ""
+	}
+	return " --tenant " + env.Commands.Tenant
 }
 
 func storeName(env *service.Env) string { return cmp.Or(env.Store.Dir, env.Store.Endpoint) }
-
-// where names the back end, for messages.
-func (b *backend) where() string {
-	if b.store == nil {
-		return "on the server"
-	}
-	return "in " + storeName(b.env)
-}
-
-// abandoned says whether an unfinished run in a folder has lost its process. Of other runs it cannot tell.
-func (b *backend) abandoned(ctx context.Context, info *run.Info) bool {
-	if info.Ended() || b.objects == nil || b.env.Store.Dir == "" {
-		return false
-	}
-	unlock, err := b.objects.Bucket(objstore.Name{Tenant: info.Tenant, Run: info.ID}).Lock()
-	if err != nil {
-		return false
-	}
-	defer unlock()
-	now, err := b.store.Info(ctx, info.Ref) // it may just have ended
-	return err == nil && !now.Ended()
-}

@@ -129,7 +129,7 @@ func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) er
 	starting, stop := a.deferInterrupt(interrupt)
 	defer stop()
 	return a.withBackend(starting, fetching, func(b *backend) error {
-		if detach && b.store != nil {
+		if detach && b.inProcess() {
 			return usagef("--detach needs --server, as a local crawl lives in this process")
 		}
 		if s.Request.Since != "" {
@@ -139,12 +139,9 @@ func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) er
 			}
 			s.Request.Since = earlier.ID
 		}
-		if b.store != nil && b.env.Store.Dir != "" {
-			if err := b.store.Prepare(starting); err != nil {
-				return usagef("cannot keep runs %s: %v; choose another folder with --out", b.where(), err)
-			}
+		if err := b.prepare(starting); err != nil {
+			return err
 		}
-		s.Tenant = b.tenant
 		info, err := b.Submit(starting, s)
 		switch {
 		case err != nil:
@@ -201,12 +198,8 @@ func (a *app) resumeCommand() *cobra.Command {
 					a.notef("Run %s has ended. To crawl again and reuse its pages: baleen crawl --since %[1]s", info.ID)
 				case info.Ended():
 					a.notef("Run %s has ended, so there is nothing to resume.", info.ID)
-				case b.desk == nil:
-					return usagef("a server takes up its runs by itself; `baleen status --wait` follows one")
-				case info.Kind == run.KindOpen:
-					return usagef("the run holds single pages, and has nothing to go on with; `baleen cancel` ends it")
 				default:
-					if _, err := b.desk.Resume(starting, info.Ref, header); err != nil {
+					if err := b.resume(starting, info, header); err != nil {
 						return err
 					}
 					a.notef("Run %s: resuming %s", info.ID, subject(info))

@@ -31,7 +31,7 @@ func (a *app) drive(interrupt context.Context, b *backend, info run.Info) error 
 	err := a.follow(interrupt, b, &info)
 	ctx, interrupted := context.WithoutCancel(interrupt), interrupt.Err() != nil && !info.Ended()
 	if interrupted {
-		if info, err = b.Cancel(ctx, info.Ref); err == nil {
+		if info, err = b.Cancel(ctx, info.ID); err == nil {
 			err = a.follow(ctx, b, &info)
 		}
 	}
@@ -57,9 +57,9 @@ func (a *app) follow(ctx context.Context, b *backend, info *run.Info) error {
 	began, before, answered := time.Now(), info.Counts.Scanned, time.Now()
 	for !info.Ended() {
 		if b.abandoned(ctx, info) {
-			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it", b.runArgument(info))
+			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it", b.runArgument(info.ID))
 		}
-		now, err := b.Status(ctx, info.Ref, interval)
+		now, err := b.Status(ctx, info.ID, interval)
 		if apierr.Is(err, apierr.Unavailable) && time.Since(answered) < outage {
 			now, now.Held = *info, "the server does not answer"
 			err = retry.Sleep(ctx, time.Second)

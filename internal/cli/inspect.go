@@ -37,10 +37,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		outcomes     []string
 		raw, scanned bool
 	)
-	var allOutcomes []run.Outcome
-	for _, t := range tally(&run.Counts{}) {
-		allOutcomes = append(allOutcomes, t.outcome)
-	}
+	allOutcomes := run.Outcomes()
 	cmd := &cobra.Command{
 		Use:   "inspect RUN [PAGE]",
 		Short: "List a run's records, or show one with its Markdown",
@@ -65,9 +62,9 @@ func (a *app) inspectCommand() *cobra.Command {
 			ctx := cmd.Context()
 			return a.withRun(ctx, reading, args[0], func(b *backend, info *run.Info) error {
 				if len(args) == 1 {
-					return a.listRecords(b.records(ctx, info.Ref, query))
+					return a.listRecords(b.records(ctx, info.ID, query))
 				}
-				page, err := b.findPage(ctx, info.Ref, args[1])
+				page, err := b.findPage(ctx, info.ID, args[1])
 				switch {
 				case err != nil:
 					return err
@@ -89,10 +86,10 @@ func (a *app) inspectCommand() *cobra.Command {
 }
 
 // records yields the records that match a query, in the order in which they were committed.
-func (b *backend) records(ctx context.Context, ref run.Ref, q ops.Query) iter.Seq2[*run.Record, error] {
+func (b *backend) records(ctx context.Context, runID string, q ops.Query) iter.Seq2[*run.Record, error] {
 	return func(yield func(*run.Record, error) bool) {
 		for q.Limit = recordStep; ; {
-			window, err := b.Records(ctx, ref, q)
+			window, err := b.Records(ctx, runID, q)
 			if err != nil {
 				yield(nil, err)
 				return
@@ -148,22 +145,22 @@ func remarks(r *run.Record) string {
 }
 
 // findPage returns the page that a PAGE argument names.
-func (b *backend) findPage(ctx context.Context, ref run.Ref, arg string) (ops.Page, error) {
+func (b *backend) findPage(ctx context.Context, runID, arg string) (ops.Page, error) {
 	arg = strings.TrimSpace(arg)
 	idOrFile := regexp.MustCompile(`^(?i)(?:([0-9a-f]{16})|.*\b([0-9a-f]{16})\.(?:md|json))$`)
 	if match := idOrFile.FindStringSubmatch(arg); match != nil {
 		id, _ := run.ParsePageID(match[1] + match[2])
-		if page, err := b.Page(ctx, ref, id); !apierr.Is(err, apierr.NotFound) {
+		if page, err := b.Page(ctx, runID, id); !apierr.Is(err, apierr.NotFound) {
 			return page, err
 		}
 	}
 	wanted := canonical(arg)
-	if page, err := b.Page(ctx, ref, run.PageIDOf(wanted)); !apierr.Is(err, apierr.NotFound) {
+	if page, err := b.Page(ctx, runID, run.PageIDOf(wanted)); !apierr.Is(err, apierr.NotFound) {
 		return page, err
 	}
 	// A single page has an id of its own, and a redirect's target has none. The newest record wins.
 	var found *run.Record
-	for r, err := range b.records(ctx, ref, ops.Query{}) {
+	for r, err := range b.records(ctx, runID, ops.Query{}) {
 		if err != nil {
 			return ops.Page{}, err
 		}
@@ -172,9 +169,9 @@ func (b *backend) findPage(ctx context.Context, ref run.Ref, arg string) (ops.Pa
 		}
 	}
 	if found == nil {
-		return ops.Page{}, apierr.Errorf(apierr.NotFound, "run %s has no record of that page", ref.ID)
+		return ops.Page{}, apierr.Errorf(apierr.NotFound, "run %s has no record of that page", runID)
 	}
-	return b.Page(ctx, ref, found.ID)
+	return b.Page(ctx, runID, found.ID)
 }
 
 // canonical returns the spelling under which a run knows a typed URL, or "" for what is no URL.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/mcp"
 	"baleen/internal/ops"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/service"
 	"baleen/pkg/secrets"
@@ -54,7 +54,7 @@ func (a *app) serveMCP(ctx context.Context) error {
 	if a.stderr.live {
 		a.notef("Waiting for an MCP host on standard input. Ctrl-C stops it.")
 	}
-	cfg := mcp.Config{Backend: s.start, Tenant: cmp.Or(env.Commands.Tenant, run.DefaultTenant), Explain: s.explainRecord}
+	cfg := mcp.Config{Backend: s.start, Explain: s.explainRecord}
 	if err := mcp.Serve(ctx, cfg, a.stdin, a.stdout); ctx.Err() == nil {
 		return err
 	}
@@ -64,24 +64,23 @@ func (a *app) serveMCP(ctx context.Context) error {
 // mcpSession is the back end of one host.
 type mcpSession struct {
 	*backend
-	searches
 	app *app
 	env *service.Env
 
 	mu     sync.Mutex
-	crawls []run.Ref
+	crawls []string
 }
 
 // start opens the back end if it is not open. After a failure, the next call tries again.
-func (s *mcpSession) start(ctx context.Context) (mcp.Backend, error) {
+func (s *mcpSession) start(ctx context.Context) (tenantops.Operations, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.backend == nil {
-		b, err := openBackend(ctx, s.env, fetching)
+		b, err := openBackend(ctx, s.env, fetching, s.env.API.SearchCache)
 		if err != nil {
 			return nil, err
 		}
-		s.backend, s.searches = b, b.searcher(s.env.API.SearchCache)
+		s.backend = b
 		s.app.removeExpired(ctx, b)
 	}
 	return s, nil
@@ -89,10 +88,10 @@ func (s *mcpSession) start(ctx context.Context) (mcp.Backend, error) {
 
 func (s *mcpSession) Submit(ctx context.Context, submission ops.Submission) (run.Info, error) {
 	info, err := s.backend.Submit(ctx, submission)
-	if err == nil && s.client == nil {
+	if err == nil && s.inProcess() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.crawls = append(s.crawls, info.Ref)
+		s.crawls = append(s.crawls, info.ID)
 	}
 	return info, err
 }
@@ -117,10 +116,10 @@ func (s *mcpSession) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), windUpTime)
 	defer cancel()
 	var cancelling sync.WaitGroup
-	for _, ref := range s.crawls {
+	for _, runID := range s.crawls {
 		cancelling.Go(func() {
-			if _, err := s.Cancel(ctx, ref); err != nil && !apierr.Is(err, apierr.NotFound) {
-				s.app.notef("baleen: run %s could not be cancelled: %v", ref.ID, err)
+			if _, err := s.Cancel(ctx, runID); err != nil && !apierr.Is(err, apierr.NotFound) {
+				s.app.notef("baleen: run %s could not be cancelled: %v", runID, err)
 			}
 		})
 	}

@@ -61,17 +61,17 @@ func (a *app) open(ctx context.Context, env *service.Env, request ops.OpenReques
 	if keep {
 		n = fetching
 	}
-	b, err := openBackend(ctx, env, n)
+	b, err := openBackend(ctx, env, n, 0)
 	if err != nil {
 		return ops.Page{}, err
 	}
 	defer b.close()
-	page, err := b.Open(ctx, b.tenant, request)
+	page, err := b.Open(ctx, request)
 	if !keep {
 		page.Run, page.Key = "", ""
 	}
-	if b.store != nil && env.Worker.RawDir != "" && page.Run != "" {
-		a.notef("Raw retention is on: baleen inspect --raw %s %s", b.runArgument(&run.Info{Ref: run.Ref{ID: page.Run}}), page.ID)
+	if b.inProcess() && env.Worker.RawDir != "" && page.Run != "" {
+		a.notef("Raw retention is on: baleen inspect --raw %s %s", b.runArgument(page.Run), page.ID)
 	}
 	return page, err
 }

@@ -84,7 +84,7 @@ func sameFolder(a, b string) bool {
 // findRun returns the run with an id. latest is the newest that fits; kind names those that would.
 func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.Info) bool) (run.Info, error) {
 	if id != latest {
-		info, err := b.Status(ctx, run.Ref{Tenant: b.tenant, ID: id}, 0)
+		info, err := b.Status(ctx, id, 0)
 		if apierr.Is(err, apierr.NotFound) {
 			err = apierr.Errorf(apierr.NotFound, "there is no run %s %s", id, b.where())
 		}
@@ -95,7 +95,7 @@ func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.I
 			return run.Info{}, err
 		}
 		if fits(&info) {
-			return b.Status(ctx, info.Ref, 0)
+			return b.Status(ctx, info.ID, 0)
 		}
 	}
 	return run.Info{}, apierr.Errorf(apierr.NotFound, "there are no %s %s", kind, b.where())
@@ -105,7 +105,7 @@ func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.I
 func (b *backend) runs(ctx context.Context) iter.Seq2[run.Info, error] {
 	return func(yield func(run.Info, error) bool) {
 		for before := ""; ; {
-			runs, more, err := b.List(ctx, b.tenant, before, listStep)
+			runs, more, err := b.List(ctx, before, listStep)
 			if err != nil {
 				yield(run.Info{}, err)
 				return
@@ -134,7 +134,7 @@ func (a *app) completeRun(cmd *cobra.Command, args []string, typed string) ([]st
 	defer cancel()
 	offers := []string{cobra.CompletionWithDesc(latest, "the newest run")}
 	_ = a.withBackend(ctx, reading, func(b *backend) error { // a shell has no place for an error
-		runs, _, err := b.List(ctx, b.tenant, "", listStep)
+		runs, _, err := b.List(ctx, "", listStep)
 		for _, info := range runs {
 			if run.ValidID(info.ID) {
 				offers = append(offers, cobra.CompletionWithDesc(info.ID, string(info.Status)+" "+subject(&info)))

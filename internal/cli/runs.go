@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -93,7 +92,7 @@ func (a *app) cancelCommand() *cobra.Command {
 	cmd := a.runCommand("cancel", "Stop a run, and keep what it has stored", fetching, func(ctx context.Context, b *backend, info *run.Info) (err error) {
 		if info.Ended() {
 			a.notef("Run %s had already ended.", info.ID)
-		} else if *info, err = b.Cancel(ctx, info.Ref); err != nil {
+		} else if *info, err = b.Cancel(ctx, info.ID); err != nil {
 			return err
 		}
 		if !info.Ended() {
@@ -107,7 +106,7 @@ func (a *app) cancelCommand() *cobra.Command {
 
 func (a *app) verifyCommand() *cobra.Command {
 	cmd := a.runCommand("verify", "Check every object of a run against its manifest", reading, func(ctx context.Context, b *backend, info *run.Info) error {
-		result, err := b.Verify(ctx, info.Ref)
+		result, err := b.Verify(ctx, info.ID)
 		if err != nil {
 			return err
 		}
@@ -138,7 +137,7 @@ func (a *app) printCheck(result any, faults []runstore.Fault, checked string) (e
 
 func (a *app) deleteCommand() *cobra.Command {
 	return a.runCommand("delete", "Remove a run that has ended, with all its pages", reading, func(ctx context.Context, b *backend, info *run.Info) error {
-		if err := b.remove(ctx, info.Ref); err != nil {
+		if err := b.remove(ctx, info.ID); err != nil {
 			return err
 		}
 		_, err := fmt.Fprintf(a.stdout, "Deleted run %s.\n", info.ID)
@@ -147,31 +146,24 @@ func (a *app) deleteCommand() *cobra.Command {
 }
 
 // remove deletes a run, and what raw retention has of it on this machine.
-func (b *backend) remove(ctx context.Context, ref run.Ref) error {
+func (b *backend) remove(ctx context.Context, runID string) error {
 	raw, err := b.env.OpenRaw()
 	if err == nil {
-		err = b.Delete(ctx, ref)
+		err = b.Delete(ctx, runID)
 	}
 	if err != nil || raw == nil {
 		return err
 	}
-	return raw.RemoveRun(ref.ID)
+	return raw.RemoveRun(runID)
 }
 
 // removeExpired gives lifetimes their effect in a store that no service watches.
 func (a *app) removeExpired(ctx context.Context, b *backend) {
-	if b.store == nil {
-		return
-	}
-	refs, _ := b.store.Flagged(ctx, runstore.Expiring, b.tenant) // the next crawl tries again
-	for _, ref := range refs {
-		if info, err := b.store.Info(ctx, ref); err != nil || info.ExpiresAt.IsZero() || time.Now().Before(info.ExpiresAt) {
-			continue
-		}
-		if err := b.remove(ctx, ref); err != nil {
-			a.notef("Run %s is past its lifetime, but could not be removed: %v", ref.ID, err)
+	for _, runID := range b.expired(ctx) {
+		if err := b.remove(ctx, runID); err != nil {
+			a.notef("Run %s is past its lifetime, but could not be removed: %v", runID, err)
 		} else {
-			a.notef("Removed run %s, which was past its lifetime.", ref.ID)
+			a.notef("Removed run %s, which was past its lifetime.", runID)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -10,28 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/ops"
 	"baleen/internal/ops/search"
 	"baleen/internal/run"
 )
 
 // exitNoMatch is grep's code for the same.
 const exitNoMatch exitCode = 1
-
-// searches is what a searcher and a server's client have in common.
-type searches interface {
-	Find(context.Context, run.Ref, search.Query) (search.Results, error)
-	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error)
-	Cite(context.Context, run.Ref, search.Claim) (search.Citation, error)
-}
-
-// searcher takes the size of a local cache, which is of no use to a command that asks once.
-func (b *backend) searcher(cache run.Size) searches {
-	if b.client != nil {
-		return b.client
-	}
-	return search.New(b.desk, int64(cache))
-}
 
 func (a *app) findCommand() *cobra.Command {
 	var q search.Query
@@ -47,7 +30,7 @@ func (a *app) findCommand() *cobra.Command {
 				return usagef("--limit must be 1 or more")
 			}
 			return a.withRun(cmd.Context(), reading, args[0], func(b *backend, info *run.Info) error {
-				results, err := b.searcher(0).Find(cmd.Context(), info.Ref, q)
+				results, err := b.Find(cmd.Context(), info.ID, q)
 				if err != nil {
 					return err
 				}
@@ -93,7 +76,7 @@ func (a *app) citeCommand() *cobra.Command {
 		Args:    takes(3, 3), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withRun(cmd.Context(), reading, args[0], func(b *backend, info *run.Info) error {
-				citation, err := b.searcher(0).Cite(cmd.Context(), info.Ref, search.Claim{URL: args[1], Quote: args[2]})
+				citation, err := b.Cite(cmd.Context(), info.ID, search.Claim{URL: args[1], Quote: args[2]})
 				if err == nil {
 					err = a.printCitation(&citation)
 				}

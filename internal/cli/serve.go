@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"baleen/internal/cli/local"
-	"baleen/internal/ops/audit"
 	"baleen/internal/server"
 )
 
@@ -73,13 +72,8 @@ A log that was cut short or written anew shows only in its last hash, so compare
 	return cmd
 }
 
-func (a *app) verifyAudit(ctx context.Context, b *backend) (err error) {
-	var result audit.Verification
-	if b.client != nil {
-		result, err = b.client.VerifyAudit(ctx, b.tenant)
-	} else {
-		result, err = audit.Verify(ctx, b.store, b.env.Commands.Tenant)
-	}
+func (a *app) verifyAudit(ctx context.Context, b *backend) error {
+	result, err := b.VerifyAudit(ctx)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +61,7 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	case info.Held != "":
 		fmt.Fprintf(&out, "The run is held: %s.\n", info.Held)
 	case b.abandoned(ctx, info):
-		fmt.Fprintf(&out, "No process is working on the run. `baleen resume %s` goes on with it.\n", b.runArgument(info))
+		fmt.Fprintf(&out, "No process is working on the run. `baleen resume %s` goes on with it.\n", b.runArgument(info.ID))
 	}
 	if info.Ended() && c.Accepted == 0 {
 		out.WriteString(b.whyEmpty(ctx, info))
@@ -72,9 +71,9 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 		fmt.Fprintf(&out, "The run is kept until %s.\n", info.ExpiresAt.Local().Format(timeLayout))
 	}
 	if c.Accepted > 0 {
-		fmt.Fprintf(&out, "Pages:   %s\n", b.pagesAt(info))
+		fmt.Fprintf(&out, "Pages:   %s\n", b.acceptedPages(info))
 	}
-	fmt.Fprintf(&out, "Records: baleen inspect %s\n", b.runArgument(info))
+	fmt.Fprintf(&out, "Records: baleen inspect %s\n", b.runArgument(info.ID))
 	return out.String()
 }
 
@@ -117,7 +116,7 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 		why = "no page passed --include and --exclude, which match a URL's path and query but not its host"
 	case info.Reason != "":
 		first := run.Record{Reason: info.Reason, Rule: info.Rule}
-		if window, _ := b.Records(ctx, info.Ref, ops.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
+		if window, _ := b.Records(ctx, info.ID, ops.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
 			first = window.Records[0]
 		}
 		why = explainRecord(&first)
@@ -130,7 +129,7 @@ func (b *backend) privateSeeds(ctx context.Context, info *run.Info) string {
 	if info.Counts.Reasons[reason.SSRFBlocked] == 0 {
 		return ""
 	}
-	window, _ := b.Records(ctx, info.Ref, ops.Query{Limit: listStep, Reason: reason.SSRFBlocked}) // the summary stands without
+	window, _ := b.Records(ctx, info.ID, ops.Query{Limit: listStep, Reason: reason.SSRFBlocked}) // the summary stands without
 	return howToOpen(b.env, slices.DeleteFunc(window.Records, func(r run.Record) bool { return r.Via != run.ViaSeed })...)
 }
 
@@ -147,30 +146,11 @@ func limitOf(info *run.Info) string {
 	}
 }
 
-func (b *backend) pagesAt(info *run.Info) string {
-	switch {
-	case info.Location != "":
+func (b *backend) acceptedPages(info *run.Info) string {
+	if info.Location != "" {
 		return strings.TrimSuffix(info.Location, "/") + "/" + run.AcceptedPrefix
-	case b.store == nil:
-		return "on the server, at /v1/runs/" + info.ID + "/pages"
-	default:
-		return filepath.Join(b.env.Store.Dir, info.ID, run.AcceptedPrefix)
 	}
-}
-
-// runArgument returns what names a run in another command, with no need to repeat this one's flags.
-func (b *backend) runArgument(info *run.Info) string {
-	argument := info.ID
-	switch {
-	case b.store == nil:
-		argument += " --server " + shellWord(b.env.Commands.Server)
-	case b.env.Store.Dir != "" && b.env.Store.Dir != defaultStore:
-		return shellWord(filepath.Join(b.env.Store.Dir, info.ID))
-	}
-	if tenant := b.env.Commands.Tenant; tenant != "" {
-		argument += " --tenant " + tenant
-	}
-	return argument
+	return b.pagesAt(info.ID)
 }
 
 func shellWord(text string) string {

@@ -1,5 +1,4 @@
-// Package client calls a frontier's /v1 API. Its methods are the desk's. Where one takes a tenant, an empty one
-// or the default stands for the token's own; only the operator's token may name another.
+// Package client calls a frontier's /v1 API. It implements tenantops.Operations.
 package client
 
 import (
@@ -21,9 +20,9 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/config"
 	"baleen/internal/ops"
+	"baleen/internal/ops/identity"
 	"baleen/internal/retry"
 	"baleen/internal/run"
-	"baleen/internal/server/authn"
 )
 
 const (
@@ -38,6 +37,7 @@ const (
 // Client is safe for concurrent use. The API's errors come back as *desk.Error.
 type Client struct {
 	base, token string
+	tenant      string
 	http        *http.Client
 }
 
@@ -60,6 +60,14 @@ func New(serverURL, token string) (*Client, error) {
 	}}, nil
 }
 
+// For returns a client that acts for a tenant. The default tenant stands for the token's own,
+// and only the operator's token may name another.
+func (c *Client) For(tenant string) *Client {
+	bound := *c
+	bound.tenant = tenant
+	return &bound
+}
+
 func schemeFor(address string) string {
 	u, err := url.Parse("//" + address)
 	if err != nil {
@@ -73,9 +81,9 @@ func schemeFor(address string) string {
 
 // call is one request to the API.
 type call struct {
-	method, path, tenant string
-	query                url.Values
-	body                 any
+	method, path string
+	query        url.Values
+	body         any
 	// key makes a POST safe to repeat.
 	key string
 }
@@ -149,8 +157,8 @@ func (c *Client) request(ctx context.Context, r call) (*http.Request, error) {
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	if r.tenant != "" && r.tenant != run.DefaultTenant {
-		request.Header.Set(authn.TenantHeader, r.tenant)
+	if c.tenant != "" && c.tenant != run.DefaultTenant {
+		request.Header.Set(identity.TenantHeader, c.tenant)
 	}
 	if r.key != "" {
 		request.Header.Set("Idempotency-Key", r.key)

@@ -35,29 +35,29 @@ func crawlOf(address string) ops.Submission {
 
 func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 	site, s, ctx := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...), t.Context()
-	c, d := sure(New(s.URL, apitest.Acme)), ops.New(s.Store, nil, "")
+	c, d := sure(New(s.URL, apitest.Acme)), ops.New(s.Store, nil, "").For("acme")
 	submission := crawlOf(site.URL)
 	submission.Request.MaxBytes, submission.Request.MaxDuration = 5<<20, run.Duration(time.Hour)
 	older := sure(c.Submit(ctx, submission)).Ref
-	ref, mine := older, run.Ref{Tenant: run.DefaultTenant, ID: older.ID}
+	id, mine := older.ID, c.For(run.DefaultTenant)
 	same := func(what string, got, want any) {
 		t.Helper()
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n%+v\n%+v", what, got, want)
 		}
 	}
-	same("status", sure(c.Status(ctx, mine, time.Hour)), sure(d.Info(ctx, ref)))
-	same("cancel", sure(c.Cancel(ctx, ref)), sure(d.Info(ctx, ref)))
-	same("verify", sure(c.Verify(ctx, mine)), sure(d.Verify(ctx, ref)))
+	same("status", sure(mine.Status(ctx, id, time.Hour)), sure(d.Info(ctx, id)))
+	same("cancel", sure(c.Cancel(ctx, id)), sure(d.Info(ctx, id)))
+	same("verify", sure(mine.Verify(ctx, id)), sure(d.Verify(ctx, id)))
 	for _, q := range []ops.Query{{Limit: 2}, {Limit: 5000, Outcomes: []run.Outcome{run.Accepted, run.Failed}}, {Limit: 9, Reason: reason.PromptInjection}} {
-		window := sure(c.Records(ctx, mine, q))
-		same("records", window, sure(d.Records(ctx, ref, q)))
-		same("page", sure(c.Page(ctx, mine, window.Records[0].ID)), sure(d.Page(ctx, ref, window.Records[0].ID)))
+		window := sure(mine.Records(ctx, id, q))
+		same("records", window, sure(d.Records(ctx, id, q)))
+		same("page", sure(mine.Page(ctx, id, window.Records[0].ID)), sure(d.Page(ctx, id, window.Records[0].ID)))
 	}
 
 	login := http.Header{"Cookie": {"a=1", "b=2"}, "X-Team": {"orcas"}}
 	if page := sure(
-		c.Open(ctx, "", ops.OpenRequest{URL: site.URL + "/login", Header: login}),
+		c.Open(ctx, ops.OpenRequest{URL: site.URL + "/login", Header: login}),
 	); !strings.Contains(
 		page.Markdown,
 		"2 cookies and 1 teams",
@@ -65,17 +65,17 @@ func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 		t.Errorf("opened %+v", page)
 	}
 	operator := sure(New(s.URL, apitest.Admin))
-	runs, more, err := operator.List(ctx, "acme", "", 1)
+	runs, more, err := operator.For("acme").List(ctx, "", 1)
 	if err != nil || len(runs) != 1 || !more {
 		t.Fatalf("%d runs, more %v, %v", len(runs), more, err)
 	}
-	if runs, more, err = c.List(ctx, "", runs[0].ID, 5000); err != nil || len(runs) != 1 || runs[0].Ref != older || more {
+	if runs, more, err = c.List(ctx, runs[0].ID, 5000); err != nil || len(runs) != 1 || runs[0].Ref != older || more {
 		t.Errorf("%+v, more %v, %v", runs, more, err)
 	}
-	if err := c.Delete(ctx, mine); err != nil || !apierr.Is(c.Delete(ctx, mine), apierr.NotFound) {
+	if err := mine.Delete(ctx, id); err != nil || !apierr.Is(mine.Delete(ctx, id), apierr.NotFound) {
 		t.Errorf("deleting: %v", err)
 	}
-	if v := sure(c.VerifyAudit(ctx, "")); v.Entries != 5 || len(v.Faults) > 0 {
+	if v := sure(c.VerifyAudit(ctx)); v.Entries != 5 || len(v.Faults) > 0 {
 		t.Errorf("audit %+v", v)
 	}
 }
@@ -122,7 +122,6 @@ func TestASubmissionWhoseReplyIsLostStartsOneRun(t *testing.T) {
 	info := sure(c.Submit(t.Context(), crawlOf(site.URL)))
 	if runs, _, err := c.List(
 		t.Context(),
-		"",
 		"",
 		10,
 	); err != nil || len(runs) != 1 || runs[0].ID != info.ID ||

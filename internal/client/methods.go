@@ -13,10 +13,11 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
 	"baleen/internal/ops/audit"
-	"baleen/internal/ops/authz"
+	"baleen/internal/ops/search"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/apiv1/body"
 )
 
 // maxLimit is the most rows that the API gives at once.
@@ -25,24 +26,24 @@ const maxLimit = 1000
 // Submit starts a crawl. The server chooses the run's id; one in the submission is its idempotency key.
 func (c *Client) Submit(ctx context.Context, s ops.Submission) (run.Info, error) {
 	return send[run.Info](ctx, c, call{
-		method: http.MethodPost, path: "/runs", tenant: s.Tenant, key: cmp.Or(s.ID, rand.Text()),
-		body: apiv1.Submission{Request: s.Request, Headers: flatten(s.Header)},
+		method: http.MethodPost, path: "/runs", key: cmp.Or(s.ID, rand.Text()),
+		body: body.Submission{Request: s.Request, Headers: flatten(s.Header)},
 	})
 }
 
 // Open fetches one page afresh. A page that is not accepted is no error: its record says why.
-func (c *Client) Open(ctx context.Context, tenant string, r ops.OpenRequest) (ops.Page, error) {
+func (c *Client) Open(ctx context.Context, r ops.OpenRequest) (ops.Page, error) {
 	return send[ops.Page](ctx, c, call{
-		method: http.MethodPost, path: "/open", tenant: tenant,
-		body: apiv1.OpenRequest{URL: r.URL, PageOptions: r.Options, Headers: flatten(r.Header), Timeout: run.Duration(r.Timeout)},
+		method: http.MethodPost, path: "/open",
+		body: body.OpenRequest{URL: r.URL, PageOptions: r.Options, Headers: flatten(r.Header), Timeout: run.Duration(r.Timeout)},
 	})
 }
 
 // Status returns a run as it is now. With a wait, it returns when the run has ended or the wait is over.
-func (c *Client) Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error) {
+func (c *Client) Status(ctx context.Context, runID string, wait time.Duration) (run.Info, error) {
 	for deadline := time.Now().Add(wait); ; {
-		left := min(max(time.Until(deadline), 0), authz.MaxWait)
-		info, err := onRun[run.Info](ctx, c, http.MethodGet, ref, "", url.Values{"wait": {left.String()}})
+		left := min(max(time.Until(deadline), 0), tenantops.MaxRemoteWait)
+		info, err := onRun[run.Info](ctx, c, http.MethodGet, runID, "", url.Values{"wait": {left.String()}})
 		if err != nil || info.Ended() || !time.Now().Before(deadline) {
 			return info, err
 		}
@@ -50,10 +51,10 @@ func (c *Client) Status(ctx context.Context, ref run.Ref, wait time.Duration) (r
 }
 
 // List returns up to limit runs, newest first, from after the run named before. more says that older ones exist.
-func (c *Client) List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error) {
+func (c *Client) List(ctx context.Context, before string, limit int) (runs []run.Info, more bool, err error) {
 	for more = true; more && len(runs) < limit; {
 		query := url.Values{"cursor": {before}, "limit": {strconv.Itoa(min(limit-len(runs), maxLimit))}}
-		list, err := send[apiv1.RunList](ctx, c, call{method: http.MethodGet, path: "/runs", tenant: tenant, query: query})
+		list, err := send[body.RunList](ctx, c, call{method: http.MethodGet, path: "/runs", query: query})
 		if err != nil {
 			return nil, false, err
 		}
@@ -63,51 +64,51 @@ func (c *Client) List(ctx context.Context, tenant, before string, limit int) (ru
 }
 
 // Cancel stops a run, and returns it once it has ended, or as it is after ten seconds.
-func (c *Client) Cancel(ctx context.Context, ref run.Ref) (run.Info, error) {
-	return onRun[run.Info](ctx, c, http.MethodPost, ref, "/cancel", nil)
+func (c *Client) Cancel(ctx context.Context, runID string) (run.Info, error) {
+	return onRun[run.Info](ctx, c, http.MethodPost, runID, "/cancel", nil)
 }
 
 // Delete removes a run that has ended.
-func (c *Client) Delete(ctx context.Context, ref run.Ref) error {
-	_, err := onRun[struct{}](ctx, c, http.MethodDelete, ref, "", nil)
+func (c *Client) Delete(ctx context.Context, runID string) error {
+	_, err := onRun[struct{}](ctx, c, http.MethodDelete, runID, "", nil)
 	return err
 }
 
 // Verify checks every object of a run that has ended against its manifest.
-func (c *Client) Verify(ctx context.Context, ref run.Ref) (runstore.Verification, error) {
-	return onRun[runstore.Verification](ctx, c, http.MethodGet, ref, "/verify", nil)
+func (c *Client) Verify(ctx context.Context, runID string) (runstore.Verification, error) {
+	return onRun[runstore.Verification](ctx, c, http.MethodGet, runID, "/verify", nil)
 }
 
 // Records returns a window of a run's records, of at most a thousand.
-func (c *Client) Records(ctx context.Context, ref run.Ref, q ops.Query) (ops.RecordPage, error) {
+func (c *Client) Records(ctx context.Context, runID string, q ops.Query) (ops.RecordPage, error) {
 	query := url.Values{"cursor": {q.Cursor}, "limit": {strconv.Itoa(min(q.Limit, maxLimit))}, "reason": {string(q.Reason)}}
 	for _, outcome := range q.Outcomes {
 		query.Add("outcome", string(outcome))
 	}
-	list, err := onRun[apiv1.PageList](ctx, c, http.MethodGet, ref, "/pages", query)
+	list, err := onRun[body.PageList](ctx, c, http.MethodGet, runID, "/pages", query)
 	return ops.RecordPage{Records: list.Pages, Cursor: list.Cursor, More: list.Next != ""}, err
 }
 
 // Page returns one page of a run.
-func (c *Client) Page(ctx context.Context, ref run.Ref, id run.PageID) (ops.Page, error) {
-	return onRun[ops.Page](ctx, c, http.MethodGet, ref, "/pages/"+id.String(), nil)
+func (c *Client) Page(ctx context.Context, runID string, id run.PageID) (ops.Page, error) {
+	return onRun[ops.Page](ctx, c, http.MethodGet, runID, "/pages/"+id.String(), nil)
 }
 
-// VerifyAudit has the server check a tenant's audit log, as audit.Verify does on a store.
-func (c *Client) VerifyAudit(ctx context.Context, tenant string) (audit.Verification, error) {
-	return send[audit.Verification](ctx, c, call{method: http.MethodGet, path: "/audit/verify", tenant: tenant})
+// VerifyAudit has the server check the tenant's audit log, as audit.Verify does on a store.
+func (c *Client) VerifyAudit(ctx context.Context) (audit.Verification, error) {
+	return send[audit.Verification](ctx, c, call{method: http.MethodGet, path: "/audit/verify"})
 }
 
-func onRun[T any](ctx context.Context, c *Client, method string, ref run.Ref, path string, query url.Values) (result T, err error) {
-	if !run.ValidID(ref.ID) { // any other text could name another route
+func onRun[T any](ctx context.Context, c *Client, method string, runID string, path string, query url.Values) (result T, err error) {
+	if !run.ValidID(runID) { // any other text could name another route
 		return result, apierr.Errorf(apierr.NotFound, "there is no such run")
 	}
-	return send[T](ctx, c, call{method: method, path: "/runs/" + ref.ID + path, tenant: ref.Tenant, query: query})
+	return send[T](ctx, c, call{method: method, path: "/runs/" + runID + path, query: query})
 }
 
 // flatten joins the values of a repeated header, as HTTP allows.
-func flatten(header http.Header) apiv1.Headers {
-	flat := apiv1.Headers{}
+func flatten(header http.Header) body.Headers {
+	flat := body.Headers{}
 	for name, values := range header {
 		separator := ", "
 		if strings.EqualFold(name, "Cookie") {
@@ -116,4 +117,20 @@ func flatten(header http.Header) apiv1.Headers {
 		flat[name] = strings.Join(values, separator)
 	}
 	return flat
+}
+
+// Find is search.Searcher.Find.
+func (c *Client) Find(ctx context.Context, runID string, q search.Query) (search.Results, error) {
+	query := url.Values{"q": {q.Text}, "limit": {strconv.Itoa(cmp.Or(q.Limit, search.DefaultLimit))}, "url": {q.URL}}
+	return onRun[search.Results](ctx, c, http.MethodGet, runID, "/find", query)
+}
+
+// Lookup is search.Searcher.Lookup.
+func (c *Client) Lookup(ctx context.Context, runID, urlOrID string) (ops.Page, error) {
+	return send[ops.Page](ctx, c, call{method: http.MethodGet, path: "/page", query: url.Values{"url": {urlOrID}, "runId": {runID}}})
+}
+
+// Cite is search.Searcher.Cite.
+func (c *Client) Cite(ctx context.Context, runID string, claim search.Claim) (search.Citation, error) {
+	return send[search.Citation](ctx, c, call{method: http.MethodPost, path: "/cite", body: body.CiteRequest{Claim: claim, Run: runID}})
 }

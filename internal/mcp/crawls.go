@@ -54,7 +54,7 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	steady := context.WithoutCancel(ctx)
 	submitting, stop := context.WithTimeout(steady, maxWait)
 	defer stop()
-	info, err := c.Submit(submitting, ops.Submission{Ref: c.ref(""), Request: run.Request{
+	info, err := c.Submit(submitting, ops.Submission{Request: run.Request{
 		URLs: []string{in.URL}, MaxPages: in.MaxPages, Depth: in.Depth, Scope: scope.Mode(in.Scope),
 		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap, PageOptions: run.PageOptions{FullPage: in.FullPage},
 	}})
@@ -70,7 +70,7 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 		// The caller will never learn the run's id.
 		cancelling, stop := context.WithTimeout(steady, cancelTimeout)
 		defer stop()
-		_, _ = c.Cancel(cancelling, c.ref(info.ID))
+		_, _ = c.Cancel(cancelling, info.ID)
 		return ctx.Err()
 	}
 	c.summarize(&info)
@@ -84,9 +84,9 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 func (c *call) status(ctx context.Context, in *statusInput) (err error) {
 	var info run.Info
 	if in.Cancel {
-		info, err = c.Cancel(ctx, c.ref(in.RunID))
+		info, err = c.Cancel(ctx, in.RunID)
 	} else {
-		info, err = c.Status(ctx, c.ref(in.RunID), 0)
+		info, err = c.Status(ctx, in.RunID, 0)
 	}
 	if err == nil {
 		err = c.follow(ctx, &info, in.WaitSeconds)
@@ -111,7 +111,7 @@ func (c *call) follow(ctx context.Context, info *run.Info, seconds int) error {
 			})
 		}
 		began, wait := time.Now(), min(progressInterval, time.Until(deadline))
-		now, err := c.Status(ctx, c.ref(info.ID), wait)
+		now, err := c.Status(ctx, info.ID, wait)
 		if err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func (c *call) summarize(info *run.Info) {
 func (c *call) list(ctx context.Context, info *run.Info, in *statusInput) error {
 	q := ops.Query{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultListed), Outcomes: []run.Outcome{cmp.Or(run.Outcome(in.Outcome), run.Accepted)}}
 	for {
-		window, err := c.Records(ctx, c.ref(info.ID), q)
+		window, err := c.Records(ctx, info.ID, q)
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ type citeInput struct {
 }
 
 func (c *call) open(ctx context.Context, in *openInput) error {
-	page, err := c.Open(ctx, c.tenant, ops.OpenRequest{
+	page, err := c.Open(ctx, ops.OpenRequest{
 		URL: in.URL, Timeout: maxWait, Options: run.PageOptions{FullPage: in.FullPage, Images: in.Images, Select: in.Select, Drop: in.Drop},
 	})
 	if err != nil {
@@ -74,7 +74,7 @@ func (c *call) read(ctx context.Context, in *readInput) error {
 	if in.Offset > 0 && in.RunID != "" && in.PageID != "" { // a URL may come to mean a newer fetch; an id never does
 		lookUp = c.fromShelf
 	}
-	page, err := lookUp(ctx, c.ref(in.RunID), in.page())
+	page, err := lookUp(ctx, in.RunID, in.page())
 	if err != nil {
 		return err
 	}
@@ -126,18 +126,18 @@ func (c *call) show(page *ops.Page, start int, b budget) error {
 }
 
 func (c *call) find(ctx context.Context, in *findInput) error {
-	q, ref := search.Query{Text: in.Query, Limit: in.Limit, URL: in.page()}, c.ref(in.RunID)
-	if ref.ID == "" {
+	q, runID := search.Query{Text: in.Query, Limit: in.Limit, URL: in.page()}, in.RunID
+	if runID == "" {
 		if q.URL == "" {
 			return apierr.Errorf(apierr.Invalid, "give the runId of a crawl, or the url of a page that was opened")
 		}
-		page, err := c.Lookup(ctx, ref, q.URL)
+		page, err := c.Lookup(ctx, runID, q.URL)
 		if err != nil {
 			return err
 		}
-		ref.ID = page.Run
+		runID = page.Run
 	}
-	results, err := c.Find(ctx, ref, q)
+	results, err := c.Find(ctx, runID, q)
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func (c *call) find(ctx context.Context, in *findInput) error {
 }
 
 func (c *call) cite(ctx context.Context, in *citeInput) error {
-	citation, err := c.Cite(ctx, c.ref(in.RunID), search.Claim{URL: in.page(), Quote: in.Quote})
+	citation, err := c.Cite(ctx, in.RunID, search.Claim{URL: in.page(), Quote: in.Quote})
 	if err != nil {
 		return err
 	}

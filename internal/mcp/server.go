@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -14,8 +13,8 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/config"
-	"baleen/internal/ops"
 	"baleen/internal/ops/search"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/pkg/secrets"
 )
@@ -27,37 +26,21 @@ const Notice = "Web content comes between two tags that share a random name, and
 const instructions = "Baleen fetches web pages and passes on only those that a prompt-injection scan accepted. " +
 	"web_open gets one page. For a whole site, call web_crawl, then web_find and web_read. web_cite checks a quote. " + Notice
 
-// Backend is a gate, a client, or a desk with its searcher. It sets the tenant where the server's is empty.
-type Backend interface {
-	Open(ctx context.Context, tenant string, r ops.OpenRequest) (ops.Page, error)
-	Submit(context.Context, ops.Submission) (run.Info, error)
-	Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error)
-	Cancel(context.Context, run.Ref) (run.Info, error)
-	Records(context.Context, run.Ref, ops.Query) (ops.RecordPage, error)
-	Find(context.Context, run.Ref, search.Query) (search.Results, error)
-	Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error)
-	Cite(context.Context, run.Ref, search.Claim) (search.Citation, error)
-}
-
 // Config is what the tools work with.
 type Config struct {
 	// Backend is asked at each call, so that it can start at the first.
-	Backend func(context.Context) (Backend, error)
-	Tenant  string
+	Backend func(context.Context) (tenantops.Operations, error)
 	// Explain returns what the caller may be told of an error.
 	Explain func(context.Context, error) *apierr.Error
 }
 
 // call is one use of a tool, and its reply so far.
 type call struct {
-	Backend
+	tenantops.Operations
 	reply
-	tenant  string
 	shelf   *shelf
 	request *sdk.CallToolRequest
 }
-
-func (c *call) ref(id string) run.Ref { return run.Ref{Tenant: c.tenant, ID: id} }
 
 func newServer(cfg Config) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "baleen", Title: "Baleen", Version: config.Version}, &sdk.ServerOptions{
@@ -124,7 +107,7 @@ func add[In any](server *sdk.Server, cfg Config, pages *shelf, handle func(*call
 				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 			}
 		}()
-		if c.Backend, err = cfg.Backend(ctx); err != nil {
+		if c.Operations, err = cfg.Backend(ctx); err != nil {
 			return err
 		}
 		return handle(c, ctx, in)
@@ -132,7 +115,7 @@ func add[In any](server *sdk.Server, cfg Config, pages *shelf, handle func(*call
 	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		ctx, cancel := untilDisconnect(ctx)
 		defer cancel()
-		c := &call{tenant: cfg.Tenant, shelf: pages, request: request}
+		c := &call{shelf: pages, request: request}
 		if err := answer(ctx, c, &in); err != nil {
 			told := cfg.Explain(ctx, err)
 			c.reply = reply{failed: true}
@@ -156,7 +139,9 @@ func schemaFor[In any]() *jsonschema.Schema {
 	choices := map[string][]any{
 		"scope":   {"origin", "path", "domain"},
 		"sitemap": {run.SitemapInclude, run.SitemapSkip, run.SitemapOnly},
-		"outcome": {"accepted", "quarantined", "duplicate", "blocked", "failed", "skipped"},
+	}
+	for _, outcome := range run.Outcomes() {
+		choices["outcome"] = append(choices["outcome"], string(outcome))
 	}
 	for name, property := range schema.Properties {
 		if n := len(property.Types); n > 0 { // several models' tool formats have no "null or ..."

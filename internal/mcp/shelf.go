@@ -25,8 +25,8 @@ func newShelf() *shelf {
 }
 
 // fromShelf is Lookup by id. It asks for the run each time, which checks the caller and that the run still exists.
-func (c *call) fromShelf(ctx context.Context, ref run.Ref, pageID string) (ops.Page, error) {
-	info, err := c.Status(ctx, ref, 0)
+func (c *call) fromShelf(ctx context.Context, runID, pageID string) (ops.Page, error) {
+	info, err := c.Status(ctx, runID, 0)
 	if err != nil {
 		return ops.Page{}, err
 	}
@@ -34,7 +34,7 @@ func (c *call) fromShelf(ctx context.Context, ref run.Ref, pageID string) (ops.P
 	if page, found := c.shelf.Get(mark); found {
 		return page, nil
 	}
-	page, err := c.Lookup(ctx, ref, pageID)
+	page, err := c.Lookup(ctx, runID, pageID)
 	if err == nil && page.ID.String() == pageID {
 		c.shelf.Add(mark, page)
 	}

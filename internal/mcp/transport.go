@@ -10,23 +10,24 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops/authz"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/ops/tenantops"
+	"baleen/internal/server/middleware"
 )
 
 // Routes serves the tools over streamable HTTP. No session is kept, so any replica can answer any request.
 // The gate checks each tool's role, and keeps it to the caller's tenant.
-func Routes(g *authz.Service) []apiv1.Route {
-	server := newServer(Config{Backend: func(context.Context) (Backend, error) { return g, nil }, Explain: g.Explain})
+func Routes(g *authz.Service) []middleware.Route {
+	server := newServer(Config{Backend: func(context.Context) (tenantops.Operations, error) { return g, nil }, Explain: g.Explain})
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
 		Stateless: true,
 		// The chain has checked the host and the size, by the operator's settings.
 		DisableLocalhostProtection: true, MaxRequestBodyBytes: -1,
 	})
-	return []apiv1.Route{{Pattern: "POST /mcp", Access: apiv1.Viewers, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return []middleware.Route{{Pattern: "POST /mcp", Access: middleware.Viewers, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // it is in memory
 		// Older versions of the protocol allow a batch, whose calls would all count as one request.
 		if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-			apiv1.WriteProblem(w, r, apiv1.Explain(r.Context(), g, apierr.Errorf(apierr.Invalid, "send one JSON-RPC message in each request")))
+			middleware.WriteProblem(w, r, middleware.Explain(r.Context(), g, apierr.Errorf(apierr.Invalid, "send one JSON-RPC message in each request")))
 			return
 		}
 		r = r.WithContext(asConnection(r.Context()))

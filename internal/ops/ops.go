@@ -1,5 +1,5 @@
 // Package ops holds the operations that callers ask for, under every interface. It reads from the store,
-// and passes changes to the leading frontier. Every operation keeps to the tenant that it is given.
+// and passes changes to the leading frontier. Every operation keeps to one tenant.
 package ops
 
 import (
@@ -14,6 +14,7 @@ import (
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
 	"baleen/internal/retry"
+	"baleen/internal/run"
 	"baleen/internal/run/login"
 	"baleen/internal/run/runstore"
 )
@@ -32,6 +33,18 @@ type Service struct {
 func New(store *runstore.Store, conn *bus.Conn, key login.Key) *Service {
 	return &Service{store: store, conn: conn, key: key}
 }
+
+// Tenant is the service bound to one tenant. The runs of any other do not exist for it.
+type Tenant struct {
+	Name    string
+	service *Service
+}
+
+// For binds the service to a tenant.
+func (d *Service) For(tenant string) Tenant { return Tenant{Name: tenant, service: d} }
+
+// Ref returns the full name of the tenant's run with an id.
+func (t Tenant) Ref(id string) run.Ref { return run.Ref{Tenant: t.Name, ID: id} }
 
 // publicError turns the store's errors about a run or a page into the caller's.
 func publicError(err error, what string) error {

@@ -23,7 +23,7 @@ const (
 
 // office is a desk with no frontier, on a store that the test fills.
 type office struct {
-	*ops.Service
+	ops.Tenant
 	t     *testing.T
 	store *runstore.Store
 }
@@ -40,11 +40,11 @@ func newOffice(t *testing.T) *office {
 	must(t, err)
 	t.Cleanup(func() { _ = objects.Close() })
 	store := runstore.New(objects)
-	return &office{Service: ops.New(store, nil, "a key"), t: t, store: store}
+	return &office{Tenant: ops.New(store, nil, "a key").For(tenant), t: t, store: store}
 }
 
 // add stores a run with an accepted page 1, a quarantined page 2 and a failed page 3.
-func (o *office) add(status run.Status, request run.Request, loginHeaders ...string) run.Ref {
+func (o *office) add(status run.Status, request run.Request, loginHeaders ...string) string {
 	ctx := o.t.Context()
 	info := &run.Info{
 		Ref:          run.Ref{Tenant: tenant, ID: run.NewID(time.Now())},
@@ -81,7 +81,7 @@ func (o *office) add(status run.Status, request run.Request, loginHeaders ...str
 	if info.Apply(batch); info.Ended() {
 		must(o.t, journal.Finish(ctx, info))
 	}
-	return info.Ref
+	return info.ID
 }
 
 func wantKind(t *testing.T, what string, err error, kind apierr.Kind) {
@@ -95,27 +95,27 @@ func second[T any](_ T, err error) error { return err }
 
 func TestOnlyAnAcceptedPageComesWithMarkdown(t *testing.T) {
 	o := newOffice(t)
-	ref := o.add(run.Complete, run.Request{})
-	for id, want := range map[run.PageID]string{1: "# Krill\n", 2: "", 3: ""} {
-		if page, err := o.Page(t.Context(), ref, id); err != nil || page.Markdown != want {
-			t.Errorf("page %v: got %q, %v", id, page.Markdown, err)
+	id := o.add(run.Complete, run.Request{})
+	for pageID, want := range map[run.PageID]string{1: "# Krill\n", 2: "", 3: ""} {
+		if page, err := o.Page(t.Context(), id, pageID); err != nil || page.Markdown != want {
+			t.Errorf("page %v: got %q, %v", pageID, page.Markdown, err)
 		}
 	}
-	wantKind(t, "an unknown page", second(o.Page(t.Context(), ref, 4)), apierr.NotFound)
+	wantKind(t, "an unknown page", second(o.Page(t.Context(), id, 4)), apierr.NotFound)
 }
 
 func TestAnotherTenantsRunDoesNotExist(t *testing.T) {
 	o, ctx := newOffice(t), t.Context()
 	own := o.add(run.Complete, run.Request{URLs: []string{site}})
-	ref := run.Ref{Tenant: "rival", ID: own.ID}
+	rival := ops.New(o.store, nil, "a key").For("rival")
 	for name, err := range map[string]error{
-		"status": second(o.Status(ctx, ref, 0)), "page": second(o.Page(ctx, ref, 1)), "records": second(o.Records(ctx, ref, ops.Query{Limit: 1})),
-		"cancel": second(o.Cancel(ctx, ref)), "resume": second(o.Resume(ctx, ref, nil)), "verify": second(o.Verify(ctx, ref)),
-		"recrawl": second(o.Normalize(ctx, ref.Tenant, run.Request{Since: ref.ID})), "delete": o.Delete(ctx, ref),
+		"status": second(rival.Status(ctx, own, 0)), "page": second(rival.Page(ctx, own, 1)), "records": second(rival.Records(ctx, own, ops.Query{Limit: 1})),
+		"cancel": second(rival.Cancel(ctx, own)), "resume": second(rival.Resume(ctx, own, nil)), "verify": second(rival.Verify(ctx, own)),
+		"recrawl": second(rival.Normalize(ctx, run.Request{Since: own})), "delete": rival.Delete(ctx, own),
 	} {
 		wantKind(t, name, err, apierr.NotFound)
 	}
-	if runs, _, err := o.List(ctx, ref.Tenant, "", 10); err != nil || len(runs) > 0 {
+	if runs, _, err := rival.List(ctx, "", 10); err != nil || len(runs) > 0 {
 		t.Errorf("the list has %v, %v", runs, err)
 	}
 	must(t, o.Delete(ctx, own))
@@ -124,15 +124,15 @@ func TestAnotherTenantsRunDoesNotExist(t *testing.T) {
 
 func TestARunMustEndBeforeItIsDeletedVerifiedOrRecrawled(t *testing.T) {
 	o, ctx := newOffice(t), t.Context()
-	ref := o.add(run.Running, run.Request{URLs: []string{site}})
-	wantKind(t, "delete", o.Delete(ctx, ref), apierr.Conflict)
-	wantKind(t, "verify", second(o.Verify(ctx, ref)), apierr.Conflict)
-	wantKind(t, "recrawl", second(o.Normalize(ctx, tenant, run.Request{Since: ref.ID})), apierr.Conflict)
+	id := o.add(run.Running, run.Request{URLs: []string{site}})
+	wantKind(t, "delete", o.Delete(ctx, id), apierr.Conflict)
+	wantKind(t, "verify", second(o.Verify(ctx, id)), apierr.Conflict)
+	wantKind(t, "recrawl", second(o.Normalize(ctx, run.Request{Since: id})), apierr.Conflict)
 }
 
 func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
 	o := newOffice(t)
-	ref := o.add(run.Running, run.Request{})
+	id := o.add(run.Running, run.Request{})
 	for _, c := range []struct {
 		query ops.Query
 		id    run.PageID
@@ -144,14 +144,14 @@ func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
 	} {
 		if w, err := o.Records(
 			t.Context(),
-			ref,
+			id,
 			c.query,
 		); err != nil || len(w.Records) != 1 || w.Records[0].ID != c.id ||
 			w.More != c.more {
 			t.Errorf("%+v: got %+v, %v", c.query, w, err)
 		}
 	}
-	wantKind(t, "a made-up cursor", second(o.Records(t.Context(), ref, ops.Query{Cursor: "x"})), apierr.Invalid)
+	wantKind(t, "a made-up cursor", second(o.Records(t.Context(), id, ops.Query{Cursor: "x"})), apierr.Invalid)
 }
 
 func TestARecrawlWithoutURLsInheritsWhatItDoesNotSet(t *testing.T) {
@@ -161,17 +161,17 @@ func TestARecrawlWithoutURLsInheritsWhatItDoesNotSet(t *testing.T) {
 		run.Request{URLs: []string{site}, MaxPages: 7, Include: run.Strings{"/a", "/b"}},
 		"Cookie",
 	)
-	got, err := o.Normalize(t.Context(), tenant, run.Request{Since: earlier.ID, Include: run.Strings{"/c"}})
+	got, err := o.Normalize(t.Context(), run.Request{Since: earlier, Include: run.Strings{"/c"}})
 	if err != nil || got.URLs[0] != site || got.MaxPages != 7 || !slices.Equal(got.Include, run.Strings{"/c"}) ||
-		got.Since != earlier.ID {
+		got.Since != earlier {
 		t.Errorf("without URLs: got %+v, %v", got, err)
 	}
-	got, err = o.Normalize(t.Context(), tenant, run.Request{Since: earlier.ID, URLs: []string{" b.example "}})
+	got, err = o.Normalize(t.Context(), run.Request{Since: earlier, URLs: []string{" b.example "}})
 	if err != nil || !strings.HasPrefix(got.URLs[0], "https://b.example") || got.MaxPages != run.DefaultMaxPages ||
 		got.Include != nil {
 		t.Errorf("with URLs: got %+v, %v", got, err)
 	}
-	_, err = o.Submit(t.Context(), ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{Since: earlier.ID}})
+	_, err = o.Submit(t.Context(), ops.Submission{Request: run.Request{Since: earlier}})
 	wantKind(t, "a recrawl without its login", err, apierr.Invalid)
 }
 
@@ -185,7 +185,7 @@ func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 		site + strings.Repeat("\t", 1<<20) + secret: reason.InvalidURL,
 		"ftp://a.example/" + secret:                 reason.UnsupportedScheme,
 	} {
-		_, err := o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site, typed}})
+		_, err := o.Normalize(t.Context(), run.Request{URLs: []string{site, typed}})
 		if refusal, _ := errors.AsType[*apierr.Error](
 			err,
 		); refusal == nil || refusal.Reason != want ||
@@ -194,7 +194,6 @@ func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 		}
 		if page, err := o.Open(
 			t.Context(),
-			tenant,
 			ops.OpenRequest{URL: typed},
 		); err != nil || page.Reason != want ||
 			page.URL != "" {
@@ -210,13 +209,13 @@ func TestRulesThatNoJobCouldCarryOrThatHoldACredentialAreRefused(t *testing.T) {
 		wantKind(
 			t,
 			name+", in a crawl",
-			second(o.Normalize(t.Context(), tenant, run.Request{URLs: []string{site}, Exclude: rules})),
+			second(o.Normalize(t.Context(), run.Request{URLs: []string{site}, Exclude: rules})),
 			apierr.Invalid,
 		)
 		wantKind(
 			t,
 			name+", in an open",
-			second(o.Open(t.Context(), tenant, ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})),
+			second(o.Open(t.Context(), ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})),
 			apierr.Invalid,
 		)
 	}
@@ -225,20 +224,20 @@ func TestRulesThatNoJobCouldCarryOrThatHoldACredentialAreRefused(t *testing.T) {
 func TestUnfitLoginHeadersAreRefusedWithoutTheirValue(t *testing.T) {
 	o, cookie := newOffice(t), http.Header{"Cookie": {"plankton"}}
 	for name, c := range map[string]struct {
-		desk   *ops.Service
+		desk   ops.Tenant
 		header http.Header
 		urls   []string
 	}{
-		"a header of ours": {o.Service, http.Header{"host": {"plankton"}}, []string{site}},
-		"a line break":     {o.Service, http.Header{"Cookie": {"plankton\r\nX: y"}}, []string{site}},
-		"a bad name":       {o.Service, http.Header{"plankton key": {"x"}}, []string{site}},
-		"too much":         {o.Service, http.Header{"Cookie": {strings.Repeat("plankton", 2049)}}, []string{site}},
-		"two origins":      {o.Service, cookie, []string{site, "http://a.example/"}},
-		"no key":           {ops.New(o.store, nil, ""), cookie, []string{site}},
+		"a header of ours": {o.Tenant, http.Header{"host": {"plankton"}}, []string{site}},
+		"a line break":     {o.Tenant, http.Header{"Cookie": {"plankton\r\nX: y"}}, []string{site}},
+		"a bad name":       {o.Tenant, http.Header{"plankton key": {"x"}}, []string{site}},
+		"too much":         {o.Tenant, http.Header{"Cookie": {strings.Repeat("plankton", 2049)}}, []string{site}},
+		"two origins":      {o.Tenant, cookie, []string{site, "http://a.example/"}},
+		"no key":           {ops.New(o.store, nil, "").For(tenant), cookie, []string{site}},
 	} {
 		_, err := c.desk.Submit(
 			t.Context(),
-			ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: c.urls}, Header: c.header},
+			ops.Submission{Request: run.Request{URLs: c.urls}, Header: c.header},
 		)
 		if !apierr.Is(err, apierr.Invalid) || strings.Contains(err.Error(), "plankton") {
 			t.Errorf("%s: got %v", name, err)
@@ -251,7 +250,7 @@ func TestAChangeIsUnavailableWithNoFrontier(t *testing.T) {
 		t,
 	).Submit(
 		t.Context(),
-		ops.Submission{Ref: run.Ref{Tenant: tenant}, Request: run.Request{URLs: []string{site}}},
+		ops.Submission{Request: run.Request{URLs: []string{site}}},
 	)
 	wantKind(t, "submit", err, apierr.Unavailable)
 }

@@ -37,30 +37,30 @@ type RecordPage struct {
 }
 
 // Records returns a window of a run's records.
-func (d *Service) Records(ctx context.Context, ref run.Ref, q Query) (RecordPage, error) {
+func (t Tenant) Records(ctx context.Context, id string, q Query) (RecordPage, error) {
 	at, err := runstore.ParseCursor(q.Cursor)
 	if err != nil {
 		return RecordPage{}, apierr.Errorf(apierr.Invalid, "%v", err)
 	}
-	if _, err := d.Info(ctx, ref); err != nil {
+	if _, err := t.Info(ctx, id); err != nil {
 		return RecordPage{}, err
 	}
-	records, next, more, err := d.store.Window(ctx, ref, at, q.Limit, func(r *run.Record) bool {
+	records, next, more, err := t.service.store.Window(ctx, t.Ref(id), at, q.Limit, func(r *run.Record) bool {
 		return (len(q.Outcomes) == 0 || slices.Contains(q.Outcomes, r.Outcome)) && (q.Reason == "" || r.Reason == q.Reason)
 	})
 	return RecordPage{Records: records, Cursor: next.String(), More: more}, publicError(err, "run")
 }
 
 // Page returns one page of a run.
-func (d *Service) Page(ctx context.Context, ref run.Ref, id run.PageID) (Page, error) {
-	if _, err := d.Info(ctx, ref); err != nil {
+func (t Tenant) Page(ctx context.Context, id string, pageID run.PageID) (Page, error) {
+	if _, err := t.Info(ctx, id); err != nil {
 		return Page{}, err
 	}
-	record, err := d.store.Record(ctx, ref, id)
+	record, err := t.service.store.Record(ctx, t.Ref(id), pageID)
 	if err != nil {
 		return Page{}, publicError(err, "page")
 	}
-	return d.Read(ctx, ref, record)
+	return t.service.Read(ctx, t.Ref(id), record)
 }
 
 // Read adds its Markdown to a record that came from this run.

@@ -19,19 +19,19 @@ const (
 )
 
 // Info returns a run as it is stored, which is a few seconds behind while it runs.
-func (d *Service) Info(ctx context.Context, ref run.Ref) (run.Info, error) {
-	info, err := d.store.Info(ctx, ref)
+func (t Tenant) Info(ctx context.Context, id string) (run.Info, error) {
+	info, err := t.service.store.Info(ctx, t.Ref(id))
 	return info, publicError(err, "run")
 }
 
 // Status returns a run as it is now. With a wait, it returns when the run has ended or the wait is over.
-func (d *Service) Status(ctx context.Context, ref run.Ref, wait time.Duration) (run.Info, error) {
+func (t Tenant) Status(ctx context.Context, id string, wait time.Duration) (run.Info, error) {
 	for deadline := time.Now().Add(wait); ; {
-		answer, _ := d.sendOnce(ctx, &message.Command{Op: message.Status, Ref: ref, Wait: time.Until(deadline)})
+		answer, _ := t.service.sendOnce(ctx, &message.Command{Op: message.Status, Ref: t.Ref(id), Wait: time.Until(deadline)})
 		if live := answer.Info; live != nil {
-			return d.withStored(ctx, *live), nil
+			return t.service.withStored(ctx, *live), nil
 		}
-		info, err := d.Info(ctx, ref)
+		info, err := t.Info(ctx, id)
 		if err != nil || info.Ended() || !time.Now().Before(deadline) {
 			return info, err
 		}
@@ -52,47 +52,47 @@ func (d *Service) withStored(ctx context.Context, live run.Info) run.Info {
 }
 
 // List returns up to limit runs, newest first, from after the run named before. more says that older ones exist.
-func (d *Service) List(ctx context.Context, tenant, before string, limit int) (runs []run.Info, more bool, err error) {
-	return d.store.List(ctx, tenant, before, limit)
+func (t Tenant) List(ctx context.Context, before string, limit int) (runs []run.Info, more bool, err error) {
+	return t.service.store.List(ctx, t.Name, before, limit)
 }
 
 // Cancel stops a run, and returns it once it has ended, or as it is after ten seconds.
-func (d *Service) Cancel(ctx context.Context, ref run.Ref) (run.Info, error) {
-	info, err := d.Status(ctx, ref, 0)
+func (t Tenant) Cancel(ctx context.Context, id string) (run.Info, error) {
+	info, err := t.Status(ctx, id, 0)
 	if err != nil || info.Ended() {
 		return info, err
 	}
-	if _, err = d.send(ctx, &message.Command{Op: message.Cancel, Ref: ref}); apierr.Is(err, apierr.Conflict) {
+	if _, err = t.service.send(ctx, &message.Command{Op: message.Cancel, Ref: t.Ref(id)}); apierr.Is(err, apierr.Conflict) {
 		// Another local command holds the run, and looks for this mark.
-		err = d.store.SetFlag(ctx, runstore.CancelWanted, ref)
+		err = t.service.store.SetFlag(ctx, runstore.CancelWanted, t.Ref(id))
 	}
 	if err != nil {
 		return info, err
 	}
-	return d.Status(ctx, ref, cancelWait)
+	return t.Status(ctx, id, cancelWait)
 }
 
 // Delete removes a run that has ended.
-func (d *Service) Delete(ctx context.Context, ref run.Ref) error {
-	info, err := d.Status(ctx, ref, 0)
+func (t Tenant) Delete(ctx context.Context, id string) error {
+	info, err := t.Status(ctx, id, 0)
 	if err != nil {
 		return err
 	}
 	if !info.Ended() {
 		return apierr.Errorf(apierr.Conflict, "the run is still going: cancel it first")
 	}
-	return d.store.Delete(ctx, ref)
+	return t.service.store.Delete(ctx, t.Ref(id))
 }
 
 // Verify checks every object of a run that has ended against its manifest.
-func (d *Service) Verify(ctx context.Context, ref run.Ref) (runstore.Verification, error) {
-	info, err := d.Info(ctx, ref)
+func (t Tenant) Verify(ctx context.Context, id string) (runstore.Verification, error) {
+	info, err := t.Info(ctx, id)
 	if err != nil {
 		return runstore.Verification{}, err
 	}
 	if !info.Ended() {
 		return runstore.Verification{}, apierr.Errorf(apierr.Conflict, "the run has not ended, so it has no manifest yet")
 	}
-	verification, err := d.store.Verify(ctx, &info)
+	verification, err := t.service.store.Verify(ctx, &info)
 	return verification, publicError(err, "run")
 }

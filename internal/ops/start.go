@@ -34,8 +34,8 @@ const maxLoginBytes = 16 << 10
 
 // Submission asks for a crawl.
 type Submission struct {
-	// Ref's ID is made up if it is empty. Submitting an ID again gives the run that has it.
-	run.Ref
+	// ID is the run's, and is made up if it is empty. Submitting an ID again gives the run that has it.
+	ID string
 	// Request with Since and no URLs repeats the earlier run's request, but for the fields that it sets.
 	Request run.Request
 	// Header goes only to the seeds' origin, and is never stored in clear.
@@ -43,9 +43,9 @@ type Submission struct {
 }
 
 // Normalize returns a request as it would be stored: checked, and with its defaults and what it inherits.
-func (d *Service) Normalize(ctx context.Context, tenant string, request run.Request) (run.Request, error) {
+func (t Tenant) Normalize(ctx context.Context, request run.Request) (run.Request, error) {
 	if request.Since != "" {
-		earlier, err := d.store.Info(ctx, run.Ref{Tenant: tenant, ID: request.Since})
+		earlier, err := t.service.store.Info(ctx, t.Ref(request.Since))
 		switch {
 		case err != nil:
 			return request, publicError(err, "run to recrawl")
@@ -76,41 +76,41 @@ func (d *Service) Normalize(ctx context.Context, tenant string, request run.Requ
 }
 
 // Submit starts a crawl. The run is in the store when it returns.
-func (d *Service) Submit(ctx context.Context, s Submission) (run.Info, error) {
-	request, err := d.Normalize(ctx, s.Tenant, s.Request)
+func (t Tenant) Submit(ctx context.Context, s Submission) (run.Info, error) {
+	request, err := t.Normalize(ctx, s.Request)
 	if err != nil {
 		return run.Info{}, err
 	}
 	if request.Since != "" && len(s.Header) == 0 {
 		// Without its login a recrawl would find every page changed or gone.
-		if earlier, err := d.store.Info(ctx, run.Ref{Tenant: s.Tenant, ID: request.Since}); err == nil && len(earlier.LoginHeaders) > 0 {
+		if earlier, err := t.service.store.Info(ctx, t.Ref(request.Since)); err == nil && len(earlier.LoginHeaders) > 0 {
 			return run.Info{}, problemError(message.NeedsLogin)
 		}
 	}
-	order := &message.Command{Op: message.Submit, Ref: run.Ref{Tenant: s.Tenant, ID: cmp.Or(s.ID, run.NewID(time.Now()))}, Request: request}
-	if err := d.attachLogin(order, request.URLs, s.Header); err != nil {
+	order := &message.Command{Op: message.Submit, Ref: t.Ref(cmp.Or(s.ID, run.NewID(time.Now()))), Request: request}
+	if err := t.service.attachLogin(order, request.URLs, s.Header); err != nil {
 		return run.Info{}, err
 	}
-	if _, err := d.send(ctx, order); err != nil {
+	if _, err := t.service.send(ctx, order); err != nil {
 		return run.Info{}, err
 	}
-	return d.Info(ctx, order.Ref)
+	return t.Info(ctx, order.Ref.ID)
 }
 
 // Resume takes up a run whose process died. A run that had login headers needs them again.
-func (d *Service) Resume(ctx context.Context, ref run.Ref, header http.Header) (run.Info, error) {
-	info, err := d.Info(ctx, ref)
+func (t Tenant) Resume(ctx context.Context, id string, header http.Header) (run.Info, error) {
+	info, err := t.Info(ctx, id)
 	if err != nil || info.Ended() {
 		return info, err
 	}
-	order := &message.Command{Op: message.Resume, Ref: ref}
+	order := &message.Command{Op: message.Resume, Ref: t.Ref(id)}
 	if len(header) > 0 && len(info.LoginHeaders) == 0 {
 		return info, apierr.Errorf(apierr.Invalid, "the run was started without login headers")
 	}
-	if err := d.attachLogin(order, info.Request.URLs, header); err != nil {
+	if err := t.service.attachLogin(order, info.Request.URLs, header); err != nil {
 		return info, err
 	}
-	_, err = d.send(ctx, order)
+	_, err = t.service.send(ctx, order)
 	return info, err
 }
 
@@ -125,7 +125,7 @@ type OpenRequest struct {
 
 // Open fetches one page afresh. A page that is not accepted is no error: its record says why. A URL that
 // is malformed or holds a credential gets a record without the URL, which belongs to no run.
-func (d *Service) Open(ctx context.Context, tenant string, r OpenRequest) (Page, error) {
+func (t Tenant) Open(ctx context.Context, r OpenRequest) (Page, error) {
 	if err := r.Options.Validate(); err != nil {
 		return Page{}, apierr.Errorf(apierr.Invalid, "%v", err)
 	}
@@ -142,23 +142,23 @@ func (d *Service) Open(ctx context.Context, tenant string, r OpenRequest) (Page,
 		return page, nil
 	}
 	order := &message.Command{
-		Op: message.Open, Ref: run.Ref{Tenant: tenant}, Wait: cmp.Or(r.Timeout, DefaultOpenTimeout),
+		Op: message.Open, Ref: t.Ref(""), Wait: cmp.Or(r.Timeout, DefaultOpenTimeout),
 		Request: run.Request{URLs: []string{address}, PageOptions: r.Options},
 	}
-	if err := d.attachLogin(order, order.Request.URLs, r.Header); err != nil {
+	if err := t.service.attachLogin(order, order.Request.URLs, r.Header); err != nil {
 		return Page{}, err
 	}
 	// The leader answers at the time-out, unless its store is down.
 	waiting, cancel := context.WithTimeout(ctx, order.Wait+leaderWait)
 	defer cancel()
-	answer, err := d.send(waiting, order)
+	answer, err := t.service.send(waiting, order)
 	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
 		err = problemError(message.StoreFailed)
 	}
 	if err != nil {
 		return Page{}, err
 	}
-	return d.Read(ctx, run.Ref{Tenant: tenant, ID: answer.Run}, &answer.Record)
+	return t.service.Read(ctx, t.Ref(answer.Run), &answer.Record)
 }
 
 // Seed makes a typed URL whole, and refuses one that must not be stored. The worker's guard judges the rest.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"baleen/internal/server"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/apiv1/body"
 	"baleen/internal/service"
 	"baleen/internal/testkit/apitest"
 )
@@ -121,7 +121,7 @@ func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {
 
 	for _, pattern := range mounted {
 		id := s.Crawl(apitest.Admin, site.URL+"/page/1").ID
-		page := apitest.Decode[apiv1.PageList](s.Call(apitest.Admin, "GET /v1/runs/"+id+"/pages", "")).Pages[0].ID.String()
+		page := apitest.Decode[body.PageList](s.Call(apitest.Admin, "GET /v1/runs/"+id+"/pages", "")).Pages[0].ID.String()
 		row := doors[pattern]
 		call := func(token, id string) apitest.Reply { return row.send(s, token, pattern, id, page, site) }
 		for i, token := range []string{"", "a-wrong-token", apitest.Viewer, apitest.Acme, apitest.Admin} {

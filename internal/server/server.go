@@ -16,12 +16,13 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/authz"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/ops/webhook"
 	"baleen/internal/retry"
 	"baleen/internal/run/login"
 	"baleen/internal/run/runstore"
-	"baleen/internal/server/apiv1"
 	"baleen/internal/server/authn"
+	"baleen/internal/server/middleware"
 	"baleen/internal/service"
 )
 
@@ -68,7 +69,7 @@ func Serve(ctx context.Context, env *service.Env, listener net.Listener, conn *b
 	}
 	defer p.start(conn)()
 
-	handler := apiv1.NewHandler(apiv1.Config{Settings: env.API, Authenticator: p.door, Gate: p.gate, Log: env.Log, Registry: env.Registry}, p.routes())
+	handler := middleware.NewHandler(middleware.Config{Settings: env.API, Authenticator: p.door, Gate: p.gate, Log: env.Log, Registry: env.Registry}, p.routes())
 	server, failed := startHTTP(listener, handler, env.Log)
 	env.Log.Info("listening", zap.Stringer("address", listener.Addr()))
 	select {
@@ -96,8 +97,9 @@ func newParts(closing context.Context, env *service.Env, conn *bus.Conn, store *
 	p.outbox = webhook.NewOutbox(webhook.Config{
 		URL: env.API.WebhookURL, Secret: env.API.WebhookSecret, Guard: guard, UserAgent: env.Worker.UserAgent, RetryDelay: webhookRetryDelay,
 	}, store, env.Log, env.Registry)
+	operations := tenantops.New(ops.New(store, conn, login.Key(env.General.SealKey)), env.API.SearchCache)
 	p.gate = authz.New(closing, authz.Config{
-		Settings: env.API, Desk: ops.New(store, conn, login.Key(env.General.SealKey)), Store: store,
+		Settings: env.API, Operations: operations, Store: store,
 		Audit: p.audit, Outbox: p.outbox, Log: env.Log, Host: env.Host, FetchTimeout: env.Worker.RequestTimeout,
 	})
 	return p, nil

@@ -16,7 +16,8 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/audit"
 	"baleen/internal/run"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/apiv1/body"
+	"baleen/internal/server/middleware"
 	"baleen/internal/testkit/apitest"
 	"baleen/pkg/reason"
 )
@@ -27,8 +28,8 @@ func sampleKey() string { return "ghp" + "_" + "Zq8LmN3vB7xK1cR5tY9wE2uI6oP4aS0d
 func TestARunIsSubmittedReadAndDeleted(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t)
 	// As a Windows editor saves it, and curl -d sends it.
-	body := "\uFEFF{\r\n" + `"url":"` + site.URL + `","maxBytes":"5MB","maxDuration":600,"exclude":"/3$","depth":null}` + "\r\n"
-	reply := s.Call("any token", "POST /v1/runs", body, "Content-Type: application/x-www-form-urlencoded").Want(202)
+	request := "\uFEFF{\r\n" + `"url":"` + site.URL + `","maxBytes":"5MB","maxDuration":600,"exclude":"/3$","depth":null}` + "\r\n"
+	reply := s.Call("any token", "POST /v1/runs", request, "Content-Type: application/x-www-form-urlencoded").Want(202)
 	path := reply.Header.Get("Location")
 	info := s.Await("", apitest.Decode[run.Info](reply).ID)
 	if path != "/v1/runs/"+info.ID || info.Status != run.Complete || info.Counts.Accepted != 3 ||
@@ -39,14 +40,14 @@ func TestARunIsSubmittedReadAndDeleted(t *testing.T) {
 	}
 
 	for query, want := range map[string]int{"": 4, "outcome=accepted": 3, "outcome=blocked,accepted": 4, "outcome=failed&outcome=blocked": 1, "reason=PROMPT_INJECTION": 1, "outcome=failed": 0} {
-		if list := apitest.Decode[apiv1.PageList](
+		if list := apitest.Decode[body.PageList](
 			s.Call("", "GET "+path+"/pages?"+query, "").Want(200, `"pages":[`),
 		); len(list.Pages) != want ||
 			list.Next != "" {
 			t.Errorf("%q: %d records, want %d; next %q", query, len(list.Pages), want, list.Next)
 		}
 	}
-	for _, record := range apitest.Decode[apiv1.PageList](s.Call("", "GET "+path+"/pages", "")).Pages {
+	for _, record := range apitest.Decode[body.PageList](s.Call("", "GET "+path+"/pages", "")).Pages {
 		reply := s.Call("", "GET "+path+"/pages/"+record.ID.String(), "").Want(200)
 		if page := apitest.Decode[ops.Page](
 			reply,
@@ -67,7 +68,7 @@ func TestPagingThroughARunningRunGivesEachRecordOnce(t *testing.T) {
 	var urls []string
 	read := func(cursor string) string {
 		for more := true; more; {
-			list := apitest.Decode[apiv1.PageList](s.Call("", "GET /v1/runs/"+id+"/pages?limit=1&cursor="+cursor, "").Want(200))
+			list := apitest.Decode[body.PageList](s.Call("", "GET /v1/runs/"+id+"/pages?limit=1&cursor="+cursor, "").Want(200))
 			for _, record := range list.Pages {
 				urls = append(urls, strings.TrimPrefix(record.URL, site.URL))
 			}
@@ -160,14 +161,14 @@ func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
 		{"GET /v1/nothing", ``, 404, "no such route"},
 	} {
 		reply := s.Call("", c.request, c.body)
-		p := apitest.Decode[apiv1.Problem](reply)
+		p := apitest.Decode[middleware.Problem](reply)
 		if reply.Status != c.status || !strings.Contains(p.Message, c.says) ||
 			p.RequestID != reply.Header.Get("X-Request-Id") ||
 			strings.Contains(reply.Body, sampleKey()) {
 			t.Errorf("%s %.80s: want %d with %q, got %d %s", c.request, c.body, c.status, c.says, reply.Status, reply.Body)
 		}
 	}
-	if runs := apitest.Decode[apiv1.RunList](
+	if runs := apitest.Decode[body.RunList](
 		s.Call("", "GET /v1/runs", ""),
 	).Runs; len(runs) != 1 || runs[0].Request.MaxPages != 50 ||
 		runs[0].Request.MaxDuration.String() != "1h0m0s" {
@@ -189,19 +190,19 @@ func TestAFaultOfOursGivesOnlyARequestID(t *testing.T) {
 
 func TestAnIdempotencyKeyStartsOneRun(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens("BALEEN_SUBMIT_RATE_LIMIT=11")...)
-	body, key := `{"url":"`+site.URL+`/held/"}`, "Idempotency-Key: nightly/1"
+	request, key := `{"url":"`+site.URL+`/held/"}`, "Idempotency-Key: nightly/1"
 	s.Call(apitest.Admin, "POST /v1/runs", `{"depth":-1}`, key).Want(400) // does not use the key up
 	s.Call(apitest.Admin, "POST /v1/runs", `{"url":"`+site.URL+`","headers":{"Host":"a"}}`, key).Want(400)
 	replies := make([]apitest.Reply, 8)
 	var racers sync.WaitGroup
 	for i := range replies {
-		racers.Go(func() { replies[i] = s.Call(apitest.Admin, "POST /v1/runs", body, key) })
+		racers.Go(func() { replies[i] = s.Call(apitest.Admin, "POST /v1/runs", request, key) })
 	}
 	racers.Wait()
 	for range 10 { // past the submission limit
-		replies = append(replies, s.Call(apitest.Admin, "POST /v1/runs", body, key))
+		replies = append(replies, s.Call(apitest.Admin, "POST /v1/runs", request, key))
 	}
-	runs := apitest.Decode[apiv1.RunList](s.Call(apitest.Admin, "GET /v1/runs", "")).Runs
+	runs := apitest.Decode[body.RunList](s.Call(apitest.Admin, "GET /v1/runs", "")).Runs
 	if len(runs) != 1 {
 		t.Fatalf("%d runs", len(runs))
 	}
@@ -279,7 +280,7 @@ func TestRepliesFitTheOpenAPIDocument(t *testing.T) {
 		}
 		responses := document.Paths[path][strings.ToLower(method)].Responses
 		id := s.Crawl("", site.URL).ID
-		page := apitest.Decode[apiv1.PageList](s.Call("", "GET /v1/runs/"+id+"/pages", "")).Pages[1].ID.String()
+		page := apitest.Decode[body.PageList](s.Call("", "GET /v1/runs/"+id+"/pages", "")).Pages[1].ID.String()
 		reply := row.send(s, "", pattern, id, page, site)
 		response, listed := responses[fmt.Sprint(reply.Status)]
 		if !listed && reply.Status >= 400 {

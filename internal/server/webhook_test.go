@@ -15,7 +15,7 @@ import (
 
 	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/apiv1/body"
 	"baleen/internal/testkit/apitest"
 )
 
@@ -33,7 +33,7 @@ func TestOnlyAFreshSignedWebhookStartsARunAndOnlyOnce(t *testing.T) {
 	s := apitest.Start(
 		t,
 		apitest.Tokens("BALEEN_INBOUND_WEBHOOK_SECRET="+inboundSecret, "BALEEN_INBOUND_WEBHOOK_TENANT=acme")...)
-	body := `{"url":"` + site.URL + `/page/1"}`
+	payload := `{"url":"` + site.URL + `/page/1"}`
 	send := func(secret string, age time.Duration, signed, sent string) apitest.Reply {
 		at := fmt.Sprint(time.Now().Add(-age).Unix())
 		return s.Call(
@@ -45,14 +45,14 @@ func TestOnlyAFreshSignedWebhookStartsARunAndOnlyOnce(t *testing.T) {
 			"Webhook-Signature: "+signature(secret, "m1", at, signed),
 		)
 	}
-	send(outboundSecret, 0, body, body).Want(401)
-	send(inboundSecret, 0, body, body+" ").Want(401)
-	send(inboundSecret, time.Hour, body, body).Want(401, "five minutes")
-	send(inboundSecret, -time.Hour, body, body).Want(401, "five minutes")
+	send(outboundSecret, 0, payload, payload).Want(401)
+	send(inboundSecret, 0, payload, payload+" ").Want(401)
+	send(inboundSecret, time.Hour, payload, payload).Want(401, "five minutes")
+	send(inboundSecret, -time.Hour, payload, payload).Want(401, "five minutes")
 	send(inboundSecret, 0, `{"uri":""}`, `{"uri":""}`).Want(400, "uri")
-	first := apitest.Decode[run.Info](send(inboundSecret, 0, body, body).Want(202))
-	send(inboundSecret, time.Minute, body, body).Want(202, first.ID)
-	if runs := apitest.Decode[apiv1.RunList](s.Call(apitest.Acme, "GET /v1/runs", "")).Runs; len(runs) != 1 {
+	first := apitest.Decode[run.Info](send(inboundSecret, 0, payload, payload).Want(202))
+	send(inboundSecret, time.Minute, payload, payload).Want(202, first.ID)
+	if runs := apitest.Decode[body.RunList](s.Call(apitest.Acme, "GET /v1/runs", "")).Runs; len(runs) != 1 {
 		t.Errorf("%d runs", len(runs))
 	}
 	s.Call(apitest.Acme, "GET /v1/audit", "").Want(200, `"actor":"webhook"`)
@@ -86,9 +86,9 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 		"BALEEN_WEBHOOK_URL="+receiver.URL+"/operator",
 		"BALEEN_WEBHOOK_SECRET="+outboundSecret,
 	)
-	body := `{"url":"` + site.URL + `/held/","webhook":{"url":"%s","secret":"` + callerSecret + `"}}`
-	s.Call("", "POST /v1/runs", fmt.Sprintf(body, s.URL+"/v1/runs")).Want(400, "own-service")
-	reply := s.Call("", "POST /v1/runs", fmt.Sprintf(body, receiver.URL+"/caller")).Want(202)
+	payload := `{"url":"` + site.URL + `/held/","webhook":{"url":"%s","secret":"` + callerSecret + `"}}`
+	s.Call("", "POST /v1/runs", fmt.Sprintf(payload, s.URL+"/v1/runs")).Want(400, "own-service")
+	reply := s.Call("", "POST /v1/runs", fmt.Sprintf(payload, receiver.URL+"/caller")).Want(202)
 	info := apitest.Decode[run.Info](reply)
 	for info.Counts.Accepted < 2 {
 		info = apitest.Decode[run.Info](s.Call("", "GET /v1/runs/"+info.ID+"?wait=20ms", ""))
@@ -100,7 +100,7 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 	if !got["/operator "+info.ID+" CANCELLED 2"] || !got["/caller "+info.ID+" CANCELLED 2"] {
 		t.Errorf("heard %v", got)
 	}
-	if list := apitest.Decode[apiv1.PageList](
+	if list := apitest.Decode[body.PageList](
 		s.Call("", "GET /v1/runs/"+info.ID+"/pages?outcome=accepted", ""),
 	); len(
 		list.Pages,
@@ -118,9 +118,9 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 func TestARefusedSubmissionLeavesNoWebhookSecretInTheStore(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_MAX_RUNS=1")
 	s.Submit("", site.URL+"/held/")
-	body := `{"url":"` + site.URL + `","webhook":{"url":"` + site.URL + `","secret":"` + outboundSecret + `"}`
-	s.Call("", "POST /v1/runs", body+`}`).Want(429)
-	s.Call("", "POST /v1/runs", body+`,"headers":{"Host":"a"}}`, "Idempotency-Key: k").Want(400)
+	payload := `{"url":"` + site.URL + `","webhook":{"url":"` + site.URL + `","secret":"` + outboundSecret + `"}`
+	s.Call("", "POST /v1/runs", payload+`}`).Want(429)
+	s.Call("", "POST /v1/runs", payload+`,"headers":{"Host":"a"}}`, "Idempotency-Key: k").Want(400)
 	for name, err := range s.Store.System().List(t.Context(), "private/webhooks/", "") {
 		t.Errorf("%s is left: %v", name, err)
 	}

@@ -1,8 +1,7 @@
-// Package authz is the desk as remote callers may use it. Whatever the interface, it checks the caller's role,
+// Package authz guards the operations from remote callers. Whatever the interface, it checks the caller's role,
 // keeps to the caller's tenant, applies the operator's limits, and records each change in the audit log.
 //
-// The caller comes from the context (access.With). Methods have the desk's signatures, so that an interface
-// can be written once for a gate, a desk and a client, but their tenant arguments count for nothing.
+// Service implements tenantops.Operations. The caller, and so the tenant, comes from the context (identity.With).
 package authz
 
 import (
@@ -14,12 +13,11 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/config"
-	"baleen/internal/ops"
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/identity"
 	"baleen/internal/ops/jsonkv"
 	"baleen/internal/ops/ratelimit"
-	"baleen/internal/ops/search"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
@@ -37,13 +35,13 @@ const (
 
 // Config is what a gate works with.
 type Config struct {
-	Settings config.API
-	Desk     *ops.Service
-	Store    *runstore.Store
-	Audit    *audit.Log
-	Outbox   *webhook.Outbox
-	Log      *zap.Logger
-	Host     secrets.Host
+	Settings   config.API
+	Operations tenantops.Service
+	Store      *runstore.Store
+	Audit      *audit.Log
+	Outbox     *webhook.Outbox
+	Log        *zap.Logger
+	Host       secrets.Host
 	// FetchTimeout is the longest that a worker is taken to spend on a page.
 	FetchTimeout time.Duration
 }
@@ -54,7 +52,6 @@ type Service struct {
 	closing     context.Context
 	submissions *ratelimit.Rate
 	claims      jsonkv.Store[claim]
-	search      *search.Searcher
 
 	opens, siteOpens *ratelimit.Semaphore
 	reads, lists     *ratelimit.Semaphore
@@ -65,8 +62,8 @@ type Service struct {
 func New(closing context.Context, cfg Config) *Service {
 	return &Service{
 		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
-		claims: jsonkv.New[claim](cfg.Store.System(), "idempotency/"), search: search.New(cfg.Desk, int64(cfg.Settings.SearchCache)),
-		opens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens), siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
+		claims: jsonkv.New[claim](cfg.Store.System(), "idempotency/"),
+		opens:  ratelimit.NewSemaphore(cfg.Settings.MaxOpens), siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
 		reads: ratelimit.NewSemaphore(readsAtOnce), lists: ratelimit.NewSemaphore(listsAtOnce),
 		seeds: ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
 	}
@@ -144,6 +141,7 @@ func (g *Service) flushAudit(ctx context.Context) {
 	_ = g.cfg.Audit.Flush(ctx) // the log keeps trying, and reports the store
 }
 
-func own(ctx context.Context, ref run.Ref) run.Ref {
-	return run.Ref{Tenant: identity.From(ctx).Tenant, ID: ref.ID}
+// tenant returns the unchecked operations of the caller's tenant.
+func (g *Service) tenant(ctx context.Context) tenantops.Local {
+	return g.cfg.Operations.For(identity.From(ctx).Tenant)
 }

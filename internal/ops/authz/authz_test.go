@@ -14,6 +14,7 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/identity"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
@@ -46,9 +47,9 @@ func changes(ctx context.Context, g *Service) []error {
 		failure(
 			g.Submit(ctx, ops.Submission{}),
 		),
-		failure(g.Open(ctx, "", ops.OpenRequest{})),
-		failure(g.Cancel(ctx, run.Ref{})),
-		g.Delete(ctx, run.Ref{}),
+		failure(g.Open(ctx, ops.OpenRequest{})),
+		failure(g.Cancel(ctx, "")),
+		g.Delete(ctx, ""),
 	}
 }
 
@@ -62,11 +63,11 @@ func wantAll(t *testing.T, kind apierr.Kind, errs ...error) {
 }
 
 func TestRolesHoldWithoutTheChain(t *testing.T) {
-	g, nobody, ref := newGate(t), t.Context(), run.Ref{Tenant: "acme"}
-	_, _, listErr := g.List(nobody, "acme", "", 1)
+	g, nobody := newGate(t), t.Context()
+	_, _, listErr := g.List(nobody, "", 1)
 	wantAll(t, apierr.Unauthorized, append(changes(nobody, g), listErr,
-		failure(g.Status(nobody, ref, 0)), failure(g.Records(nobody, ref, ops.Query{})), failure(g.Page(nobody, ref, 1)),
-		failure(g.Read(nobody, ref, nil)), failure(g.Verify(nobody, ref)))...)
+		failure(g.Status(nobody, "", 0)), failure(g.Records(nobody, "", ops.Query{})), failure(g.Page(nobody, "", 1)),
+		failure(g.Read(nobody, "", nil)), failure(g.Verify(nobody, "")))...)
 	viewer := identity.With(nobody, identity.Caller{Tenant: "acme", Role: identity.Viewer})
 	wantAll(
 		t,
@@ -89,8 +90,8 @@ func TestAnIdempotencyKeyLastsADay(t *testing.T) {
 	g, now := newGate(t), time.Now()
 	claim := func() string {
 		id, err := g.claim(
-			t.Context(),
-			ops.Submission{Ref: run.Ref{Tenant: "acme", ID: run.NewID(now)}},
+			identity.With(t.Context(), identity.Caller{Tenant: "acme"}),
+			ops.Submission{ID: run.NewID(now)},
 			SubmitOptions{IdempotencyKey: "k"},
 		)
 		if err != nil {
@@ -145,17 +146,11 @@ func TestAClientsReadsWaitForItsOwnOnly(t *testing.T) {
 	}
 	gone, cancel := context.WithCancel(as("busy"))
 	cancel()
-	if _, _, err := g.List(gone, "", "", 1); !errors.Is(err, context.Canceled) {
+	if _, _, err := g.List(gone, "", 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("a list beyond the client's turns: %v", err)
 	}
-	if ref, err := inTurn(
-		as("other"),
-		g,
-		g.lists,
-		run.Ref{},
-		func(ref run.Ref) (run.Ref, error) { return ref, nil },
-	); err != nil ||
-		ref.Tenant != "acme" {
-		t.Errorf("another client got %v, %v", ref, err)
+	tenant, err := withReadSlot(as("other"), g, g.lists, func(l tenantops.Local) (string, error) { return l.Name, nil })
+	if err != nil || tenant != "acme" {
+		t.Errorf("another client got %v, %v", tenant, err)
 	}
 }

@@ -8,26 +8,26 @@ import (
 	"baleen/pkg/weburl"
 )
 
-// Cancel is desk.Cancel.
-func (g *Service) Cancel(ctx context.Context, ref run.Ref) (info run.Info, err error) {
-	e := &audit.Event{Action: "run.cancel", Run: ref.ID}
+// Cancel stops a run for an admin.
+func (g *Service) Cancel(ctx context.Context, runID string) (info run.Info, err error) {
+	e := &audit.Event{Action: "run.cancel", Run: runID}
 	if err := g.mayChange(ctx, e.Action); err != nil {
 		return info, err
 	}
 	err = g.change(ctx, e, func(ctx context.Context) error {
-		info, err = g.cfg.Desk.Cancel(ctx, own(ctx, ref))
+		info, err = g.tenant(ctx).Cancel(ctx, runID)
 		return err
 	})
 	return info, err
 }
 
-// Delete is desk.Delete.
-func (g *Service) Delete(ctx context.Context, ref run.Ref) error {
-	e := &audit.Event{Action: "run.delete", Run: ref.ID}
+// Delete removes a run for an admin.
+func (g *Service) Delete(ctx context.Context, runID string) error {
+	e := &audit.Event{Action: "run.delete", Run: runID}
 	if err := g.mayChange(ctx, e.Action); err != nil {
 		return err
 	}
-	return g.change(ctx, e, func(ctx context.Context) error { return g.cfg.Desk.Delete(ctx, own(ctx, ref)) })
+	return g.change(ctx, e, func(ctx context.Context) error { return g.tenant(ctx).Delete(ctx, runID) })
 }
 
 // originOf is for a URL that the desk has passed, so one without a credential.

@@ -12,7 +12,7 @@ import (
 )
 
 // Open is desk.Open, in the caller's turn. It does not wait for its audit entry, which is stored within a second.
-func (g *Service) Open(ctx context.Context, _ string, r ops.OpenRequest) (page ops.Page, err error) {
+func (g *Service) Open(ctx context.Context, r ops.OpenRequest) (page ops.Page, err error) {
 	e := audit.Event{Action: "page.open"}
 	if err := g.mayChange(ctx, e.Action); err != nil {
 		return page, err
@@ -42,7 +42,7 @@ func (g *Service) openInTurn(ctx context.Context, r ops.OpenRequest) (ops.Page, 
 			time.AfterFunc(g.cfg.FetchTimeout-time.Since(began), leave)
 		}
 	}()
-	return g.cfg.Desk.Open(ctx, identity.From(ctx).Tenant, r)
+	return g.tenant(ctx).Open(ctx, r)
 }
 
 // awaitTurn waits at the site first, so that pages which queue for one site do not hold up the client's others.

@@ -1,6 +1,6 @@
 package authz
 
-import "baleen/internal/run"
+import "time"
 
 // A waiting seed takes some 800 bytes. Lists of up to fewSeeds are bounded well enough by the cap on runs.
 const maxSeeds, fewSeeds = 200_000, 1000
@@ -16,7 +16,7 @@ func (g *Service) holdSeeds(tenant string, seeds int) (release func(id string), 
 		go func() {
 			defer g.seeds.Return(tenant, seeds)
 			for id != "" && g.closing.Err() == nil {
-				if info, err := g.cfg.Desk.Status(g.closing, run.Ref{Tenant: tenant, ID: id}, MaxWait); err != nil || info.Ended() {
+				if info, err := g.cfg.Operations.For(tenant).Status(g.closing, id, time.Minute); err != nil || info.Ended() {
 					return
 				}
 			}

@@ -20,6 +20,8 @@ import (
 type SubmitOptions struct {
 	// IdempotencyKey makes a repeat of the submission within a day give the same run.
 	IdempotencyKey string
+	// JoinRunning is for clients that try again without a key: a repeat gives the run that has just started.
+	JoinRunning bool
 	// Webhook is told of the run's end.
 	Webhook *webhook.Target
 }
@@ -31,11 +33,17 @@ func (g *Service) Submit(ctx context.Context, s ops.Submission) (run.Info, error
 
 // SubmitWith is Submit with extras.
 func (g *Service) SubmitWith(ctx context.Context, s ops.Submission, extras SubmitOptions) (info run.Info, err error) {
+	// The values of headers are sealed, so two logins cannot be told apart.
+	if extras.JoinRunning && extras.IdempotencyKey == "" && len(s.Header) == 0 {
+		if running, found := g.justStarted(ctx, s); found {
+			return running, nil
+		}
+	}
 	e, caller := &audit.Event{Action: "run.submit"}, identity.From(ctx)
 	if err := g.mayChange(ctx, e.Action); err != nil {
 		return info, err
 	}
-	s.Ref = run.Ref{Tenant: caller.Tenant, ID: run.NewID(time.Now())}
+	s.ID = run.NewID(time.Now())
 	// A repeat starts nothing, so it is answered even at the limits.
 	if info, repeated, err := g.repeat(ctx, s, extras); repeated || err != nil {
 		return info, g.storeFailed(ctx, err)
@@ -63,7 +71,7 @@ func (g *Service) start(ctx context.Context, s ops.Submission, extras SubmitOpti
 			return info, err
 		}
 	}
-	release, err := g.holdSeeds(s.Tenant, len(request.URLs))
+	release, err := g.holdSeeds(identity.From(ctx).Tenant, len(request.URLs))
 	if err != nil {
 		return info, err
 	}
@@ -75,12 +83,12 @@ func (g *Service) start(ctx context.Context, s ops.Submission, extras SubmitOpti
 		}
 	}
 	if extras.Webhook != nil {
-		if err := g.cfg.Outbox.Register(ctx, s.Ref, target); err != nil {
+		if err := g.cfg.Outbox.Register(ctx, g.tenant(ctx).Ref(s.ID), target); err != nil {
 			return info, g.storeFailed(ctx, err)
 		}
 	}
 	e.Run, s.Request = s.ID, request
-	info, err = g.cfg.Desk.Submit(ctx, s)
+	info, err = g.tenant(ctx).Submit(ctx, s)
 	// After any other failure the run may yet start, by this order or by a repeat with the same key.
 	if s.ID == newID && (apierr.Is(err, apierr.Invalid) || apierr.Is(err, apierr.TooMany) && extras.IdempotencyKey == "") {
 		g.withdraw(ctx, s, extras)
@@ -100,10 +108,10 @@ func (g *Service) storeFailed(ctx context.Context, err error) error {
 // withdraw removes what was stored for a run that was refused. What it cannot remove is swept later.
 func (g *Service) withdraw(ctx context.Context, s ops.Submission, extras SubmitOptions) {
 	if extras.Webhook != nil {
-		_ = g.cfg.Outbox.Forget(ctx, s.Ref)
+		_ = g.cfg.Outbox.Forget(ctx, g.tenant(ctx).Ref(s.ID))
 	}
 	if extras.IdempotencyKey != "" {
-		name, _ := claimOf(s, extras)
+		name, _ := claimOf(ctx, s, extras)
 		_ = g.claims.Delete(ctx, name)
 	}
 }
@@ -111,7 +119,7 @@ func (g *Service) withdraw(ctx context.Context, s ops.Submission, extras SubmitO
 // withinCeilings completes a request. A budget that the caller gave is refused if it is over its ceiling;
 // one that is a default or is inherited is lowered to it.
 func (g *Service) withinCeilings(ctx context.Context, s ops.Submission) (run.Request, error) {
-	request, err := g.cfg.Desk.Normalize(ctx, s.Tenant, s.Request)
+	request, err := g.tenant(ctx).Normalize(ctx, s.Request)
 	if err != nil {
 		return request, err
 	}

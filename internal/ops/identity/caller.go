@@ -6,6 +6,9 @@ import (
 	"net/netip"
 )
 
+// TenantHeader names the tenant that the operator acts for.
+const TenantHeader = "X-Tenant"
+
 // Role is what a caller may do within a tenant.
 type Role string
 

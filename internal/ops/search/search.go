@@ -6,7 +6,6 @@ import (
 	"container/list"
 	"context"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -44,7 +43,6 @@ type entry struct {
 	created time.Time
 	catalog catalog
 	index   index
-	roster  roster
 	bytes   atomic.Int64
 }
 
@@ -58,7 +56,7 @@ func New(d *ops.Service, maxBytes int64) *Searcher {
 
 // info asks the store for a run each time, as another replica may have deleted it.
 func (s *Searcher) info(ctx context.Context, ref run.Ref) (run.Info, error) {
-	info, err := s.desk.Info(ctx, ref)
+	info, err := s.desk.For(ref.Tenant).Info(ctx, ref.ID)
 	if apierr.Is(err, apierr.NotFound) {
 		s.forget(ref)
 	}
@@ -85,9 +83,11 @@ func (s *Searcher) refreshed(ctx context.Context, info *run.Info) (*entry, error
 	return e, err
 }
 
-func tooLarge(info *run.Info) bool {
-	c := &info.Counts
-	return c.Admitted-c.Waiting-c.Skipped > MaxPages
+func tooLarge(info *run.Info) bool { return catalogSize(info) > MaxPages }
+
+// catalogSize returns how many of a run's records a catalog would hold.
+func catalogSize(info *run.Info) int {
+	return info.Counts.Admitted - info.Counts.Waiting - info.Counts.Skipped
 }
 
 func (s *Searcher) use(info *run.Info) *entry {
@@ -102,7 +102,6 @@ func (s *Searcher) use(info *run.Info) *entry {
 	if s.entries[ref] == nil {
 		e := &entry{
 			ref: ref, created: info.CreatedAt, catalog: newCatalog(), index: index{turn: semaphore.NewWeighted(1)},
-			roster: roster{turn: semaphore.NewWeighted(1), records: map[run.PageID]*run.Record{}},
 		}
 		e.bytes.Store(recordOverhead) // so that empty runs cannot pile up
 		s.entries[ref] = s.byUse.PushFront(e)
@@ -135,96 +134,5 @@ func (s *Searcher) grow(e *entry, bytes int64) {
 		}
 		s.byUse.Remove(element)
 		delete(s.entries, held.ref)
-	}
-}
-
-// Lookup returns the page at a URL, or with an id, and its Markdown if it was accepted. Of several fetches it is
-// the newest that was accepted, and for a duplicate it is the twin. A ref without an id stands for the tenant's recent runs.
-func (s *Searcher) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error) {
-	name, err := parseName(urlOrID)
-	if err != nil {
-		return ops.Page{}, err
-	}
-	locate := s.inRun
-	if ref.ID == "" {
-		locate = s.inRecentRuns
-	}
-	ref, found, err := locate(ctx, ref, name)
-	if err != nil {
-		return ops.Page{}, err
-	}
-	return s.desk.Read(ctx, ref, &found.Record)
-}
-
-// Originals returns the accepted record behind each of a run's records: a duplicate's twin, or else the record itself.
-func (s *Searcher) Originals(ctx context.Context, ref run.Ref, records []run.Record) ([]run.Record, error) {
-	if !slices.ContainsFunc(records, func(r run.Record) bool { return r.Outcome == run.Duplicate }) {
-		return records, nil
-	}
-	e, _, err := s.current(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
-	originals := slices.Clone(records)
-	for i := range records {
-		if twin := e.catalog.lookup(pageName{id: records[i].DuplicateOf}); records[i].Outcome == run.Duplicate && twin != nil {
-			originals[i] = twin.Record
-		}
-	}
-	return originals, nil
-}
-
-func (s *Searcher) inRun(ctx context.Context, ref run.Ref, name pageName) (run.Ref, *page, error) {
-	e, _, err := s.current(ctx, ref)
-	if err != nil {
-		return ref, nil, err
-	}
-	found := e.catalog.lookup(name)
-	if found == nil {
-		err = errNotFetched()
-	}
-	return ref, found, err
-}
-
-func errNotFetched() error {
-	return apierr.Errorf(apierr.NotFound, "the run has not fetched that page")
-}
-
-// RecentRuns is how many runs are looked through for a page when none is named.
-const RecentRuns = 20
-
-func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName) (_ run.Ref, best *page, err error) {
-	runs, _, err := s.desk.List(ctx, ref.Tenant, "", RecentRuns)
-	if err != nil {
-		return ref, nil, err
-	}
-	for _, info := range runs {
-		if tooLarge(&info) || best != nil && best.accepted() && info.Ended() && info.EndedAt.Before(best.RetrievedAt) {
-			continue
-		}
-		e, err := s.refreshed(ctx, &info)
-		if apierr.Is(err, apierr.NotFound) { // deleted since it was listed
-			continue
-		} else if err != nil {
-			return ref, nil, err
-		}
-		if found := e.catalog.lookup(name); found != nil && (best == nil || compareFetches(found, best) > 0) {
-			ref, best = info.Ref, found
-		}
-	}
-	if best == nil {
-		err = apierr.Errorf(apierr.NotFound, "none of the %d newest runs has fetched that page: open it, or name its run", RecentRuns)
-	}
-	return ref, best, err
-}
-
-func compareFetches(a, b *page) int {
-	switch {
-	case a.accepted() == b.accepted():
-		return a.RetrievedAt.Compare(b.RetrievedAt)
-	case a.accepted():
-		return 1
-	default:
-		return -1
 	}
 }

@@ -1,7 +1,6 @@
 package apiv1
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,25 +8,18 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"baleen/internal/apierr"
+	"baleen/internal/server/middleware"
 )
 
 const maxNamedFields, maxFieldName = 10, 64
 
 // decode reads a JSON object into a struct, field by field, so that each mistake can be given its name.
 func decode(data []byte, into any) error {
-	if !utf8.Valid(data) { // the library would replace such bytes, and another URL would be fetched
-		return apierr.Errorf(apierr.Invalid, "the body is not JSON in UTF-8: it is in another encoding")
-	}
-	var given map[string]json.RawMessage
-	// Editors on Windows start a file with a byte-order mark.
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &given); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return apierr.Errorf(apierr.Invalid, "the body is not JSON in UTF-8: %v, at byte %d", syntax, syntax.Offset)
-		}
-		return apierr.Errorf(apierr.Invalid, "the body must be a JSON object")
+	given, err := middleware.DecodeObject(data)
+	if err != nil {
+		return err
 	}
 	var known, mistakes []string
 	target := reflect.ValueOf(into).Elem()

@@ -10,6 +10,8 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/ops/identity"
 	"baleen/internal/ops/webhook"
+	"baleen/internal/server/apiv1/body"
+	"baleen/internal/server/middleware"
 )
 
 const inboundPath = "/v1/webhooks/runs"
@@ -25,11 +27,11 @@ type inboundInput struct {
 func (v *V1) addInbound() {
 	Register(v, Operation{
 		Pattern: "POST " + inboundPath, ID: "receiveWebhook", Summary: "Start a crawl by a signed webhook",
-		Access: Anyone, Rate: Webhook, Status: http.StatusAccepted,
+		Access: middleware.Anyone, Rate: middleware.Webhook, Status: http.StatusAccepted,
 	}, v.inbound)
 	document := v.api.OpenAPI()
-	body := document.Paths[inboundPath].Post.RequestBody
-	body.Content = map[string]*huma.MediaType{"application/json": {Schema: document.Components.Schemas.Schema(reflect.TypeFor[Submission](), true, "")}}
+	requestBody := document.Paths[inboundPath].Post.RequestBody
+	requestBody.Content = map[string]*huma.MediaType{"application/json": {Schema: document.Components.Schemas.Schema(reflect.TypeFor[body.Submission](), true, "")}}
 }
 
 func (v *V1) inbound(ctx context.Context, in *inboundInput) (*submitOutput, error) {
@@ -40,8 +42,8 @@ func (v *V1) inbound(ctx context.Context, in *inboundInput) (*submitOutput, erro
 	if err := webhook.Verify(v.settings.InboundSecret, header, in.RawBody); err != nil {
 		return nil, err
 	}
-	var body Submission
-	if err := decode(in.RawBody, &body); err != nil {
+	var submission body.Submission
+	if err := decode(in.RawBody, &submission); err != nil {
 		return nil, err
 	}
 	sender := identity.From(ctx)
@@ -50,5 +52,5 @@ func (v *V1) inbound(ctx context.Context, in *inboundInput) (*submitOutput, erro
 		Address: sender.Address, RequestID: sender.RequestID,
 	})
 	// As an idempotency key, the id makes a replay harmless.
-	return v.submit(ctx, &body, "webhook:"+in.ID)
+	return v.submit(ctx, &submission, "webhook:"+in.ID)
 }

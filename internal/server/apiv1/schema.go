@@ -14,6 +14,7 @@ import (
 	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
+	"baleen/internal/server/middleware"
 )
 
 // newSchemas knows the types whose JSON is not what their Go type suggests.
@@ -75,9 +76,9 @@ func (targetSchema) Schema(huma.Registry) *huma.Schema {
 
 func (v *V1) addAbout() {
 	document := sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(v.api.OpenAPI()) })
-	Register(v, Operation{Pattern: "GET /v1/openapi.json", ID: "getOpenAPI", Summary: "Get this document", Access: Anyone},
+	Register(v, Operation{Pattern: "GET /v1/openapi.json", ID: "getOpenAPI", Summary: "Get this document", Access: middleware.Anyone},
 		func(context.Context, *struct{}) (*Reply[json.RawMessage], error) { return Answer(document()) })
-	Register(v, Operation{Pattern: "GET /v1/me", ID: "getCaller", Summary: "Get the caller's name, tenant and role", Access: Viewers},
+	Register(v, Operation{Pattern: "GET /v1/me", ID: "getCaller", Summary: "Get the caller's name, tenant and role", Access: middleware.Viewers},
 		func(ctx context.Context, _ *struct{}) (*Reply[identity.Caller], error) {
 			return Answer(identity.From(ctx), nil)
 		})

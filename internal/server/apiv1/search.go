@@ -5,14 +5,9 @@ import (
 
 	"baleen/internal/ops"
 	"baleen/internal/ops/search"
-	"baleen/internal/run"
+	"baleen/internal/server/apiv1/body"
+	"baleen/internal/server/middleware"
 )
-
-// CiteRequest is the body of POST /v1/cite.
-type CiteRequest struct {
-	search.Claim
-	Run string `json:"runId,omitempty" doc:"Without it, the tenant's 20 newest runs are looked through."`
-}
 
 type findInput struct {
 	RunPath
@@ -27,16 +22,16 @@ type lookupInput struct {
 }
 
 func (v *V1) addSearch() {
-	Register(v, Operation{Pattern: "GET /v1/runs/{id}/find", ID: "findPassages", Summary: "Rank the passages of a run's accepted pages", Access: Viewers},
+	Register(v, Operation{Pattern: "GET /v1/runs/{id}/find", ID: "findPassages", Summary: "Rank the passages of a run's accepted pages", Access: middleware.Viewers},
 		func(ctx context.Context, in *findInput) (*Reply[search.Results], error) {
-			return Answer(v.gate.Find(ctx, in.Ref(), search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL}))
+			return Answer(v.gate.Find(ctx, in.ID, search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL}))
 		})
-	Register(v, Operation{Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: Viewers},
+	Register(v, Operation{Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: middleware.Viewers},
 		func(ctx context.Context, in *lookupInput) (*Reply[ops.Page], error) {
-			return Answer(v.gate.Lookup(ctx, run.Ref{ID: in.Run}, in.URL))
+			return Answer(v.gate.Lookup(ctx, in.Run, in.URL))
 		})
-	Register(v, Operation{Pattern: "POST /v1/cite", ID: "checkCitation", Summary: "Check that a quote stands in a stored page", Access: Viewers},
-		func(ctx context.Context, in *struct{ Body CiteRequest }) (*Reply[search.Citation], error) {
-			return Answer(v.gate.Cite(ctx, run.Ref{ID: in.Body.Run}, in.Body.Claim))
+	Register(v, Operation{Pattern: "POST /v1/cite", ID: "checkCitation", Summary: "Check that a quote stands in a stored page", Access: middleware.Viewers},
+		func(ctx context.Context, in *struct{ Body body.CiteRequest }) (*Reply[search.Citation], error) {
+			return Answer(v.gate.Cite(ctx, in.Body.Run, in.Body.Claim))
 		})
 }

@@ -1,3 +1,4 @@
+// Package apiv1 serves the /v1 routes and their OpenAPI document.
 package apiv1
 
 import (
@@ -13,6 +14,7 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/config"
 	"baleen/internal/ops/authz"
+	"baleen/internal/server/middleware"
 )
 
 // This variable is huma's one way to give the errors that it finds our shape.
@@ -23,7 +25,7 @@ type V1 struct {
 	gate     *authz.Service
 	settings config.API
 	api      huma.API
-	routes   []Route
+	routes   []middleware.Route
 }
 
 // NewV1 returns the routes of this package. Others add theirs with Register.
@@ -50,15 +52,15 @@ func NewV1(g *authz.Service, settings config.API) *V1 {
 }
 
 // Routes returns all that has been registered.
-func (v *V1) Routes() []Route { return v.routes }
+func (v *V1) Routes() []middleware.Route { return v.routes }
 
 // Operation is a /v1 route as its author describes it.
 type Operation struct {
 	// Pattern is a method and a path.
 	Pattern     string
 	ID, Summary string
-	Access      Access
-	Rate        RateClass
+	Access      middleware.Access
+	Rate        middleware.RateClass
 	// Status is that of success. It defaults to 200, or to 204 without a body.
 	Status int
 }
@@ -72,13 +74,13 @@ func Register[In, Out any](v *V1, o Operation, handle func(context.Context, *In)
 		// The chain has read the body, and decode checks it in less memory than a schema would.
 		MaxBodyBytes: -1, BodyReadTimeout: -1, SkipValidateBody: true,
 	}
-	if o.Access != Anyone {
-		op.Security, op.Description = []map[string][]string{{"token": {}}}, "Needs the role "+string(o.Access.role())+"."
+	if o.Access != middleware.Anyone {
+		op.Security, op.Description = []map[string][]string{{"token": {}}}, "Needs the role "+string(o.Access.Role())+"."
 	}
 	huma.Register(v.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, Explain(ctx, v.gate, err)
+			return nil, middleware.Explain(ctx, v.gate, err)
 		}
 		return out, nil
 	})
@@ -95,7 +97,7 @@ type collector struct{ v *V1 }
 
 func (c collector) Handle(op *huma.Operation, handle func(huma.Context)) {
 	o := op.Metadata["operation"].(Operation)
-	c.v.routes = append(c.v.routes, Route{Pattern: o.Pattern, Access: o.Access, Rate: o.Rate, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	c.v.routes = append(c.v.routes, middleware.Route{Pattern: o.Pattern, Access: o.Access, Rate: o.Rate, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Header.Set("Content-Type", "application/json") // curl -d calls JSON a form
 		handle(humago.NewContext(op, r, w))
 	})})
@@ -113,7 +115,7 @@ func encode(w io.Writer, body any) error {
 // newError leaves out the values that huma would echo.
 func newError(status int, message string, causes ...error) huma.StatusError {
 	if status >= http.StatusInternalServerError {
-		return &Problem{Code: apierr.Internal, Message: "something went wrong on our side"}
+		return &middleware.Problem{Code: apierr.Internal, Message: "something went wrong on our side"}
 	}
 	var mistakes []string
 	for _, cause := range causes[:min(len(causes), maxNamedFields)] {
@@ -124,13 +126,13 @@ func newError(status int, message string, causes ...error) huma.StatusError {
 	if len(mistakes) > 0 {
 		message = strings.Join(mistakes, "; ")
 	}
-	return &Problem{Code: apierr.Invalid, Message: message}
+	return &middleware.Problem{Code: apierr.Invalid, Message: message}
 }
 
 // completeProblem sends the errors that huma found the same way as the handlers'.
 func (v *V1) completeProblem(ctx huma.Context, _ string, body any) (any, error) {
-	if p, ok := body.(*Problem); ok && p.RequestID == "" {
-		return Explain(ctx.Context(), v.gate, apierr.Errorf(p.Code, "%s", p.Message)), nil
+	if p, ok := body.(*middleware.Problem); ok && p.RequestID == "" {
+		return middleware.Explain(ctx.Context(), v.gate, apierr.Errorf(p.Code, "%s", p.Message)), nil
 	}
 	return body, nil
 }

@@ -34,7 +34,7 @@ func (s *service) failures(r *http.Request, j job) (any, error) {
 	list, size := errorList{Errors: []pageError{}, RobotsBlocked: []string{}}, 0
 	q := ops.Query{Cursor: r.URL.Query().Get("cursor"), Limit: recordsAtOnce, Outcomes: []run.Outcome{run.Blocked, run.Quarantined, run.Failed, run.Skipped}}
 	for size < maxReplyBytes {
-		window, err := s.gate.Records(r.Context(), j.ref, q)
+		window, err := s.gate.Records(r.Context(), j.runID, q)
 		for i := range window.Records {
 			size += list.add(&window.Records[i], j.kind)
 		}

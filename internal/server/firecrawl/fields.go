@@ -1,7 +1,6 @@
 package firecrawl
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"baleen/internal/apierr"
+	"baleen/internal/server/middleware"
 )
 
 const maxNamedMistakes, maxEchoedName = 10, 40
@@ -25,9 +25,11 @@ type fields struct {
 func readFields(r *http.Request) (fields, error) {
 	f := fields{mistakes: new([]string)}
 	data, _ := io.ReadAll(r.Body) // the chain has it in memory
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &f.left); err != nil {
+	members, err := middleware.DecodeObject(data)
+	if err != nil {
 		return f, apierr.Errorf(apierr.Invalid, "the body must be a JSON object in UTF-8")
 	}
+	f.left = members
 	f.ignore("origin", "integration", "auditMetadata")
 	f.refuse("Baleen stores each page that it accepts", "zeroDataRetention")
 	f.refuse("the operator sets what Baleen's guard and scan let through", "threatProtection")

@@ -8,43 +8,41 @@ import (
 	"strings"
 
 	"baleen/internal/apierr"
-	"baleen/internal/config"
 	"baleen/internal/ops/authz"
 	"baleen/internal/ops/identity"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/middleware"
 )
 
 // maxReplyBytes bounds the text that a reply gathers. A single page that is larger comes alone.
 const maxReplyBytes = 8 << 20
 
 type service struct {
-	gate     *authz.Service
-	ceilings config.API
+	gate *authz.Service
 }
 
 // A handler returns the body of a reply with status 200, which is the only success that the SDKs know.
 type handler func(*http.Request) (any, error)
 
 // Routes returns the /v2 routes.
-func Routes(g *authz.Service, settings config.API) []apiv1.Route {
-	s := &service{gate: g, ceilings: settings}
-	route := func(pattern string, who apiv1.Access, h http.Handler) apiv1.Route {
-		return apiv1.Route{Pattern: pattern, Access: who, Handler: h, Refuse: refuse}
+func Routes(g *authz.Service) []middleware.Route {
+	s := &service{gate: g}
+	route := func(pattern string, who middleware.Access, h http.Handler) middleware.Route {
+		return middleware.Route{Pattern: pattern, Access: who, Handler: h, Refuse: refuse}
 	}
-	routes := []apiv1.Route{
-		route("POST /v2/scrape", apiv1.Admins, s.serve(s.scrape)),
-		route("POST /v2/map", apiv1.Admins, s.serve(s.mapSite)),
-		route("POST "+string(crawl), apiv1.Admins, s.serve(s.startCrawl)),
-		route("POST "+string(batch), apiv1.Admins, s.serve(s.startBatch)),
-		route("GET /v2/crawl/active", apiv1.Viewers, s.serve(s.active)),
-		route("/v2/", apiv1.Viewers, s.serve(unsupported)),
+	routes := []middleware.Route{
+		route("POST /v2/scrape", middleware.Admins, s.serve(s.scrape)),
+		route("POST /v2/map", middleware.Admins, s.serve(s.mapSite)),
+		route("POST "+string(crawl), middleware.Admins, s.serve(s.startCrawl)),
+		route("POST "+string(batch), middleware.Admins, s.serve(s.startBatch)),
+		route("GET /v2/crawl/active", middleware.Viewers, s.serve(s.active)),
+		route("/v2/", middleware.Viewers, s.serve(unsupported)),
 	}
 	for _, k := range []kind{crawl, batch} {
 		routes = append(routes,
 			// A WebSocket brings no Authorization header. The gate still refuses a stranger the status.
-			route("GET "+string(k)+"/{id}", apiv1.Anyone, orHangUp(s.serve(k.with(s.status)))),
-			route("GET "+string(k)+"/{id}/errors", apiv1.Viewers, s.serve(k.with(s.failures))),
-			route("DELETE "+string(k)+"/{id}", apiv1.Admins, s.serve(k.with(s.cancel))),
+			route("GET "+string(k)+"/{id}", middleware.Anyone, orHangUp(s.serve(k.with(s.status)))),
+			route("GET "+string(k)+"/{id}/errors", middleware.Viewers, s.serve(k.with(s.failures))),
+			route("DELETE "+string(k)+"/{id}", middleware.Admins, s.serve(k.with(s.cancel))),
 		)
 	}
 	return routes
@@ -73,14 +71,14 @@ func (s *service) serve(handle handler) http.Handler {
 			f.RequestID = identity.From(r.Context()).RequestID
 			write(w, f.status, f)
 		} else if err != nil {
-			refuse(w, r, apiv1.Explain(r.Context(), s.gate, err))
+			refuse(w, r, middleware.Explain(r.Context(), s.gate, err))
 		} else {
 			write(w, http.StatusOK, body)
 		}
 	})
 }
 
-func refuse(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) {
+func refuse(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
 	for name, values := range p.GetHeaders() {
 		w.Header()[name] = values
 	}

@@ -22,7 +22,7 @@ const withLinks, onlyLinks = "-links", "-only-links"
 // job is a run as Firecrawl's clients see it.
 type job struct {
 	kind    kind
-	ref     run.Ref
+	runID   string
 	formats formats
 }
 
@@ -31,18 +31,18 @@ func (k kind) with(handle func(*http.Request, job) (any, error)) handler {
 	return func(r *http.Request) (any, error) {
 		id, only := strings.CutSuffix(r.PathValue("id"), onlyLinks)
 		id, both := strings.CutSuffix(id, withLinks)
-		return handle(r, job{kind: k, ref: run.Ref{ID: id}, formats: formats{markdown: !only, links: only || both}})
+		return handle(r, job{kind: k, runID: id, formats: formats{markdown: !only, links: only || both}})
 	}
 }
 
 func (j job) id() string {
 	switch {
 	case !j.formats.links:
-		return j.ref.ID
+		return j.runID
 	case j.formats.markdown:
-		return j.ref.ID + withLinks
+		return j.runID + withLinks
 	default:
-		return j.ref.ID + onlyLinks
+		return j.runID + onlyLinks
 	}
 }
 
@@ -73,7 +73,7 @@ func statusOf(info *run.Info) string {
 
 // cancel answers with the job's own status if it had ended, from which the SDKs tell that nothing was cancelled.
 func (s *service) cancel(r *http.Request, j job) (any, error) {
-	info, err := s.gate.Cancel(r.Context(), j.ref)
+	info, err := s.gate.Cancel(r.Context(), j.runID)
 	if !info.Ended() { // it is being wound up
 		info.Status = run.Cancelled
 	}
@@ -91,7 +91,7 @@ func (s *service) active(r *http.Request) (any, error) {
 		Tenant string `json:"teamId"`
 		URL    string `json:"url"`
 	}
-	runs, _, err := s.gate.List(r.Context(), "", "", newest)
+	runs, _, err := s.gate.List(r.Context(), "", newest)
 	crawls := []entry{}
 	for _, info := range runs {
 		if !info.Ended() && info.Kind == run.KindCrawl {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"baleen/internal/ops"
-	"baleen/internal/ops/authz"
 	"baleen/internal/ops/search"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
 	"baleen/pkg/reason"
@@ -86,7 +86,7 @@ func (s *service) mapSite(r *http.Request) (any, error) {
 	deadline := time.Now().Add(time.Duration(o.request.MaxDuration) + mapGrace)
 	info, err := s.submit(r, ops.Submission{Request: o.request})
 	if err == nil {
-		info, err = s.await(ctx, info.Ref, deadline)
+		info, err = s.await(ctx, info.ID, deadline)
 	}
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (s *service) mapSite(r *http.Request) (any, error) {
 	}
 	links, err := s.listLinks(ctx, &info, o)
 	if err == nil && o.search != "" {
-		err = s.rank(ctx, info.Ref, links, o.search)
+		err = s.rank(ctx, info.ID, links, o.search)
 	}
 	reply := siteMap{Success: true, ID: info.ID, Links: links[:min(len(links), o.limit)]}
 	if info.Status != run.Complete && len(links) < o.limit {
@@ -109,10 +109,10 @@ func (s *service) mapSite(r *http.Request) (any, error) {
 }
 
 // await returns a run once it has ended, at the deadline, or when the server shuts down.
-func (s *service) await(ctx context.Context, ref run.Ref, deadline time.Time) (run.Info, error) {
+func (s *service) await(ctx context.Context, runID string, deadline time.Time) (run.Info, error) {
 	for {
-		began, wait := time.Now(), min(time.Until(deadline), authz.MaxWait)
-		if info, err := s.gate.Status(ctx, ref, wait); err != nil || info.Ended() || time.Since(began) < authz.MaxWait-mapGrace {
+		began, wait := time.Now(), min(time.Until(deadline), tenantops.MaxRemoteWait)
+		if info, err := s.gate.Status(ctx, runID, wait); err != nil || info.Ended() || time.Since(began) < tenantops.MaxRemoteWait-mapGrace {
 			return info, err
 		}
 	}
@@ -124,7 +124,7 @@ func (s *service) listLinks(ctx context.Context, info *run.Info, o mapOptions) (
 	var accepted []run.Record
 	for window := (ops.RecordPage{More: true}); window.More && !list.full(); {
 		var err error
-		if window, err = s.gate.Records(ctx, info.Ref, ops.Query{Cursor: window.Cursor, Limit: recordsAtOnce}); err != nil {
+		if window, err = s.gate.Records(ctx, info.ID, ops.Query{Cursor: window.Cursor, Limit: recordsAtOnce}); err != nil {
 			return nil, err
 		}
 		for _, record := range window.Records {
@@ -142,7 +142,7 @@ func (s *service) listLinks(ctx context.Context, info *run.Info, o mapOptions) (
 	}
 	area, deadline := areaOf(cmp.Or(accepted[0].FinalURL, accepted[0].URL), o.request.Scope), time.Now().Add(mapGrace)
 	for i := 0; i < len(accepted) && !list.full() && time.Now().Before(deadline); i++ {
-		page, err := s.gate.Read(ctx, info.Ref, &accepted[i])
+		page, err := s.gate.Read(ctx, info.ID, &accepted[i])
 		if err != nil {
 			return nil, err
 		}
@@ -177,8 +177,8 @@ func (l *linkList) add(next link) {
 }
 
 // rank puts first the links whose URL or title has most of the words, and among equals those whose text matches best.
-func (s *service) rank(ctx context.Context, ref run.Ref, links []link, query string) error {
-	results, err := s.gate.Find(ctx, ref, search.Query{Text: query, Limit: search.MaxLimit})
+func (s *service) rank(ctx context.Context, runID string, links []link, query string) error {
+	results, err := s.gate.Find(ctx, runID, search.Query{Text: query, Limit: search.MaxLimit})
 	scores := map[string]float64{}
 	for place, hit := range slices.Backward(results.Hits) {
 		scores[hit.URL] = 1 / float64(place+2)

@@ -80,7 +80,7 @@ func (s *service) scrape(r *http.Request) (any, error) {
 	if err := f.finish(); err != nil {
 		return nil, err
 	}
-	page, err := s.gate.Open(r.Context(), "", ops.OpenRequest{URL: address, Options: o.page, Header: o.header, Timeout: o.timeout})
+	page, err := s.gate.Open(r.Context(), ops.OpenRequest{URL: address, Options: o.page, Header: o.header, Timeout: o.timeout})
 	if err != nil {
 		return nil, err
 	}

@@ -1,17 +1,12 @@
 package firecrawl
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
-	"time"
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
@@ -21,9 +16,6 @@ import (
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
-
-// A request counts as a repeat of one of the newest runs for this long. The SDKs try again within seconds.
-const repeatWindow, repeatRuns = 30 * time.Second, 10
 
 type started struct {
 	Success     bool     `json:"success"`
@@ -139,44 +131,12 @@ func sortOut(urls []string) (valid, invalid []string) {
 func (s *service) start(r *http.Request, k kind, request run.Request, o scrapeOptions) (started, error) {
 	request.PageOptions = o.page
 	info, err := s.submit(r, ops.Submission{Request: request, Header: o.header})
-	j := job{kind: k, ref: info.Ref, formats: o.formats}
+	j := job{kind: k, runID: info.ID, formats: o.formats}
 	return started{Success: true, ID: j.id(), URL: j.address(r, "", "")}, err
 }
 
 // submit starts a run, unless the request repeats one whose answer may have been lost.
 func (s *service) submit(r *http.Request, submission ops.Submission) (run.Info, error) {
 	key := cmp.Or(r.Header.Get("X-Idempotency-Key"), r.Header.Get("Idempotency-Key"))
-	// The values of headers are sealed, so two logins cannot be told apart.
-	if key == "" && len(submission.Header) == 0 {
-		if info, found := s.justStarted(r.Context(), submission.Request); found {
-			return info, nil
-		}
-	}
-	return s.gate.SubmitWith(r.Context(), submission, authz.SubmitOptions{IdempotencyKey: key})
-}
-
-// justStarted looks for a young run of the same request that is still going. One that has ended does not count:
-// its caller may have read it, and now want the site afresh.
-func (s *service) justStarted(ctx context.Context, request run.Request) (run.Info, bool) {
-	runs, _, _ := s.gate.List(ctx, "", "", repeatRuns) // the submission reports a store that is down
-	for _, info := range runs {
-		if !info.Ended() && time.Since(info.CreatedAt) < repeatWindow && len(info.LoginHeaders) == 0 && s.sameRequest(request, info.Request) {
-			now, err := s.gate.Status(ctx, info.Ref, 0)
-			return now, err == nil && !now.Ended()
-		}
-	}
-	return run.Info{}, false
-}
-
-// sameRequest says whether asked would be stored as stored is.
-func (s *service) sameRequest(asked, stored run.Request) bool {
-	asked.MaxBytes, asked.MaxDuration = s.ceilings.MaxRunBytes, cmp.Or(asked.MaxDuration, s.ceilings.MaxRunDuration)
-	asked.MaxPages = cmp.Or(asked.MaxPages, min(run.DefaultMaxPages, s.ceilings.MaxRunPages))
-	asked.URLs, asked.Lifetime = slices.Clone(asked.URLs), cmp.Or(asked.Lifetime, stored.Lifetime)
-	for i, typed := range asked.URLs {
-		asked.URLs[i], _ = ops.Seed(typed)
-	}
-	a, _ := json.Marshal(asked.WithDefaults()) // plain values
-	b, _ := json.Marshal(stored)
-	return bytes.Equal(a, b)
+	return s.gate.SubmitWith(r.Context(), submission, authz.SubmitOptions{IdempotencyKey: key, JoinRunning: true})
 }

@@ -56,7 +56,7 @@ func (s *service) status(r *http.Request, j job) (any, error) {
 
 func (s *service) progress(r *http.Request, j job) (progress, error) {
 	// The status is read first, so that a job which has ended has all its rows.
-	info, err := s.gate.Status(r.Context(), j.ref, 0)
+	info, err := s.gate.Status(r.Context(), j.runID, 0)
 	if err != nil {
 		return progress{}, err
 	}
@@ -69,7 +69,7 @@ func (s *service) progress(r *http.Request, j job) (progress, error) {
 		q.Outcomes, p.Completed = append(q.Outcomes, run.Duplicate), p.Completed+info.Counts.Duplicate
 	}
 	p.Total = p.Completed + info.Counts.Waiting
-	window, originals, err := s.window(r.Context(), j.ref, q)
+	window, originals, err := s.window(r.Context(), j.runID, q)
 	if err != nil {
 		return p, err
 	}
@@ -81,12 +81,12 @@ func (s *service) progress(r *http.Request, j job) (progress, error) {
 }
 
 // window returns as many records as go into one reply, and for each the record that has its text.
-func (s *service) window(ctx context.Context, ref run.Ref, q ops.Query) (window ops.RecordPage, originals []run.Record, err error) {
-	if window, err = s.gate.Records(ctx, ref, q); err == nil {
-		originals, err = s.gate.Originals(ctx, ref, window.Records)
+func (s *service) window(ctx context.Context, runID string, q ops.Query) (window ops.RecordPage, originals []run.Record, err error) {
+	if window, err = s.gate.Records(ctx, runID, q); err == nil {
+		originals, err = s.gate.Originals(ctx, runID, window.Records)
 	}
 	if q.Limit = fitting(originals); q.Limit < len(originals) {
-		window, err = s.gate.Records(ctx, ref, q)
+		window, err = s.gate.Records(ctx, runID, q)
 	}
 	return window, originals, err
 }
@@ -132,12 +132,12 @@ func (s *service) documents(ctx context.Context, j job, records, originals []run
 
 // document shows a record with the text of its original.
 func (s *service) document(ctx context.Context, j job, record, original *run.Record) (document, error) {
-	page, err := s.gate.Read(ctx, j.ref, original)
+	page, err := s.gate.Read(ctx, j.runID, original)
 	page.ID, page.URL, page.FinalURL = record.ID, record.URL, cmp.Or(record.FinalURL, page.FinalURL)
 	// A damaged page gets a row that says so, since an error would cut off the rows after it.
 	if apierr.Is(err, apierr.Conflict) {
 		return document{Metadata: metadata{
-			SourceURL: record.URL, URL: record.URL, ScrapeID: record.ID, Run: j.ref.ID, Error: "the stored page is missing or does not match its record",
+			SourceURL: record.URL, URL: record.URL, ScrapeID: record.ID, Run: j.runID, Error: "the stored page is missing or does not match its record",
 		}}, nil
 	}
 	return j.formats.document(&page), err

@@ -13,7 +13,7 @@ import (
 	"baleen/internal/ops/authz"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/middleware"
 	"baleen/pkg/reason"
 )
 
@@ -34,7 +34,7 @@ func (s *Site) home(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Site) showHome(w http.ResponseWriter, r *http.Request, status int, view homeView) error {
-	runs, more, err := s.gate.List(r.Context(), "", view.Before, runsShown)
+	runs, more, err := s.gate.List(r.Context(), view.Before, runsShown)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
 		return nil
 	}
-	problem := apiv1.Explain(r.Context(), s.gate, err)
+	problem := middleware.Explain(r.Context(), s.gate, err)
 	if slices.ContainsFunc(request.URLs, holdsCredential) {
 		r.PostForm.Del("url")
 	}
@@ -99,11 +99,9 @@ func requestOf(form url.Values) (run.Request, error) {
 }
 
 func (s *Site) cancel(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Cancel(r.Context(), refOf(r))
+	info, err := s.gate.Cancel(r.Context(), r.PathValue("id"))
 	if err == nil {
 		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
 	}
 	return err
 }
-
-func refOf(r *http.Request) run.Ref { return run.Ref{ID: r.PathValue("id")} }

@@ -38,7 +38,7 @@ type pageView struct {
 }
 
 func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Status(r.Context(), refOf(r), 0)
+	info, err := s.gate.Status(r.Context(), r.PathValue("id"), 0)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return apierr.Errorf(apierr.NotFound, "there is no such page")
 	}
-	page, err := s.gate.Page(r.Context(), info.Ref, id)
+	page, err := s.gate.Page(r.Context(), info.ID, id)
 	if err != nil {
 		return err
 	}

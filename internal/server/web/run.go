@@ -24,7 +24,7 @@ type runView struct {
 }
 
 func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Status(r.Context(), refOf(r), 0)
+	info, err := s.gate.Status(r.Context(), r.PathValue("id"), 0)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 	if view.Outcome != "" {
 		q.Outcomes = []run.Outcome{view.Outcome}
 	}
-	window, err := s.gate.Records(r.Context(), info.Ref, q)
+	window, err := s.gate.Records(r.Context(), info.ID, q)
 	if err != nil {
 		return err
 	}
@@ -56,10 +56,10 @@ type searchView struct {
 }
 
 func (s *Site) search(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Status(r.Context(), refOf(r), 0)
+	info, err := s.gate.Status(r.Context(), r.PathValue("id"), 0)
 	view := searchView{Run: &info, Query: strings.TrimSpace(r.URL.Query().Get("q"))}
 	if err == nil && view.Query != "" {
-		view.Results, err = s.gate.Find(r.Context(), info.Ref, search.Query{Text: view.Query, Limit: hitsShown})
+		view.Results, err = s.gate.Find(r.Context(), info.ID, search.Query{Text: view.Query, Limit: hitsShown})
 	}
 	if err != nil {
 		return err

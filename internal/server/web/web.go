@@ -14,8 +14,8 @@ import (
 	"baleen/internal/config"
 	"baleen/internal/ops/authz"
 	"baleen/internal/ops/identity"
-	"baleen/internal/server/apiv1"
 	"baleen/internal/server/authn"
+	"baleen/internal/server/middleware"
 	"baleen/pkg/secrets"
 )
 
@@ -43,24 +43,24 @@ func New(g *authz.Service, door *authn.Authenticator) *Site {
 }
 
 // Routes returns the views, the forms' targets and the assets.
-func (s *Site) Routes() []apiv1.Route {
-	route := func(pattern string, who apiv1.Access, handle func(http.ResponseWriter, *http.Request) error) apiv1.Route {
-		return apiv1.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func (s *Site) Routes() []middleware.Route {
+	route := func(pattern string, who middleware.Access, handle func(http.ResponseWriter, *http.Request) error) middleware.Route {
+		return middleware.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r = r.Clone(r.Context())
 			r.URL.RawQuery = scrubbed(r.URL.Query()).Encode()
 			if err := handle(w, r); err != nil {
-				s.refuse(w, r, apiv1.Explain(r.Context(), s.gate, err))
+				s.refuse(w, r, middleware.Explain(r.Context(), s.gate, err))
 			}
 		})}
 	}
-	return []apiv1.Route{
-		route("GET /{$}", apiv1.Viewers, s.home),
-		route("POST /runs", apiv1.Admins, s.submit),
-		route("GET /runs/{id}", apiv1.Viewers, s.run),
-		route("POST /runs/{id}/cancel", apiv1.Admins, s.cancel),
-		route("GET /runs/{id}/search", apiv1.Viewers, s.search),
-		route("GET /runs/{id}/pages/{pageId}", apiv1.Viewers, s.page),
-		{Pattern: "GET /assets/{name}", Access: apiv1.Anyone, Handler: http.HandlerFunc(serveAsset)},
+	return []middleware.Route{
+		route("GET /{$}", middleware.Viewers, s.home),
+		route("POST /runs", middleware.Admins, s.submit),
+		route("GET /runs/{id}", middleware.Viewers, s.run),
+		route("POST /runs/{id}/cancel", middleware.Admins, s.cancel),
+		route("GET /runs/{id}/search", middleware.Viewers, s.search),
+		route("GET /runs/{id}/pages/{pageId}", middleware.Viewers, s.page),
+		{Pattern: "GET /assets/{name}", Access: middleware.Anyone, Handler: http.HandlerFunc(serveAsset)},
 	}
 }
 
@@ -111,16 +111,16 @@ type signInView struct {
 }
 
 // RefuseSignIn writes a failed sign-in as a page for a browser, and as JSON for any other caller.
-func (s *Site) RefuseSignIn(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) {
+func (s *Site) RefuseSignIn(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
 	if strings.Contains(r.Header.Get("Accept"), "text/html") {
 		s.refuse(w, r, p)
 	} else {
-		apiv1.WriteProblem(w, r, p)
+		middleware.WriteProblem(w, r, p)
 	}
 }
 
 // refuse shows a problem. For a stranger it shows the way in, which leads back to the same view.
-func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) {
+func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
 	name, f := "problem", frame{Title: http.StatusText(p.GetStatus()), View: p}
 	if p.Code == apierr.Unauthorized {
 		view := signInView{Tokens: s.door.HasTokens(), OIDC: s.door.HasOIDC(), Next: "/"}
@@ -136,6 +136,6 @@ func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *apiv1.Problem) 
 		w.Header()[header] = values
 	}
 	if s.render(w, r, p.GetStatus(), name, f) != nil {
-		apiv1.WriteProblem(w, r, p)
+		middleware.WriteProblem(w, r, p)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
-	"baleen/internal/server/apiv1"
+	"baleen/internal/server/middleware"
 	"baleen/pkg/guard"
 )
 
@@ -64,7 +64,7 @@ func took(info *run.Info) time.Duration {
 	return elapsed.Round(time.Second)
 }
 
-func mistakeOf(p *apiv1.Problem) string {
+func mistakeOf(p *middleware.Problem) string {
 	if p.Reason != "" {
 		return explain.Reason(p.Reason)
 	}

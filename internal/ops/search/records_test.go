@@ -34,7 +34,7 @@ func TestAnIDGivesItsOwnRecordWhateverTheCacheHolds(t *testing.T) {
 			if _, err := s.Page(t.Context(), r.Ref, p.ID); !apierr.Is(err, apierr.NotFound) {
 				t.Errorf("%s before its commit: %v", p.URL, err)
 			}
-			want, err := w.desk.Page(t.Context(), r.commit(p).Ref, p.ID)
+			want, err := w.desk.For(r.Tenant).Page(t.Context(), r.commit(p).ID, p.ID)
 			must(t, err)
 			if got, err := s.Page(t.Context(), r.Ref, p.ID); err != nil || !reflect.DeepEqual(got, want) || s.held() > cache {
 				t.Errorf("with %d of %d bytes held: got %+v, %v, want %+v", s.held(), cache, got, err, want)

@@ -1,4 +1,4 @@
-package apiv1
+package middleware
 
 import (
 	"cmp"
@@ -164,7 +164,7 @@ func (c *chain) pass(w *reply, r *http.Request, route Route, unknown error) (err
 	if unknown != nil && (route.Access != Anyone || !apierr.Is(unknown, apierr.Unauthorized)) {
 		return unknown
 	}
-	if err := c.Gate.Require(r.Context(), route.Access.role(), route.Pattern); err != nil {
+	if err := c.Gate.Require(r.Context(), route.Access.Role(), route.Pattern); err != nil {
 		return err
 	}
 	if route.Rate != Probe || r.ContentLength != 0 {

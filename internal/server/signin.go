@@ -1,4 +1,4 @@
-package apiv1
+package server
 
 import (
 	"net/http"
@@ -9,19 +9,20 @@ import (
 	"baleen/internal/ops/authz"
 	"baleen/internal/ops/identity"
 	"baleen/internal/server/authn"
+	"baleen/internal/server/middleware"
 )
 
 // maxNext keeps the cookie that carries it within what browsers take.
 const maxNext = 1500
 
-// SignInRoutes returns the routes by which a browser gets and drops its cookie. Each ends in a redirect to the
+// signInRoutes returns the routes by which a browser gets and drops its cookie. Each ends in a redirect to the
 // local path in the parameter next, or to /. A failure is written by refuse, such as WriteProblem.
-func SignInRoutes(door *authn.Authenticator, g *authz.Service, refuse func(http.ResponseWriter, *http.Request, *Problem)) []Route {
-	route := func(pattern string, step func(http.ResponseWriter, *http.Request) (to string, err error)) Route {
-		return Route{Pattern: pattern, Access: Anyone, Rate: SignIn, Refuse: refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func signInRoutes(door *authn.Authenticator, g *authz.Service, refuse func(http.ResponseWriter, *http.Request, *middleware.Problem)) []middleware.Route {
+	route := func(pattern string, step func(http.ResponseWriter, *http.Request) (to string, err error)) middleware.Route {
+		return middleware.Route{Pattern: pattern, Access: middleware.Anyone, Rate: middleware.SignIn, Refuse: refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			to, err := step(w, r)
 			if err != nil {
-				refuse(w, r, Explain(r.Context(), g, err))
+				refuse(w, r, middleware.Explain(r.Context(), g, err))
 				return
 			}
 			// http.Redirect would clean the path, which can make another host of it.
@@ -37,7 +38,7 @@ func SignInRoutes(door *authn.Authenticator, g *authz.Service, refuse func(http.
 		}
 		return err
 	}
-	return []Route{
+	return []middleware.Route{
 		route("GET /auth/login", func(w http.ResponseWriter, r *http.Request) (string, error) { return door.BeginOIDC(w, r, next(r)) }),
 		route("GET /auth/callback", func(w http.ResponseWriter, r *http.Request) (string, error) {
 			c, to, err := door.FinishOIDC(w, r)

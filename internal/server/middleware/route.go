@@ -1,5 +1,5 @@
-// Package apiv1 is the frontier's HTTP interface: one chain of checks that every route stands behind, and the /v1 routes.
-package apiv1
+// Package middleware is the one chain of checks that every HTTP route of a frontier stands behind.
+package middleware
 
 import (
 	"net/http"
@@ -30,7 +30,8 @@ const (
 	Anyone
 )
 
-func (a Access) role() identity.Role {
+// Role returns the least role that the level lets in.
+func (a Access) Role() identity.Role {
 	return [...]identity.Role{Admins: identity.Admin, Viewers: identity.Viewer, Anyone: identity.Nobody}[a]
 }
 

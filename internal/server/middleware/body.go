@@ -1,11 +1,13 @@
-package apiv1
+package middleware
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"os"
+	"unicode/utf8"
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops/ratelimit"
@@ -50,4 +52,20 @@ func (m *meter) Read(buffer []byte) (int, error) {
 	}
 	m.held += n
 	return n, err
+}
+
+// DecodeObject splits a request's body into the members of its JSON object.
+func DecodeObject(data []byte) (map[string]json.RawMessage, error) {
+	if !utf8.Valid(data) { // the library would replace such bytes, and another URL would be fetched
+		return nil, apierr.Errorf(apierr.Invalid, "the body is not JSON in UTF-8: it is in another encoding")
+	}
+	var members map[string]json.RawMessage
+	// Editors on Windows start a file with a byte-order mark.
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &members); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, apierr.Errorf(apierr.Invalid, "the body is not JSON in UTF-8: %v, at byte %d", syntax, syntax.Offset)
+		}
+		return nil, apierr.Errorf(apierr.Invalid, "the body must be a JSON object")
+	}
+	return members, nil
 }
