@@ -1,7 +1,7 @@
 package config
 
 import (
-	"errors"
+	"cmp"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -60,7 +60,9 @@ type TenantToken struct{ Tenant, Role, Token string }
 func (a API) Tenants() (tokens []TenantToken) {
 	for _, entry := range a.TenantTokens {
 		parts := append(strings.SplitN(entry, ":", 3), "", "")
-		tokens = append(tokens, TenantToken{strings.TrimSpace(parts[0]), strings.TrimSpace(parts[1]), strings.TrimSpace(parts[2])})
+		tokens = append(tokens, TenantToken{
+			Tenant: strings.TrimSpace(parts[0]), Role: strings.TrimSpace(parts[1]), Token: strings.TrimSpace(parts[2]),
+		})
 	}
 	return tokens
 }
@@ -77,7 +79,7 @@ func (a API) Tokens() []string {
 // Authenticates says whether callers must show who they are.
 func (a API) Authenticates() bool { return len(a.Tokens()) > 0 || a.OIDCIssuer != "" }
 
-// Proxies returns the ranges of BALEEN_TRUSTED_PROXIES. One that cannot be read is not valid.
+// Proxies returns the ranges of BALEEN_TRUSTED_PROXIES. One that cannot be read is the zero Prefix.
 func (a API) Proxies() (ranges []netip.Prefix) {
 	for _, entry := range a.TrustedProxies {
 		prefix, _ := netip.ParsePrefix(entry)
@@ -93,7 +95,8 @@ func (a API) Proxies() (ranges []netip.Prefix) {
 func (a API) Origins() (origins []string) {
 	for _, entry := range a.CORSOrigins {
 		origin := strings.TrimSuffix(strings.ToLower(entry), "/")
-		if u, err := url.Parse(origin); err != nil || !IsPlainHTTP(origin) || origin != u.Scheme+"://"+u.Host || strings.Contains(origin, "*") {
+		u, err := url.Parse(origin)
+		if err != nil || !IsPlainHTTP(origin) || origin != u.Scheme+"://"+u.Host || strings.Contains(origin, "*") {
 			origin = ""
 		}
 		origins = append(origins, origin)
@@ -101,47 +104,51 @@ func (a API) Origins() (origins []string) {
 	return origins
 }
 
-func (a API) check() (err error) {
-	need := func(holds bool, complaint string) {
-		if !holds {
-			err = errors.Join(err, errors.New(Prefix+complaint))
-		}
-	}
+func (a API) check(p *problems) {
 	for _, t := range a.Tenants() {
-		need(run.ValidTenant(t.Tenant) && (t.Role == "admin" || t.Role == "viewer") && t.Token != "",
+		p.need(run.ValidTenant(t.Tenant) && (t.Role == "admin" || t.Role == "viewer") && t.Token != "",
 			"TENANT_TOKENS must list tenant:admin:token or tenant:viewer:token, where "+run.TenantRule)
 	}
 	tokens := a.Tokens()
-	need(len(slices.Compact(slices.Sorted(slices.Values(tokens)))) == len(tokens), "API_TOKEN, BALEEN_VIEWER_TOKEN and BALEEN_TENANT_TOKENS must all differ")
-	need(!a.AllowAnonymous || !a.Authenticates(), "ALLOW_ANONYMOUS makes tokens and OIDC pointless: set only one")
+	p.need(len(slices.Compact(slices.Sorted(slices.Values(tokens)))) == len(tokens),
+		"API_TOKEN, BALEEN_VIEWER_TOKEN and BALEEN_TENANT_TOKENS must all differ")
+	p.need(!a.AllowAnonymous || !a.Authenticates(), "ALLOW_ANONYMOUS makes tokens and OIDC pointless: set only one")
 
-	if a.OIDCIssuer+a.OIDCClientID+a.OIDCClientSecret+a.OIDCRedirectURL+a.OIDCScopes+a.OIDCRoleClaim+a.OIDCAdminValue+a.OIDCViewerValue+a.OIDCTenantClaim != "" {
-		need(IsPlainHTTP(a.OIDCIssuer), "OIDC_ISSUER must be the provider's URL, as OIDC is partly set")
-		need(a.OIDCClientID != "", "OIDC_CLIENT_ID is needed, as OIDC is partly set")
-		need(a.OIDCClientSecret != "", "OIDC_CLIENT_SECRET is needed, as OIDC is partly set")
-		need(IsPlainHTTP(a.OIDCRedirectURL) && strings.HasSuffix(a.OIDCRedirectURL, "/auth/callback"),
+	anyOIDC := cmp.Or(a.OIDCIssuer, a.OIDCClientID, a.OIDCClientSecret, a.OIDCRedirectURL, a.OIDCScopes,
+		a.OIDCRoleClaim, a.OIDCAdminValue, a.OIDCViewerValue, a.OIDCTenantClaim)
+	if anyOIDC != "" {
+		p.need(IsPlainHTTP(a.OIDCIssuer), "OIDC_ISSUER must be the provider's URL, as OIDC is partly set")
+		p.need(a.OIDCClientID != "", "OIDC_CLIENT_ID is needed, as OIDC is partly set")
+		p.need(a.OIDCClientSecret != "", "OIDC_CLIENT_SECRET is needed, as OIDC is partly set")
+		p.need(IsPlainHTTP(a.OIDCRedirectURL) && strings.HasSuffix(a.OIDCRedirectURL, "/auth/callback"),
 			"OIDC_REDIRECT_URL must be a URL that ends in /auth/callback, as OIDC is partly set")
-		need(a.SessionSecret != "", "SESSION_SECRET is needed, as OIDC is partly set")
-		need(a.OIDCAdminValue+a.OIDCViewerValue != "",
-			"OIDC_ADMIN_VALUE or BALEEN_OIDC_VIEWER_VALUE must say who may sign in; a viewer value of * admits all whom the provider lets in")
+		p.need(a.SessionSecret != "", "SESSION_SECRET is needed, as OIDC is partly set")
+		p.need(a.OIDCAdminValue+a.OIDCViewerValue != "",
+			"OIDC_ADMIN_VALUE or BALEEN_OIDC_VIEWER_VALUE must say who may sign in; "+
+				"a viewer value of * admits all whom the provider lets in")
 	}
-	need(a.SessionSecret == "" || len(a.SessionSecret) >= minSessionSecret, "SESSION_SECRET must have at least 32 characters")
+	p.need(a.SessionSecret == "" || len(a.SessionSecret) >= minSessionSecret,
+		"SESSION_SECRET must have at least 32 characters")
 
-	need(a.RateLimit >= 0, "RATE_LIMIT must be 0 or more")
-	need(a.SubmitRateLimit >= 0, "SUBMIT_RATE_LIMIT must be 0 or more")
-	need(a.MaxOpens >= 0, "MAX_OPENS must be 0 or more")
-	need(a.MaxBody >= 1<<10 && a.MaxBody <= 16<<20, "MAX_BODY must be from 1KiB to 16MiB")
-	need(a.MaxRunPages >= 0, "MAX_RUN_PAGES must be 0 or more")
-	need(!slices.Contains(a.Proxies(), netip.Prefix{}), "TRUSTED_PROXIES must list addresses or ranges such as 10.0.0.0/8")
-	need(!slices.Contains(a.Origins(), ""), "CORS_ORIGINS must list origins such as https://app.example.com, with no path or wildcard")
-	need(a.ShutdownDelay >= 0, "SHUTDOWN_DELAY must be 0 or more")
+	p.need(a.RateLimit >= 0, "RATE_LIMIT must be 0 or more")
+	p.need(a.SubmitRateLimit >= 0, "SUBMIT_RATE_LIMIT must be 0 or more")
+	p.need(a.MaxOpens >= 0, "MAX_OPENS must be 0 or more")
+	p.need(a.MaxBody >= 1<<10 && a.MaxBody <= 16<<20, "MAX_BODY must be from 1KiB to 16MiB")
+	p.need(a.MaxRunPages >= 0, "MAX_RUN_PAGES must be 0 or more")
+	p.need(!slices.Contains(a.Proxies(), netip.Prefix{}),
+		"TRUSTED_PROXIES must list addresses or ranges such as 10.0.0.0/8")
+	p.need(!slices.Contains(a.Origins(), ""),
+		"CORS_ORIGINS must list origins such as https://app.example.com, with no path or wildcard")
+	p.need(a.ShutdownDelay >= 0, "SHUTDOWN_DELAY must be 0 or more")
 
-	need(a.WebhookURL == "" || IsPlainHTTP(a.WebhookURL), "WEBHOOK_URL must be an http or https URL with no user or password")
-	need(a.WebhookURL == "" || a.WebhookSecret != "", "WEBHOOK_URL needs BALEEN_WEBHOOK_SECRET")
-	need(a.WebhookSecret == "" || len(a.WebhookSecret) >= MinWebhookSecret, "WEBHOOK_SECRET must have at least 16 characters")
-	need(a.InboundSecret == "" || len(a.InboundSecret) >= MinWebhookSecret, "INBOUND_WEBHOOK_SECRET must have at least 16 characters")
-	need(a.InboundSecret == "" || a.InboundSecret != a.WebhookSecret,
+	p.need(a.WebhookURL == "" || IsPlainHTTP(a.WebhookURL),
+		"WEBHOOK_URL must be an http or https URL with no user or password")
+	p.need(a.WebhookURL == "" || a.WebhookSecret != "", "WEBHOOK_URL needs BALEEN_WEBHOOK_SECRET")
+	p.need(a.WebhookSecret == "" || len(a.WebhookSecret) >= MinWebhookSecret,
+		"WEBHOOK_SECRET must have at least 16 characters")
+	p.need(a.InboundSecret == "" || len(a.InboundSecret) >= MinWebhookSecret,
+		"INBOUND_WEBHOOK_SECRET must have at least 16 characters")
+	p.need(a.InboundSecret == "" || a.InboundSecret != a.WebhookSecret,
 		"INBOUND_WEBHOOK_SECRET must differ from BALEEN_WEBHOOK_SECRET, or all who receive events could start runs")
-	need(run.ValidTenant(a.InboundTenant), "INBOUND_WEBHOOK_TENANT: "+run.TenantRule)
-	return err
+	p.need(run.ValidTenant(a.InboundTenant), "INBOUND_WEBHOOK_TENANT: "+run.TenantRule)
 }

@@ -23,8 +23,12 @@ func (s *Settings) List() (list []Setting) {
 	for group, values := range reflect.ValueOf(s).Elem().Fields() {
 		for field, value := range values.Fields() {
 			list = append(list, Setting{
-				Group: group.Tag.Get("title"), Name: Prefix + field.Tag.Get("env"), Default: field.Tag.Get("envDefault"),
-				Doc: field.Tag.Get("doc"), secret: field.Tag.Get("secret") != "", field: value,
+				Group:   group.Tag.Get("title"),
+				Name:    Prefix + field.Tag.Get("env"),
+				Default: field.Tag.Get("envDefault"),
+				Doc:     field.Tag.Get("doc"),
+				secret:  field.Tag.Get("secret") != "",
+				field:   value,
 			})
 		}
 	}
@@ -33,7 +37,8 @@ func (s *Settings) List() (list []Setting) {
 
 // Value returns the value in force, fit to show: without a secret, or the credentials of a URL.
 func (s Setting) Value() string {
-	switch list, isList := s.field.Interface().([]string); {
+	list, isList := s.field.Interface().([]string)
+	switch {
 	case s.field.IsZero() && s.Default == "":
 		return ""
 	case s.secret:

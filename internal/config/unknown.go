@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,11 +15,8 @@ func Unknown(environ []string) []string {
 	for _, s := range new(Settings).List() {
 		delete(given, s.Name)
 	}
-	for _, name := range []string{ // check-span reads these for itself
-		"EXFIL_CHANNEL", "EXFIL_MAX_BYTES", "EXFIL_MODE", "EXFIL_AUDIT_LOG", "EXFIL_SESSION",
-		"HOSTNAMES", "HOME_MARKERS", "HOME_PREFIXES", "SYSTEM_PREFIXES", "WORKSPACE",
-	} {
-		delete(given, Prefix+name)
+	for field := range reflect.TypeFor[CheckSpan]().Fields() {
+		delete(given, Prefix+field.Tag.Get("env"))
 	}
 	unknown := []string{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {

@@ -8,7 +8,7 @@ import (
 
 // Batch is one entry of a run's journal. Replaying the entries in order rebuilds the run.
 type Batch struct {
-	// Writer names the term of the frontier that wrote the entry, so that no two write the same bytes.
+	// Writer is unique to each period of leadership, so that two leaders never write the same bytes.
 	Writer string `json:"writer"`
 	// Start is in the first entry only.
 	Start *Info `json:"start,omitempty"`
@@ -16,7 +16,7 @@ type Batch struct {
 	Seeds    []SeedFacts `json:"seeds,omitempty"`
 	Admitted []Admission `json:"admitted,omitempty"`
 	// Refused are links that the guard refused as they were written. One gets its record when the run
-	// ends, unless another page links to the same URL in a sound spelling.
+	// ends, unless another page links to the same URL in a spelling that the guard allows.
 	Refused []Admission `json:"refused,omitempty"`
 	// Alternates are the Markdown addresses that llms.txt gives for pages.
 	Alternates map[PageID]string `json:"alternates,omitempty"`

@@ -49,8 +49,7 @@ type PageID uint64
 
 // PageIDOf returns the id of a canonical URL.
 func PageIDOf(canonical string) PageID {
-	var buffer [256]byte
-	sum := sha256.Sum256(append(buffer[:0], canonical...))
+	sum := sha256.Sum256([]byte(canonical))
 	return PageID(binary.BigEndian.Uint64(sum[:]))
 }
 

@@ -106,8 +106,10 @@ func (i *Info) Ended() bool { return i.Status != Running }
 // Clone returns a copy that later calls of Apply leave alone.
 func (i *Info) Clone() Info {
 	c := *i
-	c.Counts.Reasons, c.Counts.Changes = maps.Clone(i.Counts.Reasons), maps.Clone(i.Counts.Changes)
-	c.Sources, c.Warnings = slices.Clip(i.Sources), maps.Clone(i.Warnings)
+	c.Counts.Reasons = maps.Clone(i.Counts.Reasons)
+	c.Counts.Changes = maps.Clone(i.Counts.Changes)
+	c.Sources = slices.Clip(i.Sources)
+	c.Warnings = maps.Clone(i.Warnings)
 	return c
 }
 
@@ -130,12 +132,13 @@ func (i *Info) Apply(b *Batch) {
 			i.Sources = append(i.Sources, s)
 		}
 		for _, warning := range s.Warnings {
-			count(&i.Warnings, warning)
+			increment(&i.Warnings, warning)
 		}
 	}
 	i.Counts.IgnoredLinks.add(b.Ignored)
 	if b.End != nil {
-		i.Status, i.Limit, i.EndedAt = b.End.Status, b.End.Limit, b.End.At
+		i.Status, i.Limit = b.End.Status, b.End.Limit
+		i.EndedAt = b.End.At
 		if i.Request.Lifetime > 0 {
 			i.ExpiresAt = i.EndedAt.Add(time.Duration(i.Request.Lifetime))
 		}
@@ -164,10 +167,10 @@ func (i *Info) addRecord(r *Record) {
 		c.Skipped++
 	}
 	if r.Reason != "" {
-		count(&c.Reasons, r.Reason)
+		increment(&c.Reasons, r.Reason)
 	}
 	if r.Change != "" {
-		count(&c.Changes, r.Change)
+		increment(&c.Changes, r.Change)
 	}
 	if r.ScannerVersion != "" {
 		i.Versions.Scanner = r.ScannerVersion
@@ -180,7 +183,7 @@ func (i *Info) addRecord(r *Record) {
 	}
 }
 
-func count[K comparable](counts *map[K]int, key K) {
+func increment[K comparable](counts *map[K]int, key K) {
 	if *counts == nil {
 		*counts = map[K]int{}
 	}

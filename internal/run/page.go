@@ -70,17 +70,21 @@ func slug(pageURL string) string {
 
 // EncodePage returns a page's object: front matter, then the Markdown.
 func EncodePage(r *Record, markdown []byte) []byte {
-	page := append(make([]byte, 0, len(markdown)+len(r.URL)+len(r.FinalURL)+len(r.Title)+320), "---\n"...)
+	const otherFields = 320 // room for the names, the time and the hashes
+	page := make([]byte, 0, len(markdown)+len(r.URL)+len(r.FinalURL)+len(r.Title)+otherFields)
+	page = append(page, "---\n"...)
 	for _, field := range [...][2]string{
 		{"url", r.URL}, {"finalUrl", r.FinalURL}, {"title", r.Title},
 		{"retrievedAt", r.RetrievedAt.UTC().Format(time.RFC3339)}, {"decision", string(r.Decision)},
 		{"sourceHash", r.SourceHash}, {"markdownHash", r.MarkdownHash},
 	} {
 		// Every escape that Go writes for valid UTF-8 means the same in a double-quoted YAML scalar.
-		page = append(append(page, field[0]...), ": "...)
-		page = append(strconv.AppendQuote(page, field[1]), '\n')
+		page = append(page, field[0]+": "...)
+		page = strconv.AppendQuote(page, field[1])
+		page = append(page, '\n')
 	}
-	return append(append(page, "---\n"...), markdown...)
+	page = append(page, "---\n"...)
+	return append(page, markdown...)
 }
 
 // DecodePage returns the Markdown of a page's object, and whether the object is exactly what the record says.

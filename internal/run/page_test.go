@@ -61,10 +61,8 @@ func TestAnyTitleStaysTextInFrontMatter(t *testing.T) {
 		page := run.EncodePage(&r, markdown)
 		head, rest, _ := bytes.Cut(page, []byte("\n---\n"))
 		var front map[string]string
-		if err := yaml.Unmarshal(
-			head,
-			&front,
-		); err != nil || front["title"] != title || front["decision"] != "WARN" ||
+		err := yaml.Unmarshal(head, &front)
+		if err != nil || front["title"] != title || front["decision"] != "WARN" ||
 			!bytes.Equal(rest, markdown) {
 			t.Fatalf("%v: %s", err, page)
 		}

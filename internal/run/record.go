@@ -23,7 +23,7 @@ const (
 // Via is how a URL came into a run.
 type Via string
 
-// The ways in.
+// The ways in which a URL is found.
 const (
 	ViaSeed    Via = "seed"
 	ViaLink    Via = "link"
@@ -53,7 +53,7 @@ const (
 	ByResolver    Selection = "resolver"
 )
 
-// Record is the one account of a URL in a run.
+// Record says what became of a URL. A run has exactly one for each.
 type Record struct {
 	ID    PageID `json:"id"`
 	URL   string `json:"url"`
@@ -109,7 +109,9 @@ type Validators struct {
 
 // Refuse makes the record that of a URL which was not accepted, and drops its content.
 func (r *Record) Refuse(cause *reason.Error) {
-	r.Outcome, r.Reason, r.Rule, r.Content = OutcomeOf(cause.Code), cause.Code, cause.Rule, Content{}
+	r.Outcome = OutcomeOf(cause.Code)
+	r.Reason, r.Rule = cause.Code, cause.Rule
+	r.Content = Content{}
 }
 
 // Refusal returns a record that holds only a cause.
@@ -118,12 +120,13 @@ func Refusal(cause *reason.Error) (r Record) {
 	return r
 }
 
-// Scanned says whether the page counts against the run's budgets: it came to a scan, and was wanted.
+// Scanned says whether the page counts against the run's budgets: it was scanned, and no filter or
+// limit then dropped it.
 func (r *Record) Scanned() bool {
 	return r.Decision != "" && r.Reason != reason.Filtered && r.Reason != reason.LimitReached
 }
 
-// LacksContent says whether the address gave nothing to keep, where the page's Markdown address still may.
+// LacksContent says whether the URL gave nothing to keep, so that the page's Markdown address is worth trying.
 func (r *Record) LacksContent() bool {
 	return r.Reason == reason.HTTPError || r.Reason == reason.EmptyContent || r.Reason == reason.NeedsJavaScript
 }

@@ -32,14 +32,14 @@ type PageOptions struct {
 	PreferMarkdown bool    `json:"preferMarkdown,omitempty"`
 }
 
-// Extract returns the extractor's share of the options.
+// Extract returns the options that concern the extractor.
 func (o PageOptions) Extract() extract.Options {
 	return extract.Options{FullPage: o.FullPage, Images: o.Images, Select: o.Select, Drop: o.Drop}
 }
 
 // Validate names the first mistake in the options.
 func (o PageOptions) Validate() error {
-	if err := checkRules(o.Select, o.Drop); err != nil {
+	if err := checkPatterns(o.Select, o.Drop); err != nil {
 		return err
 	}
 	return o.Extract().Validate()
@@ -70,7 +70,7 @@ func (r Request) WithDefaults() Request {
 	return r
 }
 
-// Validate names the first mistake in a request that has its defaults. It does not judge the seeds' text.
+// Validate names the first mistake in a request that has its defaults. It does not parse the seeds.
 func (r Request) Validate() error {
 	switch {
 	case len(r.URLs) == 0:
@@ -88,7 +88,7 @@ func (r Request) Validate() error {
 	case r.Since != "" && !ValidID(r.Since):
 		return errors.New("since must be the id of a run")
 	}
-	if err := checkRules(r.Include, r.Exclude, r.Select, r.Drop); err != nil {
+	if err := checkPatterns(r.Include, r.Exclude, r.Select, r.Drop); err != nil {
 		return err
 	}
 	if err := checkExpressions(r.Include, r.Exclude); err != nil {

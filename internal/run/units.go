@@ -41,7 +41,8 @@ type Duration time.Duration
 
 // UnmarshalText reads a duration as people type it.
 func (d *Duration) UnmarshalText(text []byte) error {
-	typed, factor := strings.ToLower(strings.ReplaceAll(string(text), " ", "")), time.Duration(1)
+	typed := strings.ToLower(strings.ReplaceAll(string(text), " ", ""))
+	factor := time.Duration(1)
 	if days, ok := strings.CutSuffix(typed, "d"); ok {
 		typed, factor = days+"h", 24
 	} else if _, err := strconv.ParseFloat(typed, 64); err == nil {

@@ -1,4 +1,5 @@
-// Package service builds each service from the settings, for the three binaries and for baleen alike.
+// Package service holds what every service needs: settings, logs, health, NATS and the URL guard.
+// It imports no service.
 package service
 
 import (
@@ -16,6 +17,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"baleen/internal/config"
+	"baleen/pkg/objstore/raw"
 	"baleen/pkg/secrets"
 )
 
@@ -37,7 +39,7 @@ func (e SettingsError) Unwrap() error { return e.error }
 func BadSettings(err error) error { return SettingsError{err} }
 
 // NewEnv reads the settings. A service logs JSON from info up; a command logs text from warn up.
-func NewEnv(environ []string, logs io.Writer, service bool) (*Env, error) {
+func NewEnv(environ []string, logs io.Writer, isService bool) (*Env, error) {
 	settings, err := config.Load(environ)
 	if err != nil {
 		return nil, BadSettings(err)
@@ -47,10 +49,12 @@ func NewEnv(environ []string, logs io.Writer, service bool) (*Env, error) {
 
 	fields := zap.NewProductionEncoderConfig()
 	fields.EncodeTime = zapcore.RFC3339NanoTimeEncoder
-	encoder, level := zapcore.NewJSONEncoder(fields), "info"
-	if !service {
+	encoder := zapcore.NewJSONEncoder(fields)
+	level := "info"
+	if !isService {
 		fields.TimeKey = zapcore.OmitKey
-		encoder, level = zapcore.NewConsoleEncoder(fields), "warn"
+		encoder = zapcore.NewConsoleEncoder(fields)
+		level = "warn"
 	}
 	threshold, err := zapcore.ParseLevel(cmp.Or(settings.General.LogLevel, level))
 	if err != nil {
@@ -62,6 +66,18 @@ func NewEnv(environ []string, logs io.Writer, service bool) (*Env, error) {
 		e.Log.Warn("these variables are not settings, and are ignored", zap.Strings("names", unknown))
 	}
 	return e, nil
+}
+
+// OpenRaw returns the place of raw retention, or nil if it is off.
+func (e *Env) OpenRaw() (*raw.Store, error) {
+	if e.Worker.RawDir == "" {
+		return nil, nil
+	}
+	store, err := raw.Open(e.Worker.RawDir, e.Store.Dir)
+	if err != nil {
+		return nil, BadSettings(fmt.Errorf("BALEEN_RAW_DIR: %w", err))
+	}
+	return store, nil
 }
 
 // scrubber takes credentials and host paths out of each log line.

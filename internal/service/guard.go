@@ -15,7 +15,8 @@ import (
 
 // NewGuard returns the URL guard, with every service of the fleet that the settings name closed.
 func (e *Env) NewGuard() (*guard.Guard, error) {
-	own := slices.Concat(e.Guard.OwnServices, endpoints(strings.Split(e.NATS.URL, ",")...), endpoints(e.Store.Endpoint, e.Worker.ResolverURL))
+	urls := append(strings.Split(e.NATS.URL, ","), e.Store.Endpoint, e.Worker.ResolverURL)
+	own := slices.Concat(e.Guard.OwnServices, endpoints(urls...))
 	if e.General.Listen != "" {
 		own = append(own, e.General.Listen)
 	}
@@ -23,7 +24,10 @@ func (e *Env) NewGuard() (*guard.Guard, error) {
 		own = append(own, config.DefaultListen)
 	}
 	g, err := guard.New(guard.Config{
-		AllowCIDRs: e.Guard.AllowCIDRs, BlockCIDRs: e.Guard.BlockCIDRs, BlockHosts: e.Guard.BlockHosts, OwnServices: own,
+		AllowCIDRs:  e.Guard.AllowCIDRs,
+		BlockCIDRs:  e.Guard.BlockCIDRs,
+		BlockHosts:  e.Guard.BlockHosts,
+		OwnServices: own,
 	})
 	if err != nil {
 		return nil, BadSettings(fmt.Errorf("the URL guard: %w", err))
@@ -33,19 +37,21 @@ func (e *Env) NewGuard() (*guard.Guard, error) {
 
 // endpoints returns the host:port of each URL that is set. Only a NATS URL may lack its scheme.
 func endpoints(urls ...string) (list []string) {
+	defaultPorts := map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443"}
 	for _, address := range urls {
-		if address = strings.TrimSpace(address); address != "" && !strings.Contains(address, "://") {
+		address = strings.TrimSpace(address)
+		if address != "" && !strings.Contains(address, "://") {
 			address = "nats://" + address
 		}
 		if u, err := url.Parse(address); err == nil && u.Host != "" {
-			port := cmp.Or(u.Port(), map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443"}[u.Scheme], "4222")
+			port := cmp.Or(u.Port(), defaultPorts[u.Scheme], "4222")
 			list = append(list, net.JoinHostPort(u.Hostname(), port))
 		}
 	}
 	return list
 }
 
-// listenAddresses spells out a listener's address for other machines, to which "every address" would mean their own.
+// listenAddresses expands a wildcard address to this machine's, since on another it would mean that machine.
 func listenAddresses(listen string) (list []string) {
 	address, err := netip.ParseAddrPort(listen)
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 
 // Health returns the handler of /healthz, /readyz and /metrics. The text of ready's error is shown to any caller.
 func (e *Env) Health(ready func(context.Context) error) http.Handler {
-	e.Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	e.Registry.MustRegister(collectors.NewGoCollector())
+	e.Registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(e.Registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -28,7 +29,8 @@ func (e *Env) Health(ready func(context.Context) error) http.Handler {
 	return mux
 }
 
-// ServeHealth serves Health at BALEEN_LISTEN, if that is set, until stop is called. It is not ready once ctx has ended.
+// ServeHealth serves Health at BALEEN_LISTEN, if that is set, until stop is called.
+// It is not ready once ctx has ended.
 func (e *Env) ServeHealth(ctx context.Context, ready func() error) (stop func(), err error) {
 	if e.General.Listen == "" {
 		return func() {}, nil
@@ -37,12 +39,13 @@ func (e *Env) ServeHealth(ctx context.Context, ready func() error) (stop func(),
 	if err != nil {
 		return nil, BadSettings(fmt.Errorf("BALEEN_LISTEN: %w", err))
 	}
-	server := &http.Server{ReadTimeout: 10 * time.Second, WriteTimeout: 30 * time.Second, Handler: e.Health(func(context.Context) error {
+	handler := e.Health(func(context.Context) error {
 		if ctx.Err() != nil {
 			return fmt.Errorf("shutting down: %w", ctx.Err())
 		}
 		return ready()
-	})}
+	})
+	server := &http.Server{ReadTimeout: 10 * time.Second, WriteTimeout: 30 * time.Second, Handler: handler}
 	go func() { _ = server.Serve(listener) }()
 	e.Log.Info("listening", zap.Stringer("address", listener.Addr()))
 	return func() { _ = server.Close() }, nil

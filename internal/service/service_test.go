@@ -33,10 +33,8 @@ func TestAnOpenedRangeLeavesTheFleetsServicesClosed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err = g.Check(
-			c.url,
-			guard.Intranet,
-		); (err != nil) != c.closed ||
+		_, err = g.Check(c.url, guard.Intranet)
+		if (err != nil) != c.closed ||
 			c.closed && reason.Of(err).Rule != guard.RuleOwnService {
 			t.Errorf("%+v: got %v", c, err)
 		}
@@ -50,11 +48,8 @@ func TestAWrongSettingStopsTheStartByName(t *testing.T) {
 		"MAX_PAGE_BYTES=0", "MAX_SECURITY_TEXT=0", "MAX_REDIRECTS=-1", "REQUEST_TIMEOUT=20", "ALLOW_REDIRECT_DOWNGRADE=maybe",
 	} {
 		name, _, _ := strings.Cut("BALEEN_"+setting, "=")
-		if _, err := NewEnv(
-			[]string{"BALEEN_" + setting},
-			io.Discard,
-			true,
-		); !errors.As(err, new(SettingsError)) ||
+		_, err := NewEnv([]string{"BALEEN_" + setting}, io.Discard, true)
+		if !errors.As(err, new(SettingsError)) ||
 			!strings.HasPrefix(err.Error(), name) {
 			t.Errorf("%s: got %v", setting, err)
 		}

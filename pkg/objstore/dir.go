@@ -60,7 +60,7 @@ type dirBucket struct{ root, name string }
 
 func (b dirBucket) Location() string { return filepath.Join(b.root, b.name) }
 
-func (b dirBucket) open(ctx context.Context) (tree, error) {
+func (b dirBucket) open(ctx context.Context) (openFolders, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (b dirBucket) open(ctx context.Context) (tree, error) {
 	if err != nil {
 		return nil, names.MissingAsNotFound(err)
 	}
-	return tree{"": top}, nil
+	return openFolders{"": top}, nil
 }
 
 func (b dirBucket) Create(ctx context.Context) error {
@@ -83,7 +83,8 @@ func (b dirBucket) Create(ctx context.Context) error {
 		return err
 	}
 	defer root.Close()
-	if err = root.Mkdir(b.name, folder.Perm); err == nil {
+	err = root.Mkdir(b.name, folder.Perm)
+	if err == nil {
 		return root.Sync()
 	}
 	if !errors.Is(err, fs.ErrExist) {

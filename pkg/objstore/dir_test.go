@@ -206,3 +206,23 @@ func TestTheSystemBucketLosesOnlyOldLeftovers(t *testing.T) {
 	wantError(t, b.Create(t.Context()), objstore.ErrExists)
 	wantEntries(t, b.Location(), ".tmp-new", "object")
 }
+
+func TestAnObjectCanBeReadWhileItIsReplaced(t *testing.T) {
+	b := create(t, openDir(t, t.TempDir()))
+	put := func() error { return b.Put(t.Context(), "run.json", strings.NewReader("whole")) }
+	must(t, put())
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		for range 100 {
+			err = errors.Join(err, put())
+		}
+		done <- err
+	}()
+	for len(done) == 0 && !t.Failed() {
+		if data, err := objstore.ReadAll(t.Context(), b, "run.json"); err != nil || string(data) != "whole" {
+			t.Errorf("got %q, %v", data, err)
+		}
+	}
+	must(t, <-done)
+}

@@ -14,19 +14,19 @@ import (
 	"baleen/pkg/objstore/internal/names"
 )
 
-// tree holds the folders of a bucket that one call has opened, by key: "", "accepted/" and so on.
-type tree map[string]*folder.Folder
+// openFolders holds the folders of a bucket that one call has opened, by key: "", "accepted/" and so on.
+type openFolders map[string]*folder.Folder
 
-func (t tree) top() *folder.Folder { return t[""] }
+func (t openFolders) top() *folder.Folder { return t[""] }
 
-func (t tree) close() {
+func (t openFolders) close() {
 	for _, f := range t {
 		f.Close()
 	}
 }
 
 // parent opens the folder that holds key, one level at a time, and returns the key's last part.
-func (t tree) parent(key string, create bool) (*folder.Folder, string, error) {
+func (t openFolders) parent(key string, create bool) (*folder.Folder, string, error) {
 	dir, name := path.Split(key)
 	if f, ok := t[dir]; ok {
 		return f, name, nil
@@ -51,10 +51,10 @@ func (t tree) parent(key string, create bool) (*folder.Folder, string, error) {
 	return f, name, nil
 }
 
-// changed is a set of folders whose entries are not yet durable.
-type changed map[*folder.Folder]struct{}
+// unsyncedFolders is a set of folders whose entries are not yet durable.
+type unsyncedFolders map[*folder.Folder]struct{}
 
-func (c changed) sync() error {
+func (c unsyncedFolders) sync() error {
 	for f := range c {
 		if err := f.Sync(); err != nil {
 			return err
@@ -75,7 +75,7 @@ func (b dirBucket) Add(ctx context.Context, objects ...Object) error {
 	}
 	defer t.close()
 
-	temps, err := stage(ctx, t.top(), objects)
+	temps, err := writeTemps(ctx, t.top(), objects)
 	defer func() {
 		for _, temp := range temps {
 			_ = t.top().Remove(temp)
@@ -86,7 +86,7 @@ func (b dirBucket) Add(ctx context.Context, objects ...Object) error {
 	}
 
 	var conflicts []string
-	folders := changed{}
+	folders := unsyncedFolders{}
 	for _, o := range objects {
 		parent, name, err := t.parent(o.Key, true)
 		if err != nil {
@@ -109,9 +109,9 @@ func (b dirBucket) Add(ctx context.Context, objects ...Object) error {
 	return conflictOrNil(conflicts)
 }
 
-// stage writes the objects durably to temporary files. It returns their names even after an error.
-func stage(ctx context.Context, top *folder.Folder, objects []Object) ([]string, error) {
-	together := folder.PreferSyncAll(len(objects))
+// writeTemps writes the objects durably to temporary files. It returns their names even after an error.
+func writeTemps(ctx context.Context, top *folder.Folder, objects []Object) ([]string, error) {
+	syncAll := folder.PreferSyncAll(len(objects))
 	stem := folder.TempName()
 	temps := make([]string, 0, len(objects))
 	for i, o := range objects {
@@ -119,18 +119,19 @@ func stage(ctx context.Context, top *folder.Folder, objects []Object) ([]string,
 			return temps, err
 		}
 		temp := stem + strconv.Itoa(i)
-		if err := top.Write(temp, bytes.NewReader(o.Data), folder.FilePerm, !together); err != nil {
+		if err := top.Write(temp, bytes.NewReader(o.Data), folder.FilePerm, !syncAll); err != nil {
 			return temps, err
 		}
 		temps = append(temps, temp)
 	}
-	if together {
+	if syncAll {
 		return temps, top.SyncAll()
 	}
 	return temps, nil
 }
 
-// publish uses up a temporary file, and reports whether the name now holds data.
+// publish moves a temporary file to its name, or deletes it if the name is taken. It reports
+// whether the name now holds data.
 func publish(top *folder.Folder, temp string, parent *folder.Folder, name string, data []byte) (bool, error) {
 	err := top.Move(temp, parent, name)
 	if !errors.Is(err, fs.ErrExist) {
@@ -141,7 +142,7 @@ func publish(top *folder.Folder, temp string, parent *folder.Folder, name string
 	if err != nil {
 		return false, err
 	}
-	return holds(existing, data)
+	return hasContent(existing, data)
 }
 
 func (b dirBucket) Put(ctx context.Context, key string, r io.Reader) error {
@@ -176,7 +177,7 @@ func (b dirBucket) Delete(ctx context.Context, keys ...string) error {
 		return ignoreNotFound(err)
 	}
 	defer t.close()
-	folders := changed{}
+	folders := unsyncedFolders{}
 	for _, key := range keys {
 		parent, name, err := t.parent(key, false)
 		if err == nil {

@@ -97,8 +97,8 @@ func ReadAll(ctx context.Context, b Bucket, key string) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-// holds reports whether r gives exactly data, and closes it.
-func holds(r io.ReadCloser, data []byte) (bool, error) {
+// hasContent reports whether r gives exactly data, and closes it.
+func hasContent(r io.ReadCloser, data []byte) (bool, error) {
 	defer r.Close()
 	stored, err := io.ReadAll(io.LimitReader(r, int64(len(data))+1))
 	return string(stored) == string(data), err

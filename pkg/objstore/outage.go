@@ -15,11 +15,13 @@ func IsOutage(err error) bool {
 	if reply, ok := errors.AsType[s3Error](err); ok {
 		return reply.status >= http.StatusInternalServerError && reply.status != http.StatusNotImplemented
 	}
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	if untrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return false
 	}
 	// The client keeps only the type of some errors of the connection.
 	_, broken := errors.AsType[*url.Error](err)
 	_, unreachable := errors.AsType[*net.OpError](err)
-	return broken || unreachable || errors.Is(err, errNoAnswer) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	return broken || unreachable || errors.Is(err, errNoAnswer) ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }

@@ -83,7 +83,8 @@ func newS3Store(config S3Config) (*s3Store, error) {
 	config.Region = cmp.Or(config.Region, s3utils.GetRegionFromURL(*endpoint), defaultRegion)
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	if !names.IsLabel(config.Prefix, names.MaxPrefix) || config.Prefix[0] == '-' {
-		return nil, fmt.Errorf("%w: the bucket prefix is 1 to %d of a-z, 0-9 and -, and does not start with -", ErrInvalidName, names.MaxPrefix)
+		return nil, fmt.Errorf("%w: the bucket prefix is 1 to %d of a-z, 0-9 and -, and does not start with -",
+			ErrInvalidName, names.MaxPrefix)
 	}
 	if config.SingleBucket != "" {
 		if err := s3utils.CheckValidBucketNameStrict(config.SingleBucket); err != nil {
@@ -139,7 +140,7 @@ func newTransport(secure bool, caFile string) (*http.Transport, error) {
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the system's certificates: %w", err)
 	}
 	if !roots.AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("S3 CA file %s holds no PEM certificate", caFile)
@@ -164,9 +165,11 @@ func (s *s3Store) bucket(name Name) s3Bucket {
 	b := s3Bucket{store: s, name: s.config.SingleBucket}
 	switch {
 	case b.name != "" && name.isSystem():
-		b.prefix, b.marker = systemFolder+"/", markerPrefix+"system"
+		b.prefix = systemFolder + "/"
+		b.marker = markerPrefix + "system"
 	case b.name != "":
-		b.prefix, b.marker = name.Tenant+"/"+name.Run+"/", markerPrefix+name.Tenant+"."+name.Run
+		b.prefix = name.Tenant + "/" + name.Run + "/"
+		b.marker = markerPrefix + name.Tenant + "." + name.Run
 	case name.isSystem():
 		b.name = s.config.Prefix + "-system"
 	default:
@@ -182,9 +185,9 @@ func (s *s3Store) request(ctx context.Context, do func(context.Context) error) e
 	return translate(ctx, do(ctx))
 }
 
-// watch returns a context that ends when the timer fires, for a call that lasts as long as
-// its caller likes. The timer is to run only while the call waits for the server.
-func (s *s3Store) watch(ctx context.Context) (context.Context, *time.Timer, func()) {
+// withStallTimer returns a context that ends when the timer fires, for a download or a listing of any length.
+// The caller runs the timer only while it waits for the server.
+func (s *s3Store) withStallTimer(ctx context.Context) (context.Context, *time.Timer, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	timer := time.AfterFunc(s.config.Timeout, func() { cancel(errNoAnswer) })
 	return ctx, timer, func() {

@@ -105,7 +105,8 @@ func (b s3Bucket) removeObjects(ctx context.Context, keys []string) error {
 			objects[i].Key = key
 		}
 		err := b.store.request(ctx, func(ctx context.Context) error {
-			results, err := b.store.client.RemoveObjectsWithIter(ctx, b.name, slices.Values(objects), minio.RemoveObjectsOptions{})
+			results, err := b.store.client.RemoveObjectsWithIter(ctx, b.name, slices.Values(objects),
+				minio.RemoveObjectsOptions{})
 			if err != nil {
 				return err
 			}
@@ -131,7 +132,7 @@ func (b s3Bucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 }
 
 func (b s3Bucket) getObject(ctx context.Context, key string) (io.ReadCloser, error) {
-	ctx, timer, done := b.store.watch(ctx)
+	ctx, timer, done := b.store.withStallTimer(ctx)
 	body, _, _, err := b.store.client.GetObject(ctx, b.name, key, minio.GetObjectOptions{})
 	if err != nil {
 		defer done()
@@ -196,7 +197,7 @@ func (b s3Bucket) expectMarker(ctx context.Context) error {
 
 func (b s3Bucket) listObjects(ctx context.Context, prefix, after string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		ctx, timer, done := b.store.watch(ctx)
+		ctx, timer, done := b.store.withStallTimer(ctx)
 		defer done()
 		options := minio.ListObjectsOptions{Prefix: prefix, StartAfter: after, Recursive: true}
 		for object := range b.store.client.ListObjectsIter(ctx, b.name, options) {

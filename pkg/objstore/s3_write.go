@@ -70,14 +70,15 @@ func (b s3Bucket) addObject(ctx context.Context, key string, data []byte) (bool,
 	if err != nil {
 		return false, err
 	}
-	return holds(existing, data)
+	return hasContent(existing, data)
 }
 
 func (b s3Bucket) Replace(ctx context.Context, o Object, confirm func() error) error {
 	if err := names.CheckKeys(o.Key); err != nil {
 		return err
 	}
-	key, options := b.prefix+o.Key, putOptions(o.Key)
+	key := b.prefix + o.Key
+	options := putOptions(key)
 	err := b.store.request(ctx, func(ctx context.Context) error {
 		old, err := b.store.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
 		options.SetMatchETag(old.ETag)
@@ -97,7 +98,8 @@ func (b s3Bucket) Replace(ctx context.Context, o Object, confirm func() error) e
 
 func (b s3Bucket) putObject(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) error {
 	return b.store.request(ctx, func(ctx context.Context) error {
-		_, err := b.store.client.PutObject(ctx, b.name, key, bytes.NewReader(data), int64(len(data)), "", hexSum(data), options)
+		body := bytes.NewReader(data)
+		_, err := b.store.client.PutObject(ctx, b.name, key, body, body.Size(), "", hexSum(data), options)
 		return err
 	})
 }
@@ -127,6 +129,8 @@ func contentType(key string) string {
 	return "application/octet-stream"
 }
 
+// Put sends the parts itself. The client's streaming upload has no time limit for each part, and takes
+// io.ErrUnexpectedEOF from r for the end of the data, so it would store a cut-off stream as whole.
 func (b s3Bucket) Put(ctx context.Context, key string, r io.Reader) error {
 	if err := names.CheckKeys(key); err != nil {
 		return err
@@ -162,9 +166,10 @@ func (b s3Bucket) putParts(ctx context.Context, key, upload string, part *bytes.
 	var parts []minio.CompletePart
 	for part.Len() > 0 {
 		err := b.store.request(ctx, func(ctx context.Context) error {
-			data, number := part.Bytes(), len(parts)+1
-			options := minio.PutObjectPartOptions{Sha256Hex: hexSum(data), DisableContentSha256: true}
-			sent, err := b.store.client.PutObjectPart(ctx, b.name, key, upload, number, bytes.NewReader(data), int64(len(data)), options)
+			body := bytes.NewReader(part.Bytes())
+			number := len(parts) + 1
+			options := minio.PutObjectPartOptions{Sha256Hex: hexSum(part.Bytes()), DisableContentSha256: true}
+			sent, err := b.store.client.PutObjectPart(ctx, b.name, key, upload, number, body, body.Size(), options)
 			parts = append(parts, minio.CompletePart{PartNumber: number, ETag: sent.ETag})
 			return err
 		})

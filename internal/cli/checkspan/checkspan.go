@@ -1,4 +1,4 @@
-// Package checkspan is `baleen check-span`, which judges a text before it leaves by a channel.
+// Package checkspan is `baleen check-span`, which checks a text for secrets before it leaves by a channel.
 package checkspan
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"baleen/internal/config"
 	"baleen/pkg/secrets"
 )
 
@@ -64,7 +65,8 @@ func run(args, environ []string, stdin io.Reader, stdout, stderr io.Writer) (sec
 	channel := flags.String("channel", "", "the `NAME` of the channel (default $BALEEN_EXFIL_CHANNEL)")
 	asJSON := flags.Bool("json", false, "print the verdict and the plan as JSON")
 	target := flags.String("path", "", "the `FILE` that the text will be written to, for the allow file")
-	switch err := flags.Parse(args); {
+	err := flags.Parse(args)
+	switch {
 	case errors.Is(err, pflag.ErrHelp):
 		_, err = io.WriteString(stdout, usage+flags.FlagUsages())
 		return secrets.Allow, err
@@ -73,16 +75,16 @@ func run(args, environ []string, stdin io.Reader, stdout, stderr io.Writer) (sec
 	case flags.NArg() > 0:
 		return "", errors.New("give the text on standard input, not as an argument")
 	}
-	set, err := readSettings(environ)
+	settings, err := config.LoadCheckSpan(environ)
 	if err != nil {
 		return "", err
 	}
-	verdict, err := check(set, environ, cmp.Or(*channel, set.Channel), *target, stdin, stderr)
+	verdict, err := check(settings, environ, cmp.Or(*channel, settings.Channel), *target, stdin, stderr)
 	if err != nil {
 		return "", err
 	}
 	planID := rand.Text()
-	if err := appendAudit(set.AuditLog, verdict.Audit(planID, set.Session, time.Now())); err != nil {
+	if err := appendAudit(settings.AuditLog, verdict.Audit(planID, settings.Session, time.Now())); err != nil {
 		return "", fmt.Errorf("BALEEN_EXFIL_AUDIT_LOG: %w", err)
 	}
 	if *asJSON {
@@ -95,20 +97,24 @@ func run(args, environ []string, stdin io.Reader, stdout, stderr io.Writer) (sec
 	return verdict.Decision, err
 }
 
-func check(set settings, environ []string, channel, target string, stdin io.Reader, stderr io.Writer) (secrets.Verdict, error) {
+func check(
+	settings config.CheckSpan, environ []string, channel, target string, stdin io.Reader, stderr io.Writer,
+) (secrets.Verdict, error) {
 	if channel == "" {
 		return secrets.Unscannable("no channel: give --channel or set BALEEN_EXFIL_CHANNEL"), nil
 	}
-	guard, err := set.guard(environ)
+	guard, err := newGuard(settings, environ)
 	if err != nil {
 		return secrets.Unscannable(err.Error()), nil // bad settings block, so a hook fails closed
 	}
-	if guard.Exemptions, err = secrets.LoadExemptions(os.DirFS(guard.Host.Workspace)); err != nil {
+	guard.Exemptions, err = secrets.LoadExemptions(os.DirFS(guard.Host.Workspace))
+	if err != nil {
 		fmt.Fprintf(stderr, "baleen check-span: %v; the file is ignored and every rule stays on\n", err)
 	}
 	if target != "" {
-		if target, err = absolute(target, guard.Host.Workspace); err != nil {
-			return secrets.Verdict{}, err
+		target, err = absolute(target, guard.Host.Workspace)
+		if err != nil {
+			return secrets.Verdict{}, fmt.Errorf("resolve --path: %w", err)
 		}
 	}
 	payload, err := io.ReadAll(io.LimitReader(stdin, int64(guard.MaxBytes)+1))

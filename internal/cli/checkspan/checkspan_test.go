@@ -64,11 +64,8 @@ func TestFlagsAndSettingsChooseTheExitCode(t *testing.T) {
 		{file, "BALEEN_WORKSPACE=absent", "hello", 2, "BALEEN_WORKSPACE"},
 		{file, "BALEEN_EXFIL_AUDIT_LOG=absent/log", key, 1, "BALEEN_EXFIL_AUDIT_LOG"},
 	} {
-		if code, out := run(
-			c.args,
-			c.payload,
-			c.setting,
-		); code != c.code || !strings.Contains(out, c.want) ||
+		code, out := run(c.args, c.payload, c.setting)
+		if code != c.code || !strings.Contains(out, c.want) ||
 			strings.Contains(out, key[4:12]) {
 			t.Errorf("%+v: exit %d, %q", c, code, out)
 		}
@@ -90,9 +87,8 @@ func TestThePrintedPlanRewritesThePayloadAndIsAudited(t *testing.T) {
 		if got := string(secrets.Apply([]byte(payload), printed.Plan)); got != "clé REDACTED-github-token\n" {
 			t.Errorf("got %q", got)
 		}
-		if log, _ := os.ReadFile(
-			"log",
-		); strings.Count(string(log), `"plan_id":"`+printed.PlanID) != 1 ||
+		log, _ := os.ReadFile("log")
+		if strings.Count(string(log), `"plan_id":"`+printed.PlanID) != 1 ||
 			!strings.Contains(string(log), `"session":"s1"`) {
 			t.Errorf("the log is %s", log)
 		}
@@ -114,10 +110,8 @@ func TestTheAllowFileIsReadFromTheWorkspaceRootOnly(t *testing.T) {
 		}
 	}
 	write(t, filepath.Join(root, secrets.AllowFile), "[paths]\nignore = docs/*.md\n[oops]")
-	if code, out := run(
-		"--channel git-push-payload --path a.md",
-		newKey(),
-	); code != 2 ||
+	code, out := run("--channel git-push-payload --path a.md", newKey())
+	if code != 2 ||
 		!strings.Contains(out, "line 3") {
 		t.Errorf("with a broken file: exit %d, %q", code, out)
 	}
@@ -125,13 +119,8 @@ func TestTheAllowFileIsReadFromTheWorkspaceRootOnly(t *testing.T) {
 
 func TestInputThatCannotBeReadIsAnError(t *testing.T) {
 	var out strings.Builder
-	if code := checkspan.Run(
-		[]string{"--channel", "file-write"},
-		nil,
-		iotest.ErrReader(errors.New("closed")),
-		&out,
-		&out,
-	); code != 1 {
+	code := checkspan.Run([]string{"--channel", "file-write"}, nil, iotest.ErrReader(errors.New("closed")), &out, &out)
+	if code != 1 {
 		t.Errorf("exit %d, %q", code, out.String())
 	}
 }

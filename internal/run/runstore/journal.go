@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
-	"sync"
 
 	"baleen/internal/run"
 	"baleen/pkg/objstore"
@@ -24,8 +22,8 @@ type Journal struct {
 	bucket objstore.Bucket
 	writer string
 	next   int
-	// inherited says that an earlier writer may have left pages that have no record.
-	inherited bool
+	// takenOver says that an earlier writer may have left pages that have no record.
+	takenOver bool
 	// Close gives up the run's lock.
 	Close func()
 }
@@ -33,49 +31,61 @@ type Journal struct {
 func entryKey(n int) string { return fmt.Sprintf("%s%010d.json", run.JournalPrefix, n) }
 
 func (s *Store) lock(ref run.Ref, writer string) (*Journal, error) {
-	j := &Journal{store: s, ref: ref, bucket: s.bucket(ref), writer: writer}
-	var err error
-	j.Close, err = j.bucket.Lock()
-	return j, err
+	bucket := s.bucket(ref)
+	unlock, err := bucket.Lock()
+	if err != nil {
+		return nil, err
+	}
+	return &Journal{store: s, ref: ref, bucket: bucket, writer: writer, Close: unlock}, nil
 }
 
 // Create stores a new run. It returns ErrFenced if the run has been started already.
 func (s *Store) Create(ctx context.Context, info *run.Info, sealed []byte, writer string) (*Journal, error) {
-	if err := ensure(ctx, s.bucket(info.Ref)); err != nil {
+	if err := ensureBucket(ctx, s.bucket(info.Ref)); err != nil {
 		return nil, err
 	}
 	j, err := s.lock(info.Ref, writer)
 	if err != nil {
 		return nil, err
 	}
-	if err = s.Prepare(ctx); err == nil {
-		err = s.System().Add(ctx, objstore.Object{Key: Unfinished.key(info.Ref)}, objstore.Object{Key: Listed.key(info.Ref)})
-	}
-	if err == nil && sealed != nil {
-		err = s.SetLogin(ctx, info.Ref, sealed)
-	}
-	if err == nil {
-		err = j.append(ctx, &run.Batch{Start: info})
-	}
-	if err == nil {
-		err = j.WriteInfo(ctx, info)
-	}
-	if err != nil {
+	if err := j.start(ctx, info, sealed); err != nil {
 		j.Close()
 		return nil, err
 	}
 	return j, nil
 }
 
+func (j *Journal) start(ctx context.Context, info *run.Info, sealed []byte) error {
+	if err := j.store.Prepare(ctx); err != nil {
+		return fmt.Errorf("creating the system bucket: %w", err)
+	}
+	flags := []objstore.Object{{Key: Unfinished.key(j.ref)}, {Key: Listed.key(j.ref)}}
+	if err := j.store.System().Add(ctx, flags...); err != nil {
+		return fmt.Errorf("adding the run to the index: %w", err)
+	}
+	if sealed != nil {
+		if err := j.store.SetLogin(ctx, j.ref, sealed); err != nil {
+			return fmt.Errorf("storing the login: %w", err)
+		}
+	}
+	if err := j.append(ctx, &run.Batch{Start: info}); err != nil {
+		return err
+	}
+	return j.WriteInfo(ctx, info)
+}
+
 // TakeOver passes each entry of a run's journal to replay, and fences out whoever was writing it.
 // It returns ErrNotFound for a run with no entry, and objstore.ErrLocked for one that a live process holds.
-func (s *Store) TakeOver(ctx context.Context, ref run.Ref, writer string, replay func(*run.Batch) error) (*Journal, error) {
+func (s *Store) TakeOver(
+	ctx context.Context, ref run.Ref, writer string, replay func(*run.Batch) error,
+) (*Journal, error) {
 	j, err := s.lock(ref, writer)
 	if err != nil {
 		return nil, err
 	}
-	j.inherited = true
-	for err = ErrFenced; errors.Is(err, ErrFenced); {
+	j.takenOver = true
+	err = j.catchUp(ctx, replay)
+	for errors.Is(err, ErrFenced) { // the old writer got another entry in first
 		err = j.catchUp(ctx, replay)
 	}
 	if err != nil {
@@ -85,35 +95,43 @@ func (s *Store) TakeOver(ctx context.Context, ref run.Ref, writer string, replay
 	return j, nil
 }
 
+// catchUp replays the entries not yet read. Unless the run has ended, it then adds an empty one as the fence.
 func (j *Journal) catchUp(ctx context.Context, replay func(*run.Batch) error) error {
 	for batch, err := range entries[run.Batch](ctx, j.bucket, j.next) {
-		switch {
-		case err != nil:
-		case j.next == 0 && batch.Start == nil:
-			err = fmt.Errorf("%w: its journal has no start", ErrDamaged)
-		case j.next == 0 && batch.Start.Ref != j.ref:
-			err = ErrNotFound
-		case j.next == 0:
-			err = checkFormat(batch.Start)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			err = replay(batch)
+		if j.next == 0 {
+			if err := j.checkStart(batch.Start); err != nil {
+				return err
+			}
 		}
-		if j.next++; err != nil || batch.End != nil {
+		j.next++
+		if err := replay(batch); err != nil || batch.End != nil {
 			return err
 		}
 	}
 	if j.next == 0 {
 		return ErrNotFound
 	}
-	if err := j.checkEnd(ctx); err != nil {
+	if err := j.checkNoGap(ctx); err != nil {
 		return err
 	}
 	return j.append(ctx, &run.Batch{})
 }
 
-// checkEnd refuses a journal that has lost an entry. Going on from the gap would record its later URLs twice.
-func (j *Journal) checkEnd(ctx context.Context) error {
+func (j *Journal) checkStart(start *run.Info) error {
+	switch {
+	case start == nil:
+		return fmt.Errorf("%w: its journal has no start", ErrDamaged)
+	case start.Ref != j.ref:
+		return ErrNotFound
+	}
+	return checkFormat(start)
+}
+
+// checkNoGap refuses a journal that has lost an entry. Going on from the gap would record its later URLs twice.
+func (j *Journal) checkNoGap(ctx context.Context) error {
 	for key, err := range j.bucket.List(ctx, run.JournalPrefix, entryKey(j.next-1)) {
 		if err == nil && key != entryKey(j.next) {
 			err = fmt.Errorf("%w: %s is missing", ErrDamaged, entryKey(j.next))
@@ -144,8 +162,9 @@ func (j *Journal) replace(ctx context.Context, pages []objstore.Object, keys []s
 	for _, page := range pages {
 		data[page.Key] = page.Data
 	}
+	fence := func() error { return j.append(ctx, &run.Batch{}) }
 	for _, key := range keys {
-		if err := j.bucket.Replace(ctx, objstore.Object{Key: key, Data: data[key]}, func() error { return j.append(ctx, &run.Batch{}) }); err != nil {
+		if err := j.bucket.Replace(ctx, objstore.Object{Key: key, Data: data[key]}, fence); err != nil {
 			return err
 		}
 	}
@@ -161,10 +180,12 @@ func (j *Journal) append(ctx context.Context, batch *run.Batch) error {
 	err = j.bucket.Add(ctx, objstore.Object{Key: entryKey(j.next), Data: data})
 	if _, ok := errors.AsType[*objstore.ConflictError](err); ok {
 		return ErrFenced
-	} else if err == nil {
-		j.next++
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	j.next++
+	return nil
 }
 
 // Marshal returns a line of JSON in which URLs and titles keep their spelling.
@@ -174,34 +195,4 @@ func Marshal(v any) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	return line.Bytes(), err
-}
-
-// At most this many entries are read at once, and fewer if they are likely to pass readAheadBytes.
-const maxReadAhead, readAheadBytes = 16, 8 << 20
-
-// entries yields a journal from an entry on, decoded into the fields that T has.
-func entries[T any](ctx context.Context, bucket objstore.Bucket, from int) iter.Seq2[*T, error] {
-	return func(yield func(*T, error) bool) {
-		for ahead, largest := 2, 1; ; from, ahead = from+ahead, min(2*ahead, maxReadAhead, 1+readAheadBytes/largest) {
-			data, errs := make([][]byte, ahead), make([]error, ahead)
-			var reads sync.WaitGroup
-			for i := range ahead {
-				reads.Go(func() { data[i], errs[i] = objstore.ReadAll(ctx, bucket, entryKey(from+i)) })
-			}
-			reads.Wait()
-			for i, err := range errs {
-				if errors.Is(err, ErrNotFound) {
-					return
-				}
-				largest = max(largest, len(data[i]))
-				entry := new(T)
-				if err == nil && run.Decode(data[i], entry) != nil {
-					err = fmt.Errorf("%w: %s is not a journal entry", ErrDamaged, entryKey(from+i))
-				}
-				if !yield(entry, err) || err != nil {
-					return
-				}
-			}
-		}
-	}
 }

@@ -4,20 +4,27 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
+	"sync"
 
 	"baleen/internal/run"
 	"baleen/pkg/objstore"
 )
 
-// maxRecordBytes is far above a record, whose longest fields are two URLs.
-const maxRecordBytes = 1 << 20
+const (
+	// maxRecordBytes is far above a record, whose longest fields are two URLs.
+	maxRecordBytes = 1 << 20
+	// At most maxReadAhead entries are read at once, and fewer if they are likely to pass readAheadBytes.
+	maxReadAhead   = 16
+	readAheadBytes = 8 << 20
+)
 
 // Records yields a run's records in the order in which they were committed.
 func (s *Store) Records(ctx context.Context, ref run.Ref) iter.Seq2[*run.Record, error] {
-	return decoded(s.lines(ctx, ref))
+	return decodeRecords(s.lines(ctx, ref))
 }
 
 // Record returns the record of one page.
@@ -28,7 +35,7 @@ func (s *Store) Record(ctx context.Context, ref run.Ref, id run.PageID) (*run.Re
 			return nil, err
 		}
 		if bytes.HasPrefix(line, start) {
-			return decode(line)
+			return decodeRecord(line)
 		}
 	}
 	return nil, ErrNotFound
@@ -41,7 +48,8 @@ func (s *Store) lines(ctx context.Context, ref run.Ref) iter.Seq2[[]byte, error]
 		if errors.Is(err, ErrNotFound) {
 			journalLines(ctx, s.bucket(ref), 0)(yield)
 			return
-		} else if err != nil {
+		}
+		if err != nil {
 			yield(nil, err)
 			return
 		}
@@ -59,11 +67,12 @@ func (s *Store) lines(ctx context.Context, ref run.Ref) iter.Seq2[[]byte, error]
 	}
 }
 
-// journalLines fails if the journal has fewer entries than are known to be written, as a missing one looks like its end.
+// journalLines yields the journal's records as JSON. A missing entry looks like the end, so it fails if it
+// finds fewer entries than are known to be written.
 func journalLines(ctx context.Context, bucket objstore.Bucket, written int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		read := 0
-		for entry, err := range entries[rows](ctx, bucket, 0) {
+		for entry, err := range entries[rawEntry](ctx, bucket, 0) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -81,12 +90,48 @@ func journalLines(ctx context.Context, bucket objstore.Bucket, written int) iter
 	}
 }
 
-func decoded(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error] {
+// entries yields a journal from an entry on, decoded into the fields that T has.
+func entries[T any](ctx context.Context, bucket objstore.Bucket, from int) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		ahead, largest := 2, 1
+		for {
+			data, errs := readEntries(ctx, bucket, from, ahead)
+			for i, err := range errs {
+				if errors.Is(err, ErrNotFound) {
+					return
+				}
+				largest = max(largest, len(data[i]))
+				entry := new(T)
+				if err == nil && json.Unmarshal(data[i], entry) != nil {
+					err = fmt.Errorf("%w: %s is not a journal entry", ErrDamaged, entryKey(from+i))
+				}
+				if !yield(entry, err) || err != nil {
+					return
+				}
+			}
+			from += ahead
+			ahead = min(2*ahead, maxReadAhead, 1+readAheadBytes/largest)
+		}
+	}
+}
+
+// readEntries reads count entries at once.
+func readEntries(ctx context.Context, bucket objstore.Bucket, from, count int) ([][]byte, []error) {
+	data, errs := make([][]byte, count), make([]error, count)
+	var reads sync.WaitGroup
+	for i := range count {
+		reads.Go(func() { data[i], errs[i] = objstore.ReadAll(ctx, bucket, entryKey(from+i)) })
+	}
+	reads.Wait()
+	return data, errs
+}
+
+func decodeRecords(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error] {
 	return func(yield func(*run.Record, error) bool) {
 		for line, err := range lines {
 			var record *run.Record
 			if err == nil {
-				record, err = decode(line)
+				record, err = decodeRecord(line)
 			}
 			if !yield(record, err) || err != nil {
 				return
@@ -95,9 +140,9 @@ func decoded(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error] {
 	}
 }
 
-func decode(line []byte) (*run.Record, error) {
+func decodeRecord(line []byte) (*run.Record, error) {
 	record := new(run.Record)
-	if run.Decode(line, record) != nil {
+	if json.Unmarshal(line, record) != nil {
 		return nil, fmt.Errorf("%w: a record is not JSON", ErrDamaged)
 	}
 	return record, nil
@@ -111,7 +156,8 @@ func ParseCursor(text string) (c Cursor, err error) {
 	if text == "" {
 		return c, nil
 	}
-	if _, err := fmt.Sscanf(text, "%d-%d", &c.entry, &c.row); err != nil || c.entry < 0 || c.row < 0 || c.String() != text {
+	_, err = fmt.Sscanf(text, "%d-%d", &c.entry, &c.row)
+	if err != nil || c.entry < 0 || c.row < 0 || c.String() != text {
 		return c, errors.New("the cursor is not one that this API gave")
 	}
 	return c, nil
@@ -121,13 +167,16 @@ func (c Cursor) String() string { return fmt.Sprintf("%d-%d", c.entry, c.row) }
 
 // Window returns up to limit records from a cursor on for which keep is true, the cursor after them,
 // and whether another such record exists now.
-func (s *Store) Window(ctx context.Context, ref run.Ref, at Cursor, limit int, keep func(*run.Record) bool) (records []run.Record, next Cursor, more bool, err error) {
-	for entry, err := range entries[rows](ctx, s.bucket(ref), at.entry) {
+func (s *Store) Window(
+	ctx context.Context, ref run.Ref, at Cursor, limit int, keep func(*run.Record) bool,
+) (records []run.Record, next Cursor, more bool, err error) {
+	for entry, err := range entries[rawEntry](ctx, s.bucket(ref), at.entry) {
 		if err != nil {
 			return nil, at, false, err
 		}
 		for ; at.row < len(entry.Records); at.row++ {
-			switch record, err := decode(entry.Records[at.row]); {
+			record, err := decodeRecord(entry.Records[at.row])
+			switch {
 			case err != nil:
 				return nil, at, false, err
 			case !keep(record):

@@ -4,6 +4,7 @@ package runstore
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,17 +14,17 @@ import (
 	"baleen/pkg/objstore"
 )
 
-// A Mark is a note about a run in the system bucket, at <mark><tenant>/<runId>.
+// A Flag is an object about a run in the system bucket, at <flag><tenant>/<runId>.
 type Flag string
 
-// The marks.
+// The flags.
 const (
 	// Listed is the index of runs.
 	Listed Flag = "runs/"
 	// Unfinished runs need a frontier: to go on, or to write what derives from the journal.
 	Unfinished Flag = "unfinished/"
 	// NeedsRefinish runs were left by a writer whose last writes may have landed after a newer one's. Finish takes the
-	// mark off before it starts, so one that is set at any later moment has the run finished again.
+	// flag off before it starts, so one that is set at any later moment has the run finished again.
 	NeedsRefinish Flag = "disturbed/"
 	// CancelWanted asks the process that holds a run to cancel it.
 	CancelWanted Flag = "cancel/"
@@ -31,11 +32,11 @@ const (
 	Expiring Flag = "expiring/"
 	// Deleting runs are being removed. If that breaks off, the leading frontier finishes it.
 	Deleting Flag = "deleting/"
-	// login holds a run's sealed headers until it ends.
-	login Flag = "login/"
+	// loginFlag holds a run's sealed headers until it ends.
+	loginFlag Flag = "login/"
 )
 
-func (m Flag) key(ref run.Ref) string { return string(m) + ref.Tenant + "/" + ref.ID }
+func (f Flag) key(ref run.Ref) string { return string(f) + ref.Tenant + "/" + ref.ID }
 
 // ErrNotFound says that there is no such run, or no such page in it.
 var ErrNotFound = objstore.ErrNotFound
@@ -50,9 +51,9 @@ func New(objects objstore.Store) *Store { return &Store{objects} }
 func (s *Store) System() objstore.Bucket { return s.objects.Bucket(objstore.Name{}) }
 
 // Prepare creates the system bucket if need be.
-func (s *Store) Prepare(ctx context.Context) error { return ensure(ctx, s.System()) }
+func (s *Store) Prepare(ctx context.Context) error { return ensureBucket(ctx, s.System()) }
 
-func ensure(ctx context.Context, b objstore.Bucket) error {
+func ensureBucket(ctx context.Context, b objstore.Bucket) error {
 	if err := b.Create(ctx); !errors.Is(err, objstore.ErrExists) {
 		return err
 	}
@@ -66,23 +67,23 @@ func (s *Store) bucket(ref run.Ref) objstore.Bucket {
 // Location says where a run is, for people.
 func (s *Store) Location(ref run.Ref) string { return s.bucket(ref).Location() }
 
-// Flag sets a mark on a run.
-func (s *Store) SetFlag(ctx context.Context, mark Flag, ref run.Ref) error {
-	return s.System().Add(ctx, objstore.Object{Key: mark.key(ref)})
+// SetFlag sets a flag on a run.
+func (s *Store) SetFlag(ctx context.Context, flag Flag, ref run.Ref) error {
+	return s.System().Add(ctx, objstore.Object{Key: flag.key(ref)})
 }
 
-// ClearFlags takes marks off a run.
-func (s *Store) ClearFlags(ctx context.Context, ref run.Ref, marks ...Flag) error {
+// ClearFlags takes flags off a run.
+func (s *Store) ClearFlags(ctx context.Context, ref run.Ref, flags ...Flag) error {
 	var keys []string
-	for _, mark := range marks {
-		keys = append(keys, mark.key(ref))
+	for _, flag := range flags {
+		keys = append(keys, flag.key(ref))
 	}
 	return ignoreNotFound(s.System().Delete(ctx, keys...))
 }
 
-// Flagged returns the runs that have a mark, oldest first. An empty tenant stands for all.
-func (s *Store) Flagged(ctx context.Context, mark Flag, tenant string) (refs []run.Ref, err error) {
-	prefix := string(mark)
+// Flagged returns the runs that have a flag, oldest first. An empty tenant stands for all.
+func (s *Store) Flagged(ctx context.Context, flag Flag, tenant string) (refs []run.Ref, err error) {
+	prefix := string(flag)
 	if tenant != "" {
 		prefix += tenant + "/"
 	}
@@ -90,7 +91,7 @@ func (s *Store) Flagged(ctx context.Context, mark Flag, tenant string) (refs []r
 		if err != nil {
 			return nil, ignoreNotFound(err)
 		}
-		if owner, id, _ := strings.Cut(key[len(mark):], "/"); run.ValidID(id) {
+		if owner, id, _ := strings.Cut(key[len(flag):], "/"); run.ValidID(id) {
 			refs = append(refs, run.Ref{Tenant: owner, ID: id})
 		}
 	}
@@ -106,13 +107,13 @@ func ignoreNotFound(err error) error {
 
 // Login returns a run's sealed headers, or nil.
 func (s *Store) Login(ctx context.Context, ref run.Ref) ([]byte, error) {
-	sealed, err := objstore.ReadAll(ctx, s.System(), login.key(ref))
+	sealed, err := objstore.ReadAll(ctx, s.System(), loginFlag.key(ref))
 	return sealed, ignoreNotFound(err)
 }
 
 // SetLogin keeps a run's sealed headers until it ends.
 func (s *Store) SetLogin(ctx context.Context, ref run.Ref, sealed []byte) error {
-	return s.System().Put(ctx, login.key(ref), bytes.NewReader(sealed))
+	return s.System().Put(ctx, loginFlag.key(ref), bytes.NewReader(sealed))
 }
 
 // Info reads run.json. Another tenant's run is not found.
@@ -124,7 +125,7 @@ func (s *Store) Info(ctx context.Context, ref run.Ref) (info run.Info, err error
 	if err != nil {
 		return info, err
 	}
-	if err := run.Decode(data, &info); err != nil {
+	if err := json.Unmarshal(data, &info); err != nil {
 		return run.Info{}, fmt.Errorf("%w: run.json: %w", ErrDamaged, err)
 	}
 	if info.Ref != ref {
@@ -161,32 +162,34 @@ func (s *Store) List(ctx context.Context, tenant, before string, limit int) (run
 		if before != "" && ref.ID >= before {
 			continue
 		}
-		switch info, err := s.Info(ctx, ref); {
+		info, err := s.Info(ctx, ref)
+		switch {
 		case errors.Is(err, ErrNotFound), errors.Is(err, ErrDamaged), errors.Is(err, ErrNewerFormat):
-			// One run that was removed or spoilt by hand must not hide the others.
+			// One run that was removed or damaged by hand must not hide the others.
 		case err != nil:
 			return nil, false, err
 		case len(runs) == limit, seeds >= maxListedSeeds:
 			return runs, true, nil
 		default:
-			runs, seeds = append(runs, info), seeds+len(info.Request.URLs)
+			runs = append(runs, info)
+			seeds += len(info.Request.URLs)
 		}
 	}
 	return runs, false, nil
 }
 
-// Delete removes a run with all its objects and marks.
+// Delete removes a run with all its objects and flags.
 func (s *Store) Delete(ctx context.Context, ref run.Ref) error {
-	// A full store may refuse the mark, and deleting is the way to make room in it.
-	unmarked := s.SetFlag(ctx, Deleting, ref) != nil
+	// A full store may refuse the flag, and deleting is the way to make room in it.
+	flagErr := s.SetFlag(ctx, Deleting, ref)
 	if err := ignoreNotFound(s.bucket(ref).Delete(ctx, run.InfoKey)); err != nil {
 		return err
 	}
-	if unmarked {
+	if flagErr != nil {
 		_ = s.SetFlag(ctx, Deleting, ref)
 	}
 	if err := s.bucket(ref).Remove(ctx); err != nil {
 		return err
 	}
-	return s.ClearFlags(ctx, ref, login, CancelWanted, NeedsRefinish, Unfinished, Listed, Expiring, Deleting)
+	return s.ClearFlags(ctx, ref, loginFlag, CancelWanted, NeedsRefinish, Unfinished, Listed, Expiring, Deleting)
 }

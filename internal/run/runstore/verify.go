@@ -26,7 +26,7 @@ const (
 type Verification struct {
 	Records int `json:"records"`
 	Objects int `json:"objects"`
-	// Faults holds the first thousand. A sound run has none.
+	// Faults holds the first thousand. An intact run has none.
 	Faults []Fault `json:"faults"`
 }
 
@@ -39,13 +39,13 @@ type Fault struct {
 // Verify reads every object of a run that has ended.
 func (s *Store) Verify(ctx context.Context, info *run.Info) (Verification, error) {
 	bucket := s.bucket(info.Ref)
-	unclaimed, err := pageKeys(ctx, bucket)
+	unrecorded, err := pageKeys(ctx, bucket)
 	if err != nil {
 		return Verification{}, err
 	}
-	v := Verification{Objects: len(unclaimed), Faults: []Fault{}}
+	v := Verification{Objects: len(unrecorded), Faults: []Fault{}}
 	var mu sync.Mutex
-	fault := func(key, problem string) {
+	addFault := func(key, problem string) {
 		mu.Lock()
 		defer mu.Unlock()
 		if problem != "" && len(v.Faults) < maxFaults {
@@ -60,15 +60,16 @@ func (s *Store) Verify(ctx context.Context, info *run.Info) (Verification, error
 		if err != nil {
 			return Verification{}, errors.Join(err, reads.Wait())
 		}
-		if v.Records++; ids[record.ID] {
-			fault(run.ManifestKey, "has two records for "+record.ID.String())
+		v.Records++
+		if ids[record.ID] {
+			addFault(run.ManifestKey, "has two records for "+record.ID.String())
 		}
 		ids[record.ID] = true
 		if key := record.ObjectKey(); key != "" {
-			delete(unclaimed, key)
+			delete(unrecorded, key)
 			reads.Go(func() error {
 				problem, err := checkObject(ctx, bucket, record)
-				fault(key, problem)
+				addFault(key, problem)
 				return err
 			})
 		}
@@ -76,14 +77,14 @@ func (s *Store) Verify(ctx context.Context, info *run.Info) (Verification, error
 	if err := reads.Wait(); err != nil {
 		return Verification{}, err
 	}
-	for _, key := range slices.Sorted(maps.Keys(unclaimed)) {
-		fault(key, "has no record")
+	for _, key := range slices.Sorted(maps.Keys(unrecorded)) {
+		addFault(key, "has no record")
 	}
 	if v.Records != info.Counts.Admitted {
-		fault(run.ManifestKey, "does not have one record for each admitted URL")
+		addFault(run.ManifestKey, "does not have one record for each admitted URL")
 	}
 	problem, err := s.checkManifest(ctx, info.Ref)
-	fault(run.ManifestKey, problem)
+	addFault(run.ManifestKey, problem)
 	slices.SortStableFunc(v.Faults, func(a, b Fault) int { return strings.Compare(a.Key, b.Key) })
 	return v, err
 }
@@ -111,12 +112,12 @@ func (s *Store) checkManifest(ctx context.Context, ref run.Ref) (problem string,
 		return "is missing", ignoreNotFound(err)
 	}
 	_ = manifest.Close()
-	stored, err1 := digest(s.lines(ctx, ref))
-	derived, err2 := digest(journalLines(ctx, s.bucket(ref), 0))
+	stored, storedErr := digest(s.lines(ctx, ref))
+	derived, derivedErr := digest(journalLines(ctx, s.bucket(ref), 0))
 	if !bytes.Equal(stored, derived) {
 		problem = "does not match the journal"
 	}
-	return problem, errors.Join(err1, err2)
+	return problem, errors.Join(storedErr, derivedErr)
 }
 
 func digest(lines iter.Seq2[[]byte, error]) ([]byte, error) {

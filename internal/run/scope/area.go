@@ -44,11 +44,13 @@ func Around(seed weburl.URL, mode Mode) Area {
 // Moved returns the areas that a seed gains by redirecting within its site: that around the target and,
 // if the target is under the seed's path on another origin, that path there.
 func (a Area) Moved(to weburl.URL) []Area {
-	there := a
-	if there.Origin = to.Origin(); there != a && there.Under(to) && there != Around(to, a.Mode) {
-		return []Area{there, Around(to, a.Mode)}
+	around := Around(to, a.Mode)
+	samePath := a
+	samePath.Origin = to.Origin()
+	if samePath != a && samePath != around && samePath.Under(to) {
+		return []Area{samePath, around}
 	}
-	return []Area{Around(to, a.Mode)}
+	return []Area{around}
 }
 
 // isFile tells "page.html" from a version such as "3.11" or "2.x".
@@ -61,7 +63,8 @@ func (a Area) Contains(u weburl.URL) bool {
 		return a.Under(u)
 	case Domain:
 		// The suffix test is cheap, and spares most foreign links the public suffix list.
-		return strings.HasSuffix(hostname(u), a.Site) && Site(u) == a.Site && (u.Port() == "" || strings.HasSuffix(a.Origin, ":"+u.Port()))
+		return strings.HasSuffix(hostname(u), a.Site) && Site(u) == a.Site &&
+			(u.Port() == "" || strings.HasSuffix(a.Origin, ":"+u.Port()))
 	default:
 		return u.Origin() == a.Origin
 	}
@@ -92,6 +95,6 @@ func SameSite(from, to weburl.URL) bool {
 	return Site(from) == Site(to) && (from.Port() == to.Port() || from.Scheme() != to.Scheme())
 }
 
-// PacedHost names the server whose pace a request for u must keep. A name and its www count as one,
-// since the one nearly always redirects to the other.
+// PacedHost names the server whose rate limit a request for u counts against. A name and its www count
+// as one, since the one nearly always redirects to the other.
 func PacedHost(u weburl.URL) string { return strings.TrimPrefix(u.Host(), "www.") }

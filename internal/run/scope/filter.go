@@ -14,9 +14,11 @@ type Filter struct{ include, exclude []*regexp.Regexp }
 
 // NewFilter compiles the patterns.
 func NewFilter(include, exclude []string) (f Filter, err error) {
-	if f.include, err = compile("include", include); err == nil {
-		f.exclude, err = compile("exclude", exclude)
+	f.include, err = compile("include", include)
+	if err != nil {
+		return f, err
 	}
+	f.exclude, err = compile("exclude", exclude)
 	return f, err
 }
 

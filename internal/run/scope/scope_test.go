@@ -96,10 +96,8 @@ func TestFiltersMatchPathAndQueryInBothSpellingsAndExcludeWins(t *testing.T) {
 			t.Errorf("%s: want %v", uri, want)
 		}
 	}
-	if _, err := scope.NewFilter(
-		nil,
-		[]string{"*.pdf"},
-	); err == nil ||
+	_, err = scope.NewFilter(nil, []string{"*.pdf"})
+	if err == nil ||
 		!strings.Contains(err.Error(), "exclude takes a regular expression") {
 		t.Errorf("a glob gave %v", err)
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 // EchoCost is what a page adds to its series by having the same bytes as the page that linked to it. A server
-// that answers every path with one page turns its relative links into a tree; the second echo ends that.
+// that answers every path with one page turns its relative links into a tree; the second such page ends that.
 const EchoCost = maxSeriesCost/2 + 1
 
 // RuleSignOut is the trap of a link that would end a run's login, and so cost it every later page.
@@ -55,7 +55,7 @@ func (t *Traps) Stale(address string, markdown []byte) bool {
 	if uri := afterHost(address); !hasFacets(uri) && !t.isDated(uri) {
 		return false
 	}
-	return t.seen(strings.Map(func(r rune) rune {
+	return t.seenBefore(strings.Map(func(r rune) rune {
 		if '0' <= r && r <= '9' {
 			return -1
 		}
@@ -63,13 +63,14 @@ func (t *Traps) Stale(address string, markdown []byte) bool {
 	}, string(markdown)))
 }
 
-// isDated spares most addresses the slow expressions.
+// isDated says whether a URI has a date or names a calendar. Cheap tests spare most URIs the slow expressions.
 func (t *Traps) isDated(uri string) bool {
 	return strings.ContainsAny(uri, "12") && t.date.MatchString(uri) ||
 		(strings.Contains(uri, "=") || strings.Contains(strings.ToLower(uri), "cal")) && t.calendar.MatchString(uri)
 }
 
-func (t *Traps) seen(text string) bool {
+// seenBefore records a text, and reports whether it was recorded already.
+func (t *Traps) seenBefore(text string) bool {
 	digest := maphash.String(t.seed, text)
 	_, found := t.digests[digest]
 	t.digests[digest] = struct{}{}
@@ -121,17 +122,20 @@ func (t *Traps) Check(u weburl.URL, seriesCost int, fromStale bool) (rule string
 		return "repeated-segment"
 	case seriesCost > maxSeriesCost:
 		return "endless-series"
-	case hasFacets(u.Query()) && !t.countVariant(u, fromStale):
-		return "query-variants"
-	default:
+	case !hasFacets(u.Query()):
 		return ""
 	}
+	hasRoom := t.countVariant(u, fromStale)
+	if hasRoom {
+		return ""
+	}
+	return "query-variants"
 }
 
 func hasFacets(query string) bool { return strings.Count(query, "&") >= 2 }
 
-// countVariant says whether a path has room for one more query. Filters multiply a few values, while each
-// article of a site that is one script has an id of its own. A path that has run out of room stays so.
+// countVariant counts a query against its path, and says whether there was room. Search filters recombine a few
+// values and use the room up; article ids are new values and add to it. A path that has run out stays so.
 func (t *Traps) countVariant(u weburl.URL, fromStale bool) bool {
 	key := u.Origin() + u.Path() + "?" + parameterNames(u.Query())
 	if t.facets[key] >= maxFacetVariants {
@@ -139,7 +143,8 @@ func (t *Traps) countVariant(u weburl.URL, fromStale bool) bool {
 	}
 	newValue := false
 	for parameter := range strings.SplitSeq(u.Query(), "&") {
-		newValue = !t.seen(key+parameter) || newValue
+		seen := t.seenBefore(key + parameter)
+		newValue = newValue || !seen
 	}
 	if newValue && !fromStale {
 		t.facets[key] -= newValueCredit

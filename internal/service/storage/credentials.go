@@ -34,7 +34,8 @@ func s3Credentials(instanceRole bool) *credentials.Credentials {
 
 func (k *keySources) RetrieveWithCredContext(cc *credentials.CredContext) (credentials.Value, error) {
 	k.current = nil
-	if keys, _ := k.env.RetrieveWithCredContext(cc); keys.AccessKeyID != "" {
+	keys, _ := k.env.RetrieveWithCredContext(cc)
+	if keys.AccessKeyID != "" {
 		k.current = &k.env
 		return keys, nil
 	}
@@ -44,7 +45,8 @@ func (k *keySources) RetrieveWithCredContext(cc *credentials.CredContext) (crede
 		k.current, k.fileNeeded = &k.file, true
 		return keys, nil
 	case k.role != nil:
-		if keys, err = k.role.RetrieveWithCredContext(cc); err != nil {
+		keys, err = k.role.RetrieveWithCredContext(cc)
+		if err != nil {
 			return keys, fmt.Errorf("no S3 credentials from the role: %w", err)
 		}
 		k.current = k.role

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 )
 
@@ -44,7 +45,10 @@ func (k Key) Seal(login Login) ([]byte, error) {
 		return nil, err
 	}
 	plain, err := json.Marshal(login)
-	return aead.Seal(nil, nil, plain, nil), err
+	if err != nil {
+		return nil, fmt.Errorf("encoding the login: %w", err)
+	}
+	return aead.Seal(nil, nil, plain, nil), nil
 }
 
 // Open decrypts a login.
@@ -57,5 +61,6 @@ func (k Key) Open(sealed []byte) (login Login, err error) {
 	if err != nil {
 		return login, ErrWrongKey
 	}
-	return login, json.Unmarshal(plain, &login)
+	err = json.Unmarshal(plain, &login)
+	return login, err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,11 +20,12 @@ import (
 // MaxBytes is the size of the longest list, which is a few million URLs.
 const MaxBytes = 256 << 20
 
-// URLList reads one URL from each line, made whole by Typed. It skips blank lines and comments,
+// URLList reads one URL from each line, completed by Typed. It skips blank lines and comments,
 // which start with "#" at the start of a line or after a space. An error names the line, but does not
 // quote it, as a URL may hold a secret. Whether a URL may be fetched is left to the guard.
 func URLList(r io.Reader) ([]string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	decoded := transform.NewReader(r, textunicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("reading the list of URLs: %w", err)
 	}
@@ -55,7 +55,8 @@ func readLine(line string) (url, problem string) {
 	if line == "" || line[0] == '#' {
 		return "", ""
 	}
-	if end := strings.IndexFunc(line, unicode.IsSpace); end >= 0 && strings.HasPrefix(strings.TrimSpace(line[end:]), "#") {
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end >= 0 && strings.HasPrefix(strings.TrimSpace(line[end:]), "#") {
 		line = line[:end]
 	}
 	if len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"' { // as a spreadsheet saves a cell
@@ -76,7 +77,7 @@ func readLine(line string) (url, problem string) {
 	return url, ""
 }
 
-// Typed makes a URL whole. It trims the spaces around it and, where there is no scheme, adds https://,
+// Typed completes a typed URL. It trims the spaces around it and, where there is no scheme, adds https://,
 // or http:// for localhost, an IP address or a port other than 443. It changes nothing else, so the
 // guard sees the spelling that was typed.
 func Typed(text string) string {
@@ -102,7 +103,8 @@ func hasScheme(text string) bool {
 	if !found || strings.ContainsAny(before, "/?#@[.") {
 		return false
 	}
-	if slices.Contains([]string{"http", "https", "ftp", "file", "data", "javascript", "tel", "sms"}, strings.ToLower(before)) {
+	switch strings.ToLower(before) {
+	case "http", "https", "ftp", "file", "data", "javascript", "tel", "sms":
 		return true
 	}
 	rest := strings.TrimLeft(after, "0123456789")

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 
 	"baleen/internal/run"
@@ -26,35 +27,35 @@ func (j *Journal) WriteInfo(ctx context.Context, info *run.Info) error {
 // Finish writes what derives from a journal that has its end. It is harmless to repeat, by any frontier.
 // run.json comes last, so a reader who sees the run ended finds all the rest in place.
 func (j *Journal) Finish(ctx context.Context, info *run.Info) error {
-	if j.inherited {
+	if j.takenOver {
 		if err := j.store.ClearFlags(ctx, j.ref, NeedsRefinish); err != nil {
 			return err
 		}
-		if err := j.sweep(ctx); err != nil {
-			return err
+		if err := j.removeOrphans(ctx); err != nil {
+			return fmt.Errorf("removing pages that have no record: %w", err)
 		}
 	}
 	manifest, writer := io.Pipe()
 	defer manifest.Close()
 	go func() { writer.CloseWithError(j.writeManifest(ctx, writer)) }()
 	if err := j.bucket.Put(ctx, run.ManifestKey, manifest); err != nil {
-		return err
+		return fmt.Errorf("writing the manifest: %w", err)
 	}
 	if len(info.LoginHeaders) > 0 {
-		if err := j.store.ClearFlags(ctx, j.ref, login); err != nil {
-			return err
+		if err := j.store.ClearFlags(ctx, j.ref, loginFlag); err != nil {
+			return fmt.Errorf("removing the login: %w", err)
 		}
 	}
 	if !info.ExpiresAt.IsZero() {
 		if err := j.store.SetFlag(ctx, Expiring, j.ref); err != nil {
-			return err
+			return fmt.Errorf("flagging the run for expiry: %w", err)
 		}
 	}
 	return j.WriteInfo(ctx, info)
 }
 
-// rows is a journal entry's records, still as JSON.
-type rows struct {
+// rawEntry is a journal entry's records, still as JSON.
+type rawEntry struct {
 	Records []json.RawMessage `json:"records"`
 }
 
@@ -71,20 +72,20 @@ func (j *Journal) writeManifest(ctx context.Context, w io.Writer) error {
 	return lines.Flush()
 }
 
-// sweep removes the pages that an earlier writer stored and did not live to record. It waits for the
-// run's end, as only then can no writer, however stale, mistake a newer one's page for such a stray.
-func (j *Journal) sweep(ctx context.Context) error {
-	strays, err := pageKeys(ctx, j.bucket)
+// removeOrphans deletes the pages that an earlier writer stored but never recorded. That is safe only once the
+// run has ended: before, a page without a record may be one that a newer writer is about to record.
+func (j *Journal) removeOrphans(ctx context.Context) error {
+	orphans, err := pageKeys(ctx, j.bucket)
 	if err != nil {
 		return err
 	}
-	for record, err := range decoded(journalLines(ctx, j.bucket, j.next)) {
+	for record, err := range decodeRecords(journalLines(ctx, j.bucket, j.next)) {
 		if err != nil {
 			return err
 		}
-		delete(strays, record.ObjectKey())
+		delete(orphans, record.ObjectKey())
 	}
-	for key := range strays {
+	for key := range orphans {
 		if err := j.bucket.Delete(ctx, key); err != nil {
 			return err
 		}

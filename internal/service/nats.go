@@ -2,19 +2,18 @@ package service
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/nats-io/nats.go"
 
 	"baleen/internal/bus"
-	"baleen/pkg/objstore/raw"
 )
 
 // Connect reaches the operator's NATS as one of the services.
 func (e *Env) Connect(service string) (*bus.Conn, error) {
 	n := e.NATS
 	if n.URL == "" {
-		return nil, BadSettings(errors.New("set BALEEN_NATS_URL to the fleet's NATS servers, or use `baleen serve` to run all in one process"))
+		return nil, BadSettings(errors.New(
+			"set BALEEN_NATS_URL to the fleet's NATS servers, or use `baleen serve` to run all in one process"))
 	}
 	options := []nats.Option{nats.UserInfo(n.User, n.Password)}
 	if n.CredsFile != "" {
@@ -27,20 +26,8 @@ func (e *Env) Connect(service string) (*bus.Conn, error) {
 		options = append(options, nats.ClientCert(n.CertFile, n.KeyFile))
 	}
 	conn, err := bus.Connect(bus.Config{URL: n.URL, Service: service, Replicas: n.Replicas, Options: options}, e.Log)
-	if err != nil { // a server that is away is waited for, so this is a URL or a file
+	if err != nil { // Connect waits for a server that is down, so the fault is in a URL or a file
 		return nil, BadSettings(err)
 	}
 	return conn, nil
-}
-
-// OpenRaw returns the place of raw retention, or nil if it is off.
-func (e *Env) OpenRaw() (*raw.Store, error) {
-	if e.Worker.RawDir == "" {
-		return nil, nil
-	}
-	store, err := raw.Open(e.Worker.RawDir, e.Store.Dir)
-	if err != nil {
-		return nil, BadSettings(fmt.Errorf("BALEEN_RAW_DIR: %w", err))
-	}
-	return store, nil
 }

@@ -22,9 +22,8 @@ func TestListsReadTheSameHoweverTheyWereSaved(t *testing.T) {
 
 func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 	for line, want := range map[string]string{"a.test b.test": "one URL", "a.test/\xe9": "UTF-8", "a\x00.\x00": "UTF-8", "http://[": "not a URL", "/path": "not a URL"} {
-		if _, err := URLList(
-			strings.NewReader("a.test\r\n\r" + line),
-		); err == nil || !strings.HasPrefix(err.Error(), "line 3: ") ||
+		_, err := URLList(strings.NewReader("a.test\r\n\r" + line))
+		if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") ||
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", line, err)
 		}
