@@ -18,7 +18,10 @@ func TestRunJSONFollowsFromTheJournal(t *testing.T) {
 	var info run.Info
 	for _, batch := range []run.Batch{
 		{Start: &run.Info{Status: run.Running, Request: run.Request{Lifetime: run.Duration(time.Hour)}}},
-		{Admitted: append(make([]run.Admission, 5), run.Admission{Source: run.SourceSitemap}), Ignored: run.IgnoredLinks{TooDeep: 2}},
+		{
+			Admitted: append(make([]run.Admission, 5), run.Admission{Source: run.SourceSitemap}),
+			Ignored:  run.IgnoredLinks{TooDeep: 2},
+		},
 		{Records: []run.Record{unwanted, hostile, refused(reason.HTTPError)}, Ignored: run.IgnoredLinks{TooDeep: 1}},
 	} {
 		info.Apply(&batch)
@@ -67,10 +70,8 @@ func TestARefusedRecordLosesAllItsContent(t *testing.T) {
 		Content:    run.Content{Title: "t", FinalURL: "u", Validators: run.Validators{ETag: "e"}},
 	}
 	r.Refuse(reason.New(reason.RedirectBlocked, "max-redirects"))
-	if want := (run.Record{Outcome: run.Blocked, Reason: reason.RedirectBlocked, Rule: "max-redirects", HTTPStatus: 200}); !reflect.DeepEqual(
-		r,
-		want,
-	) {
+	want := run.Record{Outcome: run.Blocked, Reason: reason.RedirectBlocked, Rule: "max-redirects", HTTPStatus: 200}
+	if !reflect.DeepEqual(r, want) {
 		t.Errorf("got %+v", r)
 	}
 }

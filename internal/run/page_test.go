@@ -111,7 +111,10 @@ func TestRunIDsSortByTimeAndNothingElsePassesForOne(t *testing.T) {
 		}
 		last = id
 	}
-	for _, id := range []string{"", "latest", "20301302-030405-00000000", "20300102-030405-00/../00", "20300102-030405-ABCDEF00", last + "0"} {
+	for _, id := range []string{
+		"", "latest", "20301302-030405-00000000", "20300102-030405-00/../00", "20300102-030405-ABCDEF00",
+		last + "0",
+	} {
 		if run.ValidID(id) {
 			t.Errorf("%q passed for an id", id)
 		}

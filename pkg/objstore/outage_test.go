@@ -16,7 +16,9 @@ func TestAServerThatHangsUpIsAnOutageAndAWrongSettingIsNot(t *testing.T) {
 	plain, untrusted := httptest.NewServer(hangUp), httptest.NewTLSServer(hangUp)
 	defer plain.Close()
 	defer untrusted.Close()
-	for endpoint, outage := range map[string]bool{plain.URL: true, untrusted.URL: false, strings.Replace(plain.URL, "http", "https", 1): false} {
+	for endpoint, outage := range map[string]bool{
+		plain.URL: true, untrusted.URL: false, strings.Replace(plain.URL, "http", "https", 1): false,
+	} {
 		_, err := objstore.OpenS3(t.Context(), objstore.S3Config{
 			Endpoint:    endpoint,
 			Region:      "us-east-1",

@@ -55,7 +55,9 @@ func TestRawPagesAreKeptForTheOwnerAlone(t *testing.T) {
 		t.Errorf("got %q, %q, %v", page, text, err)
 	}
 	wantEntries(t, filepath.Join(dir, run), "ab12.raw", "ab12.sectext")
-	for path, want := range map[string]fs.FileMode{"": 0o700, run: 0o700, run + "/ab12.raw": 0o600, run + "/ab12.sectext": 0o600} {
+	for path, want := range map[string]fs.FileMode{
+		"": 0o700, run: 0o700, run + "/ab12.raw": 0o600, run + "/ab12.sectext": 0o600,
+	} {
 		info, err := os.Stat(filepath.Join(dir, path))
 		must(t, err)
 		if info.Mode().Perm() != want && runtime.GOOS != "windows" {

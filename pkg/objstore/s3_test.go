@@ -63,7 +63,8 @@ func TestRunsLieWhereTheLayoutSaysWithTheirContentTypes(t *testing.T) {
 			t.Errorf("location %s", b.Location())
 		}
 		for key, want := range map[string]string{
-			"accepted/a.md": "text/markdown; charset=utf-8", "run.json": "application/json", "manifest.jsonl": "application/x-ndjson",
+			"accepted/a.md": "text/markdown; charset=utf-8", "run.json": "application/json",
+			"manifest.jsonl": "application/x-ndjson",
 		} {
 			must(t, b.Add(t.Context(), objects(key)...))
 			response, err := http.Get(endpoint + "/" + location + "/" + key)

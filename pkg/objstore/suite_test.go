@@ -174,7 +174,10 @@ func listIsSortedAndResumable(t *testing.T, b objstore.Bucket) {
 		"run.json",
 	}
 	must(t, b.Add(t.Context(), objects(keys...)...))
-	for _, prefix := range []string{"", "a", "accepted/", "accepted/a", "audit/2027/0", "audit/2027/02/", "journal", "run.json", "none/"} {
+	for _, prefix := range []string{
+		"", "a", "accepted/", "accepted/a", "audit/2027/0", "audit/2027/02/", "journal", "run.json",
+		"none/",
+	} {
 		for _, after := range append([]string{"", "accepted/", "accepted/aa", "audit/2027/00", "b", "z"}, keys...) {
 			want := slices.DeleteFunc(
 				slices.Clone(keys),
@@ -203,7 +206,10 @@ func listAndDeleteGoPastOnePage(t *testing.T, b objstore.Bucket) {
 }
 
 func badKeysAreRefused(t *testing.T, b objstore.Bucket) {
-	for _, key := range []string{"", "/a", "a/", "a//b", "..", "../a", "a/../b", ".tmp-1", `a\b`, "a b", "a\x00", "é", "c:a", strings.Repeat("a", 256)} {
+	for _, key := range []string{
+		"", "/a", "a/", "a//b", "..", "../a", "a/../b", ".tmp-1", `a\b`, "a b", "a\x00", "é", "c:a",
+		strings.Repeat("a", 256),
+	} {
 		wantError(t, b.Add(t.Context(), objects("good", key)...), objstore.ErrInvalidName)
 		wantError(t, b.Put(t.Context(), key, strings.NewReader("x")), objstore.ErrInvalidName)
 		wantError(t, b.Delete(t.Context(), key), objstore.ErrInvalidName)
@@ -219,7 +225,10 @@ func aCancelledCallFails(t *testing.T, b objstore.Bucket) {
 	cancel()
 	_, listErr := list(ctx, b, "", "")
 	_, getErr := b.Get(ctx, "a")
-	for _, err := range []error{listErr, getErr, b.Add(ctx, objects("b")...), b.Put(ctx, "b", strings.NewReader("x")), b.Delete(ctx, "a"), b.Remove(ctx)} {
+	for _, err := range []error{
+		listErr, getErr, b.Add(ctx, objects("b")...), b.Put(ctx, "b", strings.NewReader("x")), b.Delete(ctx,
+			"a"), b.Remove(ctx),
+	} {
 		wantError(t, err, context.Canceled)
 	}
 	wantKeys(t, b, "", "", "a")
@@ -243,14 +252,18 @@ func bucketsAreApart(t *testing.T, store objstore.Store) {
 
 func badNamesAreRefused(t *testing.T, store objstore.Store) {
 	for _, name := range []objstore.Name{
-		{Tenant: "t"}, {Run: run}, {Tenant: "..", Run: run}, {Tenant: "T", Run: run}, {Tenant: strings.Repeat("t", 21), Run: run},
+		{Tenant: "t"}, {Run: run}, {Tenant: "..", Run: run}, {Tenant: "T", Run: run},
+		{Tenant: strings.Repeat("t", 21), Run: run},
 		{Tenant: "t", Run: ".."}, {Tenant: "t", Run: ".baleen"}, {Tenant: "t", Run: "a/b"}, {Tenant: "t", Run: run + "-00"},
 	} {
 		b := store.Bucket(name)
 		_, listErr := list(t.Context(), b, "", "")
 		_, getErr := b.Get(t.Context(), "a")
 		_, lockErr := b.Lock()
-		for _, err := range []error{listErr, getErr, lockErr, b.Create(t.Context()), b.Remove(t.Context()), b.Add(t.Context(), objects("a")...)} {
+		for _, err := range []error{
+			listErr, getErr, lockErr, b.Create(t.Context()), b.Remove(t.Context()),
+			b.Add(t.Context(), objects("a")...),
+		} {
 			wantError(t, err, objstore.ErrInvalidName)
 		}
 	}

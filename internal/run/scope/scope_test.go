@@ -90,7 +90,8 @@ func TestFiltersMatchPathAndQueryInBothSpellingsAndExcludeWins(t *testing.T) {
 		t.Fatal(err)
 	}
 	for uri, want := range map[string]bool{
-		"/kb/a": true, "/gu%C3%ADa/a": true, "/x?see=example": true, "/x": false, "/x/kb/": false, "/kb/a?print=1": false, "/kb/a old": false,
+		"/kb/a": true, "/gu%C3%ADa/a": true, "/x?see=example": true, "/x": false, "/x/kb/": false,
+		"/kb/a?print=1": false, "/kb/a old": false,
 	} {
 		if filter.Allows(parse(t, "https://a.example"+uri)) != want {
 			t.Errorf("%s: want %v", uri, want)

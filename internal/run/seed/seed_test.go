@@ -21,7 +21,10 @@ func TestListsReadTheSameHoweverTheyWereSaved(t *testing.T) {
 }
 
 func TestErrorsNameTheLineAndTheCause(t *testing.T) {
-	for line, want := range map[string]string{"a.test b.test": "one URL", "a.test/\xe9": "UTF-8", "a\x00.\x00": "UTF-8", "http://[": "not a URL", "/path": "not a URL"} {
+	for line, want := range map[string]string{
+		"a.test b.test": "one URL", "a.test/\xe9": "UTF-8", "a\x00.\x00": "UTF-8", "http://[": "not a URL",
+		"/path": "not a URL",
+	} {
 		_, err := URLList(strings.NewReader("a.test\r\n\r" + line))
 		if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") ||
 			!strings.Contains(err.Error(), want) {

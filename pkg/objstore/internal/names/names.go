@@ -15,7 +15,7 @@ var (
 )
 
 const (
-	// MaxPrefix, a tenant, a run and two hyphens fill the 63 characters of an S3 bucket's name.
+	// MaxPrefix is what a tenant, a run and two hyphens leave of the 63 characters of an S3 bucket's name.
 	MaxPrefix = 16
 	maxTenant = 20
 	maxRun    = 25
