@@ -81,28 +81,34 @@ func (p *allowParser) parse(text string) error {
 
 func (p *allowParser) readLine(line string) error {
 	if m := sectionLine().FindStringSubmatch(line); m != nil && !p.inArray {
-		if p.section, p.list = strings.ToLower(m[1])+".", ""; !slices.Contains([]string{"rules.", "values.", "paths."}, p.section) {
+		p.section, p.list = strings.ToLower(m[1])+".", ""
+		if !slices.Contains([]string{"rules.", "values.", "paths."}, p.section) {
 			return errors.New("the sections are [rules], [values] and [paths]")
 		}
 		return nil
 	}
 	if m := keyLine().FindStringSubmatch(line); m != nil && !p.inArray {
-		p.list, p.inArray, line = p.section+strings.ToLower(m[1]), m[2] != "", strings.TrimSpace(m[3])
+		p.list = p.section + strings.ToLower(m[1])
+		p.inArray = m[2] != ""
+		line = strings.TrimSpace(m[3])
 		if !slices.Contains([]string{"rules.disable", "values.sha256", "paths.ignore"}, p.list) {
 			return errors.New("the keys are disable in [rules], sha256 in [values] and ignore in [paths]")
 		}
 	}
 	for line != "" && line[0] != '#' {
 		if line[0] == ']' && p.inArray {
-			p.list, p.inArray, line = "", false, strings.TrimSpace(line[1:])
+			p.list, p.inArray = "", false
+			line = strings.TrimSpace(line[1:])
 			continue
 		}
 		m := listItem().FindStringSubmatch(line)
 		if m == nil {
 			return errors.New("expected a [section], a key = or an item of a list")
 		}
+		line = line[len(m[0]):]
 		// Two bare words could be one path with a space, and half of it would exempt too much.
-		if line = line[len(m[0]):]; m[3] != "" && line != "" && !strings.Contains(m[0], ",") && line[0] != '#' && line[0] != ']' {
+		itemEnded := line == "" || strings.Contains(m[0], ",") || line[0] == '#' || line[0] == ']'
+		if bare := m[3] != ""; bare && !itemEnded {
 			return errors.New("put an item that has spaces in plain quotes")
 		}
 		if err := p.add(m[1] + m[2] + m[3]); err != nil {
@@ -164,7 +170,7 @@ func (e Exemptions) exempts(r Rule, value []byte) bool {
 // ignores reports that a target lies in the workspace and fits an ignored pattern.
 func (e Exemptions) ignores(target, workspace string) bool {
 	target = normalPath(target)
-	if n := depthUnder(target, normalPath(workspace)); n > 0 {
+	if n := prefixLength(target, normalPath(workspace)); n > 0 {
 		target = strings.TrimPrefix(target[n:], "/")
 	}
 	return target != "." && fs.ValidPath(target) && !strings.Contains(target, ":") &&

@@ -112,7 +112,7 @@ func Unscannable(cause string) Verdict {
 // written to, if any, as an absolute path or one relative to the workspace.
 func (g Guard) Check(payload []byte, channel Channel, target string) Verdict {
 	limit := cmp.Or(g.MaxBytes, DefaultMaxBytes)
-	strength, known := channel.decision()
+	onCertainMatch, known := channel.decision()
 	if !known {
 		channel = ""
 	}
@@ -123,14 +123,16 @@ func (g Guard) Check(payload []byte, channel Channel, target string) Verdict {
 	}
 	ignored := g.Exemptions.ignores(target, g.Host.Workspace)
 	for _, s := range spans {
-		f := g.judge(s, strength)
+		f := g.decide(s, onCertainMatch)
 		if f.Decision != Allow && (ignored || g.Exemptions.exempts(s.rule, payload[s.start:s.end])) {
-			f.Decision, f.Code, f.Exempted = Allow, "", true
+			f.Decision, f.Code = Allow, ""
+			f.Exempted = true
 		}
 		if f.Decision == Sanitize {
 			edits = append(edits, s)
 		}
-		if v.Findings = append(v.Findings, f); f.outranks(v) {
+		v.Findings = append(v.Findings, f)
+		if f.outranks(v) {
 			v.Decision, v.Code = f.Decision, f.Code
 		}
 	}
@@ -163,8 +165,8 @@ func (g Guard) spans(payload []byte) []span {
 	})
 }
 
-// judge is the rule table. The first row that fits decides.
-func (g Guard) judge(s span, channel Decision) Finding {
+// decide is the rule table. The first row that fits decides.
+func (g Guard) decide(s span, channel Decision) Finding {
 	f := Finding{Start: s.start, End: s.end, Rule: s.rule, Confidence: "deterministic"}
 	if s.rule == SourceReference || s.rule == GenericPath {
 		f.Confidence = "contextual"

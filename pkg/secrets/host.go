@@ -48,7 +48,7 @@ func DeriveHost(environ []string, workdir string) Host {
 // classify names the rule for an absolute path.
 func (h Host) classify(raw string) (Rule, evidence) {
 	p, workspace := normalPath(raw), normalPath(h.Workspace)
-	if n := depthUnder(p, workspace); n == len(p) {
+	if n := prefixLength(p, workspace); n == len(p) {
 		return WorkspacePath, certain
 	} else if n > 0 {
 		return WorkspacePath, benign
@@ -56,7 +56,7 @@ func (h Host) classify(raw string) (Rule, evidence) {
 	// The longest prefix decides, so that a home in /var is no system folder.
 	system, own := longestPrefix(p, h.SystemPrefixes), longestPrefix(p, h.Prefixes)
 	for dir := path.Dir(workspace); len(dir) > 1; dir = path.Dir(dir) {
-		own = max(own, depthUnder(p, dir))
+		own = max(own, prefixLength(p, dir))
 	}
 	switch {
 	case system > 0 && system >= own:
@@ -65,7 +65,8 @@ func (h Host) classify(raw string) (Rule, evidence) {
 		return HostPath, certain
 	}
 	for component := range strings.SplitSeq(p, "/") {
-		if component != "" && slices.ContainsFunc(h.Names, func(name string) bool { return strings.EqualFold(name, component) }) {
+		isComponent := func(name string) bool { return strings.EqualFold(name, component) }
+		if component != "" && slices.ContainsFunc(h.Names, isComponent) {
 			return HostPath, certain
 		}
 	}
@@ -77,14 +78,14 @@ func normalPath(p string) string { return path.Clean(strings.ReplaceAll(p, `\`, 
 
 func longestPrefix(p string, dirs []string) (length int) {
 	for _, dir := range dirs {
-		length = max(length, depthUnder(p, normalPath(dir)))
+		length = max(length, prefixLength(p, normalPath(dir)))
 	}
 	return length
 }
 
-// depthUnder returns the length of dir if p is dir or lies in it, or else 0. A root holds
+// prefixLength returns the length of dir if p is dir or lies in it, or else 0. A root holds
 // everything and so identifies nothing.
-func depthUnder(p, dir string) int {
+func prefixLength(p, dir string) int {
 	n := len(dir)
 	if n < 2 || n > len(p) || n < len(p) && p[n] != '/' || n == 2 && dir[1] == ':' {
 		return 0

@@ -14,12 +14,12 @@ const (
 	urlSafe  = alnum + "-_"
 )
 
-// mint makes keys at run time, so that no file holds one.
-type mint struct{ *rand.Rand }
+// keyMaker makes keys at run time, so that no file holds one.
+type keyMaker struct{ *rand.Rand }
 
-func newMint() mint { return mint{rand.New(rand.NewPCG(7, 11))} }
+func newKeyMaker() keyMaker { return keyMaker{rand.New(rand.NewPCG(7, 11))} }
 
-func (m mint) from(alphabet string, n int) string {
+func (m keyMaker) from(alphabet string, n int) string {
 	b := make([]byte, n)
 	for i := range b {
 		b[i] = alphabet[m.IntN(len(alphabet))]
@@ -27,16 +27,16 @@ func (m mint) from(alphabet string, n int) string {
 	return string(b)
 }
 
-func (m mint) github() string { return "ghp_" + m.from(alnum, 36) }
+func (m keyMaker) github() string { return "ghp_" + m.from(alnum, 36) }
 
-func (m mint) jwt(header string) string {
+func (m keyMaker) jwt(header string) string {
 	encode := base64.RawURLEncoding.EncodeToString
 	return encode([]byte(header)) + "." + encode([]byte(`{"sub":"`+m.from(alnum, 8)+`"}`)) + "." + m.from(urlSafe, 43)
 }
 
 func delimiter(word, label string) string { return "-----" + word + " " + label + "PRIVATE KEY-----" }
 
-func (m mint) pem(label, newline string) string {
+func (m keyMaker) pem(label, newline string) string {
 	lines := []string{
 		delimiter("BEGIN", label),
 		m.from(alnum+"+/", 64),
@@ -53,7 +53,7 @@ type sample struct {
 }
 
 // all returns a key for each prefix of each rule.
-func (m mint) all() (keys []sample) {
+func (m keyMaker) all() (keys []sample) {
 	add := func(rule secrets.Rule, prefixes, alphabet string, n int) {
 		for prefix := range strings.FieldsSeq(prefixes) {
 			keys = append(keys, sample{rule, prefix + m.from(alphabet, n)})
@@ -69,10 +69,7 @@ func (m mint) all() (keys []sample) {
 	add(secrets.StripeKey, "sk_live_ rk_live_", alnum, 24)
 	return append(
 		keys,
-		sample{
-			secrets.JWT,
-			m.jwt(`{"alg":"HS256","typ":"JWT"}`),
-		},
+		sample{secrets.JWT, m.jwt(`{"alg":"HS256","typ":"JWT"}`)},
 		sample{secrets.JWT, m.jwt("{\n \"kid\": \"a\", \"alg\": \"RS256\"}")},
 		sample{secrets.PrivateKeyBlock, m.pem("", "\n")},
 		sample{secrets.PrivateKeyBlock, m.pem("RSA ", "\r\n")},

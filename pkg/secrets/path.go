@@ -12,7 +12,8 @@ func (h Host) paths(text []byte) []span {
 	var spans []span
 	for i := 0; i < len(text); i++ {
 		c, rest := text[i], text[i:]
-		drive := class[c]&letter != 0 && (hasPrefix(rest[1:], `:\`) || hasPrefix(rest[1:], ":/") && !hasPrefix(rest[1:], "://"))
+		drive := class[c]&letter != 0 &&
+			(hasPrefix(rest[1:], `:\`) || hasPrefix(rest[1:], ":/") && !hasPrefix(rest[1:], "://"))
 		switch {
 		case c == ':' && hasPrefix(rest, "://"):
 			if bytes.HasSuffix(text[:i], []byte("file")) || hasPrefix(rest, ":///") { // no host, as in unix: and sqlite:
@@ -29,7 +30,7 @@ func (h Host) paths(text []byte) []span {
 			continue
 		}
 		end := h.pathEnd(text, i)
-		if s, ok := h.judgePath(string(text[i:end])); ok {
+		if s, ok := h.matchPath(string(text[i:end])); ok {
 			s.start, s.end = i, end
 			spans = append(spans, s)
 		}
@@ -38,8 +39,8 @@ func (h Host) paths(text []byte) []span {
 	return spans
 }
 
-// judgePath asks for two components, as "/" and "/project" are conventions and name no host.
-func (h Host) judgePath(p string) (s span, ok bool) {
+// matchPath asks for two components, as "/" and "/project" are conventions and name no host.
+func (h Host) matchPath(p string) (s span, ok bool) {
 	components := strings.FieldsFunc(p, func(r rune) bool { return r == '/' || r == '\\' })
 	switch {
 	case len(components) < 2:
@@ -55,7 +56,8 @@ func (h Host) judgePath(p string) (s span, ok bool) {
 
 // startsPath reports that text[i] does not go on from a word, a relative path or a closing tag.
 func startsPath(text []byte, i int) bool {
-	if i == 0 || bytes.HasSuffix(text[:i], []byte("file://")) || text[i] == '/' && bytes.HasSuffix(text[:i], []byte("://")) {
+	if i == 0 || bytes.HasSuffix(text[:i], []byte("file://")) ||
+		text[i] == '/' && bytes.HasSuffix(text[:i], []byte("://")) {
 		return true
 	}
 	c := text[i-1]

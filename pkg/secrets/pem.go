@@ -66,6 +66,7 @@ func delimiterEnd(text []byte, at int) (end int, ok bool) {
 // appendBlock reads the key material after an opening delimiter, text[start:end]. No span crosses
 // a fence, a cell or a link: a key that is laid out over several gets a span in each.
 func appendBlock(spans []span, text []byte, start, end int) (_ []span, done int) {
+	// open says that the block has a span. crossed says that Markdown structure has come since the last key material.
 	open, crossed := false, false
 	for i := end; i < len(text) && i-end <= longestGap && !hasPrefix(text[i:], "-BEGIN "); {
 		if open && !crossed && hasPrefix(text[i:], "-END ") {
@@ -90,7 +91,8 @@ func appendBlock(spans []span, text []byte, start, end int) (_ []span, done int)
 				spans = append(spans, span{start: start, rule: PrivateKeyBlock})
 			}
 			spans[len(spans)-1].end = next
-			open, crossed, end = true, false, next
+			open, crossed = true, false
+			end = next
 		}
 		i = next
 	}

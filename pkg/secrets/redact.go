@@ -53,11 +53,11 @@ func (r Rule) Placeholder() string {
 type evidence uint8
 
 const (
-	certain   evidence = iota // the format or the host's identity proves it
-	gated                     // the context proves it
-	suggested                 // only the shape suggests it
-	benign                    // provably harmless
-	dump                      // a command that prints secrets which we cannot see
+	certain    evidence = iota // the format or the host's identity proves it
+	contextual                 // the context proves it
+	suggested                  // only the shape suggests it
+	benign                     // provably harmless
+	dump                       // a command that prints secrets which we cannot see
 )
 
 type span struct {

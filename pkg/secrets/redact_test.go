@@ -19,7 +19,7 @@ func redact(text string) (string, int) {
 }
 
 func TestAKeyOfRealShapeIsReplacedAndOnlyItsSpan(t *testing.T) {
-	m := newMint()
+	m := newKeyMaker()
 	for range 100 {
 		for _, s := range m.all() {
 			for _, frame := range []string{"@", "Use @.", "`@`", `KEY="@"`, "密钥@です", "| @ |", "[a](https://h.test/?k=@&b=1)", "?k%3D@", `"a\n@"`, "\x1b[01;31m@\x1b[m", "\x1b[K@"} {
@@ -33,7 +33,7 @@ func TestAKeyOfRealShapeIsReplacedAndOnlyItsSpan(t *testing.T) {
 }
 
 func TestMarkdownEscapesDoNotHideAKey(t *testing.T) {
-	for _, s := range newMint().all() {
+	for _, s := range newKeyMaker().all() {
 		for _, escaped := range []string{"_", "-"} {
 			if got, _ := redact(strings.ReplaceAll(s.key, escaped, `\`+escaped)); got != s.rule.Placeholder() {
 				t.Errorf("%s with %s escaped: got %q", s.rule, escaped, got)
@@ -43,10 +43,11 @@ func TestMarkdownEscapesDoNotHideAKey(t *testing.T) {
 }
 
 func TestOrdinaryTextIsUnchanged(t *testing.T) {
-	m := newMint()
+	m := newKeyMaker()
 	for _, text := range []string{
 		"/blog/disk-usage-analysis-for-very-large-clusters-2024", "task-" + m.from(alnum, 30), "laughs_" + m.from(alnum, 36),
-		"/news/sk-hynix-ships-hbm3e-and-lpddr5x-12hi-modules", "/sk-telecom-opens-data-centre-" + m.from("0123456789abcdef", 24),
+		"/news/sk-hynix-ships-hbm3e-and-lpddr5x-12hi-modules",
+		"/sk-telecom-opens-data-centre-" + m.from("0123456789abcdef", 24),
 		"sk-ecdsa-sha2-nistp256-cert-v01@openssh.com", "commit " + m.from("0123456789abcdef", 40),
 		"AKIA" + "IOSFODNN7EXAMPLE", "AKIA" + "I44QH8DHBEXAMPLE", "ghp_" + "16C7e42F292c6912E7710c838347Ae178B4a",
 		"ASIA" + "PACIFICOPERATION", "AKIA" + m.from(capitals, 17), "ghp_" + m.from(alnum, 35), "sk-" + m.from(alnum, 19),
@@ -64,8 +65,10 @@ func TestOrdinaryTextIsUnchanged(t *testing.T) {
 }
 
 func TestAFillerWordDoesNotExcuseARealKey(t *testing.T) {
-	key := newMint().from(alnum, 40)
-	for _, text := range []string{"sk-" + key + "-example", "sk-test-" + key, "sk-proj-ab-cd-" + key, "sk-a-long-slug-and-sk-" + key, "xghp_" + key} {
+	key := newKeyMaker().from(alnum, 40)
+	for _, text := range []string{
+		"sk-" + key + "-example", "sk-test-" + key, "sk-proj-ab-cd-" + key, "sk-a-long-slug-and-sk-" + key, "xghp_" + key,
+	} {
 		if got, _ := redact(text); strings.Contains(got, key) {
 			t.Errorf("%q was kept", text)
 		}
@@ -73,7 +76,7 @@ func TestAFillerWordDoesNotExcuseARealKey(t *testing.T) {
 }
 
 func TestRedactionKeepsMarkdownStructure(t *testing.T) {
-	m := newMint()
+	m := newKeyMaker()
 	line := func() string { return m.from(alnum, 64) }
 	begin, end := delimiter("BEGIN", "RSA "), delimiter("END", "RSA ")
 	tags := func(markdown string) (list string) {
@@ -125,10 +128,15 @@ func encodeAll(s string) (out string) {
 }
 
 func TestACredentialIsFoundInAnyPartOfAURL(t *testing.T) {
-	m := newMint()
+	m := newKeyMaker()
 	for _, s := range m.all() {
-		for _, key := range []string{s.key, url.QueryEscape(s.key), encodeAll(s.key), url.QueryEscape(encodeAll(s.key)), s.key[:5] + "\t" + s.key[5:]} {
-			for _, frame := range []string{"https://@.h.test/", "https://u:@" + "\x00h.test", "https://h.test/a/@", "https://h.test/?p=100%&k=@", "https://h.test/#@"} {
+		for _, key := range []string{
+			s.key, url.QueryEscape(s.key), encodeAll(s.key), url.QueryEscape(encodeAll(s.key)), s.key[:5] + "\t" + s.key[5:],
+		} {
+			for _, frame := range []string{
+				"https://@.h.test/", "https://u:@" + "\x00h.test", "https://h.test/a/@", "https://h.test/?p=100%&k=@",
+				"https://h.test/#@",
+			} {
 				if raw := strings.NewReplacer("@", key, "\x00", "@").Replace(frame); !secrets.InURL(raw) {
 					t.Errorf("missed %q", raw)
 				}
@@ -138,7 +146,9 @@ func TestACredentialIsFoundInAnyPartOfAURL(t *testing.T) {
 	if raw := "https://akia" + strings.ToLower(m.from(capitals, 16)) + ".h.test/"; !secrets.InURL(raw) {
 		t.Errorf("missed %q", raw)
 	}
-	for _, raw := range []string{"", "https://h.test/disk-space-and-how-to-free-it?q=a%20b&c=100%", "https://asiapacific2024summit.test/%zz%"} {
+	for _, raw := range []string{
+		"", "https://h.test/disk-space-and-how-to-free-it?q=a%20b&c=100%", "https://asiapacific2024summit.test/%zz%",
+	} {
 		if secrets.InURL(raw) {
 			t.Errorf("refused %q", raw)
 		}
@@ -146,7 +156,7 @@ func TestACredentialIsFoundInAnyPartOfAURL(t *testing.T) {
 }
 
 func TestScrubLeavesNoCredentialAndNoHostPath(t *testing.T) {
-	key := newMint().github()
+	key := newKeyMaker().github()
 	for line, want := range map[string]string{
 		"token " + key + " refused":                      "token REDACTED-github-token refused",
 		`Get "https://h.test/?k=` + encodeAll(key) + `"`: `Get "REDACTED-url"`,
@@ -164,7 +174,7 @@ func TestScrubLeavesNoCredentialAndNoHostPath(t *testing.T) {
 
 // checkAnyText asserts that a plan lies in order inside its text, and that a key after any text is found.
 func checkAnyText(t *testing.T, text string) {
-	key := newMint().github()
+	key := newKeyMaker().github()
 	if got, _ := redact(text + " " + key); strings.Contains(got, key) {
 		t.Fatalf("a key after %q was kept", text)
 	}
@@ -181,25 +191,9 @@ func checkAnyText(t *testing.T, text string) {
 }
 
 func TestAnyTextGivesASoundPlan(t *testing.T) {
-	m := newMint()
+	m := newKeyMaker()
 	pieces := []string{
-		"sk-",
-		"eyJ",
-		".",
-		`\`,
-		"_",
-		"%",
-		" ",
-		"\n",
-		"/",
-		"://",
-		"C:",
-		"..",
-		"/srv/work/app",
-		"cat ",
-		"A_KEY=",
-		"$",
-		"|",
+		"sk-", "eyJ", ".", `\`, "_", "%", " ", "\n", "/", "://", "C:", "..", "/srv/work/app", "cat ", "A_KEY=", "$", "|",
 		delimiter("BEGIN", ""),
 		delimiter("END", ""),
 	}
@@ -216,7 +210,7 @@ func TestAnyTextGivesASoundPlan(t *testing.T) {
 }
 
 func FuzzText(f *testing.F) {
-	for _, s := range newMint().all() {
+	for _, s := range newKeyMaker().all() {
 		f.Add(s.key + ` cat /home/dev/.env C:\a\b \\srv\c A_KEY=$B_TOKEN`)
 	}
 	f.Fuzz(checkAnyText)
@@ -232,7 +226,8 @@ func prose(paragraphs int) string {
 
 func BenchmarkRedact(b *testing.B) {
 	for name, text := range map[string]string{
-		"prose": prose(5000), "prefixes": strings.Repeat("sk-eyJ-xoxb-", 100_000), "delimiters": strings.Repeat(delimiter("BEGIN", ""), 40_000),
+		"prose": prose(5000), "prefixes": strings.Repeat("sk-eyJ-xoxb-", 100_000),
+		"delimiters": strings.Repeat(delimiter("BEGIN", ""), 40_000),
 	} {
 		b.Run(name, func(b *testing.B) {
 			data := []byte(text)

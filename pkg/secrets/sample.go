@@ -48,7 +48,8 @@ func hasTrivialAlphabet(body []byte) bool {
 	for _, c := range body {
 		if class[c]&alnum != 0 && !seen[c] {
 			seen[c] = true
-			if distinct++; distinct > 2 {
+			distinct++
+			if distinct > 2 {
 				return false
 			}
 		}
@@ -71,19 +72,20 @@ func isWord(part []byte) bool {
 // randomBytes counts the bytes that are in no filler word, run (xxxx) or sequence (1234).
 func randomBytes(part []byte) (count int) {
 	for len(part) > 0 {
-		n := max(sequence(part, 0), sequence(part, 1))
+		n := max(sequenceLength(part, 0), sequenceLength(part, 1))
 		if n < 4 {
-			n = filler(part)
+			n = fillerLength(part)
 		}
 		if n == 0 {
-			count, n = count+1, 1
+			count++
+			n = 1
 		}
 		part = part[n:]
 	}
 	return count
 }
 
-func sequence(part []byte, step byte) int {
+func sequenceLength(part []byte, step byte) int {
 	n := 1
 	for n < len(part) && (part[n] == part[n-1]+step || step == 1 && part[n-1] == '9' && part[n] == '0') {
 		n++
@@ -91,7 +93,7 @@ func sequence(part []byte, step byte) int {
 	return n
 }
 
-func filler(part []byte) int {
+func fillerLength(part []byte) int {
 	for _, word := range fillers {
 		if len(part) >= len(word) && part[0]|0x20 == word[0] && bytes.EqualFold(part[:len(word)], []byte(word)) {
 			return len(word)

@@ -11,34 +11,44 @@ import (
 const (
 	secretName = `[A-Z0-9_]*(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL)S?(?:_[A-Z0-9_]*)?\b`
 	// The folder holds nothing that a name can follow, or each name on a line would be read to the line's end.
-	storeName = `(?:[^\s"'|;&<>@=(]*[/\\])?(?:[\w-]*\.env(?:\.[\w.-]+)?|[\w*.-]+\.(?:pem|key|p12|pfx)|id_(?:rsa|dsa|ecdsa|ed25519)[\w.*-]*|` +
-		`[\w.-]*kubeconfig[\w.-]*|\.kube/config|\.aws/credentials|\.docker/config\.json|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|/proc/\w+/environ)`
-	command = "(?:^|[;&|(`\uFEFF]|\\$ |sudo |-c [\"'])[ \t]*"
+	secretFileName = `(?:[^\s"'|;&<>@=(]*[/\\])?(?:[\w-]*\.env(?:\.[\w.-]+)?|[\w*.-]+\.(?:pem|key|p12|pfx)|` +
+		`id_(?:rsa|dsa|ecdsa|ed25519)[\w.*-]*|` +
+		`[\w.-]*kubeconfig[\w.-]*|\.kube/config|\.aws/credentials|\.docker/config\.json|` +
+		`\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|/proc/\w+/environ)`
+	commandStart = "(?:^|[;&|(`\uFEFF]|\\$ |sudo |-c [\"'])[ \t]*"
 )
 
 var (
 	// A reader and the rest of its command, or a redirection or an upload and its file.
-	reader = lazyRegexp(`(?m)(?:\b(?:cat|tac|bat|base64|xxd|hexdump|Get-Content)|` + command +
-		`(?:less|more|head|tail|type|strings|od|nl|grep|rg|sed|awk|cut|sort|source|\.|scp))(?:[ \t][^\n|;&>` + "`" + `]*)|(?:[ (]<|[ ='"]@)[ \t]?\S+|\b(?:open|readFile|readFileSync|ReadFile)\([^)\n]*`)
-	store       = lazyRegexp(`(?:^|[\s"'<@=(])(` + storeName + `)(?:$|[\s"'),])`)
-	environment = lazyRegexp(`(?m)(\bprintenv\b)|` + command + `((?:env|export -p|declare -x|(?:Get-ChildItem|gci|dir|ls) [Ee]nv:)[ \t]*(?:\r?$|[|>;&)])|set[ \t]*[|>])|(\benv[ \t]*\|[ \t]*(?:grep|sort|curl|tee|nc|base64|cat)\b)`)
-	expansion   = lazyRegexp(`(?:\$(?:env:)?|(?:echo|printf)[^\n$]{0,80}\$\{)` + secretName + `|%` + secretName + `%`)
-	assignment  = lazyRegexp(`\b` + secretName + `["']?[ \t]*[=:][ \t]*(?:"([^"\s]+)"|'([^'\s]+)'|([^\s"'` + "`" + `,;]+))`)
-	marker      = lazyRegexp(`<REDACTED>|\[REDACTED\]|\bREDACTED-[a-z-]+|\bYOUR_\w+_HERE\b|\bEXAMPLE_SECRET\b|\bsk-(?:test|example|dummy|fake|x{4,})\b|\$\{` + secretName + `\}`)
+	fileRead = lazyRegexp(`(?m)(?:\b(?:cat|tac|bat|base64|xxd|hexdump|Get-Content)|` + commandStart +
+		`(?:less|more|head|tail|type|strings|od|nl|grep|rg|sed|awk|cut|sort|source|\.|scp))` +
+		`(?:[ \t][^\n|;&>` + "`" + `]*)|` +
+		`(?:[ (]<|[ ='"]@)[ \t]?\S+|\b(?:open|readFile|readFileSync|ReadFile)\([^)\n]*`)
+	secretFile  = lazyRegexp(`(?:^|[\s"'<@=(])(` + secretFileName + `)(?:$|[\s"'),])`)
+	environment = lazyRegexp(`(?m)(\bprintenv\b)|` + commandStart +
+		`((?:env|export -p|declare -x|(?:Get-ChildItem|gci|dir|ls) [Ee]nv:)[ \t]*(?:\r?$|[|>;&)])|set[ \t]*[|>])|` +
+		`(\benv[ \t]*\|[ \t]*(?:grep|sort|curl|tee|nc|base64|cat)\b)`)
+	expansion = lazyRegexp(`(?:\$(?:env:)?|(?:echo|printf)[^\n$]{0,80}\$\{)` + secretName +
+		`|%` + secretName + `%`)
+	assignment = lazyRegexp(`\b` + secretName +
+		`["']?[ \t]*[=:][ \t]*(?:"([^"\s]+)"|'([^'\s]+)'|([^\s"'` + "`" + `,;]+))`)
+	marker = lazyRegexp(`<REDACTED>|\[REDACTED\]|\bREDACTED-[a-z-]+|\bYOUR_\w+_HERE\b|\bEXAMPLE_SECRET\b|` +
+		`\bsk-(?:test|example|dummy|fake|x{4,})\b|\$\{` + secretName + `\}`)
 )
 
-// Every match of a pattern holds one of its clues.
+// Every match of a pattern holds one of its keywords.
 const (
-	nameClues        = "KEY TOKEN SECRET PASSW CREDENTIAL"
-	storeClues       = ".env .pem .key .p12 .pfx id_ kube .aws .docker .netrc .npmrc .pypirc .pgpass .git-cred /environ"
-	environmentClues = "env Env: export declare set"
-	markerClues      = nameClues + " REDACTED YOUR_ sk-"
+	nameKeywords       = "KEY TOKEN SECRET PASSW CREDENTIAL"
+	secretFileKeywords = ".env .pem .key .p12 .pfx id_ kube .aws .docker .netrc .npmrc .pypirc " +
+		".pgpass .git-cred /environ"
+	environmentKeywords = "env Env: export declare set"
+	markerKeywords      = nameKeywords + " REDACTED YOUR_ sk-"
 )
 
 // matches yields the submatch indexes of a pattern, line by line. Regular expressions are slow,
-// so they see only the lines that hold a clue.
-func matches(text []byte, pattern *regexp.Regexp, clues string) iter.Seq[[]int] {
-	words := strings.Fields(clues)
+// so they see only the lines that hold a keyword.
+func matches(text []byte, pattern *regexp.Regexp, keywords string) iter.Seq[[]int] {
+	words := strings.Fields(keywords)
 	return func(yield func([]int) bool) {
 		end := 0
 		for line := range bytes.Lines(text) {
@@ -63,7 +73,7 @@ func matches(text []byte, pattern *regexp.Regexp, clues string) iter.Seq[[]int] 
 
 // markers finds the well-known stand-ins for a secret.
 func markers(text []byte) (spans []span) {
-	for m := range matches(text, marker(), markerClues) {
+	for m := range matches(text, marker(), markerKeywords) {
 		spans = append(spans, span{m[0], m[1], SourceReference, benign})
 	}
 	return spans
@@ -73,31 +83,33 @@ func markers(text []byte) (spans []span) {
 // prints a store of them, and a variable named like one that is expanded or given a value. A name
 // that is only mentioned is no match, or no manual could be committed.
 func sourceReferences(text []byte) (spans []span) {
-	for m := range matches(text, reader(), storeClues) {
+	for m := range matches(text, fileRead(), secretFileKeywords) {
 		for from := m[0]; ; {
-			file := store().FindSubmatchIndex(text[from:m[1]])
+			file := secretFile().FindSubmatchIndex(text[from:m[1]])
 			if file == nil {
 				break
 			}
 			start, end := from+file[2], from+file[3]
-			if from = end; !isPublic(text[start:end]) {
+			from = end
+			if !isPublic(text[start:end]) {
 				spans = append(spans, span{start, end, SourceReference, dump})
 			}
 		}
 	}
-	for m := range matches(text, environment(), environmentClues) {
-		start, end := group(m)
+	for m := range matches(text, environment(), environmentKeywords) {
+		start, end := matchedGroup(m)
 		if !bytes.HasSuffix(text[:start], []byte("| ")) || text[start] == 'p' { // not a cell of a table
 			spans = append(spans, span{start, end, SourceReference, dump})
 		}
 	}
-	for m := range matches(text, expansion(), nameClues) {
+	for m := range matches(text, expansion(), nameKeywords) {
 		start := m[0] + bytes.IndexAny(text[m[0]:m[1]], "$%")
 		spans = append(spans, span{start, m[1], SourceReference, suggested})
 	}
-	for m := range matches(text, assignment(), nameClues) {
-		s := span{rule: SourceReference, evidence: gated}
-		if s.start, s.end = group(m); !isLiteral(text[s.start:s.end]) {
+	for m := range matches(text, assignment(), nameKeywords) {
+		s := span{rule: SourceReference, evidence: contextual}
+		s.start, s.end = matchedGroup(m)
+		if !isLiteral(text[s.start:s.end]) {
 			s.evidence = benign
 		}
 		spans = append(spans, s)
@@ -105,8 +117,8 @@ func sourceReferences(text []byte) (spans []span) {
 	return spans
 }
 
-// group returns the one group of a match that took part in it.
-func group(match []int) (start, end int) {
+// matchedGroup returns the one group of a match that took part in it.
+func matchedGroup(match []int) (start, end int) {
 	i := 2
 	for match[i] < 0 {
 		i += 2
@@ -130,5 +142,6 @@ func isLiteral(value []byte) bool {
 		return false
 	}
 	classes := classesOf(value)
-	return !isSample(value, SourceReference) || classes&digit != 0 && classes&letter != 0 && classes&joiner == 0 && randomBytes(value) >= 7
+	mixed := classes&digit != 0 && classes&letter != 0 && classes&joiner == 0
+	return !isSample(value, SourceReference) || mixed && randomBytes(value) >= 7
 }

@@ -11,8 +11,8 @@ const (
 	lower = 1 << iota
 	upper
 	digit
-	joiner // - and _
-	inner  // the dots of a JWT, and Markdown's backslash
+	joiner      // - and _
+	punctuation // the dots of a JWT, and Markdown's backslash
 
 	letter  = lower | upper
 	alnum   = letter | digit
@@ -21,9 +21,11 @@ const (
 
 var class = func() (t [256]uint8) {
 	for c := range 26 {
-		t['a'+c], t['A'+c], t['0'+c%10] = lower, upper, digit
+		t['a'+c], t['A'+c] = lower, upper
+		t['0'+c%10] = digit
 	}
-	t['-'], t['_'], t['.'], t['\\'] = joiner, joiner, inner, inner
+	t['-'], t['_'] = joiner, joiner
+	t['.'], t['\\'] = punctuation, punctuation
 	return t
 }()
 
@@ -97,7 +99,8 @@ func appendRun(spans []span, text []byte, from int, samples bool) []span {
 			s, ok := formats[n].match(text, i)
 			read[n] = s.end
 			if ok && s.evidence == certain {
-				spans, i = append(spans, s), s.end-1
+				spans = append(spans, s)
+				i = s.end - 1
 				break
 			}
 			if ok && samples {
@@ -121,7 +124,8 @@ func (f *format) match(text []byte, start int) (s span, ok bool) {
 	}
 	switch f.rule {
 	case JWT:
-		if s.end, ok = jwtEnd(text, start, end); !ok {
+		s.end, ok = jwtEnd(text, start, end)
+		if !ok {
 			return s, false
 		}
 	case AWSAccessKeyID:
@@ -190,7 +194,8 @@ func afterColour(text []byte, i int) bool {
 
 // isAWSKey tells a key from a heading in capitals that starts with ASIA or AIDA.
 func isAWSKey(token []byte) bool {
-	classes, vowels := classesOf(token), 0
+	classes := classesOf(token)
+	vowels := 0
 	for _, c := range token[4:] {
 		if c == 'A' || c == 'E' || c == 'I' || c == 'O' || c == 'U' {
 			vowels++
@@ -215,7 +220,10 @@ func jwtEnd(text []byte, start, headerEnd int) (end int, ok bool) {
 	}
 	header, err := base64.RawURLEncoding.AppendDecode(nil, bytes.ReplaceAll(text[start:headerEnd], []byte(`\`), nil))
 	var fields struct{ Alg json.RawMessage }
-	if err != nil || json.Unmarshal(header, &fields) != nil || fields.Alg == nil {
+	if err == nil {
+		err = json.Unmarshal(header, &fields)
+	}
+	if err != nil || fields.Alg == nil {
 		return headerEnd, false
 	}
 	return end, true

@@ -26,7 +26,8 @@ func InURL(rawURL string) bool {
 			return true
 		}
 		// A form spells the spaces of a PEM delimiter as plus signs.
-		if bytes.Contains(text, []byte("PRIVATE+KEY")) && len(privateKeys(bytes.ReplaceAll(text, []byte("+"), []byte(" ")))) > 0 {
+		if bytes.Contains(text, []byte("PRIVATE+KEY")) &&
+			len(privateKeys(bytes.ReplaceAll(text, []byte("+"), []byte(" ")))) > 0 {
 			return true
 		}
 		if bytes.IndexByte(text, '%') < 0 {

@@ -88,11 +88,13 @@ func TestReadingByCursorGivesEachEntryOnce(t *testing.T) {
 			list, err := Read(t.Context(), store, "acme", cursor, 1+burst/3)
 			must(t, err)
 			for _, e := range list.Entries {
-				if seen++; e.Seq != seen {
+				seen++
+				if e.Seq != seen {
 					t.Fatalf("entry %d in place %d", e.Seq, seen)
 				}
 			}
-			if cursor, more = list.Cursor, list.Next != ""; more != (seen < want) {
+			cursor, more = list.Cursor, list.Next != ""
+			if more != (seen < want) {
 				t.Fatalf("next is %q after %d of %d", list.Next, seen, want)
 			}
 		}
@@ -145,18 +147,18 @@ func TestVerifyFindsEachKindOfTampering(t *testing.T) {
 	}
 }
 
-// watched counts calls, and loses the replies to the first writes.
-type watched struct {
+// flakyBucket counts calls, and loses the replies to the first writes.
+type flakyBucket struct {
 	objstore.Bucket
 	calls, losses atomic.Int32
 }
 
-func (w *watched) Get(ctx context.Context, key string) (io.ReadCloser, error) {
+func (w *flakyBucket) Get(ctx context.Context, key string) (io.ReadCloser, error) {
 	w.calls.Add(1)
 	return w.Bucket.Get(ctx, key)
 }
 
-func (w *watched) Add(ctx context.Context, objects ...objstore.Object) error {
+func (w *flakyBucket) Add(ctx context.Context, objects ...objstore.Object) error {
 	w.calls.Add(1)
 	if err := w.Bucket.Add(ctx, objects...); err != nil || w.losses.Add(-1) < 0 {
 		return err
@@ -166,7 +168,7 @@ func (w *watched) Add(ctx context.Context, objects ...objstore.Object) error {
 
 func TestALostReplyNeitherLosesNorRepeatsAnEntry(t *testing.T) {
 	store := newStore(t)
-	bucket := &watched{Bucket: store.System()}
+	bucket := &flakyBucket{Bucket: store.System()}
 	bucket.losses.Store(2)
 	write(t, start(t, store, bucket), "acme", "ada", 2)
 	wantSound(t, store, "acme", 2)
@@ -181,7 +183,7 @@ func TestAChangeCostsOneWriteAndAStartFewReads(t *testing.T) {
 		objects[i].Key = key("acme", h.batch)
 	}
 	must(t, store.System().Add(t.Context(), objects...))
-	bucket := &watched{Bucket: store.System()}
+	bucket := &flakyBucket{Bucket: store.System()}
 	l := start(t, store, bucket)
 	write(t, l, "acme", "ada", 1)
 	atStart := bucket.calls.Swap(0)

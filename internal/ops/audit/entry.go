@@ -46,7 +46,7 @@ type Entry struct {
 }
 
 func (e Entry) line() []byte {
-	line, _ := json.Marshal(e) // strings, numbers and a time of ours
+	line, _ := json.Marshal(e) // an entry has no value that JSON refuses
 	return line
 }
 
@@ -99,14 +99,17 @@ func findHead(ctx context.Context, bucket objstore.Bucket, tenant string, h head
 		if errors.Is(err, objstore.ErrNotFound) {
 			step /= 2
 			continue
-		} else if err != nil {
-			return h, err
+		}
+		if err != nil {
+			return h, fmt.Errorf("finding the end of the audit log: %w", err)
 		}
 		// A damaged object must not stop the log: Verify reports it.
 		if entries, _ := parse(data); len(entries) > 0 {
-			h.seq, h.hash = entries[len(entries)-1].Seq, entries[len(entries)-1].Hash
+			last := entries[len(entries)-1]
+			h.seq, h.hash = last.Seq, last.Hash
 		}
-		h.batch, step = h.batch+step, step*2
+		h.batch += step
+		step *= 2
 	}
 	return h, nil
 }

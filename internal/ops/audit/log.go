@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -20,7 +21,8 @@ const (
 	flushInterval = time.Second
 	maxBatch      = 500
 	// At fullQueue callers should stop making changes. The rest, up to maxQueue, is for those under way.
-	fullQueue, maxQueue = 20_000, 40_000
+	fullQueue = 20_000
+	maxQueue  = 40_000
 )
 
 // Log writes events in batches. It is safe for concurrent use.
@@ -28,7 +30,7 @@ type Log struct {
 	bucket objstore.Bucket
 	log    *zap.Logger
 	wake   chan struct{}
-	heads  map[string]head // Run's alone
+	heads  map[string]head // by tenant; only Run uses it
 
 	mu    sync.Mutex
 	queue []Event
@@ -38,7 +40,10 @@ type Log struct {
 
 // New returns a log that stores nothing until Run is called.
 func New(store *runstore.Store, log *zap.Logger) *Log {
-	return &Log{bucket: store.System(), log: log, wake: make(chan struct{}, 1), heads: map[string]head{}, stored: make(chan struct{})}
+	return &Log{
+		bucket: store.System(), log: log, heads: map[string]head{},
+		wake: make(chan struct{}, 1), stored: make(chan struct{}),
+	}
 }
 
 // Add queues an event and writes it to the service's log. It does not wait for the store.
@@ -104,10 +109,11 @@ func (l *Log) write(ctx context.Context, queue []Event) error {
 	for _, e := range queue {
 		byTenant[e.Tenant] = append(byTenant[e.Tenant], e)
 	}
-	complain := sync.OnceFunc(func() { l.log.Error("the audit log is waiting for the store") })
+	logOnce := sync.OnceFunc(func() { l.log.Error("the audit log is waiting for the store") })
 	for tenant, events := range byTenant {
 		for batch := range slices.Chunk(events, maxBatch) {
-			err := backoff.RetryNotify(func() error { return l.append(ctx, tenant, batch) }, retry.Forever(ctx), func(error, time.Duration) { complain() })
+			attempt := func() error { return l.append(ctx, tenant, batch) }
+			err := backoff.RetryNotify(attempt, retry.Forever(ctx), func(error, time.Duration) { logOnce() })
 			if err != nil {
 				return err
 			}
@@ -116,25 +122,30 @@ func (l *Log) write(ctx context.Context, queue []Event) error {
 	return nil
 }
 
-// append is safe to repeat: the head stays until the store has answered, and the same bytes count as written.
+// append adds a batch to a tenant's chain. It is safe to repeat: the head moves only once the store has answered, and
+// the store takes the same bytes again as written.
 func (l *Log) append(ctx context.Context, tenant string, events []Event) (err error) {
-	h, current := l.heads[tenant]
-	for ; ; current = false {
-		if !current {
-			if h, err = findHead(ctx, l.bucket, tenant, h); err != nil {
+	h, upToDate := l.heads[tenant]
+	for {
+		if !upToDate {
+			h, err = findHead(ctx, l.bucket, tenant, h)
+			if err != nil {
 				return err
 			}
 			l.heads[tenant] = h
 		}
 		data, next := h.extend(events)
 		err = l.bucket.Add(ctx, objstore.Object{Key: key(tenant, next.batch), Data: data})
-		if err == nil {
-			l.heads[tenant] = next
-			// Only a record outside the store shows that a chain was cut short or written anew.
-			l.log.Info("audit head", zap.String("tenant", tenant), zap.Int("seq", next.seq), zap.String("hash", next.hash))
+		if _, taken := errors.AsType[*objstore.ConflictError](err); taken {
+			upToDate = false // another replica was first
+			continue
 		}
-		if _, lost := errors.AsType[*objstore.ConflictError](err); !lost {
-			return err
+		if err != nil {
+			return fmt.Errorf("storing audit entries: %w", err)
 		}
+		l.heads[tenant] = next
+		// Only a record outside the store shows that a chain was cut short or written anew.
+		l.log.Info("audit head", zap.String("tenant", tenant), zap.Int("seq", next.seq), zap.String("hash", next.hash))
+		return nil
 	}
 }

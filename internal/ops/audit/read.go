@@ -23,18 +23,22 @@ type Listing struct {
 // Read returns up to limit of a tenant's entries from a cursor, which is empty for the start.
 func Read(ctx context.Context, store *runstore.Store, tenant, cursor string, limit int) (Listing, error) {
 	batch, row := 1, 0
-	if _, err := fmt.Sscanf(cursor, "%d-%d", &batch, &row); cursor != "" && (err != nil || batch < 1 || row < 0) {
+	_, err := fmt.Sscanf(cursor, "%d-%d", &batch, &row)
+	if cursor != "" && (err != nil || batch < 1 || row < 0) {
 		return Listing{}, apierr.Errorf(apierr.Invalid, "the cursor is not one that this route gave")
 	}
-	for list := (Listing{Entries: []Entry{}}); ; batch, row = batch+1, 0 {
+	list := Listing{Entries: []Entry{}}
+	for ; ; batch, row = batch+1, 0 {
 		data, err := objstore.ReadAll(ctx, store.System(), key(tenant, batch))
 		if errors.Is(err, objstore.ErrNotFound) {
 			list.Cursor = fmt.Sprintf("%d-%d", batch, row)
 			return list, nil
-		} else if err != nil {
-			return Listing{}, err
 		}
-		for entries, _ := parse(data); row < len(entries); row++ {
+		if err != nil {
+			return Listing{}, fmt.Errorf("reading the audit log: %w", err)
+		}
+		entries, _ := parse(data)
+		for ; row < len(entries); row++ {
 			if len(list.Entries) == limit {
 				list.Cursor = fmt.Sprintf("%d-%d", batch, row)
 				list.Next = list.Cursor
@@ -56,16 +60,18 @@ type Verification struct {
 
 // Verify checks a tenant's chain from its first entry to its last. An empty tenant stands for all.
 func Verify(ctx context.Context, store *runstore.Store, tenant string) (Verification, error) {
-	v, heads := Verification{Heads: map[string]string{}, Faults: []runstore.Fault{}}, map[string]head{}
+	v := Verification{Heads: map[string]string{}, Faults: []runstore.Fault{}}
+	heads := map[string]head{}
 	for name, err := range store.System().List(ctx, strings.TrimSuffix(prefix+tenant, "/")+"/", "") {
 		if errors.Is(err, objstore.ErrNotFound) {
 			break
-		} else if err != nil {
-			return v, err
+		}
+		if err != nil {
+			return v, fmt.Errorf("listing the audit log: %w", err)
 		}
 		data, err := objstore.ReadAll(ctx, store.System(), name)
 		if err != nil {
-			return v, err
+			return v, fmt.Errorf("reading the audit log: %w", err)
 		}
 		owner, _, _ := strings.Cut(name[len(prefix):], "/")
 		heads[owner] = v.check(name, data, owner, heads[owner])
@@ -76,18 +82,18 @@ func Verify(ctx context.Context, store *runstore.Store, tenant string) (Verifica
 
 // check follows a chain through one object. After a fault it goes on from what the object says.
 func (v *Verification) check(name string, data []byte, tenant string, h head) head {
-	need := func(holds bool, format string, args ...any) {
+	require := func(holds bool, format string, args ...any) {
 		if !holds && len(v.Faults) < maxFaults {
 			v.Faults = append(v.Faults, runstore.Fault{Key: name, Problem: fmt.Sprintf(format, args...)})
 		}
 	}
-	need(name == key(tenant, h.batch+1), "the object before it is missing")
+	require(name == key(tenant, h.batch+1), "the object before it is missing")
 	_, _ = fmt.Sscanf(name, prefix+tenant+"/%d.jsonl", &h.batch) // any other name was reported just now
 	entries, exact := parse(data)
-	need(exact, "it is not as the log writes it")
+	require(exact, "it is not as the log writes it")
 	for _, e := range entries {
-		need(e.Hash == e.digest() && e.Tenant == tenant, "entry %d was changed", e.Seq)
-		need(e.Seq == h.seq+1 && e.Prev == h.hash, "entry %d does not follow from entry %d", e.Seq, h.seq)
+		require(e.Hash == e.digest() && e.Tenant == tenant, "entry %d was changed", e.Seq)
+		require(e.Seq == h.seq+1 && e.Prev == h.hash, "entry %d does not follow from entry %d", e.Seq, h.seq)
 		h.seq, h.hash = e.Seq, e.Hash
 	}
 	v.Entries += len(entries)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 
 	"baleen/pkg/objstore"
@@ -17,7 +18,7 @@ type Store[T any] struct {
 	prefix string
 }
 
-// New returns the shelf at a prefix, which ends in a slash.
+// New returns the store at a prefix, which ends in a slash.
 func New[T any](bucket objstore.Bucket, prefix string) Store[T] { return Store[T]{bucket, prefix} }
 
 // Get returns a value, and whether there is one.
@@ -29,15 +30,19 @@ func (s Store[T]) Get(ctx context.Context, name string) (value T, found bool, er
 	if err == nil {
 		err = json.Unmarshal(data, &value)
 	}
-	return value, err == nil, err
+	if err != nil {
+		return value, false, fmt.Errorf("reading from %s: %w", s.prefix, err)
+	}
+	return value, true, nil
 }
 
 // Add stores a value unless the name has another. Of several who add different values, one wins.
 func (s Store[T]) Add(ctx context.Context, name string, value T) (won bool, err error) {
 	data, err := json.Marshal(value)
-	if err == nil {
-		err = s.bucket.Add(ctx, objstore.Object{Key: s.prefix + name, Data: data})
+	if err != nil {
+		return false, fmt.Errorf("encoding a value for %s: %w", s.prefix, err)
 	}
+	err = s.bucket.Add(ctx, objstore.Object{Key: s.prefix + name, Data: data})
 	if _, lost := errors.AsType[*objstore.ConflictError](err); lost {
 		return false, nil
 	}
@@ -48,7 +53,7 @@ func (s Store[T]) Add(ctx context.Context, name string, value T) (won bool, err 
 func (s Store[T]) Put(ctx context.Context, name string, value T) error {
 	data, err := json.Marshal(value)
 	if err != nil {
-		return err
+		return fmt.Errorf("encoding a value for %s: %w", s.prefix, err)
 	}
 	return s.bucket.Put(ctx, s.prefix+name, bytes.NewReader(data))
 }
@@ -62,7 +67,7 @@ func (s Store[T]) Delete(ctx context.Context, name string) error {
 func (s Store[T]) Names(ctx context.Context) (names []string, err error) {
 	for key, err := range s.bucket.List(ctx, s.prefix, "") {
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("listing %s: %w", s.prefix, err)
 		}
 		names = append(names, strings.TrimPrefix(key, s.prefix))
 	}

@@ -5,57 +5,61 @@ import (
 	"sync"
 )
 
-// Semaphore gives each client so many turns at once, and lets its further requests wait. It is safe for concurrent use.
+// Semaphore gives each client a number of slots, and makes its further requests wait. It is safe for concurrent use.
 type Semaphore struct {
-	most int
+	limit int
 
 	mu      sync.Mutex
-	clients map[string]*turns
+	clients map[string]*slots
 }
 
-type turns struct {
+type slots struct {
 	taken chan struct{}
-	// users counts the requests that have a turn or wait for one.
+	// users counts the requests that have a slot or wait for one.
 	users int
 }
 
-// NewSemaphore returns a line with most turns for each client. A most of 0 is no limit.
-func NewSemaphore(most int) *Semaphore { return &Semaphore{most: most, clients: map[string]*turns{}} }
+// NewSemaphore returns a semaphore with limit slots for each client. 0 is no limit.
+func NewSemaphore(limit int) *Semaphore {
+	return &Semaphore{limit: limit, clients: map[string]*slots{}}
+}
 
-// Enter waits for a turn, which lasts until leave is called. It fails only if it has to wait and ctx ends.
-func (l *Semaphore) Enter(ctx context.Context, client string) (leave func(), err error) {
-	if l.most == 0 {
+// Enter waits for a slot, which lasts until leave is called. It fails only if it has to wait and ctx ends.
+func (s *Semaphore) Enter(ctx context.Context, client string) (leave func(), err error) {
+	if s.limit == 0 {
 		return func() {}, nil
 	}
-	t := l.count(client, 1)
+	own := s.addUsers(client, 1)
 	leave = func() {
-		<-t.taken
-		l.count(client, -1)
+		<-own.taken
+		s.addUsers(client, -1)
 	}
 	select {
-	case t.taken <- struct{}{}:
+	case own.taken <- struct{}{}:
 		return leave, nil
 	default:
 	}
 	select {
-	case t.taken <- struct{}{}:
+	case own.taken <- struct{}{}:
 		return leave, nil
 	case <-ctx.Done():
-		l.count(client, -1)
+		s.addUsers(client, -1)
 		return nil, ctx.Err()
 	}
 }
 
-func (l *Semaphore) count(client string, users int) *turns {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	t := l.clients[client]
-	if t == nil {
-		t = &turns{taken: make(chan struct{}, l.most)}
-		l.clients[client] = t
+// addUsers returns a client's slots, which are kept only while it has users.
+func (s *Semaphore) addUsers(client string, delta int) *slots {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	own := s.clients[client]
+	if own == nil {
+		own = &slots{taken: make(chan struct{}, s.limit)}
+		s.clients[client] = own
 	}
-	if t.users += users; t.users == 0 {
-		delete(l.clients, client)
+	own.users += delta
+	if own.users == 0 {
+		delete(s.clients, client)
 	}
-	return t
+	return own
 }

@@ -5,16 +5,16 @@ import (
 	"sync"
 	"time"
 
-	"baleen/internal/apierr"
-
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/time/rate"
+
+	"baleen/internal/apierr"
 )
 
 // maxClients bounds a Rate's memory. The client that is forgotten is the one that has been quiet longest.
 const maxClients = 50_000
 
-// Exceeded is a desk.Error of kind TooMany that knows when to try again.
+// Exceeded is an apierr.Error of kind TooMany that knows when to try again.
 type Exceeded struct {
 	error
 	RetryAfter time.Duration
@@ -58,34 +58,35 @@ func (r *Rate) Take(client string, now time.Time) error {
 
 // Quota bounds how much of something each client holds at once. It is safe for concurrent use.
 type Quota struct {
-	most int
-	what string
+	limit int
+	what  string
 
 	mu   sync.Mutex
 	held map[string]int
 }
 
 // NewQuota returns a limit on what, such as "requests".
-func NewQuota(most int, what string) *Quota {
-	return &Quota{most: most, what: what, held: map[string]int{}}
+func NewQuota(limit int, what string) *Quota {
+	return &Quota{limit: limit, what: what, held: map[string]int{}}
 }
 
 // Take adds to what a client holds, or returns Exceeded.
-func (s *Quota) Take(client string, amount int) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.held[client]+amount > s.most {
-		return Exceeded{apierr.Errorf(apierr.TooMany, "too many %s at once: the limit is %d", s.what, s.most), time.Second}
+func (q *Quota) Take(client string, amount int) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.held[client]+amount > q.limit {
+		return Exceeded{apierr.Errorf(apierr.TooMany, "too many %s at once: the limit is %d", q.what, q.limit), time.Second}
 	}
-	s.held[client] += amount
+	q.held[client] += amount
 	return nil
 }
 
 // Return gives back what Take gave.
-func (s *Quota) Return(client string, amount int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.held[client] -= amount; s.held[client] == 0 {
-		delete(s.held, client)
+func (q *Quota) Return(client string, amount int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.held[client] -= amount
+	if q.held[client] == 0 {
+		delete(q.held, client)
 	}
 }

@@ -20,10 +20,8 @@ func TestWaitingForRetryAfterIsEnoughHoweverOftenOneWasRefused(t *testing.T) {
 	}
 	for range 100 {
 		err := r.Take("a", now)
-		if exceeded, _ := errors.AsType[Exceeded](
-			err,
-		); exceeded.RetryAfter != 10*time.Second ||
-			!apierr.Is(err, apierr.TooMany) {
+		exceeded, _ := errors.AsType[Exceeded](err)
+		if exceeded.RetryAfter != 10*time.Second || !apierr.Is(err, apierr.TooMany) {
 			t.Fatalf("got %v, after %v", err, exceeded.RetryAfter)
 		}
 	}
@@ -37,7 +35,8 @@ func TestManyClientsNeitherFillMemoryNorFreeABusyOne(t *testing.T) {
 	r, now := NewRate(1, "calls"), time.Now()
 	_ = r.Take("busy", now)
 	for i := range 2 * maxClients {
-		if _ = r.Take(strconv.Itoa(i), now); i%1000 == 0 && r.Take("busy", now) == nil {
+		_ = r.Take(strconv.Itoa(i), now)
+		if i%1000 == 0 && r.Take("busy", now) == nil {
 			t.Fatalf("forgotten after %d others", i)
 		}
 	}
@@ -46,7 +45,7 @@ func TestManyClientsNeitherFillMemoryNorFreeABusyOne(t *testing.T) {
 	}
 }
 
-func TestAShareIsFreeAgainOnceReturned(t *testing.T) {
+func TestAQuotaIsFreeAgainOnceReturned(t *testing.T) {
 	s := NewQuota(10, "bytes")
 	if s.Take("a", 8) != nil || s.Take("a", 3) == nil || s.Take("a", 2) != nil || s.Take("b", 10) != nil {
 		t.Error("want each client to hold ten at most")
@@ -58,16 +57,16 @@ func TestAShareIsFreeAgainOnceReturned(t *testing.T) {
 	}
 }
 
-func TestALineLetsTheNextInWhenOneLeavesAndThenForgetsItsClient(t *testing.T) {
+func TestASemaphoreLetsTheNextInWhenOneLeavesAndThenForgetsItsClient(t *testing.T) {
 	l := NewSemaphore(1)
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	leave, err := l.Enter(ended, "a")
 	if err != nil {
-		t.Fatalf("a free turn was refused: %v", err)
+		t.Fatalf("a free slot was refused: %v", err)
 	}
 	if _, err := l.Enter(ended, "a"); err == nil {
-		t.Fatal("a second turn was given")
+		t.Fatal("a second slot was given")
 	}
 	var first sync.WaitGroup
 	first.Go(leave)
@@ -76,7 +75,8 @@ func TestALineLetsTheNextInWhenOneLeavesAndThenForgetsItsClient(t *testing.T) {
 		t.Fatal(err)
 	}
 	next()
-	if first.Wait(); len(l.clients) != 0 {
+	first.Wait()
+	if len(l.clients) != 0 {
 		t.Errorf("still kept: %v", l.clients)
 	}
 }

@@ -23,15 +23,17 @@ import (
 
 const (
 	sendTimeout = 10 * time.Second
-	// claimTime is how long an attempt is left to its replica before another takes that one for dead.
+	// claimTime is how long a replica has for an attempt, before another may take the delivery over.
 	claimTime   = 3 * sendTimeout
 	maxAttempts = 10
 	// A tenant's callers get only some of the sends, so that their slow receivers hold up nobody else's events.
-	maxSends, tenantSends = 64, 16
+	maxSends    = 64
+	tenantSends = 16
 )
 
 func newClient(transport *http.Transport) *http.Client {
-	transport.DisableKeepAlives, transport.MaxResponseHeaderBytes = true, 64<<10
+	transport.DisableKeepAlives = true
+	transport.MaxResponseHeaderBytes = 64 << 10
 	return &http.Client{
 		Transport: transport, Timeout: sendTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -42,31 +44,34 @@ func newClient(transport *http.Transport) *http.Client {
 func (o *Outbox) Run(ctx context.Context) {
 	var (
 		sends errgroup.Group
-		// resting holds the id of each letter that is being sent or is not yet due.
-		resting sync.Map
+		// notDue holds the id of each delivery that is being sent or is not yet due.
+		notDue sync.Map
 	)
 	sends.SetLimit(maxSends)
-	shares := ratelimit.NewQuota(tenantSends, "sends")
+	quota := ratelimit.NewQuota(tenantSends, "sends")
 	for ctx.Err() == nil {
-		names, _ := o.letters.Names(ctx) // the frontier reports a store that is down
+		names, _ := o.deliveries.Names(ctx) // the frontier reports a store that is down
 		for i, name := range names {
 			id, _, _ := strings.Cut(name, ".")
 			if i+1 < len(names) && strings.HasPrefix(names[i+1], id+".") || ctx.Err() != nil {
 				continue // only the last attempt counts
 			}
-			if _, busy := resting.Load(id); busy || shares.Take(audience(id), 1) != nil {
+			if _, waiting := notDue.Load(id); waiting {
 				continue
 			}
-			resting.Store(id, true)
+			if err := quota.Take(quotaKey(id), 1); err != nil {
+				continue
+			}
+			notDue.Store(id, true)
 			sends.Go(func() error {
-				defer shares.Return(audience(id), 1)
+				defer quota.Return(quotaKey(id), 1)
 				attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), claimTime)
 				defer cancel()
 				due, err := o.attempt(attempt, name)
 				if err != nil {
 					o.log.Warn("cannot keep track of a webhook", zap.String("webhook_id", id), zap.Error(err))
 				}
-				time.AfterFunc(time.Until(due), func() { resting.Delete(id) })
+				time.AfterFunc(time.Until(due), func() { notDue.Delete(id) })
 				return nil
 			})
 		}
@@ -79,67 +84,77 @@ func (o *Outbox) Run(ctx context.Context) {
 	_ = sends.Wait()
 }
 
-// audience is a letter's id, <tenant>_<run>_<operator or caller>, without its run.
-func audience(id string) string {
+// quotaKey is a delivery's id, <tenant>_<run>_<operator or caller>, without its run.
+func quotaKey(id string) string {
 	tenant, rest, _ := strings.Cut(id, "_")
 	_, to, _ := strings.Cut(rest, "_")
 	return tenant + "_" + to
 }
 
-// attempt sends a letter if it is due and no other replica is first, and returns when to look at it again.
+// attempt sends a delivery if it is due and no other replica is first, and returns when to look at it again.
 func (o *Outbox) attempt(ctx context.Context, name string) (due time.Time, err error) {
-	l, found, err := o.letters.Get(ctx, name)
-	if !found || time.Now().Before(l.NotBefore) {
-		return l.NotBefore, err
+	d, found, err := o.deliveries.Get(ctx, name)
+	if !found || time.Now().Before(d.NotBefore) {
+		return d.NotBefore, err
 	}
-	l.Attempt, l.NotBefore, l.Claim = l.Attempt+1, time.Now().Add(claimTime), rand.Text()
-	if won, err := o.letters.Add(ctx, l.name(), l); !won {
+	d.Attempt++
+	d.NotBefore = time.Now().Add(claimTime)
+	d.Claim = rand.Text()
+	won, err := o.deliveries.Add(ctx, d.name(), d)
+	if !won {
 		return due, err
 	}
-	// The mark is read after the claim and written before the claims go, so one of the two stops a repeat.
-	_, sent, err := o.sent.Get(ctx, l.ID)
+	// A sender writes to o.sent before it deletes its claims. So a replica that wins a deleted claim again sees here
+	// that the event is sent.
+	_, sent, err := o.sent.Get(ctx, d.ID)
 	if err != nil {
 		return due, err
 	}
 	if !sent {
-		if !o.settle(l, o.send(ctx, l)) {
-			l.NotBefore = time.Now().Add(o.cfg.RetryDelay * time.Duration(math.Pow(3, float64(l.Attempt-1))))
-			return l.NotBefore, o.letters.Put(ctx, l.name(), l)
+		failure := o.send(ctx, d)
+		o.recordAttempt(d, failure)
+		if failure != nil && d.Attempt < maxAttempts {
+			d.NotBefore = time.Now().Add(o.cfg.RetryDelay * time.Duration(math.Pow(3, float64(d.Attempt-1))))
+			return d.NotBefore, o.deliveries.Put(ctx, d.name(), d)
 		}
-		err = o.sent.Put(ctx, l.ID, time.Now())
+		err = o.sent.Put(ctx, d.ID, time.Now())
 	}
-	for ; l.Attempt >= 0 && err == nil; l.Attempt-- {
-		err = o.letters.Delete(ctx, l.name())
+	for ; d.Attempt >= 0 && err == nil; d.Attempt-- {
+		err = o.deliveries.Delete(ctx, d.name())
 	}
 	return due, err
 }
 
-// settle reports how an attempt went, and says whether it was the last.
-func (o *Outbox) settle(l letter, failure error) (last bool) {
-	result, report := "delivered", o.log.Info
-	if failure != nil {
-		if result, report = "retry", o.log.Warn; l.Attempt >= maxAttempts {
-			result = "abandoned"
-		}
+// recordAttempt counts and logs how an attempt went.
+func (o *Outbox) recordAttempt(d delivery, failure error) {
+	result, level := "retry", zap.WarnLevel
+	if failure == nil {
+		result, level = "delivered", zap.InfoLevel
+	} else if d.Attempt >= maxAttempts {
+		result = "abandoned"
 	}
 	o.attempts.WithLabelValues(result).Inc()
-	report("webhook", zap.String("result", result), zap.String("webhook_id", l.ID), zap.String("run_id", l.Event.Data.ID),
-		zap.Int("attempt", l.Attempt), zap.Error(failure))
-	return result != "retry"
+	o.log.Log(level, "webhook", zap.String("result", result), zap.String("webhook_id", d.ID),
+		zap.String("run_id", d.Event.Data.ID), zap.Int("attempt", d.Attempt), zap.Error(failure))
 }
 
 // send's errors hold neither the address, which may be a secret, nor the receiver's words.
-func (o *Outbox) send(ctx context.Context, l letter) error {
-	address, secret, client := o.cfg.URL, o.cfg.Secret, o.operatorClient
-	if l.To != nil {
-		address, secret, client = l.To.Target.URL, cmp.Or(l.To.Target.Secret, secret), o.callerClients[l.To.Reach]
+func (o *Outbox) send(ctx context.Context, d delivery) error {
+	target := Target{URL: o.cfg.URL}
+	client := o.operatorClient
+	if d.To != nil {
+		target = d.To.Target
+		client = o.callerClients[d.To.Reach]
 	}
-	body, err := json.Marshal(l.Event)
+	body, err := json.Marshal(d.Event)
 	if err != nil {
-		return err
+		return fmt.Errorf("encoding the event: %w", err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil || sign(secret, request.Header, l.ID, body) != nil {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.URL, bytes.NewReader(body))
+	if err == nil {
+		err = sign(cmp.Or(target.Secret, o.cfg.Secret), request.Header, d.ID, body)
+	}
+	if err != nil {
 		return errors.New("its address or its secret cannot be used")
 	}
 	request.Header.Set("Content-Type", "application/json")

@@ -30,7 +30,8 @@ func eventOf(info *run.Info) Event {
 	c := info.Counts
 	return Event{
 		Type: "run.ended", Timestamp: info.EndedAt,
-		Text: fmt.Sprintf("Baleen run %s ended %s: %d accepted, %d quarantined, %d duplicate, %d blocked, %d failed, %d skipped.",
+		Text: fmt.Sprintf(
+			"Baleen run %s ended %s: %d accepted, %d quarantined, %d duplicate, %d blocked, %d failed, %d skipped.",
 			info.ID, info.Status, c.Accepted, c.Quarantined, c.Duplicate, c.Blocked, c.Failed, c.Skipped),
 		Data: Summary{Ref: info.Ref, Status: info.Status, Limit: info.Limit, Reason: info.Reason, Counts: c},
 	}

@@ -18,15 +18,15 @@ import (
 	"baleen/pkg/objstore"
 )
 
-// folder is private, as it holds callers' addresses and secrets.
-const folder = objstore.Private + "webhooks/"
+// prefix is private, as it holds callers' addresses and secrets.
+const prefix = objstore.Private + "webhooks/"
 
-// memory is how long it is known that an event was sent, and how long a target waits for a run that never began.
-const memory = 48 * time.Hour
+// retention is how long the store keeps the fact that an event was sent, and a subscription whose run never began.
+const retention = 48 * time.Hour
 
 // Config is an outbox's settings.
 type Config struct {
-	// URL, if set, is the operator's own: it hears of every crawl, and the guard does not judge it.
+	// URL, if set, is the operator's own: it gets an event for every crawl, and the guard does not check it.
 	URL string
 	// Secret signs each event whose caller gave none.
 	Secret    string
@@ -44,39 +44,40 @@ type Outbox struct {
 	attempts *prometheus.CounterVec
 	wake     chan struct{}
 
-	wishes jsonkv.Store[wish]
-	// letters are at <id>.<attempt>. A replica claims an attempt by adding its letter.
-	letters jsonkv.Store[letter]
-	sent    jsonkv.Store[time.Time]
+	subscriptions jsonkv.Store[subscription]
+	// deliveries are at <id>.<attempt>. A replica claims an attempt by adding its delivery.
+	deliveries jsonkv.Store[delivery]
+	sent       jsonkv.Store[time.Time]
 
 	operatorClient *http.Client
 	callerClients  map[guard.Reach]*http.Client
 }
 
-// letter is an event on its way to one address.
-type letter struct {
+// delivery is an event on its way to one address.
+type delivery struct {
 	ID    string `json:"id"`
 	Event Event  `json:"event"`
 	// To is nil for the operator, whose address and secret stay out of the store.
-	To        *wish     `json:"to,omitempty"`
-	Attempt   int       `json:"attempt"`
-	NotBefore time.Time `json:"notBefore"`
+	To        *subscription `json:"to,omitempty"`
+	Attempt   int           `json:"attempt"`
+	NotBefore time.Time     `json:"notBefore"`
 	// Claim differs between replicas that want the same attempt.
 	Claim string `json:"claim,omitempty"`
 }
 
-func (l letter) name() string { return fmt.Sprintf("%s.%03d", l.ID, l.Attempt) }
+func (d delivery) name() string { return fmt.Sprintf("%s.%03d", d.ID, d.Attempt) }
 
 // NewOutbox returns an outbox that sends nothing until Run is called.
 func NewOutbox(cfg Config, store *runstore.Store, log *zap.Logger, registry prometheus.Registerer) *Outbox {
 	return &Outbox{
 		cfg: cfg, store: store, log: log, wake: make(chan struct{}, 1),
 		attempts: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
-			Name: "baleen_webhook_attempts_total", Help: "Attempts to deliver a webhook, by result: delivered, retry or abandoned.",
+			Name: "baleen_webhook_attempts_total",
+			Help: "Attempts to deliver a webhook, by result: delivered, retry or abandoned.",
 		}, []string{"result"}),
-		wishes:         jsonkv.New[wish](store.System(), folder+"wanted/"),
-		letters:        jsonkv.New[letter](store.System(), folder+"unsent/"),
-		sent:           jsonkv.New[time.Time](store.System(), folder+"sent/"),
+		subscriptions:  jsonkv.New[subscription](store.System(), prefix+"wanted/"),
+		deliveries:     jsonkv.New[delivery](store.System(), prefix+"unsent/"),
+		sent:           jsonkv.New[time.Time](store.System(), prefix+"sent/"),
 		operatorClient: newClient(&http.Transport{Proxy: http.ProxyFromEnvironment}),
 		callerClients: map[guard.Reach]*http.Client{
 			guard.Public:   newClient(&http.Transport{DialContext: cfg.Guard.DialContext(guard.Public)}),
@@ -90,24 +91,24 @@ func (o *Outbox) Ended(ctx context.Context, info *run.Info) error {
 	if info.Kind != run.KindCrawl {
 		return nil
 	}
-	name := nameOf(info.Ref)
+	name := runKey(info.Ref)
 	if o.cfg.URL != "" {
-		if err := o.post(ctx, letter{ID: name + "_operator", Event: eventOf(info)}); err != nil {
+		if err := o.enqueue(ctx, delivery{ID: name + "_operator", Event: eventOf(info)}); err != nil {
 			return err
 		}
 	}
-	wanted, found, err := o.wishes.Get(ctx, name)
+	sub, found, err := o.subscriptions.Get(ctx, name)
 	if !found {
 		return err
 	}
-	if err := o.post(ctx, letter{ID: name + "_caller", Event: eventOf(info), To: &wanted}); err != nil {
+	if err := o.enqueue(ctx, delivery{ID: name + "_caller", Event: eventOf(info), To: &sub}); err != nil {
 		return err
 	}
-	return o.wishes.Delete(ctx, name)
+	return o.subscriptions.Delete(ctx, name)
 }
 
-func (o *Outbox) post(ctx context.Context, l letter) error {
-	_, err := o.letters.Add(ctx, l.name(), l)
+func (o *Outbox) enqueue(ctx context.Context, d delivery) error {
+	_, err := o.deliveries.Add(ctx, d.name(), d)
 	select {
 	case o.wake <- struct{}{}:
 	default:
@@ -118,13 +119,13 @@ func (o *Outbox) post(ctx context.Context, l letter) error {
 // Sweep removes what no event needs any more.
 func (o *Outbox) Sweep(ctx context.Context, now time.Time) error {
 	return errors.Join(
-		o.sent.Sweep(ctx, func(at time.Time) bool { return now.Sub(at) > memory }),
-		o.wishes.Sweep(ctx, func(w wish) bool {
-			if now.Sub(run.TimeOf(w.Ref.ID)) <= memory {
+		o.sent.Sweep(ctx, func(at time.Time) bool { return now.Sub(at) > retention }),
+		o.subscriptions.Sweep(ctx, func(w subscription) bool {
+			if now.Sub(run.TimeOf(w.Ref.ID)) <= retention {
 				return false
 			}
 			info, err := o.store.Info(ctx, w.Ref)
-			return errors.Is(err, runstore.ErrNotFound) || err == nil && info.Ended() && now.Sub(info.EndedAt) > memory
+			return errors.Is(err, runstore.ErrNotFound) || err == nil && info.Ended() && now.Sub(info.EndedAt) > retention
 		}),
 	)
 }

@@ -78,12 +78,8 @@ func newFixture(t *testing.T, answers ...int) *fixture {
 	f.receiver = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.heard.Add(1)
 		body, _ := io.ReadAll(r.Body)
-		if err := Verify(
-			secret,
-			r.Header,
-			body,
-		); err != nil || r.URL.Path != "/hook" ||
-			r.Header.Get("Webhook-Id") != nameOf(f.info.Ref)+"_caller" {
+		err := Verify(secret, r.Header, body)
+		if err != nil || r.URL.Path != "/hook" || r.Header.Get("Webhook-Id") != runKey(f.info.Ref)+"_caller" {
 			t.Errorf("%s %v: %v", r.URL, r.Header, err)
 		}
 		if status, ok := <-f.answers; ok {
@@ -106,7 +102,7 @@ func (f *fixture) replica(retryDelay time.Duration) *Outbox {
 	)
 }
 
-func (f *fixture) expect(o *Outbox) {
+func (f *fixture) register(o *Outbox) {
 	approved, err := o.Approve(f.t.Context(), Target{URL: " http://hooks.example/hook\n"}, "https://site.example")
 	must(f.t, err)
 	must(f.t, o.Register(f.t.Context(), f.info.Ref, approved))
@@ -122,8 +118,9 @@ func (f *fixture) drain(replicas ...*Outbox) {
 		running.Go(func() { o.Run(ctx) })
 	}
 	for poll := time.Tick(time.Millisecond); ; <-poll {
-		names, err := replicas[0].letters.Names(ctx)
-		if must(f.t, err); len(names) == 0 {
+		names, err := replicas[0].deliveries.Names(ctx)
+		must(f.t, err)
+		if len(names) == 0 {
 			return
 		}
 	}
@@ -133,7 +130,7 @@ func TestAnEventIsRetriedUntilTakenAndThenNeverSentAgain(t *testing.T) {
 	f := newFixture(t, 503, 307, 404)
 	dying := f.replica(time.Millisecond)
 	for range 2 { // as when a fault makes the frontier finish a run twice
-		f.expect(dying)
+		f.register(dying)
 		must(t, dying.Ended(t.Context(), f.info))
 		must(t, dying.Ended(t.Context(), f.info))
 		f.drain(f.replica(time.Millisecond), f.replica(time.Millisecond), f.replica(time.Millisecond))
@@ -146,9 +143,10 @@ func TestAnEventIsRetriedUntilTakenAndThenNeverSentAgain(t *testing.T) {
 func TestAnEventIsGivenUpAfterTenAttempts(t *testing.T) {
 	f := newFixture(t, slices.Repeat([]int{500}, 20)...)
 	o := f.replica(10 * time.Microsecond)
-	f.expect(o)
+	f.register(o)
 	must(t, o.Ended(t.Context(), f.info))
-	if f.drain(o); f.heard.Load() != maxAttempts {
+	f.drain(o)
+	if f.heard.Load() != maxAttempts {
 		t.Errorf("%d attempts", f.heard.Load())
 	}
 }
@@ -156,10 +154,11 @@ func TestAnEventIsGivenUpAfterTenAttempts(t *testing.T) {
 func TestANameThatTurnsPrivateIsNotDialled(t *testing.T) {
 	f := newFixture(t)
 	o := f.replica(10 * time.Microsecond)
-	f.expect(o)
+	f.register(o)
 	f.rebound.Store(true)
 	must(t, o.Ended(t.Context(), f.info))
-	if f.drain(o); f.dials.Load() != 0 {
+	f.drain(o)
+	if f.dials.Load() != 0 {
 		t.Errorf("%d connections", f.dials.Load())
 	}
 }
@@ -177,13 +176,14 @@ func TestACallersAddressReachesNoFurtherThanItsRun(t *testing.T) {
 		{"http://intranet.example", "http://10.1.2.3", ""},
 		{"http://intranet.example", "http://192.168.0.1", reason.SSRFBlocked},
 		{"https://site.example", "ftp://hooks.example", reason.UnsupportedScheme},
-		{"https://site.example", "https://hooks.example/?k=ghp" + "_Zq8LmN3vB7xK1cR5tY9wE2uI6oP4aS0dF3gH", reason.SecretInURL},
+		{
+			"https://site.example", "https://hooks.example/?k=ghp" + "_Zq8LmN3vB7xK1cR5tY9wE2uI6oP4aS0dF3gH",
+			reason.SecretInURL,
+		},
 	} {
 		_, err := o.Approve(t.Context(), Target{URL: c.address}, c.seed)
-		if refusal, _ := errors.AsType[*apierr.Error](
-			err,
-		); (err == nil) != (c.want == "") ||
-			err != nil && refusal.Reason != c.want {
+		refusal, _ := errors.AsType[*apierr.Error](err)
+		if (err == nil) != (c.want == "") || err != nil && refusal.Reason != c.want {
 			t.Errorf("%s for a crawl of %s: %v, want %q", c.address, c.seed, err, c.want)
 		}
 	}
@@ -199,10 +199,8 @@ func TestTheLineForChatsHoldsNothingThatACallerChose(t *testing.T) {
 		Counts: run.Counts{Accepted: 10},
 	}
 	info.Request.URLs = []string{"https://site.example/<!channel>@everyone\n[a](b)"}
-	if text := eventOf(
-		info,
-	).Text; strings.ContainsAny(text, "<>&@[]*`/\n") ||
-		!strings.Contains(text, info.ID+" ended CANCELLED: 10 accepted") {
+	text := eventOf(info).Text
+	if strings.ContainsAny(text, "<>&@[]*`/\n") || !strings.Contains(text, info.ID+" ended CANCELLED: 10 accepted") {
 		t.Errorf("text %q", text)
 	}
 }
@@ -210,17 +208,17 @@ func TestTheLineForChatsHoldsNothingThatACallerChose(t *testing.T) {
 func TestNothingIsKeptForEver(t *testing.T) {
 	f := newFixture(t)
 	o := f.replica(time.Millisecond)
-	f.expect(o)
+	f.register(o)
 	must(t, o.Ended(t.Context(), f.info))
 	f.drain(o)
-	f.expect(o) // for a run that is never stored
+	f.register(o) // for a run that is never stored
 	for _, c := range []struct {
 		after time.Duration
 		want  int
-	}{{time.Hour, 2}, {memory + time.Hour, 0}} {
+	}{{time.Hour, 2}, {retention + time.Hour, 0}} {
 		must(t, o.Sweep(t.Context(), time.Now().Add(c.after)))
 		left := 0
-		for range f.store.System().List(t.Context(), folder, "") {
+		for range f.store.System().List(t.Context(), prefix, "") {
 			left++
 		}
 		if left != c.want {
@@ -244,7 +242,7 @@ func TestOneTenantsSlowReceiverHoldsUpNobodyElse(t *testing.T) {
 	o := f.replica(time.Millisecond)
 	for _, tenant := range append(slices.Repeat([]string{"acme"}, maxSends), "zeta") {
 		f.info.Ref = run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}
-		f.expect(o)
+		f.register(o)
 		must(t, o.Ended(t.Context(), f.info))
 	}
 	f.drain(o)

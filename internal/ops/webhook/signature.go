@@ -1,5 +1,5 @@
-// Package webhook signs and checks webhooks as https://www.standardwebhooks.com specifies, and tells of
-// each crawl's end through an outbox in the store.
+// Package webhook signs and checks webhooks as https://www.standardwebhooks.com specifies, and delivers an
+// event for each crawl's end through an outbox in the store.
 package webhook
 
 import (
@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"baleen/internal/apierr"
-
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"baleen/internal/apierr"
 )
 
 // signer reads a secret in the standard's form, whsec_ and Base64. Any other text is the key itself.
@@ -38,7 +38,8 @@ func Verify(secret string, header http.Header, body []byte) error {
 	case errors.Is(err, standard.ErrMessageTooOld), errors.Is(err, standard.ErrMessageTooNew):
 		return apierr.Errorf(apierr.Unauthorized, "Webhook-Timestamp is more than five minutes from now")
 	case err != nil:
-		return apierr.Errorf(apierr.Unauthorized, "Webhook-Id, Webhook-Timestamp and Webhook-Signature are missing or do not match the body")
+		return apierr.Errorf(apierr.Unauthorized,
+			"Webhook-Id, Webhook-Timestamp and Webhook-Signature are missing or do not match the body")
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 	"baleen/pkg/secrets"
 )
 
-// Target is where a caller wants to hear of a run's end.
+// Target is where a caller wants the event for a run's end.
 type Target struct {
 	URL string `json:"url"`
 	// Secret signs the event in place of the operator's.
@@ -26,9 +26,12 @@ type Target struct {
 // UnmarshalJSON also reads a bare URL.
 func (t *Target) UnmarshalJSON(data []byte) error {
 	type fields Target
+	if err := json.Unmarshal(data, &t.URL); err == nil {
+		return nil
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if json.Unmarshal(data, &t.URL) != nil && decoder.Decode((*fields)(t)) != nil {
+	if err := decoder.Decode((*fields)(t)); err != nil {
 		return errors.New("give a URL, or an object with url and secret")
 	}
 	return nil
@@ -40,37 +43,42 @@ type Approved struct {
 	reach  guard.Reach
 }
 
-// wish is a caller's target while its run goes on.
-type wish struct {
+// subscription is a caller's target while its run goes on.
+type subscription struct {
 	Ref    run.Ref     `json:"run"`
 	Target Target      `json:"target"`
 	Reach  guard.Reach `json:"reach"`
 }
 
-// Approve judges a caller's target. Like the run's pages, it may lie in an opened range only if the seed does.
+// Approve checks a caller's target. Like the run's pages, it may lie in an opened range only if the seed does.
 func (o *Outbox) Approve(ctx context.Context, target Target, seed string) (Approved, error) {
 	switch secret := cmp.Or(target.Secret, o.cfg.Secret); {
 	case secret == "":
-		return Approved{}, apierr.Errorf(apierr.Invalid, "events are always signed, and BALEEN_WEBHOOK_SECRET is not set: give the webhook as an object with url and secret")
+		return Approved{}, apierr.Errorf(apierr.Invalid,
+			"events are always signed, and BALEEN_WEBHOOK_SECRET is not set: "+
+				"give the webhook as an object with url and secret")
 	case len(secret) < config.MinWebhookSecret || !ValidSecret(secret):
-		return Approved{}, apierr.Errorf(apierr.Invalid, "the webhook's secret must have at least 16 characters, in Base64 if it starts with whsec_")
+		return Approved{}, apierr.Errorf(apierr.Invalid,
+			"the webhook's secret must have at least 16 characters, in Base64 if it starts with whsec_")
 	}
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	reach := guard.Public
-	address, err := o.judge(ctx, target.URL, reach)
+	address, err := o.checkURL(ctx, target.URL, reach)
 	if refusal := reason.Of(err); refusal != nil && refusal.Code == reason.SSRFBlocked && o.inOpenedRange(ctx, seed) {
 		reach = guard.Intranet
-		address, err = o.judge(ctx, target.URL, reach)
+		address, err = o.checkURL(ctx, target.URL, reach)
 	}
 	if err != nil {
 		refusal := cmp.Or(reason.Of(err), reason.New(reason.DNSFailed, ""))
-		return Approved{}, &apierr.Error{Kind: apierr.Invalid, Reason: refusal.Code, Message: "the webhook's URL is refused: " + refusal.Error()}
+		return Approved{}, &apierr.Error{
+			Kind: apierr.Invalid, Reason: refusal.Code, Message: "the webhook's URL is refused: " + refusal.Error(),
+		}
 	}
 	return Approved{Target{URL: address, Secret: target.Secret}, reach}, nil
 }
 
-func (o *Outbox) judge(ctx context.Context, address string, reach guard.Reach) (string, error) {
+func (o *Outbox) checkURL(ctx context.Context, address string, reach guard.Reach) (string, error) {
 	u, err := o.cfg.Guard.Check(address, reach)
 	if secrets.InURL(address) || err == nil && secrets.InURL(u.String()) {
 		return "", reason.New(reason.SecretInURL, "")
@@ -90,14 +98,14 @@ func (o *Outbox) inOpenedRange(ctx context.Context, seed string) bool {
 	return err == nil && len(slices.DeleteFunc(addresses, o.cfg.Guard.Opens)) == 0
 }
 
-// Register notes that a run's end is to be told to a target. Call it before the run starts.
+// Register subscribes a target to a run's end. Call it before the run starts.
 func (o *Outbox) Register(ctx context.Context, ref run.Ref, a Approved) error {
-	return o.wishes.Put(ctx, nameOf(ref), wish{ref, a.target, a.reach})
+	return o.subscriptions.Put(ctx, runKey(ref), subscription{ref, a.target, a.reach})
 }
 
-// Forget undoes Expect, for a run that was refused.
+// Forget undoes Register, for a run that was refused.
 func (o *Outbox) Forget(ctx context.Context, ref run.Ref) error {
-	return o.wishes.Delete(ctx, nameOf(ref))
+	return o.subscriptions.Delete(ctx, runKey(ref))
 }
 
-func nameOf(ref run.Ref) string { return ref.Tenant + "_" + ref.ID }
+func runKey(ref run.Ref) string { return ref.Tenant + "_" + ref.ID }

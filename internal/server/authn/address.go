@@ -7,15 +7,17 @@ import (
 	"strings"
 )
 
-// Proxies are the ranges whose word on a request's origin is believed.
+// Proxies are the ranges whose X-Forwarded-For header is trusted.
 type Proxies []netip.Prefix
 
 // Address returns the address of a request's sender, and whether a trusted proxy passed the request on.
 // X-Forwarded-For is read from its end, since a sender can put anything at its start.
 func (p Proxies) Address(r *http.Request) (address string, proxied bool) {
 	sender := parseAddress(r.RemoteAddr)
-	if proxied = p.contains(sender); proxied {
-		for _, entry := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+	proxied = p.contains(sender)
+	if proxied {
+		forwarded := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
+		for _, entry := range slices.Backward(strings.Split(forwarded, ",")) {
 			hop := parseAddress(strings.TrimSpace(entry))
 			if !hop.IsValid() || !p.contains(sender) {
 				break

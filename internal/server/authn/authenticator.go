@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
+
+	"github.com/coreos/go-oidc/v3/oidc"
 
 	"baleen/internal/apierr"
 	"baleen/internal/config"
@@ -21,7 +24,10 @@ const TenantHeader = "X-Tenant"
 type Authenticator struct {
 	settings config.API
 	tokens   []token
-	provider *provider
+	// client talks to the OIDC provider.
+	client *http.Client
+	// provider is discovered at the first sign-in, so that its being down stops neither the start nor tokens.
+	provider atomic.Pointer[oidc.Provider]
 }
 
 type token struct {
@@ -30,33 +36,36 @@ type token struct {
 	caller identity.Caller
 }
 
-// New returns the door for settings that have been checked. It uses no network.
+// New returns an authenticator for settings that have been checked. It uses no network.
 func New(settings config.API) *Authenticator {
-	d := &Authenticator{settings: settings, provider: newProvider(settings)}
+	a := &Authenticator{settings: settings, client: &http.Client{Timeout: providerTimeout}}
 	add := func(secret string, c identity.Caller) {
 		if secret != "" {
-			d.tokens = append(d.tokens, token{sha256.Sum256([]byte(secret)), c})
+			a.tokens = append(a.tokens, token{sha256.Sum256([]byte(secret)), c})
 		}
 	}
-	add(settings.Token, identity.Caller{Name: "token:operator", Tenant: run.DefaultTenant, Role: identity.Admin, Operator: true})
+	add(settings.Token, identity.Caller{
+		Name: "token:operator", Tenant: run.DefaultTenant, Role: identity.Admin, Operator: true,
+	})
 	add(settings.ViewerToken, identity.Caller{Name: "token:viewer", Tenant: run.DefaultTenant, Role: identity.Viewer})
 	counts := map[string]int{}
 	for _, t := range settings.Tenants() {
 		counts[t.Tenant]++
-		add(t.Token, identity.Caller{Name: fmt.Sprintf("token:%s/%d", t.Tenant, counts[t.Tenant]), Tenant: t.Tenant, Role: identity.Role(t.Role)})
+		name := fmt.Sprintf("token:%s/%d", t.Tenant, counts[t.Tenant])
+		add(t.Token, identity.Caller{Name: name, Tenant: t.Tenant, Role: identity.Role(t.Role)})
 	}
-	return d
+	return a
 }
 
 // HasTokens says whether anyone can sign in with a token.
-func (d *Authenticator) HasTokens() bool { return len(d.tokens) > 0 }
+func (a *Authenticator) HasTokens() bool { return len(a.tokens) > 0 }
 
 // HasOIDC says whether people can sign in through a provider.
-func (d *Authenticator) HasOIDC() bool { return d.settings.OIDCIssuer != "" }
+func (a *Authenticator) HasOIDC() bool { return a.settings.OIDCIssuer != "" }
 
-// Identify returns a request's caller. If the request shows nobody, the error says what it lacks.
-func (d *Authenticator) Identify(r *http.Request) (identity.Caller, error) {
-	c, err := d.recognise(r)
+// Identify returns a request's caller. If it has no valid credentials, the error says what it lacks.
+func (a *Authenticator) Identify(r *http.Request) (identity.Caller, error) {
+	c, err := a.authenticate(r)
 	switch tenant := r.Header.Get(TenantHeader); {
 	case err != nil, tenant == "", tenant == c.Tenant:
 	case !c.Operator:
@@ -69,31 +78,34 @@ func (d *Authenticator) Identify(r *http.Request) (identity.Caller, error) {
 	return c, err
 }
 
-func (d *Authenticator) recognise(r *http.Request) (identity.Caller, error) {
+func (a *Authenticator) authenticate(r *http.Request) (identity.Caller, error) {
 	// Some clients always send a token, so one is ignored where none is needed.
-	if !d.HasTokens() && !d.HasOIDC() {
-		return identity.Caller{Name: "anonymous", Tenant: run.DefaultTenant, Role: identity.Admin, Method: identity.Anonymous, Operator: true}, nil
+	if !a.HasTokens() && !a.HasOIDC() {
+		return identity.Caller{
+			Name: "anonymous", Tenant: run.DefaultTenant, Role: identity.Admin, Method: identity.Anonymous, Operator: true,
+		}, nil
 	}
 	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		t, err := d.find(secret)
+		t, err := a.findToken(secret)
 		if err != nil {
 			return identity.Caller{}, err
 		}
 		t.caller.Method = identity.ByToken
 		return t.caller, nil
 	}
-	if c, ok := d.session(r); ok {
+	if c, ok := a.session(r); ok {
 		c.Method = identity.ByCookie
 		return c, nil
 	}
-	return identity.Caller{}, apierr.Errorf(apierr.Unauthorized, "give a token in the header Authorization: Bearer TOKEN, or sign in")
+	return identity.Caller{}, apierr.Errorf(apierr.Unauthorized,
+		"give a token in the header Authorization: Bearer TOKEN, or sign in")
 }
 
-// find compares with every token, whichever matches.
-func (d *Authenticator) find(secret string) (found token, err error) {
+// findToken compares with every token, so that its time does not show which one matched.
+func (a *Authenticator) findToken(secret string) (found token, err error) {
 	digest := sha256.Sum256([]byte(strings.TrimSpace(secret)))
 	err = apierr.Errorf(apierr.Unauthorized, "the token is not valid")
-	for _, t := range d.tokens {
+	for _, t := range a.tokens {
 		if subtle.ConstantTimeCompare(digest[:], t.digest[:]) == 1 {
 			found, err = t, nil
 		}

@@ -8,14 +8,12 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
 	"baleen/internal/apierr"
-	"baleen/internal/config"
 	"baleen/internal/ops/identity"
 	"baleen/internal/run"
 )
@@ -34,77 +32,78 @@ type flow struct {
 	Next     string `json:"next"`
 }
 
-// provider is discovered at the first sign-in, so that its being down stops neither the start nor tokens.
-type provider struct {
-	settings config.API
-	client   *http.Client
-	found    atomic.Pointer[oidc.Provider]
-}
-
-func newProvider(settings config.API) *provider {
-	return &provider{settings: settings, client: &http.Client{Timeout: providerTimeout}}
-}
-
-func (p *provider) discover(ctx context.Context) (*oidc.Provider, *oauth2.Config, error) {
-	s, found := p.settings, p.found.Load()
-	if s.OIDCIssuer == "" {
+// discover returns the provider, and this client's settings for it.
+func (a *Authenticator) discover(ctx context.Context) (*oidc.Provider, *oauth2.Config, error) {
+	if !a.HasOIDC() {
 		return nil, nil, apierr.Errorf(apierr.NotFound, "OIDC is not set up")
 	}
-	if found == nil {
+	s := a.settings
+	provider := a.provider.Load()
+	if provider == nil {
 		var err error
-		if found, err = oidc.NewProvider(oidc.ClientContext(ctx, p.client), s.OIDCIssuer); err != nil {
-			return nil, nil, apierr.Errorf(apierr.Unavailable, "the identity provider cannot be reached, or its issuer is not exactly BALEEN_OIDC_ISSUER")
+		provider, err = oidc.NewProvider(oidc.ClientContext(ctx, a.client), s.OIDCIssuer)
+		if err != nil {
+			return nil, nil, apierr.Errorf(apierr.Unavailable,
+				"the identity provider cannot be reached, or its issuer is not exactly BALEEN_OIDC_ISSUER")
 		}
-		p.found.Store(found)
+		a.provider.Store(provider)
 	}
-	return found, &oauth2.Config{
-		ClientID: s.OIDCClientID, ClientSecret: s.OIDCClientSecret, RedirectURL: s.OIDCRedirectURL, Endpoint: found.Endpoint(),
-		Scopes: append([]string{oidc.ScopeOpenID, "email", "profile"}, strings.Fields(s.OIDCScopes)...),
+	return provider, &oauth2.Config{
+		ClientID: s.OIDCClientID, ClientSecret: s.OIDCClientSecret, RedirectURL: s.OIDCRedirectURL,
+		Endpoint: provider.Endpoint(),
+		Scopes:   append([]string{oidc.ScopeOpenID, "email", "profile"}, strings.Fields(s.OIDCScopes)...),
 	}, nil
 }
 
 // BeginOIDC returns the provider's address to send a browser to. FinishOIDC gives next back.
-func (d *Authenticator) BeginOIDC(w http.ResponseWriter, r *http.Request, next string) (string, error) {
-	_, client, err := d.provider.discover(r.Context())
+func (a *Authenticator) BeginOIDC(w http.ResponseWriter, r *http.Request, next string) (string, error) {
+	_, client, err := a.discover(r.Context())
 	if err != nil {
 		return "", err
 	}
 	f := flow{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Next: next}
-	err = d.setCookie(w, r, flowCookie, d.key(flowCookie, nil), flowLifetime, f)
+	err = a.setCookie(w, r, flowCookie, a.cookieKey(flowCookie, nil), flowLifetime, f)
 	return client.AuthCodeURL(f.State, oidc.Nonce(f.Nonce), oauth2.S256ChallengeOption(f.Verifier)), err
 }
 
 // FinishOIDC signs in the browser that the provider has sent back. No error holds the provider's words.
-func (d *Authenticator) FinishOIDC(w http.ResponseWriter, r *http.Request) (c identity.Caller, next string, err error) {
-	found, client, err := d.provider.discover(r.Context())
+func (a *Authenticator) FinishOIDC(w http.ResponseWriter, r *http.Request) (c identity.Caller, next string, err error) {
+	provider, client, err := a.discover(r.Context())
 	if err != nil {
 		return c, "", err
 	}
 	var f flow
 	query := r.URL.Query()
-	if !readCookie(r, flowCookie, d.key(flowCookie, nil), &f) || !same(f.State, query.Get("state")) {
-		return c, "", apierr.Errorf(apierr.Unauthorized, "this sign-in was not begun in this browser, or is too old; sign in again")
+	begun := readCookie(r, flowCookie, a.cookieKey(flowCookie, nil), &f)
+	if !begun || !constantTimeEqual(f.State, query.Get("state")) {
+		return c, "", apierr.Errorf(apierr.Unauthorized,
+			"this sign-in was not begun in this browser, or is too old; sign in again")
 	}
-	http.SetCookie(w, d.cookie(r, flowCookie, "", -time.Second))
-	ctx := oidc.ClientContext(r.Context(), d.provider.client)
+	http.SetCookie(w, a.cookie(r, flowCookie, "", -time.Second))
+	ctx := oidc.ClientContext(r.Context(), a.client)
 	granted, err := client.Exchange(ctx, query.Get("code"), oauth2.VerifierOption(f.Verifier))
 	if err != nil {
 		return c, "", apierr.Errorf(apierr.Unauthorized, "the identity provider did not confirm the sign-in")
 	}
-	var claims map[string]any
 	raw, _ := granted.Extra("id_token").(string)
-	id, err := found.Verifier(&oidc.Config{ClientID: client.ClientID}).Verify(ctx, raw)
-	if err != nil || !same(f.Nonce, id.Nonce) || id.Subject == "" || id.Claims(&claims) != nil {
+	id, err := provider.Verifier(&oidc.Config{ClientID: client.ClientID}).Verify(ctx, raw)
+	var claims map[string]any
+	if err == nil {
+		err = id.Claims(&claims)
+	}
+	if err != nil || !constantTimeEqual(f.Nonce, id.Nonce) || id.Subject == "" {
 		return c, "", apierr.Errorf(apierr.Unauthorized, "the identity provider's ID token is not valid for this sign-in")
 	}
-	if c, err = d.person(id.Subject, claims); err != nil {
+	c, err = a.callerFromClaims(id.Subject, claims)
+	if err != nil {
 		return identity.Caller{}, "", err
 	}
-	return c, f.Next, d.setCookie(w, r, sessionCookie, d.key(sessionCookie, nil), sessionLifetime, c)
+	return c, f.Next, a.setCookie(w, r, sessionCookie, a.cookieKey(sessionCookie, nil), sessionLifetime, c)
 }
 
-func (d *Authenticator) person(subject string, claims map[string]any) (identity.Caller, error) {
-	s, c := d.settings, identity.Caller{Name: "oidc:" + subject, Tenant: run.DefaultTenant}
+func (a *Authenticator) callerFromClaims(subject string, claims map[string]any) (identity.Caller, error) {
+	s := a.settings
+	c := identity.Caller{Name: "oidc:" + subject, Tenant: run.DefaultTenant}
 	// An address that the provider has not verified could be anyone's.
 	if email, ok := claims["email"].(string); ok && claims["email_verified"] == true {
 		c.Name = "oidc:" + email
@@ -147,4 +146,6 @@ func claimValues(claims map[string]any, name string) (values []string) {
 	return values
 }
 
-func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
+func constantTimeEqual(a, b string) bool {
+	return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1
+}

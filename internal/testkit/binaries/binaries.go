@@ -38,7 +38,7 @@ func build() (string, error) {
 	}
 	module, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("finding the module: %w", err)
 	}
 	root := filepath.Dir(strings.TrimSpace(string(module)))
 	// go test reuses a result unless a file that the test looked at has changed.
@@ -53,12 +53,14 @@ func build() (string, error) {
 	dir := filepath.Join(os.TempDir(), fmt.Sprintf("baleen-test-%d-%x", os.Getuid(), sum[:6]))
 	unlock, err := lockedfile.MutexAt(dir + ".lock").Lock()
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("locking the build folder: %w", err)
 	}
 	defer unlock()
-	command := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "./cmd/...", "github.com/nats-io/nats-server/v2")
+	const natsServer = "github.com/nats-io/nats-server/v2"
+	command := exec.Command("go", "build", "-o", dir+string(filepath.Separator), "./cmd/...", natsServer)
 	command.Dir = root
-	if output, err := command.CombinedOutput(); err != nil {
+	output, err := command.CombinedOutput()
+	if err != nil {
 		return "", fmt.Errorf("building the binaries: %w\n%s", err, output)
 	}
 	return dir, nil

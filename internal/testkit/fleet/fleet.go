@@ -50,11 +50,9 @@ type Fleet struct {
 // Start returns when every service is ready and a frontier leads.
 func Start(t testing.TB, cfg Config) *Fleet {
 	t.Helper()
-	f, nodes := &Fleet{t: t}, cmp.Or(cfg.NATSNodes, 1)
-	addresses := proc.Addresses(t, 2*nodes+cmp.Or(cfg.Frontiers, 1)+cmp.Or(cfg.Workers, 1)+cmp.Or(cfg.ScanPools, 1))
-	clients, routes, listens := addresses[:nodes], addresses[nodes:2*nodes], addresses[2*nodes:]
-	f.startNATS(clients, routes)
-	f.NATSURL = "nats://" + strings.Join(clients, ",nats://")
+	f := &Fleet{t: t}
+	nodes := cmp.Or(cfg.NATSNodes, 1)
+	f.startNATS(nodes)
 
 	env := append([]string{
 		"BALEEN_NATS_URL=" + f.NATSURL, "BALEEN_NATS_REPLICAS=" + strconv.Itoa(nodes),
@@ -62,15 +60,15 @@ func Start(t testing.TB, cfg Config) *Fleet {
 		"BALEEN_SCANNER_TIMEOUT=1m", "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 	}, cfg.Env...)
 	start := func(name string, count int, more ...string) (services []*Service) {
-		for range cmp.Or(count, 1) {
-			own := slices.Concat(env, more, []string{"BALEEN_LISTEN=" + listens[0]})
-			services = append(services, &Service{proc.Start(t, own, binaries.Path(t, name)), "http://" + listens[0]})
-			listens = listens[1:]
+		for _, address := range proc.Addresses(t, cmp.Or(count, 1)) {
+			own := slices.Concat(env, more, []string{"BALEEN_LISTEN=" + address})
+			services = append(services, &Service{proc.Start(t, own, binaries.Path(t, name)), "http://" + address})
 		}
 		return services
 	}
 	f.Frontiers = start("frontier", cfg.Frontiers, f.storeEnv(cfg.S3)...)
-	f.Workers, f.ScanPools = start("worker", cfg.Workers), start("scanpool", cfg.ScanPools)
+	f.Workers = start("worker", cfg.Workers)
+	f.ScanPools = start("scanpool", cfg.ScanPools)
 	for _, service := range f.Services() {
 		f.AwaitReady(service)
 	}
@@ -78,15 +76,22 @@ func Start(t testing.TB, cfg Config) *Fleet {
 	return f
 }
 
-func (f *Fleet) startNATS(clients, routes []string) {
+func (f *Fleet) startNATS(nodes int) {
+	clients := proc.Addresses(f.t, nodes)
+	routes := proc.Addresses(f.t, nodes)
+	f.NATSURL = "nats://" + strings.Join(clients, ",nats://")
 	for i, address := range clients {
 		host, port, _ := net.SplitHostPort(address)
 		dir := f.t.TempDir()
-		argv := []string{binaries.Path(f.t, "nats-server"), "-a", host, "-p", port, "-js", "-sd", dir, "-n", "n" + strconv.Itoa(i)}
-		if len(clients) > 1 {
-			argv = append(argv, "-cluster_name", "test", "-cluster", "nats://"+routes[i], "-routes", "nats://"+strings.Join(routes, ",nats://"))
+		argv := []string{
+			binaries.Path(f.t, "nats-server"), "-a", host, "-p", port, "-js", "-sd", dir, "-n", "n" + strconv.Itoa(i),
 		}
-		f.NATS, f.NATSDirs = append(f.NATS, proc.Start(f.t, []string{}, argv...)), append(f.NATSDirs, dir)
+		if len(clients) > 1 {
+			argv = append(argv, "-cluster_name", "test", "-cluster", "nats://"+routes[i],
+				"-routes", "nats://"+strings.Join(routes, ",nats://"))
+		}
+		f.NATS = append(f.NATS, proc.Start(f.t, []string{}, argv...))
+		f.NATSDirs = append(f.NATSDirs, dir)
 	}
 }
 
@@ -114,7 +119,11 @@ func (f *Fleet) AwaitReady(s *Service) {
 		default:
 		}
 		response, err := probe(s.URL + "/readyz")
-		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
+		if err != nil {
+			return false
+		}
+		defer response.Body.Close()
+		return response.StatusCode == http.StatusOK
 	})
 }
 

@@ -29,7 +29,8 @@ func Start(t testing.TB, env []string, argv ...string) *Process {
 	p := &Process{t: t, argv: argv, Env: env, logFile: filepath.Join(t.TempDir(), "output")}
 	t.Cleanup(func() {
 		p.Kill()
-		if output := p.Output(); t.Failed() {
+		if t.Failed() {
+			output := p.Output()
 			t.Logf("%s:\n%s", filepath.Base(argv[0]), output[max(0, len(output)-3000):])
 		}
 	})
@@ -44,11 +45,15 @@ func (p *Process) Restart() {
 		p.t.Fatal(err)
 	}
 	defer output.Close()
-	cmd, exited := exec.Command(p.argv[0], p.argv[1:]...), make(chan struct{})
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.Env, filepath.Dir(p.logFile), output, output, dieWithParent()
+	cmd := exec.Command(p.argv[0], p.argv[1:]...)
+	cmd.Env = p.Env
+	cmd.Dir = filepath.Dir(p.logFile)
+	cmd.Stdout, cmd.Stderr = output, output
+	cmd.SysProcAttr = dieWithParent()
 	if err := cmd.Start(); err != nil {
 		p.t.Fatal(err)
 	}
+	exited := make(chan struct{})
 	p.cmd, p.exited = cmd, exited
 	go func() {
 		_ = cmd.Wait()
@@ -87,15 +92,17 @@ func (p *Process) Output() string {
 // until the test ends, which keeps other tests, in any process, from picking it meanwhile.
 func Listen(t testing.TB) net.Listener {
 	t.Helper()
-	const first, count, tries = 10000, 20000, 100
+	const firstPort, ports = 10000, 20000
+	const tries = 100
 	for range tries {
-		address := fmt.Sprintf("127.0.0.1:%d", first+rand.IntN(count))
+		address := fmt.Sprintf("127.0.0.1:%d", firstPort+rand.IntN(ports))
 		claim, err := net.ListenPacket("udp", address)
 		if err != nil {
 			continue
 		}
 		t.Cleanup(func() { _ = claim.Close() })
-		if listener, err := net.Listen("tcp", address); err == nil {
+		listener, err := net.Listen("tcp", address)
+		if err == nil {
 			return listener
 		}
 	}
