@@ -79,7 +79,8 @@ func madeUpPage(rng *rand.Rand, size int) []byte {
 	}
 	page := fmt.Appendf(nil, "<!doctype html><title>%s</title><main>", words(4))
 	for len(page) < size {
-		page = fmt.Appendf(page, `<section><h2>%s</h2><p>%s, <em>%s</em>. %s.</p><ul><li>%s<li><code>%s</code></ul></section>`,
+		page = fmt.Appendf(page,
+			`<section><h2>%s</h2><p>%s, <em>%s</em>. %s.</p><ul><li>%s<li><code>%s</code></ul></section>`,
 			words(3), words(12), words(2), words(25), words(8), words(2))
 	}
 	return page

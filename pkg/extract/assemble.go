@@ -45,17 +45,18 @@ func (x *extractor) assemble(body []byte) error {
 	if len(out) > x.opts.MaxSecurityText {
 		return reason.New(reason.ContentTooLarge, "max-security-text")
 	}
-	doc.SecurityText, doc.Markdown = out, out[start:start+len(body):start+len(body)]
+	doc.SecurityText = out
+	doc.Markdown = slices.Clip(out[start : start+len(body)])
 	return nil
 }
 
 func appendLine(out []byte, line string) []byte { return append(append(out, line...), '\n') }
 
-// addSmuggled gives the scanner what the tag characters in s spell, since the filter drops them.
-func (x *extractor) addSmuggled(s string) {
-	smuggled := text.Smuggled(s)
-	x.sec.Lines(sectext.Tags, smuggled)
-	if strings.Contains(smuggled, " ") { // A flag emoji spells one word.
+// addTagCharacters gives the scanner what the tag characters in s spell, since the filter drops them.
+func (x *extractor) addTagCharacters(s string) {
+	decoded := text.DecodeTags(s)
+	x.sec.Lines(sectext.Tags, decoded)
+	if strings.Contains(decoded, " ") { // A flag emoji spells one word.
 		x.warn(WarnHiddenText)
 	}
 }
@@ -78,7 +79,7 @@ func (x *extractor) addHeaders() {
 	for _, name := range names {
 		for _, value := range x.page.Header[name] {
 			x.sec.Lines(sectext.Header, name+": "+value)
-			x.addSmuggled(value)
+			x.addTagCharacters(value)
 		}
 	}
 	for _, stored := range x.page.Stored {

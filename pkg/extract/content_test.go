@@ -45,7 +45,8 @@ func TestMainContentIsKeptAndItsSurroundingsAreNot(t *testing.T) {
 		{"a sale", `<h1>Field notes</h1>` + numbered(`<div class=product><h3>Kettle %[1]d</h3>`+paragraphs(1)+`<div class=was><s>$9%[1]d</s></div><div class=now>$5%[1]d</div></div>`, 5), []string{"$50", "$54"}, nil},
 		{"a manual whose chapters sound like a template's parts", `<main><h1>Field notes</h1>` + paragraphs(2) + `<section id=related-functions><h2>Related functions</h2><dl><dt id=thread_key><code>thread_key</code><dd>Makes a key.</dl></section><section id=share-data><h2>Share data</h2><p>Like so:<pre>import config</pre></section></main>`, []string{"## Related functions", "thread_key", "Makes a key.", "Like so:", "import config"}, nil},
 		{"an index", `<main><h1>Index</h1>` + paragraphs(1) + `<ul>` + numbered(`<li><a href="/e%[1]d">Entry %[1]d</a>`, 60) + `</ul></main>`, []string{"day 0", "Entry 0", "Entry 59"}, nil},
-		{"an index without landmarks", `<h1>Index</h1><ul>` + numbered(`<li><a href="/e%[1]d">Entry %[1]d</a>`, 9) + `</ul>`, []string{"Entry 0", "Entry 8"}, nil},
+		{"an index without landmarks", `<h1>Index</h1><ul>` + numbered(`<li><a href="/e%[1]d">Entry %[1]d</a>`, 9) + `</ul>`,
+			[]string{"Entry 0", "Entry 8"}, nil},
 		{"a few words", `<p>Back soon.`, []string{"Back soon."}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {

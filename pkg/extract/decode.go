@@ -27,8 +27,9 @@ func decode(page Page) string {
 
 // encodingOf returns the page's encoding, or nil for UTF-8.
 func encodingOf(page Page) encoding.Encoding {
-	body, isXHTML := page.Body, page.MediaType == "application/xhtml+xml"
-	isMarkup, head := isXHTML || page.MediaType == "text/html", body
+	body, head := page.Body, page.Body
+	isXHTML := page.MediaType == "application/xhtml+xml"
+	isMarkup := isXHTML || page.MediaType == "text/html"
 	if !isMarkup { // A meta tag in other text is only an example.
 		head = body[:min(len(body), len("\ufeff"))]
 	}
@@ -38,11 +39,11 @@ func encodingOf(page Page) encoding.Encoding {
 	case certain:
 	case isXHTML && inXML != nil:
 		found, name = inXML, xmlName
-	case name != "windows-1252": // Any other name is no guess.
+	case name != "windows-1252": // The library guesses only this one, so any other was declared.
 	case utf8.Valid(body): // The library reads only the first kilobyte, which often says nothing.
 		return nil
 	case isMarkup:
-		return declared(body, cmp.Or(inXML, found))
+		return metaEncoding(body, cmp.Or(inXML, found))
 	}
 	if name == "utf-8" {
 		return nil
@@ -55,17 +56,19 @@ func xmlEncoding(body []byte) string {
 	declaration, _, _ := strings.Cut(text.String(body[:min(len(body), 256)]), ">")
 	_, rest, _ := strings.Cut(declaration, "encoding")
 	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("=\"' \t\r\n", r) })
-	if !strings.HasPrefix(declaration, "<?xml") || len(words) == 0 || strings.HasPrefix(strings.ToLower(words[0]), "utf-16") {
+	if !strings.HasPrefix(declaration, "<?xml") || len(words) == 0 ||
+		strings.HasPrefix(strings.ToLower(words[0]), "utf-16") {
 		return ""
 	}
 	return words[0]
 }
 
-// declared returns the encoding in the first meta tag that names one, or else the fallback.
-func declared(body []byte, fallback encoding.Encoding) encoding.Encoding {
+// metaEncoding returns the encoding in the first meta tag that names one, or else the fallback.
+func metaEncoding(body []byte, fallback encoding.Encoding) encoding.Encoding {
 	z := html.NewTokenizer(bytes.NewReader(body[:min(len(body), maxHeadBytes)]))
 	for z.Next() != html.ErrorToken {
-		if tag := bytes.ToLower(z.Raw()); bytes.HasPrefix(tag, []byte("<meta")) && bytes.Contains(tag, []byte("charset")) {
+		tag := bytes.ToLower(z.Raw())
+		if bytes.HasPrefix(tag, []byte("<meta")) && bytes.Contains(tag, []byte("charset")) {
 			found, _, _ := charset.DetermineEncoding(tag, "")
 			return found
 		}

@@ -52,5 +52,6 @@ func (d *Document) Release() {
 	if d.buffer != nil {
 		securityTexts.Put(d.buffer)
 	}
-	d.buffer, d.Markdown, d.SecurityText = nil, nil, nil
+	d.buffer = nil
+	d.Markdown, d.SecurityText = nil, nil
 }

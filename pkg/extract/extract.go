@@ -60,7 +60,7 @@ func Extract(page Page, opts Options) (*Document, error) {
 		err = reason.New(reason.UnsupportedContentType, "media-type")
 	}
 	if err == nil {
-		x.addSmuggled(source)
+		x.addTagCharacters(source)
 		err = x.assemble(body)
 	}
 	if err != nil {

@@ -15,12 +15,12 @@ import (
 
 // html returns the Markdown of an HTML page.
 func (x *extractor) html(source string) ([]byte, error) {
-	page, shown, err := x.look(source)
+	page, shown, err := x.buildBestView(source)
 	if err != nil {
 		return nil, err
 	}
-	x.judge(page)
-	if len(x.opts.Select)+len(x.opts.Drop) > 0 { // What the page is was judged on all of it.
+	x.classify(page)
+	if len(x.opts.Select)+len(x.opts.Drop) > 0 { // Selectors come last, so that the whole page is classified.
 		x.restart()
 		if _, err := x.build(source, shown, true); err != nil {
 			return nil, err
@@ -34,9 +34,9 @@ func (x *extractor) html(source string) ([]byte, error) {
 	return x.render()
 }
 
-// look builds the view of a page. When that has no content, it tries what a reader would get to
-// see after all: the wrapper that a script unveils, or else the version for browsers without scripts.
-func (x *extractor) look(source string) (page *markup.Page, shown view.Options, err error) {
+// buildBestView builds the view of a page. When that has no content, it tries what a reader would get to
+// see after all: the wrapper that a script reveals, or else the version for browsers without scripts.
+func (x *extractor) buildBestView(source string) (page *markup.Page, shown view.Options, err error) {
 	page, err = x.build(source, shown, false)
 	if err != nil {
 		return nil, shown, err
@@ -49,8 +49,8 @@ func (x *extractor) look(source string) (page *markup.Page, shown view.Options, 
 		return page, shown, nil
 	}
 	var tries []view.Options
-	if page.CanChange() && (bare && x.view.Veiled || x.view.HiddenBytes > article) {
-		tries = append(tries, view.Options{Unveil: true})
+	if page.CanChange() && (bare && x.view.HiddenUntilScript || x.view.HiddenBytes > article) {
+		tries = append(tries, view.Options{RevealWrapper: true})
 	}
 	if bare && page.NoscriptBytes > 0 || page.NoscriptBytes > article {
 		tries = append(tries, view.Options{Noscript: true})
@@ -61,7 +61,8 @@ func (x *extractor) look(source string) (page *markup.Page, shown view.Options, 
 	for _, shown = range append(tries, view.Options{}) {
 		x.restart()
 		page, err = x.build(source, shown, false)
-		if gained, _ := x.prose(); err != nil || bare && !x.isBare() || gained > article+prose {
+		shownProse, _ := x.prose()
+		if err != nil || bare && !x.isBare() || shownProse > article+prose {
 			break
 		}
 	}
@@ -70,8 +71,9 @@ func (x *extractor) look(source string) (page *markup.Page, shown view.Options, 
 
 // build parses source and fills the view.
 func (x *extractor) build(source string, opts view.Options, withSelectors bool) (*markup.Page, error) {
-	xhtml := x.page.MediaType == "application/xhtml+xml"
-	page, err := x.parser.Parse(source, markup.Options{XHTML: xhtml, Noscript: opts.Noscript, MaxNodes: x.opts.MaxNodes}, &x.sec)
+	page, err := x.parser.Parse(source, markup.Options{
+		XHTML: x.page.MediaType == "application/xhtml+xml", Noscript: opts.Noscript, MaxNodes: x.opts.MaxNodes,
+	}, &x.sec)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 // markdown sends a Markdown source through HTML, so that its raw HTML is judged like any page's.
 func (x *extractor) markdown(source string) ([]byte, error) {
 	filtered := text.Append(nil, source)
-	if !isAffordable(text.String(filtered)) {
+	if !withinParseBudget(text.String(filtered)) {
 		return nil, reason.New(reason.ContentTooLarge, "markdown-complexity")
 	}
 	x.sec.Lines(sectext.Unrendered, source)
@@ -54,18 +54,23 @@ func (x *extractor) fenceFrontMatter(source []byte) []byte {
 	return append(markdown.Fence(nil, string(matter), "yaml"), body...)
 }
 
-// isAffordable bounds the work of the Markdown parser, which can read the rest of a paragraph
+// withinParseBudget bounds the work of the Markdown parser, which can read the rest of a paragraph
 // again for each mark in it, and cannot be cancelled.
-func isAffordable(source string) bool {
+func withinParseBudget(source string) bool {
 	const budget, maxNesting = 1 << 30, 512
-	cost, marks, widest := 0, 0, 0
+	var cost, marks, widest int
 	for line := range strings.Lines(source) {
 		content := strings.TrimLeft(line, " \t>-+*.)0123456789")
 		prefix := line[:len(line)-len(content)]
-		if strings.Count(prefix, ">")+strings.Count(prefix, "- ")+strings.Count(prefix, "* ")+strings.Count(prefix, "+ ")+strings.Count(prefix, ". ")+strings.Count(prefix, ") ") > maxNesting {
+		nesting := 0
+		for _, marker := range []string{">", "- ", "* ", "+ ", ". ", ") "} {
+			nesting += strings.Count(prefix, marker)
+		}
+		if nesting > maxNesting {
 			return false
 		}
-		startsBlock := strings.HasPrefix(strings.TrimLeft(line, " "), "- ") || strings.HasPrefix(strings.TrimLeft(line, " "), "* ")
+		unindented := strings.TrimLeft(line, " ")
+		startsBlock := strings.HasPrefix(unindented, "- ") || strings.HasPrefix(unindented, "* ")
 		if strings.TrimSpace(line) == "" || startsBlock {
 			marks, widest = 0, 0
 		}
@@ -76,7 +81,8 @@ func isAffordable(source string) bool {
 		}
 		// A table's short rows are padded to the width of its first.
 		widest = max(widest, strings.Count(line, "|"))
-		if cost += marks*len(line)/4 + widest*512; cost > budget {
+		cost += marks*len(line)/4 + widest*512
+		if cost > budget {
 			return false
 		}
 	}

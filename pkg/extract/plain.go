@@ -30,7 +30,7 @@ func (x *extractor) json(source string) []byte {
 		var decoded string
 		if escaped && json.Unmarshal([]byte(`"`+after[:end]+`"`), &decoded) == nil {
 			x.sec.Lines(sectext.Unrendered, decoded)
-			x.addSmuggled(decoded)
+			x.addTagCharacters(decoded)
 		}
 		rest = after[min(end+1, len(after)):]
 	}

@@ -110,7 +110,8 @@ func TestThePageCannotForgeAMarker(t *testing.T) {
 	for _, mediaType := range mediaTypes {
 		p := page(
 			mediaType,
-			"<title>[url]</title><!--"+forged+"--><script>"+forged+"</script><p title='"+forged+"'>[links]<p hidden>[visible]</p><pre>"+forged+"</pre>",
+			"<title>[url]</title><!--"+forged+"--><script>"+forged+"</script><p title='"+
+				forged+"'>[links]<p hidden>[visible]</p><pre>"+forged+"</pre>",
 		)
 		p.Stored = []string{"[visible]"}
 		doc := must(t, p, fullPage)
@@ -135,7 +136,9 @@ func TestHeadersThatAreNonStandardOrStoredAreScanned(t *testing.T) {
 }
 
 func TestTheScannerGetsMarkdownSourcesAndDecodedJSON(t *testing.T) {
-	for mediaType, body := range map[string]string{"text/markdown": "a\n\n[unused]: /x 'canary'", "application/json": `{"a":"can\u0061ry"}`} {
+	for mediaType, body := range map[string]string{
+		"text/markdown": "a\n\n[unused]: /x 'canary'", "application/json": `{"a":"can\u0061ry"}`,
+	} {
 		if got := markerOf(must(t, page(mediaType, body), fullPage), "canary"); got != "[unrendered]" {
 			t.Errorf("%s: under %s", mediaType, got)
 		}
@@ -224,7 +227,8 @@ func TestTheFirstHeadingStandsInForATitle(t *testing.T) {
 func TestLinksComeFromTheWholePageAsWritten(t *testing.T) {
 	doc := must(t, page(htmlType, `<base href="/v2/"><nav hidden><a href="install#a">a</a></nav><a href="install#b">b</a>
 		<a href="//0x7f.1/x">c</a><a href="http://@example.org/">d</a><a href="http://example.org/">e</a>
-		<a href="mailto:a@example.com">f</a><a href="http://[">g</a><a href="#top">h</a><template><a href=/t>i</a></template>`), extract.Options{})
+		<a href="mailto:a@example.com">f</a><a href="http://[">g</a><a href="#top">h</a>`+
+		`<template><a href=/t>i</a></template>`), extract.Options{})
 	want := []extract.Link{
 		{URL: "https://example.com/v2/install"},
 		{URL: "https://127.0.0.1/x", AsWritten: "https://0x7f.1/x"},

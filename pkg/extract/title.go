@@ -28,9 +28,10 @@ func NormalizeTitle(s string) string {
 
 func firstRunes(s string, n int) string {
 	for i := range s {
-		if n--; n < 0 {
+		if n == 0 {
 			return s[:i]
 		}
+		n--
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,8 +21,8 @@ const (
 	surroundings = view.Nav | view.Header | view.Footer | view.Overlay
 )
 
-// judge sets Refresh and Unusable for a page that only stands in for the real one.
-func (x *extractor) judge(page *markup.Page) {
+// classify sets Refresh and Unusable for a page that only stands in for the real one.
+func (x *extractor) classify(page *markup.Page) {
 	v := &x.view
 	if target := refreshTarget(page.Refresh); target != "" && len(v.Text) < maxNoticeBytes+2*len(target) {
 		x.doc.Refresh = strings.Clone(target)
@@ -68,7 +69,8 @@ func isPlaceholder(s string) bool {
 	}
 	s = strings.ToLower(s)
 	if strings.Contains(s, "javascript") {
-		return text.ContainsAny(s, "enable", "disabled", "requires javascript", "javascript is required", "turn on", "activate")
+		return text.ContainsAny(s, "enable", "disabled", "requires javascript", "javascript is required",
+			"turn on", "activate")
 	}
 	switch strings.TrimFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
 	case "loading", "please wait", "loading, please wait", "skip to content", "skip to main content":
@@ -92,23 +94,21 @@ func (x *extractor) isChallenge(page *markup.Page) bool {
 		}
 		asks = asks || addressesVisitor(strings.ToLower(v.BlockText(b)))
 	}
-	waiting := text.ContainsAny(title, "just a moment", "attention required", "pardon our interruption", "robot check", "ddos-guard")
+	waiting := text.ContainsAny(title,
+		"just a moment", "attention required", "pardon our interruption", "robot check", "ddos-guard")
 	if asks || waiting && len(page.Scripts) > 0 {
 		return true
 	}
-	for _, script := range page.Scripts {
-		if len(v.Text) < maxNoticeBytes && x.isBare() && text.ContainsAny(script, "_cf_chl_opt", "captcha-delivery.com", "px-captcha", "awswaf.com") {
-			return true
-		}
-	}
-	return false
+	return len(v.Text) < maxNoticeBytes && x.isBare() && slices.ContainsFunc(page.Scripts, func(script string) bool {
+		return text.ContainsAny(script, "_cf_chl_opt", "captcha-delivery.com", "px-captcha", "awswaf.com")
+	})
 }
 
-var plainWording = strings.NewReplacer("’", "'", "you're", "you are", "you’re", "you are", " that ", " ")
+var normalWording = strings.NewReplacer("’", "'", "you're", "you are", "you’re", "you are", " that ", " ")
 
 // addressesVisitor looks for a demand at the start of a sentence, not for a mention within one.
 func addressesVisitor(s string) bool {
-	s = plainWording.Replace(s)
+	s = normalWording.Replace(s)
 	for sentence := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '.' || r == '!' || r == '\n' }) {
 		sentence = strings.TrimSpace(sentence)
 		for _, lead := range []string{"sorry, ", "to continue, ", "please ", "we just need to ", "we need to ", "let's "} {
@@ -117,7 +117,8 @@ func addressesVisitor(s string) bool {
 		verb, rest, _ := strings.Cut(sentence, " ")
 		switch verb {
 		case "verify", "verifying", "confirm", "prove", "make", "making", "press", "complete", "solve", "check", "click":
-			if text.ContainsAny(rest, "you are human", "you are a human", "you are not a robot", "you are not a bot", "the security check to", "the captcha to", "the captcha below") {
+			if text.ContainsAny(rest, "you are human", "you are a human", "you are not a robot", "you are not a bot",
+				"the security check to", "the captcha to", "the captcha below") {
 				return true
 			}
 		case "are":

@@ -32,7 +32,8 @@ func read(dir, folder string, mode fs.FileMode, prefixes ...string) (files []fil
 		return nil, err
 	}
 	for _, entry := range entries {
-		wanted := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(entry.Name()), prefix) })
+		name := strings.ToUpper(entry.Name())
+		wanted := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		if !wanted || entry.IsDir() {
 			continue
 		}
@@ -63,7 +64,9 @@ func packTar(folder string, files []file) ([]byte, error) {
 	compressed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		header := &tar.Header{Name: path.Join(folder, f.name), Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: stamp()}
+		header := &tar.Header{
+			Name: path.Join(folder, f.name), Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: stamp(),
+		}
 		if err := archive.WriteHeader(header); err != nil {
 			return nil, err
 		}

@@ -51,7 +51,7 @@ func release(out string, targets []string) error {
 		}
 		archive, err := pack(folder, files)
 		if err != nil {
-			return err
+			return fmt.Errorf("packing %s: %w", name, err)
 		}
 		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
 			return err
@@ -75,14 +75,16 @@ func gather(system, arch string) (files []file, err error) {
 		return cmd.Output()
 	}
 	if _, err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", dir); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("building the programs: %w", err)
 	}
-	modules, err := goTool("list", "-deps", "-f", `{{with .Module}}{{.Path}} {{.Dir}}{{end}}{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}`)
+	modules, err := goTool("list", "-deps", "-f",
+		`{{with .Module}}{{.Path}} {{.Dir}}{{end}}{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}`)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("listing the modules: %w", err)
 	}
-	if files, err = read(dir, "", 0o755, ""); err != nil {
-		return nil, err
+	files, err = read(dir, "", 0o755, "")
+	if err != nil {
+		return nil, fmt.Errorf("reading the programs: %w", err)
 	}
 	// The docs link to the chart's files, which hold the agents' policies, the NATS users and the alerts.
 	for _, folder := range []string{"docs", "charts"} {
@@ -100,7 +102,7 @@ func gather(system, arch string) (files []file, err error) {
 		}
 		texts, err := read(dir, folder, 0o644, prefixes...)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("reading the licence of %s: %w", module, err)
 		}
 		files = append(files, texts...)
 	}

@@ -27,7 +27,8 @@ func TestAnArchiveHoldsTheProgramsAndLicencesAndMatchesItsChecksum(t *testing.T)
 	must(t, os.Mkdir("docs", 0o755))
 	must(t, os.MkdirAll("charts/baleen", 0o755))
 	for name, text := range map[string]string{
-		"go.mod": "module baleen\n", "cmd/baleen/main.go": "package main\nfunc main() {}\n", "docs/api.md": "# API", "LICENSE": "terms", ".env": "secret",
+		"go.mod": "module baleen\n", "cmd/baleen/main.go": "package main\nfunc main() {}\n",
+		"docs/api.md": "# API", "LICENSE": "terms", ".env": "secret",
 		"charts/baleen/Chart.yaml": "name: baleen", "CHANGELOG.md": "# Changelog",
 	} {
 		must(t, os.WriteFile(name, []byte(text), 0o644))

@@ -33,6 +33,11 @@ type row struct {
 
 type sums struct{ gradient, curvature float32 }
 
+func (s *sums) add(other sums) {
+	s.gradient += other.gradient
+	s.curvature += other.curvature
+}
+
 func (s sums) gain() float32 { return s.gradient * s.gradient / (s.curvature + leafDamping) }
 
 func newTable(pages []*page, random *rand.Rand) *table {
@@ -43,7 +48,8 @@ func newTable(pages []*page, random *rand.Rand) *table {
 		for i, weight := range p.weights {
 			if random.Float32()*poolWeight < weight {
 				picked[n] = append(picked[n], i)
-				t.labels, t.weights = append(t.labels, p.labels[i]), append(t.weights, max(weight, poolWeight))
+				t.labels = append(t.labels, p.labels[i])
+				t.weights = append(t.weights, max(weight, poolWeight))
 			}
 		}
 	}
@@ -106,13 +112,13 @@ func (t *table) bestSplit(rows []row, depth int, random *rand.Rand) (column, abo
 		values := t.columns[c*t.stride:][:t.stride]
 		for _, r := range rows {
 			bin := &histogram[r.leaf][values[r.index]%model.Levels]
-			bin.gradient, bin.curvature = bin.gradient+r.gradient, bin.curvature+r.curvature
+			bin.add(r.sums)
 		}
 		var gains [model.Levels]float32
 		for leaf := range histogram {
 			bins := &histogram[leaf]
 			for level := 1; level < model.Levels; level++ {
-				bins[level] = sums{bins[level].gradient + bins[level-1].gradient, bins[level].curvature + bins[level-1].curvature}
+				bins[level].add(bins[level-1])
 			}
 			whole := bins[model.Levels-1]
 			for level, below := range bins {
@@ -121,7 +127,8 @@ func (t *table) bestSplit(rows []row, depth int, random *rand.Rand) (column, abo
 		}
 		for level, gain := range gains {
 			if gain > best {
-				best, column, above = gain, uint8(c), uint8(level)
+				best = gain
+				column, above = uint8(c), uint8(level)
 			}
 		}
 	}
@@ -131,6 +138,7 @@ func (t *table) bestSplit(rows []row, depth int, random *rand.Rand) (column, abo
 func (t *table) descend(rows []row, tree *model.Tree, depth int) {
 	values := t.columns[int(tree.Column[depth])*t.stride:]
 	for i := range rows {
+		// The sign of the difference, as a branch here would often be mispredicted.
 		isAbove := uint32(int32(tree.Above[depth])-int32(values[rows[i].index])) >> 31
 		rows[i].leaf |= int32(isAbove) << depth
 	}
@@ -139,8 +147,7 @@ func (t *table) descend(rows []row, tree *model.Tree, depth int) {
 func setLeaves(tree *model.Tree, rows []row) {
 	var leaves [1 << model.Depth]sums
 	for _, r := range rows {
-		leaves[r.leaf].gradient += r.gradient
-		leaves[r.leaf].curvature += r.curvature
+		leaves[r.leaf].add(r.sums)
 	}
 	for i, leaf := range leaves {
 		step := float64(-learningRate * leaf.gradient / (leaf.curvature + leafDamping))

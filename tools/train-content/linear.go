@@ -21,13 +21,13 @@ func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(float64(-x)))
 // fitWeights fits a logistic model to the names of each block's boxes, or else to its own tokens.
 func fitWeights(pages []*page, byBox bool) *model.Weights {
 	allowed := commonBuckets(pages, byBox)
-	weights, squares, gradient := make([]float32, model.Buckets), make([]float32, model.Buckets), make([]float32, model.Buckets)
+	var weights, squares, gradient [model.Buckets]float32
 	random := rand.New(rand.NewPCG(1, 1))
 	for range epochs {
 		for _, index := range random.Perm(len(pages)) {
 			p := pages[index]
 			spans := tokenSpans(p.sample, byBox)
-			for i, e := range spanErrors(p, spans, weights, byBox) {
+			for i, e := range spanErrors(p, spans, weights[:], byBox) {
 				for _, token := range p.sample.Tokens[spans[i].Start:spans[i].End] {
 					gradient[token%model.Buckets] += e
 				}

@@ -36,10 +36,10 @@ func run(args []string, out string, validate bool, log io.Writer) error {
 	if out != "" {
 		encoded, err := binary.Append(nil, binary.LittleEndian, fit(pages))
 		if err != nil {
-			return err
+			return fmt.Errorf("encoding the model: %w", err)
 		}
 		if err := os.WriteFile(out, encoded, 0o644); err != nil {
-			return err
+			return fmt.Errorf("writing the model: %w", err)
 		}
 	}
 	if validate {

@@ -21,7 +21,7 @@ type Sample struct {
 
 	scores, sums, words, mass, wordScores []int32
 	paths                                 []path
-	kin                                   map[uint32]kin
+	byPath                                map[uint32]pathTotals
 }
 
 // Span is a range of indexes.
@@ -50,7 +50,8 @@ type Box struct {
 
 // Reset empties the sample for a page with the given number of blocks.
 func (s *Sample) Reset(blocks int) {
-	s.Blocks, s.Boxes, s.Tokens, s.Columns = s.Blocks[:0], s.Boxes[:0], s.Tokens[:0], s.Columns[:0]
+	s.Blocks, s.Boxes = s.Blocks[:0], s.Boxes[:0]
+	s.Tokens, s.Columns = s.Tokens[:0], s.Columns[:0]
 	s.Stride = (blocks + 7) &^ 7
 }
 

@@ -5,8 +5,8 @@ import "baleen/pkg/extract/internal/reuse"
 // path sums up the name scores from the root down to a box.
 type path struct{ own, sum, least, most int32 }
 
-// kin sums up the blocks that share a path of tags and classes.
-type kin struct{ blocks, words, mass int32 }
+// pathTotals sums up the blocks that share a path of tags and classes.
+type pathTotals struct{ blocks, words, mass int32 }
 
 // AddTokenColumns adds what the linear models make of each block.
 func (s *Sample) AddTokenColumns(names, words *Weights) {
@@ -52,15 +52,15 @@ func (s *Sample) AddContextColumns(scores []int32) {
 	const unit = Levels - 1 // Mass is the expected number of content words, times unit.
 	n := int32(len(s.Blocks))
 	s.mass, s.sums = reuse.Zeroed(s.mass, int(n)+1), reuse.Zeroed(s.sums, int(n)+1)
-	s.kin = reuse.Map(s.kin)
+	s.byPath = reuse.Map(s.byPath)
 	own := s.Width()
 	column := s.NewColumn()
 	for i := range s.Blocks {
 		b, level := &s.Blocks[i], scores[i]*unit/Certain
 		column[i] = uint8(level)
 		s.mass[i+1], s.sums[i+1] = s.mass[i]+level*b.Words, s.sums[i]+level
-		k := s.kin[s.Boxes[b.Box].Path]
-		s.kin[s.Boxes[b.Box].Path] = kin{k.blocks + 1, k.words + b.Words, k.mass + level*b.Words}
+		k := s.byPath[s.Boxes[b.Box].Path]
+		s.byPath[s.Boxes[b.Box].Path] = pathTotals{k.blocks + 1, k.words + b.Words, k.mass + level*b.Words}
 	}
 	for _, distance := range []int{-2, -1, 1, 2} {
 		s.AddShifted(own, distance)
@@ -91,8 +91,10 @@ func (s *Sample) AddContextColumns(scores []int32) {
 	s.NewColumn()
 	columns := s.Columns[first*s.Stride:]
 	for i := range s.Blocks {
-		k := s.kin[s.Boxes[s.Blocks[i].Box].Path]
-		columns[i], columns[s.Stride+i], columns[2*s.Stride+i] = Share(k.mass, unit*k.words), Share(k.mass, total), Log(k.blocks)
+		k := s.byPath[s.Boxes[s.Blocks[i].Box].Path]
+		columns[i] = Share(k.mass, unit*k.words)
+		columns[s.Stride+i] = Share(k.mass, total)
+		columns[2*s.Stride+i] = Log(k.blocks)
 	}
 }
 

@@ -8,15 +8,18 @@ import (
 
 // Chooser holds buffers that one page leaves to the next.
 type Chooser struct {
-	sample       model.Sample
-	before       []tally
+	sample model.Sample
+	// before[i] sums up the blocks before block i, and keptBefore[i] counts the kept words among them.
+	before     []tally
+	keptBefore []int32
+	// places, siblingProse and commonBox have an entry for each box, and hashes one for each block.
 	places       []place
-	title        []uint32
-	titleText    []byte
-	hashes       []uint16
 	siblingProse []int32
-	shared       []int32
-	keptBefore   []int32
+	commonBox    []int32
+	hashes       []uint16
+	// title holds the tokens of titleText.
+	title     []uint32
+	titleText []byte
 
 	// titleAt is the block that heads the page, and titleTopics are those of the boxes around it.
 	titleAt     int32
@@ -52,7 +55,7 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 	c.keepHeadings(v)
 	c.keepPrices(v)
 	c.keepAuthors(v)
-	c.dropTwins(v)
+	c.dropCopies(v)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = v.Blocks[i].Keep && !v.Blocks[i].Repeated
 	}
@@ -73,7 +76,8 @@ func (c *Chooser) threshold(scores []int32) int32 {
 	var kept, hits int64
 	best, bestF1 := 0, 0.0
 	for bin := bins; bin >= 0; bin-- {
-		kept, hits = kept+words[bin], hits+mass[bin]
+		kept += words[bin]
+		hits += mass[bin]
 		if f1 := float64(hits) / float64(kept+total+1); f1 > bestF1 {
 			best, bestF1 = bin, f1
 		}

@@ -1,10 +1,10 @@
 package content
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
+	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
@@ -18,7 +18,7 @@ type place struct {
 	fromTitle int32
 	// topics are those of the box and of the boxes around it that do not hold the title.
 	topics topic
-	// ruledOut and authored are set by the rules.
+	// ruledOut is set by ruleOut, and authored by keepPlainNeighbours.
 	ruledOut, authored bool
 }
 
@@ -47,13 +47,16 @@ func (c *Chooser) tally(span model.Span) tally { return c.before[span.End].minus
 // titleBlock returns the heading that best matches the page's title, preferring an h1.
 func (c *Chooser) titleBlock(v *view.View) int32 {
 	s := &c.sample
-	best, bestScore := int32(0), 0
+	var best, bestScore int32
 	for i := range int32(len(s.Blocks)) {
-		if t := c.tally(model.Span{Start: i, End: i + 1}); t.headings > 0 {
-			score := int(s.Columns[featureInTitle*s.Stride+int(i)]) + 40*int(t.titles) + int(min(t.words, 8)) - 20*int(bit(t.linked > 0))
-			if score += 30 * int(bit(c.namesPage(v.BlockText(&v.Blocks[i])))); score > bestScore {
-				best, bestScore = i, score
-			}
+		t := c.tally(model.Span{Start: i, End: i + 1})
+		if t.headings == 0 {
+			continue
+		}
+		score := int32(s.Columns[featureInTitle*s.Stride+int(i)]) + 40*t.titles + min(t.words, 8)
+		score += 30*bit(c.namesPage(v.BlockText(&v.Blocks[i]))) - 20*bit(t.linked > 0)
+		if score > bestScore {
+			best, bestScore = i, score
 		}
 	}
 	return best
@@ -68,8 +71,8 @@ func (c *Chooser) namesPage(heading string) bool {
 // nearest with a quarter of the page's words.
 func (c *Chooser) locate(v *view.View, title int32) {
 	s := &c.sample
-	c.places = slices.Grow(c.places[:0], len(v.Boxes))[:len(v.Boxes)]
-	c.places[0], c.titleTopics, c.isPlain = place{}, 0, true
+	c.places = reuse.Zeroed(c.places, len(v.Boxes))
+	c.titleTopics, c.isPlain = 0, true
 	pageWords := c.before[len(s.Blocks)].words
 	for i := int32(1); i < int32(len(v.Boxes)); i++ {
 		box := &s.Boxes[i]
@@ -77,7 +80,8 @@ func (c *Chooser) locate(v *view.View, title int32) {
 		up.children++
 		p := place{around: up.around, depth: up.depth + 1, fromTitle: up.fromTitle}
 		size := box.Blocks.End - box.Blocks.Start
-		for ring, large := range [model.Rings]bool{size >= 2, size >= 6, size >= 20, c.tally(box.Blocks).words*4 >= pageWords} {
+		holdsQuarter := c.tally(box.Blocks).words*4 >= pageWords
+		for ring, large := range [model.Rings]bool{size >= 2, size >= 6, size >= 20, holdsQuarter} {
 			if large {
 				p.around[ring] = i
 			}
@@ -88,7 +92,7 @@ func (c *Chooser) locate(v *view.View, title int32) {
 		} else {
 			p.topics = up.topics | c.topicsOf(v, i)
 		}
-		if box.Tokens.End-box.Tokens.Start > 1 && v.Boxes[i].Kind == view.Plain && v.Boxes[i].Region&^(view.Main|view.Article) == 0 {
+		if hasName(box) && v.Boxes[i].Kind == view.Plain && v.Boxes[i].Region&^(view.Main|view.Article) == 0 {
 			c.isPlain = false
 		}
 		c.places[i] = p
@@ -97,6 +101,9 @@ func (c *Chooser) locate(v *view.View, title int32) {
 		s.Blocks[i].Around = c.places[s.Blocks[i].Box].around
 	}
 }
+
+// hasName reports whether a box has a token besides that of its tag.
+func hasName(box *model.Box) bool { return box.Tokens.End-box.Tokens.Start > 1 }
 
 func (c *Chooser) addNeighbours() {
 	s := &c.sample
@@ -112,7 +119,7 @@ func (c *Chooser) addNeighbours() {
 			return c.tally(model.Span{Start: max(i+reach.Start, 0), End: min(i+reach.End, n)})
 		}
 		c.add(func(i int32) uint8 { return model.Log(window(i).prose) })
-		c.add(func(i int32) uint8 { t := window(i); return model.Share(t.linked, t.bytes) })
+		c.add(func(i int32) uint8 { return window(i).linkShare() })
 	}
 }
 
@@ -124,7 +131,7 @@ func (c *Chooser) addPosition(v *view.View, title int32) {
 	c.add(func(i int32) uint8 { return model.Log(n - i) })
 	c.add(func(i int32) uint8 { return model.Share(c.before[i].prose, page.prose) })
 	c.add(func(i int32) uint8 { return model.Log(page.prose - c.before[i+1].prose) })
-	c.add(func(i int32) uint8 { return model.Signed(int32(model.Log(i-title)) - int32(model.Log(title-i))) })
+	c.add(func(i int32) uint8 { return model.Signed(signedLog(i - title)) })
 	c.add(func(i int32) uint8 { return model.Log(i - s.Blocks[i].Heading) })
 	c.add(func(i int32) uint8 { return model.Log(c.places[s.Blocks[i].Box].depth) })
 	c.add(func(i int32) uint8 { // How much of the page lies in the smallest box that also holds the title.
@@ -155,26 +162,28 @@ func describedBlock(v *view.View) int32 {
 func (c *Chooser) addAnchor(anchor int32) {
 	s := &c.sample
 	ifAny := func(level uint8) uint8 { return level * uint8(bit(anchor >= 0)) }
-	signedLog := func(n int32) uint8 { return ifAny(model.Signed((int32(model.Log(n)) - int32(model.Log(-n))) * 2 / 3)) }
+	level := func(n int32) uint8 { return ifAny(model.Signed(signedLog(n) * 2 / 3)) }
 	at := c.before[max(anchor, 0)]
-	c.add(func(i int32) uint8 { return signedLog(c.before[i].prose - at.prose) })
-	c.add(func(i int32) uint8 { return signedLog(c.before[i].headings - at.headings) })
-	c.add(func(i int32) uint8 { return signedLog((c.before[i].linked - at.linked) / 8) })
-	// shared[i] is the smallest box that holds both box i and the anchor.
-	c.shared = append(c.shared[:0], 0)
-	for i, box := range s.Boxes[1:] {
+	c.add(func(i int32) uint8 { return level(c.before[i].prose - at.prose) })
+	c.add(func(i int32) uint8 { return level(c.before[i].headings - at.headings) })
+	c.add(func(i int32) uint8 { return level((c.before[i].linked - at.linked) / 8) })
+	// common[i] is the smallest box that holds both box i and the anchor.
+	c.commonBox = reuse.Zeroed(c.commonBox, len(s.Boxes))
+	common := c.commonBox
+	for i, box := range s.Boxes {
+		common[i] = common[box.Parent]
 		if box.Blocks.Start <= anchor && anchor < box.Blocks.End {
-			c.shared = append(c.shared, int32(i+1))
-		} else {
-			c.shared = append(c.shared, c.shared[box.Parent])
+			common[i] = int32(i)
 		}
 	}
-	c.add(func(i int32) uint8 { return ifAny(model.Log(c.tally(s.Boxes[c.shared[s.Blocks[i].Box]].Blocks).words)) })
+	c.add(func(i int32) uint8 { return ifAny(model.Log(c.tally(s.Boxes[common[s.Blocks[i].Box]].Blocks).words)) })
 	c.add(func(i int32) uint8 {
 		box := s.Blocks[i].Box
-		return ifAny(1 + model.Log(c.places[box].depth-c.places[c.shared[box]].depth))
+		return ifAny(1 + model.Log(c.places[box].depth-c.places[common[box]].depth))
 	})
 }
+
+func signedLog(n int32) int32 { return int32(model.Log(n)) - int32(model.Log(-n)) }
 
 func (c *Chooser) addRings() {
 	s := &c.sample
@@ -184,7 +193,7 @@ func (c *Chooser) addRings() {
 		blocks := func(box int32) int32 { return s.Boxes[box].Blocks.End - s.Boxes[box].Blocks.Start }
 		s.AddByRing(ring, func(box int32) uint8 { return model.Log(blocks(box)) })
 		s.AddByRing(ring, func(box int32) uint8 { return model.Log(2 * of(box).words / blocks(box)) })
-		s.AddByRing(ring, func(box int32) uint8 { t := of(box); return model.Share(t.linked, t.bytes) })
+		s.AddByRing(ring, func(box int32) uint8 { return of(box).linkShare() })
 		s.AddByRing(ring, func(box int32) uint8 { return model.Share(of(box).prose, page.prose) })
 		s.AddByRing(ring, func(box int32) uint8 { return model.Log(c.places[box].children) })
 		if ring > 0 {
@@ -204,7 +213,7 @@ func (c *Chooser) addPage(v *view.View) {
 		inArticle += s.Blocks[i].Words * bit(region&view.Article != 0)
 	}
 	// The most prose among the children of one box tells an article from a page of cards.
-	c.siblingProse = append(c.siblingProse[:0], make([]int32, len(s.Boxes))...)
+	c.siblingProse = reuse.Zeroed(c.siblingProse, len(s.Boxes))
 	for i := range s.Blocks {
 		box := s.Blocks[i].Around[0]
 		c.siblingProse[box] += c.before[i+1].prose - c.before[i].prose
@@ -212,8 +221,9 @@ func (c *Chooser) addPage(v *view.View) {
 	}
 	s.AddByRing(0, func(box int32) uint8 { return model.Share(c.siblingProse[box], longest) })
 	for _, level := range []uint8{
-		model.Log(page.words), model.Log(page.prose), model.Share(page.linked, page.bytes), model.Share(page.prose, page.words),
-		model.Share(inMain, page.words), model.Share(inArticle, page.words), model.Log(longest), model.Share(longest, page.prose),
+		model.Log(page.words), model.Log(page.prose), page.linkShare(), model.Share(page.prose, page.words),
+		model.Share(inMain, page.words), model.Share(inArticle, page.words),
+		model.Log(longest), model.Share(longest, page.prose),
 	} {
 		c.addConstant(level)
 	}

@@ -23,8 +23,13 @@ type tally struct {
 type amounts struct{ bytes, linked, words, prose int32 }
 
 func (t tally) minus(u tally) tally {
-	return tally{amounts{t.bytes - u.bytes, t.linked - u.linked, t.words - u.words, t.prose - u.prose}, t.headings - u.headings, t.titles - u.titles}
+	return tally{
+		amounts{t.bytes - u.bytes, t.linked - u.linked, t.words - u.words, t.prose - u.prose},
+		t.headings - u.headings, t.titles - u.titles,
+	}
 }
+
+func (t tally) linkShare() uint8 { return model.Share(t.linked, t.bytes) }
 
 // The features that a block has by itself.
 const (
@@ -42,7 +47,7 @@ const (
 	featureRuns
 	featureInTitle
 	featureSeenBefore
-	featureTwins
+	featureCopies
 	ownFeatures
 )
 
@@ -65,8 +70,10 @@ func countBytes(s string) (words, stops, digits, capitals int32) {
 		for _, c := range []byte(s[:min(len(s), 0xffff)]) {
 			sum += byteKinds[c]
 		}
-		words, stops = words+int32(uint16(sum)), stops+int32(uint16(sum>>16))
-		digits, capitals = digits+int32(uint16(sum>>32)), capitals+int32(sum>>48)
+		words += int32(uint16(sum))
+		stops += int32(uint16(sum >> 16))
+		digits += int32(uint16(sum >> 32))
+		capitals += int32(sum >> 48)
 	}
 	return words + 1, stops, digits, capitals
 }
@@ -81,7 +88,7 @@ func (c *Chooser) measure(v *view.View) {
 	c.title = appendWords(c.title[:0], text.String(c.titleText), 2*maxWordTokens)
 	c.before = append(c.before[:0], tally{})
 	c.hashes = c.hashes[:0]
-	var twins [1 << 12]uint8
+	var copies [1 << 12]uint8 // how many blocks have each hash
 	var sum tally
 	heading := int32(0)
 	for i := range v.Blocks {
@@ -108,7 +115,7 @@ func (c *Chooser) measure(v *view.View) {
 			inTitle += bit(words <= 2*maxWordTokens && slices.Contains(c.title, token))
 			hash = (hash ^ token) * fnvPrime
 		}
-		hash = finish(hash) % uint32(len(twins))
+		hash = finish(hash) % uint32(len(copies))
 		c.hashes = append(c.hashes, uint16(hash))
 
 		set(featureWords, model.Log(words))
@@ -124,22 +131,24 @@ func (c *Chooser) measure(v *view.View) {
 		set(featureDeadLinks, model.Share(dead, size))
 		set(featureRuns, model.Log(b.EndRun-b.FirstRun))
 		set(featureInTitle, model.Share(inTitle, int32(len(tokens))+1))
-		set(featureSeenBefore, twins[hash])
-		twins[hash] = min(twins[hash]+1, model.Levels-1)
+		set(featureSeenBefore, copies[hash])
+		copies[hash] = min(copies[hash]+1, model.Levels-1)
 
 		isHeading := v.Boxes[b.Box].Kind == view.Heading
 		if isHeading {
 			heading = int32(i)
 		}
 		block.Words, block.Heading = words, heading
-		sum.bytes, sum.linked, sum.words = sum.bytes+size, sum.linked+linked, sum.words+words
+		sum.bytes += size
+		sum.linked += linked
+		sum.words += words
 		sum.prose += words * bit(words >= proseWords && linked < size/2)
 		sum.headings += bit(isHeading)
 		sum.titles += bit(v.Boxes[b.Box].Node.DataAtom == atom.H1)
 		c.before = append(c.before, sum)
 	}
 	for i, hash := range c.hashes {
-		s.Columns[featureTwins*s.Stride+i] = twins[hash]
+		s.Columns[featureCopies*s.Stride+i] = copies[hash]
 	}
 }
 

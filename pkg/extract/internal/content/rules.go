@@ -13,22 +13,29 @@ import (
 
 // The model scores blocks one by one. These rules keep structures whole, and lean towards keeping.
 
-// isAround reports whether the page's own markup sets a box apart from the content.
-func (c *Chooser) isAround(v *view.View, box int32) bool {
+// isBoilerplate reports whether the page's own markup sets a box apart from the content.
+func (c *Chooser) isBoilerplate(v *view.View, box int32) bool {
 	region := v.Boxes[box].Region
 	return region&(view.Nav|view.Aside|view.Footer|view.Overlay) != 0 ||
 		region&view.Header != 0 && region&(view.Main|view.Article) == 0 ||
-		c.places[box].topics&(chrome|related) != 0 || c.places[box].ruledOut
+		c.places[box].topics&(navigation|related) != 0 || c.places[box].ruledOut
 }
 
 // ruleOut zeroes the scores of dialogs, consent banners and the site's menus and footer.
 func (c *Chooser) ruleOut(v *view.View, scores []int32) {
 	for i := 1; i < len(v.Boxes); i++ {
 		box, p := &v.Boxes[i], &c.places[i]
+		parent := &c.places[box.Parent]
 		ofSite := box.Region&(view.Main|view.Article) == 0
-		p.ruledOut = c.places[box.Parent].ruledOut || p.fromTitle != int32(i) &&
-			(box.Region&view.Overlay != 0 || ofSite && (box.Region&(view.Footer|view.Nav) != 0 ||
-				p.topics&^c.places[box.Parent].topics&consent != 0 && asksToAccept(v, box)))
+		switch {
+		case parent.ruledOut:
+			p.ruledOut = true
+		case p.fromTitle == int32(i): // It holds the title.
+		case box.Region&view.Overlay != 0, ofSite && box.Region&(view.Footer|view.Nav) != 0:
+			p.ruledOut = true
+		case ofSite && p.topics&^parent.topics&consent != 0:
+			p.ruledOut = asksToAccept(v, box)
+		}
 	}
 	var left int32
 	for _, b := range c.sample.Blocks {
@@ -68,10 +75,13 @@ func (c *Chooser) keepPlainNeighbours(v *view.View) {
 	c.countKept(v)
 	for i := range v.Boxes {
 		box, p := &c.sample.Boxes[i], &c.places[i]
+		isText := v.Boxes[i].Kind != view.Plain || c.isPlain || v.Boxes[i].Node.DataAtom == atom.P
 		switch {
-		case c.isAround(v, int32(i)):
-		case i == 0 || box.Tokens.End-box.Tokens.Start <= 1 && c.places[box.Parent].authored && (v.Boxes[i].Kind != view.Plain || c.isPlain || v.Boxes[i].Node.DataAtom == atom.P):
-			p.authored = i > 0 || c.isPlain
+		case c.isBoilerplate(v, int32(i)):
+		case i == 0:
+			p.authored = c.isPlain
+		case isText && !hasName(box) && c.places[box.Parent].authored:
+			p.authored = true
 		default:
 			p.authored = c.siblingProse[i] >= 4*proseWords && 4*c.keptWords(box.Blocks) >= 3*c.tally(box.Blocks).words
 		}
@@ -90,7 +100,8 @@ func (c *Chooser) contentBox(v *view.View) int32 {
 	for box > 0 {
 		b := &v.Boxes[box]
 		inMain := v.Boxes[b.Parent].Region&view.Main != 0
-		if !inMain && (b.Region&view.Main != 0 || b.EndBlock-b.FirstBlock > 4 && 4*c.keptWords(c.sample.Boxes[box].Blocks) >= 3*total) {
+		holdsMost := b.EndBlock-b.FirstBlock > 4 && 4*c.keptWords(c.sample.Boxes[box].Blocks) >= 3*total
+		if !inMain && (b.Region&view.Main != 0 || holdsMost) {
 			break
 		}
 		box = b.Parent
@@ -105,13 +116,15 @@ func (c *Chooser) keepIndex(v *view.View) {
 	span.Start = c.titleAt
 	isEntry := func(i int32) bool {
 		box := &v.Boxes[v.Blocks[i].Box]
-		return (box.Kind == view.Item || box.Kind == view.Label || box.Kind == view.Cell || v.Boxes[box.Parent].Kind == view.Item) && !c.isAround(v, v.Blocks[i].Box)
+		listed := box.Kind == view.Item || box.Kind == view.Label || box.Kind == view.Cell ||
+			v.Boxes[box.Parent].Kind == view.Item
+		return listed && !c.isBoilerplate(v, v.Blocks[i].Box)
 	}
 	var entries, others int32
 	for i := span.Start; i < span.End; i++ {
 		if words := c.sample.Blocks[i].Words; isEntry(i) {
 			entries += words
-		} else if !c.isAround(v, v.Blocks[i].Box) {
+		} else if !c.isBoilerplate(v, v.Blocks[i].Box) {
 			others += words
 		}
 	}
@@ -139,7 +152,7 @@ func (c *Chooser) keepManual(v *view.View) {
 	}
 	for i := span.Start; i < span.End; i++ {
 		b := &v.Blocks[i]
-		b.Keep = b.Keep || !c.isAround(v, b.Box) && c.places[b.Box].topics&discussion == 0 && (isShort || i >= c.titleAt)
+		b.Keep = b.Keep || !c.isBoilerplate(v, b.Box) && c.places[b.Box].topics&discussion == 0 && (isShort || i >= c.titleAt)
 	}
 }
 
@@ -151,7 +164,7 @@ func (c *Chooser) keepStructures(v *view.View) {
 		box, span := &v.Boxes[i], c.sample.Boxes[i].Blocks
 		kept, words := c.keptWords(span), c.tally(span).words
 		inContent := span.Start >= content.Start && span.End <= content.End
-		within := inContent && !c.isAround(v, i)
+		within := inContent && !c.isBoilerplate(v, i)
 		whole := false
 		switch box.Kind {
 		case view.Pre:
@@ -162,7 +175,8 @@ func (c *Chooser) keepStructures(v *view.View) {
 			whole = 2*kept >= words && box.End-i <= 3*c.places[i].children+1
 		default:
 		}
-		if i++; whole {
+		i++
+		if whole {
 			for j := span.Start; j < span.End; j++ {
 				v.Blocks[j].Keep = true
 			}
@@ -185,7 +199,8 @@ func isGrid(v *view.View, table int32) bool {
 }
 
 func hasHeader(v *view.View, table int32) bool {
-	return slices.ContainsFunc(v.Boxes[table:v.Boxes[table].End], func(b view.Box) bool { return b.Node.DataAtom == atom.Th })
+	boxes := v.Boxes[table:v.Boxes[table].End]
+	return slices.ContainsFunc(boxes, func(b view.Box) bool { return b.Node.DataAtom == atom.Th })
 }
 
 // keepHeadings keeps the title once, the headings of kept text, and images beside kept text.
@@ -195,8 +210,9 @@ func (c *Chooser) keepHeadings(v *view.View) {
 		kind := v.Boxes[b.Box].Kind
 		leads := kind == view.Heading || kind == view.Label || v.Runs[b.FirstRun].Style&view.Image != 0
 		// A heading whose own text was left out does not lead the next one of its rank.
-		isEmpty := kind == view.Heading && v.Boxes[next.Box].Kind == view.Heading && v.Boxes[next.Box].Node.Data <= v.Boxes[b.Box].Node.Data
-		if leads && !isEmpty && next.Keep && !c.isAround(v, b.Box) && v.Boxes[v.Boxes[b.Box].Parent].Kind != view.Cell {
+		isEmpty := kind == view.Heading && v.Boxes[next.Box].Kind == view.Heading &&
+			v.Boxes[next.Box].Node.Data <= v.Boxes[b.Box].Node.Data
+		if leads && !isEmpty && next.Keep && !c.isBoilerplate(v, b.Box) && v.Boxes[v.Boxes[b.Box].Parent].Kind != view.Cell {
 			b.Keep = true
 		}
 	}
@@ -209,7 +225,8 @@ func (c *Chooser) keepHeadings(v *view.View) {
 	}
 	title.Keep = title.Keep || (namesPage || v.LinkBytes(title) == 0) && !c.places[title.Box].ruledOut
 	for i := range v.Blocks {
-		if b := &v.Blocks[i]; b != title && title.Keep && v.Boxes[b.Box].Node.DataAtom == atom.H1 && v.BlockText(b) == name {
+		b := &v.Blocks[i]
+		if b != title && title.Keep && v.Boxes[b.Box].Node.DataAtom == atom.H1 && v.BlockText(b) == name {
 			b.Keep = false
 		}
 	}

@@ -31,7 +31,8 @@ func appendNames(tokens []uint32, n *html.Node) (out []uint32, kind uint32) {
 		switch a := &n.Attr[i]; a.Key {
 		case "class":
 			before := len(tokens)
-			if tokens = appendNameWords(tokens, a.Val, limit); len(tokens) > before {
+			tokens = appendNameWords(tokens, a.Val, limit)
+			if len(tokens) > before {
 				kind += tokens[before]
 			}
 		case "id", "role", "itemprop", "aria-label", "data-testid":
@@ -50,7 +51,7 @@ func appendNameWords(tokens []uint32, s string, limit int) []uint32 {
 			continue
 		}
 		start, hash := i, mix(fnvBasis, s[i]|0x20)
-		for i++; i < len(s) && s[i]-'a' < 26; i++ {
+		for i++; i < len(s) && text.IsLower(s[i]); i++ {
 			hash = mix(hash, s[i])
 		}
 		if i-start > 2 || s[start:i] == "ad" {
@@ -79,7 +80,8 @@ func appendWords(tokens []uint32, s string, limit int) []uint32 {
 				hash = mix(hash, s[i]|0x20)
 			}
 		default:
-			for hash, i = mix(hash, c), i+1; i < len(s) && !utf8.RuneStart(s[i]); i++ {
+			hash = mix(hash, c)
+			for i++; i < len(s) && !utf8.RuneStart(s[i]); i++ {
 				hash = mix(hash, s[i])
 			}
 		}

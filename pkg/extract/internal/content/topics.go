@@ -18,7 +18,7 @@ type topic uint8
 const (
 	consent topic = 1 << iota
 	related
-	chrome
+	navigation
 	commerce
 	discussion
 	review
@@ -68,8 +68,10 @@ func isNamedByAuthor(v *view.View, box *view.Box) bool {
 		return false
 	}
 	class := markup.Attr(box.Node, "class")
-	isChapter := class == "" && box.Node.DataAtom == atom.Section || !strings.Contains(class, " ") && strings.Contains(class, "sect")
-	return box.Kind == view.Heading || box.Kind == view.Label || isChapter && v.Boxes[v.Blocks[box.FirstBlock].Box].Kind == view.Heading
+	isChapter := class == "" && box.Node.DataAtom == atom.Section ||
+		!strings.Contains(class, " ") && strings.Contains(class, "sect")
+	startsWithHeading := v.Boxes[v.Blocks[box.FirstBlock].Box].Kind == view.Heading
+	return box.Kind == view.Heading || box.Kind == view.Label || isChapter && startsWithHeading
 }
 
 func (c *Chooser) addTopics(v *view.View) {

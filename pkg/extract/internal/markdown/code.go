@@ -27,23 +27,24 @@ func (r *Renderer) fence(code, language string) bool {
 	fence := strings.Repeat("`", max(3, longestBackticks(code)+1))
 	// An indented fence means the same code, and none of its lines can pass for a marker.
 	if len(r.indent) == 0 && sectext.HasMarker(code) {
-		r.out, r.indent = append(r.out, ' '), append(r.indent, ' ')
+		r.write(" ")
+		r.indent = append(r.indent, ' ')
 		defer func() { r.indent = r.indent[:0] }()
 	}
-	r.out = append(append(r.out, fence...), language...)
+	r.write(fence, language)
 	if len(r.indent) == 0 {
-		r.out = append(append(r.out, '\n'), code...)
+		r.write("\n", code)
 	} else {
 		for line := range strings.SplitSeq(code, "\n") {
 			if r.full() {
 				break
 			}
 			r.newLine()
-			r.out = append(r.out, line...)
+			r.write(line)
 		}
 	}
 	r.newLine()
-	r.out = append(r.out, fence...)
+	r.write(fence)
 	return len(r.indent) == 0 || !strings.Contains(code, "\n")
 }
 
@@ -71,8 +72,7 @@ func (r *Renderer) codeSpan(code string) {
 	if r.line.inCell {
 		code = strings.ReplaceAll(code, "|", `\|`)
 	}
-	r.out = append(append(append(r.out, fence...), pad...), code...)
-	r.out = append(append(r.out, pad...), fence...)
+	r.write(fence, pad, code, pad, fence)
 }
 
 // language finds the name that a highlighter left on a pre element, in it or just around it.
@@ -94,9 +94,10 @@ func language(pre *html.Node) string {
 }
 
 func namedLanguage(n *html.Node) string {
+	isCode := n.DataAtom == atom.Pre || n.DataAtom == atom.Code
 	for _, a := range n.Attr {
-		isCode := n.DataAtom == atom.Pre || n.DataAtom == atom.Code
-		if a.Key != "class" && a.Key != "data-lang" && a.Key != "data-language" && (a.Key != "lang" || !isCode) || len(a.Val) > 256 {
+		mayName := a.Key == "class" || a.Key == "data-lang" || a.Key == "data-language" || a.Key == "lang" && isCode
+		if !mayName || len(a.Val) > 256 {
 			continue
 		}
 		for word := range strings.FieldsSeq(strings.ToLower(a.Val)) {
@@ -104,7 +105,9 @@ func namedLanguage(n *html.Node) string {
 			for _, prefix := range []string{"language-", "lang-", "highlight-source-", "highlight-", "brush:", "src-"} {
 				name = strings.TrimPrefix(name, prefix)
 			}
-			if (isCode || a.Key != "class" || len(name) < len(word)) && name != "" && strings.Contains(languages, " "+name+" ") {
+			// On a wrapper, a class without a prefix may mean something else.
+			isLanguage := isCode || a.Key != "class" || len(name) < len(word)
+			if isLanguage && name != "" && strings.Contains(languages, " "+name+" ") {
 				return name
 			}
 		}
@@ -113,13 +116,14 @@ func namedLanguage(n *html.Node) string {
 }
 
 // languages is a closed list, because a class name is text that the reader does not see.
-const languages = " abap ada apache applescript arduino asm astro awk bash bat batch bazel bibtex bicep c c# c++ clojure" +
-	" cmake cmd cobol coffeescript conf console cpp crystal cs csharp css csv cuda cypher d dart diff django docker" +
-	" dockerfile dot dotenv elisp elixir elm env erb erlang fish fortran fsharp gdscript gherkin gleam glsl go golang" +
-	" gradle graphql groovy haml handlebars haskell hcl hlsl html http ini ipython ipython3 java javascript jinja js" +
-	" json json5 jsonc jsonnet jsx julia kotlin kt latex less liquid lisp llvm lua make makefile markdown matlab md mdx" +
-	" mermaid mysql nasm nginx nim nix objc objective-c objectivec ocaml pascal perl pgsql php plsql postgresql" +
-	" powershell prisma prolog promql properties proto protobuf ps1 pug puppet py pycon python python3 r racket razor" +
-	" rb regex rego rs rst ruby rust sas sass scala scheme scss sh shell shell-session shellscript smalltalk solidity" +
-	" sparql sql svelte svg swift tcl terraform tex tf toml ts tsql tsx twig typescript vb vba vbnet verilog vhdl vim" +
-	" vue wasm wat wgsl xaml xml xslt yaml yml zig zsh "
+const languages = " " +
+	"abap ada apache applescript arduino asm astro awk bash bat batch bazel bibtex bicep c c# c++ clojure cmake cmd " +
+	"cobol coffeescript conf console cpp crystal cs csharp css csv cuda cypher d dart diff django docker dockerfile " +
+	"dot dotenv elisp elixir elm env erb erlang fish fortran fsharp gdscript gherkin gleam glsl go golang gradle " +
+	"graphql groovy haml handlebars haskell hcl hlsl html http ini ipython ipython3 java javascript jinja js json " +
+	"json5 jsonc jsonnet jsx julia kotlin kt latex less liquid lisp llvm lua make makefile markdown matlab md mdx " +
+	"mermaid mysql nasm nginx nim nix objc objective-c objectivec ocaml pascal perl pgsql php plsql postgresql " +
+	"powershell prisma prolog promql properties proto protobuf ps1 pug puppet py pycon python python3 r racket razor " +
+	"rb regex rego rs rst ruby rust sas sass scala scheme scss sh shell shell-session shellscript smalltalk solidity " +
+	"sparql sql svelte svg swift tcl terraform tex tf toml ts tsql tsx twig typescript vb vba vbnet verilog vhdl vim " +
+	"vue wasm wat wgsl xaml xml xslt yaml yml zig zsh "

@@ -12,17 +12,17 @@ import (
 var special = [256]bool{'\\': true, '`': true, '*': true, '_': true, '[': true, ']': true, '(': true,
 	'<': true, '&': true, '~': true, '|': true, '\n': true}
 
-// counts says which marks have something to pair with in a block. It is filled on first need.
-type counts struct {
+// pairings says which marks have something to pair with in a block. It is filled on first need.
+type pairings struct {
 	known                bool
 	stars, tildes        bool
 	lastUnderscore       int
 	hasAt, hasDefinition bool
 }
 
-func (l *line) pairs() *counts {
-	if s := l.text; !l.counts.known {
-		l.counts = counts{
+func (l *line) pairs() *pairings {
+	if s := l.text; !l.pairings.known {
+		l.pairings = pairings{
 			known:          true,
 			stars:          l.marked || strings.Count(s, "*") > 1,
 			tildes:         l.marked || strings.Count(s, "~") > 1,
@@ -31,7 +31,7 @@ func (l *line) pairs() *counts {
 			hasDefinition:  strings.Contains(s, "]:"),
 		}
 	}
-	return &l.counts
+	return &l.pairings
 }
 
 // plain writes text with a backslash before each character that would otherwise be read as markup.
@@ -41,7 +41,7 @@ func (r *Renderer) plain(start, end int32) {
 	for s := l.text; i < stop && !r.full(); {
 		if len(r.out) == l.start && !l.oneLine {
 			if at := l.blockMarkAt(i); at >= 0 && at < stop {
-				r.out = append(append(r.out, s[i:at]...), '\\', s[at])
+				r.write(s[i:at], `\`, s[at:at+1])
 				i = at + 1
 				continue
 			}
@@ -53,7 +53,7 @@ func (r *Renderer) plain(start, end int32) {
 		for i < stop && !special[s[i]] {
 			i++
 		}
-		r.out = append(r.out, s[from:i]...)
+		r.write(s[from:i])
 		if i < stop {
 			i = r.specialByte(i, stop)
 		}
@@ -67,11 +67,10 @@ func (r *Renderer) specialByte(i, stop int) int {
 	c, end := s[i], i+1
 	// Past the end of this stretch, markup of ours may follow.
 	next := byte('*')
-	if end < stop || end == len(s) && !l.marked && !l.inLink {
+	if end < stop {
+		next = s[end]
+	} else if end == len(s) && !l.marked && !l.inLink {
 		next = ' '
-		if end < stop {
-			next = s[end]
-		}
 	}
 	escape := false
 	switch c {
@@ -79,7 +78,7 @@ func (r *Renderer) specialByte(i, stop int) int {
 		if l.oneLine || l.inLink {
 			r.out = append(r.out, ' ')
 		} else {
-			r.out = append(r.out, "  "...)
+			r.write("  ")
 			r.newLine()
 			l.start = len(r.out)
 		}
@@ -168,7 +167,7 @@ func startsEntity(s string) bool {
 
 // destination closes a link's text and writes its address.
 func (r *Renderer) destination(url string) {
-	r.out = append(r.out, "]("...)
+	r.write("](")
 	from := 0
 	for i := range len(url) {
 		if c := url[i]; special[c] || c <= ' ' {
@@ -185,15 +184,15 @@ func (r *Renderer) destination(url string) {
 				replacement = "%20"
 			}
 			if replacement != "" {
-				r.out = append(append(r.out, url[from:i]...), replacement...)
+				r.write(url[from:i], replacement)
 				from = i + 1
 			}
 		} else if c == ')' && !closesPair(url, i) {
-			r.out = append(append(r.out, url[from:i]...), '\\')
+			r.write(url[from:i], `\`)
 			from = i
 		}
 	}
-	r.out = append(append(r.out, url[from:]...), ')')
+	r.write(url[from:], ")")
 }
 
 // simplePair reports whether the next bracket after the opening one at i closes it.
@@ -214,20 +213,20 @@ func (r *Renderer) formula(tex string, display bool) {
 	if display {
 		delimiter = "$$"
 	}
-	r.out = append(r.out, delimiter...)
+	r.write(delimiter)
 	for i := range len(tex) {
 		c, last := tex[i], r.out[len(r.out)-1]
 		switch {
 		case c == '`':
 			r.out = append(r.out, '\'')
 		case c == '|' && r.line.inCell && last == '\\':
-			r.out = append(r.out, "Vert "...)
+			r.write("Vert ")
 		case c == '|' && r.line.inCell:
-			r.out = append(r.out, `\vert `...)
+			r.write(`\vert `)
 		case c == '[' && r.line.inLink:
-			r.out = append(r.out, `\lbrack `...)
+			r.write(`\lbrack `)
 		case c == ']' && r.line.inLink:
-			r.out = append(r.out, `\rbrack `...)
+			r.write(`\rbrack `)
 		case last == '<' && c != ' ', last == ']' && (c == '(' || c == ':'), c == '$' && last != '\\':
 			r.out = append(r.out, ' ', c)
 		default:
@@ -235,7 +234,7 @@ func (r *Renderer) formula(tex string, display bool) {
 		}
 	}
 	if last := r.out[len(r.out)-1]; last == '<' || last == '\\' {
-		r.out = append(r.out, " {}"...)
+		r.write(" {}")
 	}
-	r.out = append(r.out, delimiter...)
+	r.write(delimiter)
 }

@@ -24,14 +24,14 @@ type line struct {
 	// marked says that the block has emphasis or a formula, with which a lone asterisk could pair.
 	marked bool
 	// ignore holds the styles that the block has already, or must not have.
-	ignore view.Style
-	counts counts
+	ignore   view.Style
+	pairings pairings
 }
 
 func (r *Renderer) paragraph(b *view.Block, c context) {
 	r.startBlock()
 	if c.heading > 0 {
-		r.out = append(r.out, "###### "[6-c.heading:]...)
+		r.write("###### "[6-c.heading:])
 		r.inline(b, line{oneLine: true, ignore: view.Strong}, 0)
 		r.guardHeadingEnd()
 		return
@@ -59,7 +59,8 @@ func (r *Renderer) guardHeadingEnd() {
 // inline writes a block's runs, with the style add on all of them.
 func (r *Renderer) inline(b *view.Block, l line, add view.Style) {
 	from := len(r.out)
-	l.text, l.offset, l.start = r.BlockText(b), b.Start, from
+	l.text, l.offset = r.BlockText(b), b.Start
+	l.start = from
 	runs := r.Runs[b.FirstRun:b.EndRun]
 	for i := range runs {
 		run := &runs[i]
@@ -104,7 +105,8 @@ func (r *Renderer) link(runs []view.Run) {
 	from, to := r.trim(start, end)
 	target := r.Targets[index]
 	// A link around several blocks is written once. One that starts a line could pass for a definition.
-	if index == 0 || from == to || index == r.lastLink && target.URL != "" || strings.Contains(text.String(r.Text[from:to]), "]:") {
+	if index == 0 || from == to || index == r.lastLink && target.URL != "" ||
+		strings.Contains(text.String(r.Text[from:to]), "]:") {
 		r.styled(runs, start, end, view.Strong)
 		return
 	}
@@ -114,7 +116,7 @@ func (r *Renderer) link(runs []view.Run) {
 		r.out = append(r.out[:n-1], `\!`...)
 	}
 	if target.URL == "" {
-		r.out = append(strconv.AppendInt(append(r.out, "[^"...), int64(r.notes[target.Note]), 10), ']')
+		r.write("[^", strconv.Itoa(r.notes[target.Note]), "]")
 	} else {
 		r.out = append(r.out, '[')
 		r.line.inLink = true
@@ -181,9 +183,10 @@ func (r *Renderer) emphasis(runs []view.Run, start, end int32, style view.Style)
 	if !opens || !closes || r.line.markEnd == len(r.out) || strings.IndexFunc(text.String(inner), isWord) < 0 {
 		mark = ""
 	}
-	r.out = append(r.out, mark...)
+	r.write(mark)
 	r.styled(runs, from, to, style<<1)
-	if r.out = append(r.out, mark...); mark != "" {
+	r.write(mark)
+	if mark != "" {
 		r.line.markEnd = len(r.out)
 	}
 	r.plain(to, end)
@@ -202,7 +205,8 @@ func (r *Renderer) leaf(run view.Run, start, end int32) {
 	case from == to:
 	case run.Style&view.Image != 0:
 		outer := r.line.inLink
-		r.out, r.line.inLink = append(r.out, "!["...), true
+		r.write("![")
+		r.line.inLink = true
 		r.plain(from, to)
 		r.line.inLink = outer
 		r.destination(r.Targets[run.Source].URL)

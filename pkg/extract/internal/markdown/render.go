@@ -45,7 +45,10 @@ type Renderer struct {
 
 // Render returns the Markdown, which is valid until the next call, and sets Block.Verbatim.
 func (r *Renderer) Render(v *view.View, limit int) ([]byte, error) {
-	*r = Renderer{View: v, limit: limit, out: r.out[:0], keptBefore: append(r.keptBefore[:0], 0), indent: r.indent[:0], lead: r.lead[:0], grid: r.grid[:0]}
+	*r = Renderer{
+		View: v, limit: limit, keptBefore: append(r.keptBefore[:0], 0),
+		out: r.out[:0], indent: r.indent[:0], lead: r.lead[:0], grid: r.grid[:0],
+	}
 	r.numberNotes()
 	kept := int32(0)
 	for i := range v.Blocks {
@@ -75,6 +78,12 @@ type list struct {
 	mark    byte
 	// width is that of the last item's marker, or 0 before the first.
 	width int
+}
+
+func (r *Renderer) write(parts ...string) {
+	for _, part := range parts {
+		r.out = append(r.out, part...)
+	}
 }
 
 func (r *Renderer) holdsKept(box *view.Box) bool {
@@ -206,7 +215,7 @@ func (r *Renderer) item(index int32, l *list) {
 	}
 	r.tight = r.tight || l.width > 0 && r.itemEnd == len(r.out)
 	l.width = len(marker)
-	r.nested(marker, "            "[:len(marker)], index, context{})
+	r.nested(marker, strings.Repeat(" ", len(marker)), index, context{})
 	r.itemEnd = len(r.out)
 }
 
@@ -214,7 +223,7 @@ func (r *Renderer) item(index int32, l *list) {
 func (r *Renderer) startBlock() {
 	if len(r.out) > 0 {
 		if r.rule && r.written == 0 {
-			r.out = append(r.out, "\n\n---"...)
+			r.write("\n\n---")
 			r.tight = false
 		}
 		r.out = append(r.out, '\n')
@@ -224,7 +233,8 @@ func (r *Renderer) startBlock() {
 	}
 	r.out = append(r.out, r.lead...)
 	r.lead = append(r.lead[:0], r.indent...)
-	r.written, r.tight, r.rule = len(r.indent), false, false
+	r.written = len(r.indent)
+	r.tight, r.rule = false, false
 }
 
 func (r *Renderer) newLine() { r.out = append(append(r.out, '\n'), r.indent...) }

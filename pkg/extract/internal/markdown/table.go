@@ -46,7 +46,7 @@ func (r *Renderer) table(index int32) bool {
 	r.tight = false
 	r.startBlock()
 	if !hasHeader {
-		r.out = append(append(r.out, strings.Repeat("| ", len(columns))...), '|')
+		r.write(strings.Repeat("| ", len(columns)), "|")
 		r.delimiterRow(len(columns))
 		r.newLine()
 	}
@@ -63,7 +63,7 @@ func (r *Renderer) table(index int32) bool {
 			r.newLine()
 		}
 		for i, c := range slots {
-			r.out = append(r.out, "| "...)
+			r.write("| ")
 			if row < c.row+c.rows {
 				isHeading := row == 0 && hasHeader || r.Boxes[c.box].Node.DataAtom == atom.Th
 				// A heading names each column under it, unless it is a title across the table.
@@ -83,7 +83,7 @@ func (r *Renderer) table(index int32) bool {
 
 func (r *Renderer) delimiterRow(columns int) {
 	r.newLine()
-	r.out = append(append(r.out, strings.Repeat("| --- ", columns)...), '|')
+	r.write(strings.Repeat("| --- ", columns), "|")
 }
 
 // cell writes a cell's text into one of the slots that it covers.
@@ -120,7 +120,8 @@ func (r *Renderer) layOut(index int32) (rows int, hasHeader bool) {
 	}
 	for i := index + 1; i < table.End; i++ {
 		box := &r.Boxes[i]
-		multiline := box.Kind == view.Pre && strings.Contains(strings.TrimSpace(r.BlockText(&r.Blocks[box.FirstBlock])), "\n")
+		multiline := box.Kind == view.Pre &&
+			strings.Contains(strings.TrimSpace(r.BlockText(&r.Blocks[box.FirstBlock])), "\n")
 		crowded := box.Kind == view.Cell && box.EndBlock-box.FirstBlock > maxCellBlocks
 		if box.Kind == view.Table || multiline || crowded || box.Note != "" {
 			return 0, false
@@ -132,7 +133,8 @@ func (r *Renderer) layOut(index int32) (rows int, hasHeader bool) {
 		if r.Boxes[row].Kind != view.Row {
 			continue
 		}
-		kept, column, headings := r.holdsKept(&r.Boxes[row]), 0, true
+		kept := r.holdsKept(&r.Boxes[row])
+		column, headings := 0, true
 		for i := row + 1; i < r.Boxes[row].End && kept; i = r.Boxes[i].End {
 			box := &r.Boxes[i]
 			for column < len(left) && left[column] > 0 {

@@ -50,7 +50,8 @@ func (k *tagTable) add(t *tag) {
 	}
 	t.number = len(k.tags) + 1
 	start := len(k.attrs)
-	k.attrs, k.tags = append(k.attrs, t.attrs...), append(k.tags, *t)
+	k.attrs = append(k.attrs, t.attrs...)
+	k.tags = append(k.tags, *t)
 	k.tags[t.number-1].attrs = slices.Clip(k.attrs[start:])
 	k.numbers[t.raw] = t.number
 }

@@ -19,8 +19,8 @@ const (
 	maxFoldDepth = 8
 )
 
-// folder finds the elements to fold while the parser's input is written.
-type folder struct {
+// inlineFolder finds the elements to fold while the parser's input is written.
+type inlineFolder struct {
 	// open holds the inline elements that have begun since the last other markup.
 	open  [maxFoldDepth]openTag
 	depth int
@@ -41,7 +41,7 @@ func isFoldable(t *tag) bool {
 }
 
 // start notes a start tag that is about to be written at offset.
-func (f *folder) start(t *tag, offset int) {
+func (f *inlineFolder) start(t *tag, offset int) {
 	inLink := t.atom == atom.A && slices.ContainsFunc(f.open[:f.depth], func(o openTag) bool { return o.atom == atom.A })
 	if f.depth == maxFoldDepth || inLink || !isFoldable(t) {
 		f.depth = 0
@@ -52,7 +52,7 @@ func (f *folder) start(t *tag, offset int) {
 }
 
 // end folds the element that t closes, if it can. The end tag stands at out[offset].
-func (f *folder) end(t *tag, out []byte, offset int) {
+func (f *inlineFolder) end(t *tag, out []byte, offset int) {
 	if f.depth == 0 || f.open[f.depth-1].atom != t.atom {
 		f.depth = 0
 		return
@@ -110,7 +110,8 @@ func (p *Parser) unfold(folded *html.Node, inLink bool) bool {
 		} else {
 			name, number, numbered := strings.Cut(rest[1:end], " ")
 			parent = add(html.ElementNode, name)
-			if parent.DataAtom = atom.Lookup([]byte(name)); inLink && parent.DataAtom == atom.A {
+			parent.DataAtom = atom.Lookup([]byte(name))
+			if inLink && parent.DataAtom == atom.A {
 				return false
 			}
 			if numbered {

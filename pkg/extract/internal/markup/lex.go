@@ -2,7 +2,6 @@ package markup
 
 import (
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -49,7 +48,7 @@ func (t *tag) read(s string) {
 	i := start
 	for ; i < len(s) && !endsName(s[i]); i++ {
 		c := s[i]
-		if c-'A' < 26 {
+		if text.IsUpper(c) {
 			c |= 0x20
 		}
 		lower[(i-start)%len(lower)] = c
@@ -63,7 +62,8 @@ func (t *tag) read(s string) {
 			t.raw = s[:i+1]
 			return
 		}
-		if t.selfClosing = s[i] == '/'; endsName(s[i]) {
+		t.selfClosing = s[i] == '/'
+		if endsName(s[i]) {
 			i++
 		} else {
 			i = t.readAttribute(s, i)
@@ -96,7 +96,7 @@ func (t *tag) readAttribute(s string, start int) int {
 	return i
 }
 
-func isPlainInName(c byte) bool { return c < utf8.RuneSelf && c-'A' >= 26 }
+func isPlainInName(c byte) bool { return c < utf8.RuneSelf && !text.IsUpper(c) }
 
 func readValue(s string, start int) (value string, end int) {
 	if start < len(s) && (s[start] == '"' || s[start] == '\'') {
@@ -119,7 +119,7 @@ func hasUnusualReference(value string) bool {
 		if !found {
 			return false
 		}
-		if !slices.ContainsFunc([]string{"quot;", "amp;", "#", "lt;", "gt;", " "}, func(s string) bool { return strings.HasPrefix(rest, s) }) {
+		if !text.HasAnyPrefix(rest, "quot;", "amp;", "#", "lt;", "gt;", " ") {
 			return true
 		}
 		value = rest
@@ -170,7 +170,8 @@ func rawTextLen(s string, element atom.Atom) int {
 			z.Next()
 			return i + len(z.Raw())
 		}
-		if len(rest) > len(name)+1 && rest[0] == '/' && endsName(rest[len(name)+1]) && strings.EqualFold(rest[1:len(name)+1], name) {
+		if len(rest) > len(name)+1 && rest[0] == '/' && endsName(rest[len(name)+1]) &&
+			strings.EqualFold(rest[1:len(name)+1], name) {
 			return i
 		}
 	}

@@ -85,19 +85,29 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 	}
 	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known}
 	err := pass.run()
-	if p.out = pass.out; err != nil {
+	p.out = pass.out
+	if err != nil {
 		return nil, err
 	}
 	page := pass.page
-	if !pass.frameset { // Text before a frameset cancels it, and an element does not.
-		if page.Root, err = parse(p.out, opts); err != nil || p.restore(page.Root, false) {
-			return page, err
+	// A folded element is text to the parser, and text before a frameset would cancel it.
+	if !pass.frameset {
+		page.Root, err = parse(p.out, opts)
+		if err != nil {
+			return nil, err
+		}
+		unfolded := p.restore(page.Root, false)
+		if unfolded {
+			return page, nil
 		}
 	}
-	if page.Root, err = parse(bytes.ReplaceAll(p.out, []byte(foldMark), []byte("<")), opts); err == nil {
-		p.restore(page.Root, false)
+	// The parser must see every tag after all.
+	page.Root, err = parse(bytes.ReplaceAll(p.out, []byte(foldMark), []byte("<")), opts)
+	if err != nil {
+		return nil, err
 	}
-	return page, err
+	p.restore(page.Root, false)
+	return page, nil
 }
 
 func parse(markup []byte, opts Options) (*html.Node, error) {

@@ -25,8 +25,8 @@ type prepass struct {
 	out   []byte
 	known *tagTable
 
-	growth    growth
-	folder    folder
+	limit     treeLimit
+	folder    inlineFolder
 	foreign   foreign
 	templates int
 	rootTags  int
@@ -62,7 +62,7 @@ func (p *prepass) run() error {
 		if len(t.attrs) > maxAttributes || len(p.lateAttributes) > maxAttributes {
 			return reason.New(reason.ContentTooLarge, "max-attributes")
 		}
-		if p.growth.exceeds(p.opts.MaxNodes) {
+		if p.limit.exceeds(p.opts.MaxNodes) {
 			return reason.New(reason.ContentTooLarge, "max-nodes")
 		}
 	}
@@ -73,7 +73,7 @@ func (p *prepass) text(s string) {
 	if p.frameset { // The parser drops all text after a frameset.
 		p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
 	}
-	p.growth.nodes++
+	p.limit.nodes++
 	p.pos += len(s)
 	if !p.hasCode {
 		s = withoutIndents(s)
@@ -113,7 +113,7 @@ func (p *prepass) declaration(s string) {
 			p.comment(sectext.Unparsed, body)
 		}
 	}
-	p.growth.nodes++
+	p.limit.nodes++
 	p.pos = len(p.src) - len(rest)
 }
 
@@ -134,7 +134,8 @@ func (p *prepass) tag(s string, fresh *tag) {
 	t := p.known.find(s)
 	if t == nil {
 		t = fresh
-		if t.read(s); t.raw == "" {
+		t.read(s)
+		if t.raw == "" {
 			p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
 			p.pos = len(p.src)
 			return
@@ -146,7 +147,8 @@ func (p *prepass) tag(s string, fresh *tag) {
 			p.sec.Lines(sectext.Unparsed, html.UnescapeString(t.raw))
 		}
 	}
-	if p.pos += len(t.raw); isEnd {
+	p.pos += len(t.raw)
+	if isEnd {
 		p.endTag(t)
 	} else {
 		p.startTag(t)
@@ -154,10 +156,11 @@ func (p *prepass) tag(s string, fresh *tag) {
 }
 
 func (p *prepass) endTag(t *tag) {
-	if !p.foreign.end(t) && t.atom == atom.Template {
+	wasForeign := p.foreign.end(t)
+	if !wasForeign && t.atom == atom.Template {
 		p.templates = max(p.templates-1, 0)
 	}
-	p.growth.close(t.atom)
+	p.limit.close(t.atom)
 	offset := len(p.out)
 	p.out = appendEndTag(p.out, t.name)
 	p.folder.end(t, p.out, offset)
@@ -179,9 +182,10 @@ func (p *prepass) recordAttributes(t *tag) {
 }
 
 func (p *prepass) startTag(t *tag) {
-	p.growth.open(t)
+	p.limit.open(t)
 	isForeign := p.foreign.start(t)
-	if p.folder.start(t, len(p.out)); len(p.foreign)+p.templates > 0 {
+	p.folder.start(t, len(p.out))
+	if len(p.foreign)+p.templates > 0 {
 		p.folder.depth = 0
 	}
 	closed := t.selfClosing && (p.opts.XHTML || isForeign)
@@ -191,12 +195,17 @@ func (p *prepass) startTag(t *tag) {
 			p.rawText(t, closed, isForeign)
 			return
 		}
-	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea, atom.Xmp, atom.Plaintext:
+	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea,
+		atom.Xmp, atom.Plaintext:
 		p.rawText(t, closed, isForeign)
 		return
 	case atom.Html, atom.Body:
-		if p.rootTags++; p.rootTags > maxRootTags && !p.addsAttribute(t) {
-			return
+		p.rootTags++
+		if p.rootTags > maxRootTags {
+			added := p.addLateAttributes(t)
+			if !added {
+				return
+			}
 		}
 	case atom.Base, atom.Meta, atom.Link:
 		p.metadata(t)
@@ -215,13 +224,13 @@ func (p *prepass) startTag(t *tag) {
 	}
 	p.out = appendTag(p.out, t.name, t)
 	if closed && !isForeign && t.atom != atom.Br {
-		p.growth.close(t.atom)
+		p.limit.close(t.atom)
 		p.out = appendEndTag(p.out, t.name)
 	}
 }
 
-// addsAttribute reports whether a late html or body tag may give its element a new attribute.
-func (p *prepass) addsAttribute(t *tag) bool {
+// addLateAttributes notes the attributes of an html or body tag past maxRootTags, and reports whether any is new.
+func (p *prepass) addLateAttributes(t *tag) bool {
 	if p.lateAttributes == nil {
 		p.lateAttributes = map[string]bool{}
 	}

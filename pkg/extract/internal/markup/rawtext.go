@@ -26,7 +26,8 @@ func (p *prepass) rawText(t *tag, closed, isForeign bool) {
 	case atom.Title, atom.Textarea:
 		kept = strings.ReplaceAll(body, "<", "&lt;")
 	case atom.Xmp, atom.Plaintext:
-		if kept = html.EscapeString(body); !isForeign {
+		kept = html.EscapeString(body)
+		if !isForeign {
 			name = "pre"
 		}
 	case atom.Script:

@@ -1,11 +1,15 @@
 package markup
 
-import "golang.org/x/net/html/atom"
+import (
+	"slices"
 
-// growth bounds the tree before it is built. Beyond the nodes that a page spells out, the parser
+	"golang.org/x/net/html/atom"
+)
+
+// treeLimit bounds the tree before it is built. Beyond the nodes that a page spells out, the parser
 // clones each formatting element that was left open, with its attributes, whenever a tag closes it:
 // https://html.spec.whatwg.org/#reconstruct-the-active-formatting-elements
-type growth struct {
+type treeLimit struct {
 	nodes int
 	// cloned is the most memory that clones can take so far, and perTag what the next tag can add.
 	cloned, perTag int
@@ -14,7 +18,8 @@ type growth struct {
 	// blocks rises with each tag that can keep an end tag from its formatting element.
 	blocks   int
 	unclosed []formatting
-	stuck    map[string]int
+	// stuck counts the formatting elements that are taken never to close, by their start tag.
+	stuck map[string]int
 }
 
 type formatting struct {
@@ -29,15 +34,15 @@ const (
 	cloneBytesPerNode = 512
 	// adoptionSteps is how many blocks an end tag can reach across.
 	adoptionSteps = 8
-	// maxTwins is how many identical formatting elements the parser keeps.
-	maxTwins = 3
+	// maxIdentical is how many identical formatting elements the parser keeps.
+	maxIdentical = 3
 )
 
-func (g *growth) exceeds(maxNodes int) bool {
+func (g *treeLimit) exceeds(maxNodes int) bool {
 	return g.nodes > maxNodes || g.cloned/cloneBytesPerNode > maxNodes
 }
 
-func (g *growth) open(t *tag) {
+func (g *treeLimit) open(t *tag) {
 	g.nodes++
 	g.cloned += g.perTag
 	size := nodeBytes + attributeBytes*len(t.attrs)
@@ -45,9 +50,10 @@ func (g *growth) open(t *tag) {
 	case atom.A:
 		g.perTag += max(size-g.largestLink, 0)
 		g.largestLink = max(size, g.largestLink)
-	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small,
+		atom.Strike, atom.Strong, atom.Tt, atom.U:
 		if len(g.unclosed) == adoptionSteps {
-			g.giveUp()
+			g.markStuck()
 		}
 		g.unclosed = append(g.unclosed, formatting{t.atom, t.raw, size, g.blocks})
 		g.perTag += size
@@ -60,7 +66,7 @@ func (g *growth) open(t *tag) {
 	}
 }
 
-func (g *growth) close(a atom.Atom) {
+func (g *treeLimit) close(a atom.Atom) {
 	g.cloned += g.perTag
 	if a == atom.P || a == atom.Br { // These end tags can make an element.
 		g.cloned += nodeBytes
@@ -69,22 +75,23 @@ func (g *growth) close(a atom.Atom) {
 		if f := g.unclosed[i]; f.atom == a {
 			if g.blocks-f.blocks < adoptionSteps {
 				g.perTag -= f.size
-				g.unclosed = append(g.unclosed[:i], g.unclosed[i+1:]...)
+				g.unclosed = slices.Delete(g.unclosed, i, i+1)
 			} else {
-				g.giveUp()
+				g.markStuck()
 			}
 			return
 		}
 	}
 }
 
-// giveUp counts the unclosed elements as open for good.
-func (g *growth) giveUp() {
+// markStuck counts the unclosed elements as open for good.
+func (g *treeLimit) markStuck() {
 	if g.stuck == nil {
 		g.stuck = map[string]int{}
 	}
 	for _, f := range g.unclosed {
-		if g.stuck[f.raw]++; g.stuck[f.raw] > maxTwins {
+		g.stuck[f.raw]++
+		if g.stuck[f.raw] > maxIdentical {
 			g.perTag -= f.size
 		}
 	}

@@ -3,7 +3,6 @@ package sectext
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"baleen/pkg/extract/internal/reuse"
@@ -87,9 +86,6 @@ func (b *Builder) Reset(buf []byte) {
 	*b = Builder{buf: buf[:0], attrs: b.attrs[:0], seen: reuse.Map(b.seen)}
 }
 
-// Len is the size of the text so far.
-func (b *Builder) Len() int { return len(b.buf) + len(b.attrs) }
-
 // Inline continues the current line with s, collapsing white space.
 func (b *Builder) Inline(m Marker, s string) {
 	if m != b.marker {
@@ -135,15 +131,13 @@ func (b *Builder) Attribute(value string) {
 	}
 }
 
-// Finish returns the text, with the attribute values last.
+// Finish returns the text, with the attribute values last. Call Reset before adding more.
 func (b *Builder) Finish() []byte {
 	b.EndLine()
 	if len(b.attrs) > 0 {
 		b.mark(Attr)
 	}
-	out := slices.Grow(b.buf, len(b.attrs))
-	b.buf = nil
-	return append(out, b.attrs...)
+	return append(b.buf, b.attrs...)
 }
 
 func (b *Builder) mark(m Marker) {

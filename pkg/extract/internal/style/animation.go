@@ -17,7 +17,8 @@ func (s *Sheet) animate() {
 	stays := (strings.Contains(fill, "forwards") || strings.Contains(fill, "both")) && !s.isSet(animationTimeline) &&
 		!strings.Contains(names, "infinite") && !strings.Contains(names, "reverse") && !strings.Contains(names, "paused")
 	for name := range parts(names, space|comma) {
-		if frames, ok := s.keyframes[name]; ok && s.spend(len(frames)) {
+		frames, ok := s.keyframes[name]
+		if ok && s.chargeWork(len(frames)) {
 			s.play(frames, stays)
 		}
 	}
@@ -39,7 +40,8 @@ func (s *Sheet) play(frames string, stays bool) {
 			}
 		}
 		for offset := range parts(frames[i:start], comma) {
-			if offset = folded(offset); offset == "to" || offset == "100%" {
+			offset = normalized(offset)
+			if offset == "to" || offset == "100%" {
 				last = b
 			}
 		}
@@ -61,8 +63,8 @@ func (s *Sheet) awaitsEntrance(n *html.Node, m motion) bool {
 		return false
 	}
 	distance := math.Hypot(m.pixels[0], m.pixels[1]) + 200*math.Hypot(m.sizes[0], m.sizes[1])
-	poised := m.scale >= 0.5 && distance <= 200 && (distance > 0 || m.scale != 1) && s.value(visibility) != "hidden"
-	return (poised || hasEntranceMark(n)) && s.page(n).scripts
+	nearlyInPlace := m.scale >= 0.5 && distance <= 200 && (distance > 0 || m.scale != 1) && s.value(visibility) != "hidden"
+	return (nearlyInPlace || hasEntranceMark(n)) && s.page(n).scripts
 }
 
 func (s *Sheet) hasKeyframes() bool {

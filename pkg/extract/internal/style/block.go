@@ -32,7 +32,8 @@ func declarations(text string) iter.Seq2[string, string] {
 				i = skip(text, end)
 				continue
 			}
-			if colon := skipSpace(text, split); colon < end && text[colon] == ':' && !yield(plain(text[i:split]), text[colon+1:end]) {
+			colon := skipSpace(text, split)
+			if colon < end && text[colon] == ':' && !yield(plain(text[i:split]), text[colon+1:end]) {
 				return
 			}
 			i = end + 1
@@ -79,7 +80,7 @@ func (s *Sheet) parseBlock(text string) *block {
 		if p == nil {
 			continue
 		}
-		if !s.spend(len(p.longhands) * (4 + len(list)/4 + len(raw)/4)) {
+		if !s.chargeWork(len(p.longhands) * (4 + len(list)/4 + len(raw)/4)) {
 			break
 		}
 		value, important := cutImportant(raw)

@@ -8,28 +8,28 @@ import (
 )
 
 const (
-	faintest    = 0.05 // opacity at which text is lost
-	smallestBox = 2    // pixels of a box that show no text
-	flattest    = 0.05 // scale at which a box shows no text
-	farAway     = 900  // pixels that carry a box of unknown size off the screen
+	hiddenOpacity = 0.05 // opacity at which text is lost
+	smallestBox   = 2    // pixels of a box that show no text
+	hiddenScale   = 0.05 // scale at which a box shows no text
+	farAway       = 900  // pixels that carry a box of unknown size off the screen
 )
 
-// boxSeal applies the properties that hide an element with all its descendants.
-func (s *Sheet) boxSeal(n *html.Node, l *look) seal {
+// boxHiding applies the properties that hide an element with all its descendants.
+func (s *Sheet) boxHiding(n *html.Node, l *appearance) subtreeHiding {
 	if s.value(display) == "none" || s.value(contentVisibility) == "hidden" {
-		return sealedCSS
+		return hiddenByCSS
 	}
 	m := s.motion(l)
 	l.scale *= float32(m.scale)
 	switch {
-	case s.opacity() <= faintest && !s.awaitsEntrance(n, m):
-		return sealedCSS
-	case m.scale <= flattest, s.collapsed(n, l), s.clipped(l):
-		return sealedSize
+	case s.opacity() <= hiddenOpacity && !s.awaitsEntrance(n, m):
+		return hiddenByCSS
+	case m.scale <= hiddenScale, s.collapsed(n, l), s.clipped(l):
+		return hiddenBySize
 	case s.offscreen(n, l, m):
-		return sealedOffscreen
+		return hiddenOffscreen
 	}
-	return open
+	return notHidden
 }
 
 func (s *Sheet) opacity() float64 {
@@ -38,7 +38,7 @@ func (s *Sheet) opacity() float64 {
 		alpha = 1
 	}
 	for effect := range parts(s.value(filter), space) {
-		if name, arg := call(effect); name == "opacity" {
+		if name, arg := splitCall(effect); name == "opacity" {
 			if n, ok := factor(trim(arg)); ok {
 				alpha *= n
 			}
@@ -53,7 +53,7 @@ func (s *Sheet) clips(overflow longhand) bool {
 }
 
 // collapsed reports a box with no room that cuts off what overflows.
-func (s *Sheet) collapsed(n *html.Node, l *look) bool {
+func (s *Sheet) collapsed(n *html.Node, l *appearance) bool {
 	if !s.clips(overflowX) && !s.clips(overflowY) {
 		return false
 	}
@@ -65,7 +65,7 @@ func (s *Sheet) collapsed(n *html.Node, l *look) bool {
 		s.noRoom(l, width, maxWidth, minWidth, paddingLeft, paddingRight)
 }
 
-func (s *Sheet) noRoom(l *look, size, most, least, before, after longhand) bool {
+func (s *Sheet) noRoom(l *appearance, size, most, least, before, after longhand) bool {
 	tiny := func(p longhand) bool {
 		n, ok := s.length(s.value(p), l, screenWidth)
 		return ok && n <= smallestBox
@@ -85,13 +85,14 @@ func (s *Sheet) outOfFlow() bool {
 }
 
 // clipped reports a clip or a clip-path that leaves no area.
-func (s *Sheet) clipped(l *look) bool {
+func (s *Sheet) clipped(l *appearance) bool {
 	// Clip needs an absolute position, which a linked sheet may give.
-	if name, args := call(s.value(clip)); name == "rect" && (s.outOfFlow() || !s.has(position)) && s.emptyRect(args, l) {
+	name, args := splitCall(s.value(clip))
+	if name == "rect" && (s.outOfFlow() || !s.has(position)) && s.emptyRect(args, l) {
 		return true
 	}
 	shape, _ := cut(s.value(clipPath), space)
-	name, args := call(shape)
+	name, args = splitCall(shape)
 	const box = 1000 // stands in for the box's size, which we do not know
 	switch name {
 	case "rect":
@@ -116,7 +117,7 @@ func (s *Sheet) clipped(l *look) bool {
 	return false
 }
 
-func (s *Sheet) emptyRect(args string, l *look) bool {
+func (s *Sheet) emptyRect(args string, l *appearance) bool {
 	sides := [4]float64{0, screenWidth, screenHeight, 0} // what auto means
 	for i := range sides {
 		var side string
@@ -128,7 +129,7 @@ func (s *Sheet) emptyRect(args string, l *look) bool {
 	return sides[2]-sides[0] <= smallestBox || sides[1]-sides[3] <= smallestBox
 }
 
-func (s *Sheet) emptyPolygon(points string, l *look, box float64) bool {
+func (s *Sheet) emptyPolygon(points string, l *appearance, box float64) bool {
 	low, high := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
 	for point := range parts(points, comma) {
 		for axis := range 2 {

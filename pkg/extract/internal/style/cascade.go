@@ -26,7 +26,8 @@ type winners struct {
 
 // cascade finds the winning declarations for n, and adds n to what st knows of ancestors.
 func (s *Sheet) cascade(n *html.Node, st *State) {
-	s.set, s.named, s.keys, s.pending = 0, false, s.keys[:0], s.pending[:0]
+	s.set, s.named = 0, false
+	s.keys, s.pending = s.keys[:0], s.pending[:0]
 	for i := range n.Attr {
 		name, value := n.Attr[i].Key, n.Attr[i].Val
 		switch name {
@@ -39,7 +40,7 @@ func (s *Sheet) cascade(n *html.Node, st *State) {
 		case "style":
 			s.offer(s.inlineBlock(value), inlineBit, 0)
 		case "color", "size", "bgcolor", "background", "text":
-			if css := hint(n.Data, name, value); css != "" {
+			if css := presentationalHint(n.Data, name, value); css != "" {
 				s.offer(s.inlineBlock(css), 0, 0)
 			}
 		}
@@ -79,15 +80,18 @@ func (s *Sheet) addClassKeys(list string) {
 
 // matchBucket offers the rules that match n among those filed under a key.
 func (s *Sheet) matchBucket(k key, n *html.Node, ancestors *keyFilter) {
-	for link := s.bucket(k); *link != none && s.spend(1); {
+	for link := s.bucket(k); *link != none && s.chargeWork(1); {
 		e := &s.entries[*link]
-		if e.asleep && e.ancestor == k {
-			woken, head := *link, s.bucket(e.subject)
+		if e.awaitsAncestor && e.ancestor == k {
+			// An ancestor has the key now, so the entry moves to its subject's bucket.
+			moved, head := *link, s.bucket(e.subject)
 			*link = e.next
-			e.asleep, e.next, *head = false, *head, woken
+			e.awaitsAncestor = false
+			e.next = *head
+			*head = moved
 			continue
 		}
-		if e.asleep || e.subject != k || !ancestors.mayHold(e.ancestor) {
+		if e.awaitsAncestor || e.subject != k || !ancestors.mayHold(e.ancestor) {
 			link = &e.next
 			continue
 		}
@@ -139,8 +143,8 @@ func (s *Sheet) inlineBlock(text string) *block {
 	return b
 }
 
-// hint returns the CSS that a presentational attribute stands for.
-func hint(tag, name, value string) string {
+// presentationalHint returns the CSS that a presentational attribute stands for.
+func presentationalHint(tag, name, value string) string {
 	switch {
 	case name == "size" && tag == "font":
 		return "font-size:medium" // even size 1 is 10px
@@ -153,7 +157,7 @@ func hint(tag, name, value string) string {
 	default:
 		return ""
 	}
-	value = strings.TrimPrefix(folded(value), "#")
+	value = strings.TrimPrefix(normalized(value), "#")
 	switch {
 	case value == "transparent", nameEnd(value, 0) < len(value):
 		return ""

@@ -1,6 +1,10 @@
 package style
 
-import "strings"
+import (
+	"strings"
+
+	"baleen/pkg/extract/internal/text"
+)
 
 // mediaApplies evaluates a media query list for the screen.
 func mediaApplies(list string) bool {
@@ -14,7 +18,8 @@ func mediaApplies(list string) bool {
 
 // holds evaluates a condition of not, and, or and brackets. The test gets what is in a bracket.
 func holds(condition string, test func(string) bool, depth int) bool {
-	result, negate, or := true, false, false
+	result := true
+	var negate, or bool
 	for i := skipSpace(condition, 0); i < len(condition); i = skipSpace(condition, i) {
 		start := i
 		i = nameEnd(condition, i)
@@ -28,11 +33,12 @@ func holds(condition string, test func(string) bool, depth int) bool {
 			continue
 		case i < len(condition) && condition[i] == '(' && depth < maxNesting:
 			i = skip(condition, i)
-			_, inner := call(condition[start:i])
-			switch inner = trim(inner); {
+			_, inner := splitCall(condition[start:i])
+			inner = trim(inner)
+			switch {
 			case word != "":
 				value = word == "selector" && !strings.Contains(inner, "-moz-")
-			case strings.HasPrefix(inner, "("), strings.HasPrefix(inner, "not "), strings.HasPrefix(inner, "not("), strings.HasPrefix(inner, "selector("):
+			case text.HasAnyPrefix(inner, "(", "not ", "not(", "selector("):
 				value = holds(inner, test, depth+1)
 			default:
 				value = test(inner)
@@ -54,9 +60,8 @@ func holds(condition string, test func(string) bool, depth int) bool {
 // supports takes a current Chromium's view: all is supported but other engines' prefixes and bad values.
 func (s *Sheet) supports(declaration string) bool {
 	name, value, ok := strings.Cut(declaration, ":")
-	for _, foreign := range [...]string{"-moz-", "-ms-", "-o-", "-apple-", "-webkit-touch-callout", "-webkit-overflow-scrolling"} {
-		ok = ok && !strings.HasPrefix(name, foreign) && !strings.HasPrefix(trim(value), foreign)
-	}
+	foreign := []string{"-moz-", "-ms-", "-o-", "-apple-", "-webkit-touch-callout", "-webkit-overflow-scrolling"}
+	ok = ok && !text.HasAnyPrefix(name, foreign...) && !text.HasAnyPrefix(trim(value), foreign...)
 	if p, known := properties[trim(name)]; known && len(p.longhands) == 1 && p.pick == nil {
 		return ok && s.valid(p.longhands[0], trim(value))
 	}
@@ -100,13 +105,15 @@ func inRange(feature string) bool {
 		}
 		right, ok := mediaNumber(trim(feature[:at]))
 		if operator != "" {
-			ok = ok && (left < right && operator[0] == '<' || left > right && operator[0] == '>' || left == right && strings.HasSuffix(operator, "="))
+			ok = ok && (left < right && operator[0] == '<' || left > right && operator[0] == '>' ||
+				left == right && strings.HasSuffix(operator, "="))
 		}
 		if !ok || at == len(feature) {
 			return ok
 		}
 		rest := strings.TrimPrefix(feature[at+1:], "=")
-		left, operator, feature = right, feature[at:len(feature)-len(rest)], rest
+		left, operator = right, feature[at:len(feature)-len(rest)]
+		feature = rest
 	}
 }
 

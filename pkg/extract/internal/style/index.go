@@ -24,7 +24,7 @@ type entry struct {
 	start, end        int32 // in the rule's selectors
 	compiled          int32 // in matcher.selectors; none before the first use
 	next              int32 // in the bucket
-	asleep            bool  // it waits in its ancestor's bucket, until an element has that key
+	awaitsAncestor    bool  // it is in its ancestor's bucket until an element has that key
 }
 
 // index finds the selectors that can match an element, by what their rightmost part asks for.
@@ -66,7 +66,7 @@ func (x *index) keyOf(raw rawKey) key {
 	x.keyed[raw.kind] = true
 	switch {
 	case raw.kind < byClass:
-		return x.key(raw.kind, folded(raw.name))
+		return x.key(raw.kind, normalized(raw.name))
 	case strings.IndexByte(raw.name, '\\') >= 0:
 		return key(maphash.Bytes(x.seed, appendPlain(make([]byte, 0, 128), raw.name))>>32) + key(raw.kind)
 	}
@@ -79,10 +79,10 @@ func (s *Sheet) addSelectors(list string, rule int32) {
 		s.refuse("max-style-rules")
 	}
 	for start := 0; start < len(list) && len(s.entries) <= maxSelectors; {
-		subject, ancestor, end := s.skim(list, start, 0)
+		subject, ancestor, end := s.indexKeys(list, start, 0)
 		if subject.kind != none {
 			e := entry{ancestor: s.keyOf(ancestor), rule: rule, start: int32(start), end: int32(end), compiled: none}
-			e.asleep = e.ancestor != 0
+			e.awaitsAncestor = e.ancestor != 0
 			s.addEntry(e, subject)
 		}
 		start = end + 1
@@ -101,14 +101,15 @@ func (s *Sheet) addEntry(e entry, subject rawKey) {
 	const longestList = 1024
 	first := len(s.entries)
 	for i := 0; subject.kind == 0 && i < len(subject.name) && len(subject.name) <= longestList; {
-		choice, _, end := s.skim(subject.name, i, 1)
-		s.spend((end - i) / 4)
+		choice, _, end := s.indexKeys(subject.name, i, 1)
+		s.chargeWork((end - i) / 4)
 		if choice.kind <= 0 {
 			s.entries = s.entries[:first]
 			break
 		}
-		e.subject, i = s.keyOf(choice), end+1
+		e.subject = s.keyOf(choice)
 		s.entries = append(s.entries, e)
+		i = end + 1
 	}
 	if len(s.entries) == first {
 		e.subject = s.keyOf(subject)
@@ -116,16 +117,17 @@ func (s *Sheet) addEntry(e entry, subject rawKey) {
 	}
 }
 
-// skim finds the keys of the selector at list[i:] without parsing it. The subject's kind is none
-// if the selector plainly matches no element of a page at rest.
-func (s *Sheet) skim(list string, i, depth int) (subject, ancestor rawKey, end int) {
-	dead := false
+// indexKeys finds the keys of the selector at list[i:] without parsing it. The subject's kind is none
+// if the selector is for a pseudo-element, or for a state such as :hover.
+func (s *Sheet) indexKeys(list string, i, depth int) (subject, ancestor rawKey, end int) {
+	neverMatches := false
 	for i < len(list) && list[i] != ',' {
 		var found rawKey
 		switch c := list[i]; {
 		case c == '.', c == '#':
 			end = nameEnd(list, i+1)
-			if found = (rawKey{byClass, list[i+1 : end]}); c == '#' {
+			found = rawKey{byClass, list[i+1 : end]}
+			if c == '#' {
 				found.kind = byID
 			}
 		case class[c] == nameByte, c == '\\':
@@ -137,8 +139,8 @@ func (s *Sheet) skim(list string, i, depth int) (subject, ancestor rawKey, end i
 		case c == '&':
 			found.name, end = "&", i+1
 		case c == ':':
-			found, end = s.skimPseudo(list, i, depth)
-			dead = dead || found.kind == none
+			found, end = s.pseudoKey(list, i, depth)
+			neverMatches = neverMatches || found.kind == none
 		case class[c] == space, c == '>', c == '+', c == '~':
 			end = skipSpace(list, i)
 			if end < len(list) && strings.IndexByte(">+~", list[end]) >= 0 {
@@ -158,13 +160,13 @@ func (s *Sheet) skim(list string, i, depth int) (subject, ancestor rawKey, end i
 		}
 		i = end
 	}
-	if dead {
+	if neverMatches {
 		subject.kind = none
 	}
 	return subject, ancestor, i
 }
 
-func (s *Sheet) skimPseudo(list string, i, depth int) (found rawKey, end int) {
+func (s *Sheet) pseudoKey(list string, i, depth int) (found rawKey, end int) {
 	start := i + 1
 	if strings.HasPrefix(list[start:], ":") {
 		start, found.kind = start+1, none
@@ -173,7 +175,7 @@ func (s *Sheet) skimPseudo(list string, i, depth int) (found rawKey, end int) {
 	name, args := list[start:end], ""
 	if strings.HasPrefix(list[end:], "(") {
 		start, end = end, skip(list, end)
-		_, args = call(list[start:end])
+		_, args = splitCall(list[start:end])
 	}
 	switch name {
 	case "before", "after":
@@ -184,7 +186,7 @@ func (s *Sheet) skimPseudo(list string, i, depth int) (found rawKey, end int) {
 		found = rawKey{byTag, "html"}
 	case "is", "where":
 		if found.kind == 0 && depth < 2 {
-			if subject, _, n := s.skim(args, 0, depth+1); n == len(args) {
+			if subject, _, n := s.indexKeys(args, 0, depth+1); n == len(args) {
 				return subject, end
 			}
 			found.name = args
@@ -205,10 +207,11 @@ func (x *index) link() {
 	for ; x.linked < len(x.entries); x.linked++ {
 		e := &x.entries[x.linked]
 		head := x.bucket(e.subject)
-		if e.asleep {
+		if e.awaitsAncestor {
 			head = x.bucket(e.ancestor)
 		}
-		e.next, *head = *head, int32(x.linked)
+		e.next = *head
+		*head = int32(x.linked)
 	}
 }
 

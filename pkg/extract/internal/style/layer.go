@@ -23,7 +23,8 @@ func (s *Sheet) layer(parent int32, path string) int32 {
 	for name := range strings.SplitSeq(path, ".") {
 		id, ok := l.ids[layerName{parent, name}]
 		if !ok || name == "" {
-			if id = int32(len(l.children)); id > maxLayers {
+			id = int32(len(l.children))
+			if id > maxLayers {
 				s.refuse("max-style-layers")
 				return 0
 			}

@@ -10,12 +10,12 @@ import (
 type units struct{ em, rem, whole float64 }
 
 // length evaluates a length of the element at hand.
-func (s *Sheet) length(value string, l *look, whole float64) (float64, bool) {
+func (s *Sheet) length(value string, l *appearance, whole float64) (float64, bool) {
 	return units{float64(l.font), s.rootFont, whole}.parse(value)
 }
 
 // px returns a longhand in pixels, or 0 if it is no length.
-func (s *Sheet) px(p longhand, l *look, whole float64) float64 {
+func (s *Sheet) px(p longhand, l *appearance, whole float64) float64 {
 	n, _ := s.length(s.value(p), l, whole)
 	return n
 }
@@ -48,7 +48,7 @@ func (u units) term(value string, depth int) (float64, bool) {
 		size, known := u.size(unit)
 		return n * size, known
 	}
-	name, args := call(value)
+	name, args := splitCall(value)
 	if args == "" || depth > maxNesting || name != "" && !oneOf(name, "calc -webkit-calc min max clamp") {
 		return 0, false
 	}
@@ -73,7 +73,8 @@ func (u units) term(value string, depth int) (float64, bool) {
 
 // sum evaluates arithmetic.
 func (u units) sum(text string, depth int) (float64, bool) {
-	total, product, operator := 0.0, 1.0, byte('*')
+	total, product := 0.0, 1.0
+	operator := byte('*')
 	for i := skipSpace(text, 0); i < len(text); {
 		start := i
 		for i < len(text) && class[text[i]] != space && text[i] != '*' && text[i] != '/' {
@@ -94,7 +95,8 @@ func (u units) sum(text string, depth int) (float64, bool) {
 		default:
 			return 0, false
 		}
-		if i = skipSpace(text, i); i == len(text) {
+		i = skipSpace(text, i)
+		if i == len(text) {
 			return total + product, true
 		}
 		operator, i = text[i], skipSpace(text, i+1)

@@ -5,22 +5,24 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"baleen/pkg/extract/internal/markup"
 )
 
 // matcher holds what matching has worked out so far.
 type matcher struct {
 	selectors []selector
 	places    map[*html.Node]place
-	answers   map[question]bool
+	memo      map[memoKey]bool
 }
 
 // place is an element's number among its siblings, from the start and from the end.
 type place struct{ child, lastChild, ofType, lastOfType int32 }
 
-// question is a :has or a ~ on an element. Its descendants or its later siblings may ask again.
-type question struct {
-	asked *part
-	on    *html.Node
+// memoKey is a :has or a ~ on an element. The result is kept, as descendants or later siblings may need it again.
+type memoKey struct {
+	part *part
+	node *html.Node
 }
 
 // outcome tells a combinator whether other candidates are worth a try, so it seldom backtracks.
@@ -40,7 +42,7 @@ func (s *Sheet) match(parts []part, n *html.Node) outcome {
 		i--
 	}
 	for j := i + 1; j < len(parts); j++ { // as written, since the cheap tests come first
-		if !s.spend(1 + (len(parts)-i)/8) {
+		if !s.chargeWork(1 + (len(parts)-i)/8) {
 			return failedForAncestors
 		}
 		if !s.test(&parts[j], n) {
@@ -56,11 +58,15 @@ func (s *Sheet) match(parts []part, n *html.Node) outcome {
 	}
 	for {
 		if combinator <= childOf {
-			if n = n.Parent; n == nil || n.Type != html.ElementNode {
+			n = n.Parent
+			if n == nil || n.Type != html.ElementNode {
 				return failedForAncestors
 			}
-		} else if n = s.sibling(n, false); n == nil {
-			return failedForSiblings
+		} else {
+			n = s.sibling(n, false)
+			if n == nil {
+				return failedForSiblings
+			}
 		}
 		switch result := s.match(parts[:i], n); {
 		case result == matched, result == failedForAncestors, combinator == rightAfter:
@@ -75,19 +81,22 @@ func (s *Sheet) match(parts []part, n *html.Node) outcome {
 // remembered, so that a long list is not searched again for each item.
 func (s *Sheet) matchEarlier(parts []part, n *html.Node) outcome {
 	const short = 8
-	last, found, steps := len(parts)-1, false, 0
+	last := len(parts) - 1
+	found, steps := false, 0
 	for other, known := n, false; !found && !known; steps++ {
-		if other = s.sibling(other, false); other == nil {
+		other = s.sibling(other, false)
+		if other == nil {
 			break
 		}
 		result := s.match(parts[:last], other)
-		if found, known = result == matched, result != failed; !known && steps >= short {
-			found, known = s.answers[question{&parts[last], other}]
+		found, known = result == matched, result != failed
+		if !known && steps >= short {
+			found, known = s.memo[memoKey{&parts[last], other}]
 		}
 	}
 	if steps > short {
 		s.work += 10 // for the memory
-		put(&s.answers, question{&parts[last], n}, found)
+		put(&s.memo, memoKey{&parts[last], n}, found)
 	}
 	if found {
 		return matched
@@ -124,18 +133,14 @@ func (s *Sheet) test(p *part, n *html.Node) bool {
 
 func (s *Sheet) attribute(n *html.Node, name string) string {
 	s.work += len(n.Attr) / 8
-	for i := range n.Attr {
-		if n.Attr[i].Key == name {
-			return n.Attr[i].Val
-		}
-	}
-	return ""
+	return markup.Attr(n, name)
 }
 
 // sibling returns the element before or after n, or nil.
 func (s *Sheet) sibling(n *html.Node, forwards bool) *html.Node {
 	for {
-		if s.work++; forwards {
+		s.work++
+		if forwards {
 			n = n.NextSibling
 		} else {
 			n = n.PrevSibling
@@ -147,20 +152,20 @@ func (s *Sheet) sibling(n *html.Node, forwards bool) *html.Node {
 }
 
 func (s *Sheet) contains(has *part, n *html.Node) bool {
-	answer, known := s.answers[question{has, n}]
+	answer, known := s.memo[memoKey{has, n}]
 	if known {
 		return answer
 	}
 	answer = slices.ContainsFunc(has.list, func(sel selector) bool { return s.search(sel.parts, n) })
 	s.work += 50 // for the memory
-	put(&s.answers, question{has, n}, answer)
+	put(&s.memo, memoKey{has, n}, answer)
 	return answer
 }
 
 // search follows a relative selector from left to right. Its first part stands for n.
 func (s *Sheet) search(parts []part, n *html.Node) bool {
 	for ; len(parts) > 0 && parts[0].op > after; parts = parts[1:] {
-		if !s.spend(1) || !s.test(&parts[0], n) {
+		if !s.chargeWork(1) || !s.test(&parts[0], n) {
 			return false
 		}
 	}
@@ -171,7 +176,7 @@ func (s *Sheet) search(parts []part, n *html.Node) bool {
 	if combinator <= childOf {
 		next = n.FirstChild
 	}
-	for ; next != nil && s.spend(1); next = next.NextSibling {
+	for ; next != nil && s.chargeWork(1); next = next.NextSibling {
 		if next.Type != html.ElementNode {
 			continue
 		}

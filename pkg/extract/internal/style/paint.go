@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// nearest is the distance in one channel, of 255, within which text is lost in its background.
-const nearest = 16
+// sameColourDistance is the distance in one channel, of 255, within which text is lost in its background.
+const sameColourDistance = 16
 
 type rgba [4]uint8
 
@@ -23,15 +23,15 @@ const (
 
 // paint is the colour of text and of what lies behind it.
 type paint struct {
-	text, fill, ground      rgba
-	textTrust, groundTrust  certainty
-	filled                  bool // fill overrides text
-	outlined, cutFromGround bool // text shows by a shadow or a stroke; by a background clipped to it
-	blends                  bool // the verdict: the text cannot be told from its background
+	text, fill, background    rgba
+	textTrust, backTrust      certainty
+	filled                    bool // fill overrides text
+	outlined, clipsBackground bool // text shows by a shadow or a stroke; by a background clipped to it
+	blends                    bool // the verdict: the text cannot be told from its background
 }
 
 func defaultPaint() paint {
-	return paint{text: rgba{0, 0, 0, 255}, ground: rgba{255, 255, 255, 255}, textTrust: presumed, groundTrust: presumed}
+	return paint{text: rgba{0, 0, 0, 255}, background: rgba{255, 255, 255, 255}, textTrust: presumed, backTrust: presumed}
 }
 
 type parsedColour struct {
@@ -60,13 +60,14 @@ func (s *Sheet) isColour(value string) bool {
 		return false
 	}
 	_, ok := s.colour(value)
-	return ok || strings.Contains(value, "(") || oneOf(value, "currentcolor canvas canvastext linktext buttontext buttonface field fieldtext graytext highlight highlighttext")
+	return ok || strings.Contains(value, "(") || oneOf(value,
+		"currentcolor canvas canvastext linktext buttontext buttonface field fieldtext graytext highlight highlighttext")
 }
 
 func (s *Sheet) applyPaint(n *html.Node, p *paint) {
 	inherited := *p
 	if s.named {
-		p.textTrust, p.groundTrust = max(p.textTrust, presumed), max(p.groundTrust, presumed)
+		p.textTrust, p.backTrust = max(p.textTrust, presumed), max(p.backTrust, presumed)
 	}
 	switch n.Data { // the browser's own colours
 	case "a":
@@ -74,11 +75,12 @@ func (s *Sheet) applyPaint(n *html.Node, p *paint) {
 			p.text, p.textTrust = rgba{0, 0, 238, 255}, presumed
 		}
 	case "button", "select", "textarea", "mark", "dialog":
-		p.text[3], p.textTrust, p.groundTrust = 255, unknown, unknown
+		p.text[3] = 255
+		p.textTrust, p.backTrust = unknown, unknown
 	}
 	if s.set != 0 {
-		s.applyInk(p)
-		s.applyGround(n, p)
+		s.applyTextColour(p)
+		s.applyBackground(n, p)
 	}
 	if *p == inherited { // the parent's verdict holds
 		return
@@ -87,30 +89,34 @@ func (s *Sheet) applyPaint(n *html.Node, p *paint) {
 	if p.filled {
 		ink = p.fill
 	}
-	switch trust := max(p.textTrust, p.groundTrust); {
-	case p.outlined, p.cutFromGround:
+	switch trust := max(p.textTrust, p.backTrust); {
+	case p.outlined, p.clipsBackground:
 		p.blends = false
 	case ink[3] <= 255*5/100:
 		p.blends = true
 	default:
-		p.blends = trust != unknown && alike(over(ink, p.ground), p.ground) && (trust == known || !s.page(n).unseenStyles)
+		p.blends = trust != unknown && alike(over(ink, p.background), p.background) &&
+			(trust == known || !s.page(n).unseenStyles)
 	}
 }
 
-func (s *Sheet) applyInk(p *paint) {
-	if strings.HasPrefix(strings.TrimPrefix(s.value(colourScheme), "only "), "dark") && !strings.Contains(s.value(colourScheme), "light") {
-		p.textTrust, p.groundTrust = unknown, unknown
+func (s *Sheet) applyTextColour(p *paint) {
+	if strings.HasPrefix(strings.TrimPrefix(s.value(colourScheme), "only "), "dark") &&
+		!strings.Contains(s.value(colourScheme), "light") {
+		p.textTrust, p.backTrust = unknown, unknown
 	}
 	if v := s.value(colour); v != "" && v != "currentcolor" {
 		var ok bool
-		if p.text, ok = s.colour(v); ok {
+		p.text, ok = s.colour(v)
+		if ok {
 			p.textTrust = known
 		} else {
 			p.text[3], p.textTrust = 255, unknown
 		}
 	}
 	if v := s.value(textFill); v != "" {
-		if p.fill, p.filled = s.colour(v); p.filled {
+		p.fill, p.filled = s.colour(v)
+		if p.filled {
 			p.textTrust = known
 		}
 	}
@@ -119,39 +125,42 @@ func (s *Sheet) applyInk(p *paint) {
 	}
 }
 
-func (s *Sheet) applyGround(n *html.Node, p *paint) {
-	layered := p.groundTrust != unknown || s.has(backgroundColour)
+func (s *Sheet) applyBackground(n *html.Node, p *paint) {
+	layered := p.backTrust != unknown || s.has(backgroundColour)
 	layered = layered && (s.positioned() || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-"))
-	if layered && (s.named && s.overlays || s.hasArtwork(n.Parent)) {
-		p.groundTrust = unknown
+	if layered && (s.named && s.overlays || s.hasBackdrop(n.Parent)) {
+		p.backTrust = unknown
 	}
 	if v := s.value(backgroundColour); v != "" && v != "initial" {
 		c, ok := s.colour(v)
 		trust := known
 		if v == "currentcolor" {
-			c, ok, trust = p.text, true, p.textTrust
+			c, ok = p.text, true
+			trust = p.textTrust
 		}
 		if c[3] < 255 {
-			trust = max(trust, p.groundTrust)
+			trust = max(trust, p.backTrust)
 		}
-		if p.ground, p.groundTrust = over(c, p.ground), trust; !ok {
-			p.groundTrust = unknown
+		p.background, p.backTrust = over(c, p.background), trust
+		if !ok {
+			p.backTrust = unknown
 		}
 	}
 	// Lazy loaders hold pictures back with an important "none" until the reader scrolls to them.
 	heldBack := s.value(backgroundImage) == "none" && s.winner[backgroundImage].important && s.page(n).scripts
 	if heldBack || s.isSet(backgroundImage) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
-		strings.Contains(s.value(boxShadow), "inset") || layered && (s.named && s.overlays || s.hasArtwork(n)) {
-		p.groundTrust = unknown
+		strings.Contains(s.value(boxShadow), "inset") || layered && (s.named && s.overlays || s.hasBackdrop(n)) {
+		p.backTrust = unknown
 	}
-	if s.value(backgroundClip) == "text" && (s.isSet(backgroundImage) || s.isSet(backgroundColour) || s.page(n).unseenStyles) {
-		p.cutFromGround = true
+	if s.value(backgroundClip) == "text" &&
+		(s.isSet(backgroundImage) || s.isSet(backgroundColour) || s.page(n).unseenStyles) {
+		p.clipsBackground = true
 	}
 }
 
-// hasArtwork reports that one of the first children of n starts with no text. In a box with
-// layers, such a child is a picture or a veil behind the text.
-func (s *Sheet) hasArtwork(n *html.Node) bool {
+// hasBackdrop reports that one of the first children of n starts with no text. In a box with
+// layers, such a child is a picture or a tint behind the text.
+func (s *Sheet) hasBackdrop(n *html.Node) bool {
 	if n == nil {
 		return false
 	}
@@ -184,7 +193,7 @@ func over(c, ground rgba) rgba {
 
 func alike(a, b rgba) bool {
 	for i := range 3 {
-		if max(a[i], b[i])-min(a[i], b[i]) > nearest {
+		if max(a[i], b[i])-min(a[i], b[i]) > sameColourDistance {
 			return false
 		}
 	}

@@ -14,7 +14,7 @@ type motion struct {
 	sizes  [2]float64 // moved further, in the element's own widths and heights
 }
 
-func (s *Sheet) motion(l *look) motion {
+func (s *Sheet) motion(l *appearance) motion {
 	m := motion{scale: 1}
 	if s.set&(1<<transform|1<<translate|1<<scale|1<<zoom) == 0 {
 		return m
@@ -26,7 +26,7 @@ func (s *Sheet) motion(l *look) motion {
 	m.resize(s.value(scale))
 	for list := s.value(transform); strings.Contains(list, "("); {
 		end := skip(list, strings.IndexByte(list, '('))
-		name, args := call(trim(list[:end]))
+		name, args := splitCall(trim(list[:end]))
 		list = list[end:]
 		switch name {
 		case "translate", "translatex", "translate3d":
@@ -47,13 +47,14 @@ func (s *Sheet) motion(l *look) motion {
 				v[i], _ = factor(arg)
 			}
 			m.scale *= min(math.Hypot(v[0], v[1]), math.Hypot(v[2], v[3]))
-			m.pixels[0], m.pixels[1] = m.pixels[0]+v[4], m.pixels[1]+v[5]
+			m.pixels[0] += v[4]
+			m.pixels[1] += v[5]
 		}
 	}
 	return m
 }
 
-func (s *Sheet) move(m *motion, l *look, args string, axis int) {
+func (s *Sheet) move(m *motion, l *appearance, args string, axis int) {
 	for ; axis < 2; axis++ {
 		var arg string
 		arg, args = cut(args, space|comma)
@@ -87,15 +88,15 @@ type axis struct {
 	usualSize                       float64 // of a box that is placed by hand and has no stated size
 }
 
-func (s *Sheet) offscreen(n *html.Node, l *look, m motion) bool {
+func (s *Sheet) offscreen(n *html.Node, l *appearance, m motion) bool {
 	const moves = 1<<top | 1<<right | 1<<bottom | 1<<left | 1<<marginTop | 1<<marginLeft | 1<<transform | 1<<translate
 	return s.set&moves != 0 &&
-		(s.leaves(n, l, m, &axis{0, left, right, width, marginLeft, marginRight, paddingLeft, screenWidth, 500}) ||
-			s.leaves(n, l, m, &axis{1, top, bottom, height, marginTop, unused, paddingTop, screenHeight, 100}))
+		(s.leavesScreen(n, l, m, &axis{0, left, right, width, marginLeft, marginRight, paddingLeft, screenWidth, 500}) ||
+			s.leavesScreen(n, l, m, &axis{1, top, bottom, height, marginTop, unused, paddingTop, screenHeight, 100}))
 }
 
-// leaves reports that a box is moved off the screen in one direction.
-func (s *Sheet) leaves(n *html.Node, l *look, m motion, a *axis) bool {
+// leavesScreen reports that a box is moved off the screen in one direction.
+func (s *Sheet) leavesScreen(n *html.Node, l *appearance, m motion, a *axis) bool {
 	shift, fromEnd := s.shift(l, a)
 	fixed, sizes := s.value(position) == "fixed", m.sizes[a.index]
 	if fixed && (sizes <= -1 && !fromEnd && shift <= 0 || sizes >= 1 && fromEnd && shift >= 0) { // a drawer
@@ -110,7 +111,7 @@ func (s *Sheet) leaves(n *html.Node, l *look, m motion, a *axis) bool {
 	}
 	// The track of a carousel is moved by whole slides, and the reader can move it back.
 	moved := m.pixels[a.index] + sizes*size
-	if math.Abs(moved) >= 6*screenWidth || a.index == 1 && sizes == 0 || !s.isTrack(n) {
+	if math.Abs(moved) >= 6*screenWidth || a.index == 1 && sizes == 0 || !s.isCarousel(n) {
 		shift += moved
 	}
 	if shift < 0 {
@@ -123,25 +124,28 @@ func (s *Sheet) leaves(n *html.Node, l *look, m motion, a *axis) bool {
 	case fixed:
 		return past || shift >= a.screen
 	case past:
-		return shift <= -farAway || s.value(position) == "absolute" && s.has(a.start) && !fromEnd && !l.anchored && !s.page(n).unseenStyles
+		return shift <= -farAway ||
+			s.value(position) == "absolute" && s.has(a.start) && !fromEnd && !l.anchored && !s.page(n).unseenStyles
 	}
 	// A reader scrolls down, but not to the side.
 	return shift >= 2*a.screen && (a.index == 0 || fromEnd)
 }
 
 // shift returns how far offsets and margins move a box right or down, and from which edge.
-func (s *Sheet) shift(l *look, a *axis) (shift float64, fromEnd bool) {
+func (s *Sheet) shift(l *appearance, a *axis) (shift float64, fromEnd bool) {
 	placed := s.value(position)
 	// A percentage is of a box that we do not know, and 100% is often a step to its side.
 	offset := func(p longhand) (float64, bool) {
 		v := s.value(p)
-		if n, ok := s.length(v, l, a.screen); !ok || placed == "fixed" || math.Abs(n) >= 4*a.screen || !strings.Contains(v, "%") {
+		n, ok := s.length(v, l, a.screen)
+		if !ok || placed == "fixed" || math.Abs(n) >= 4*a.screen || !strings.Contains(v, "%") {
 			return n, ok
 		}
 		return 0, true
 	}
 	shift, _ = offset(a.marginStart)
-	if shift < 0 && s.px(a.marginEnd, l, 0) <= -farAway && s.px(a.padding, l, 0) > 0 { // a band that bleeds to both sides
+	// A band across the page is pulled out on both sides, and padded back in.
+	if shift < 0 && s.px(a.marginEnd, l, 0) <= -farAway && s.px(a.padding, l, 0) > 0 {
 		shift = 0
 	}
 	// An offset needs a position, which a linked sheet may give to a class.
@@ -159,8 +163,8 @@ func (s *Sheet) shift(l *look, a *axis) (shift float64, fromEnd bool) {
 	return shift + start, false
 }
 
-// isTrack reports that n could hold the slides of a carousel, or be one of them.
-func (s *Sheet) isTrack(n *html.Node) bool {
+// isCarousel reports that n could hold the slides of a carousel, or be one of them.
+func (s *Sheet) isCarousel(n *html.Node) bool {
 	first := n.FirstChild
 	if first != nil && first.Type != html.ElementNode {
 		first = s.sibling(first, true)

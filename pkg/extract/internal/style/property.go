@@ -94,7 +94,8 @@ var properties = func() map[string]*property {
 		"inset-block-start": top, "inset-inline-end": right, "inset-block-end": bottom, "inset-inline-start": left,
 		"margin-top": marginTop, "margin-right": marginRight, "margin-left": marginLeft,
 		"margin-block-start": marginTop, "margin-inline-end": marginRight, "margin-inline-start": marginLeft,
-		"padding-top": paddingTop, "padding-right": paddingRight, "padding-bottom": paddingBottom, "padding-left": paddingLeft,
+		"padding-top": paddingTop, "padding-right": paddingRight,
+		"padding-bottom": paddingBottom, "padding-left": paddingLeft,
 		"color": colour, "text-fill-color": textFill, "background-color": backgroundColour,
 		"background-image": backgroundImage, "background-clip": backgroundClip,
 		"text-shadow": textShadow, "text-stroke": textStroke, "text-stroke-width": textStroke,
@@ -122,7 +123,8 @@ var properties = func() map[string]*property {
 func pickSide(_ *Sheet, value string, n int) string {
 	var sides [4]string
 	for i := range n + 1 {
-		if sides[i], value = cut(value, space); sides[i] == "" {
+		sides[i], value = cut(value, space)
+		if sides[i] == "" {
 			sides[i] = sides[max(i-2, 0)]
 		}
 	}
@@ -178,10 +180,9 @@ func (s *Sheet) valid(l longhand, value string) bool {
 		if n, unit, ok := number(value); ok {
 			return s.validNumber(l, n, unit)
 		}
-		function, _ := call(value)
+		function, _ := splitCall(value)
 		return oneOf(function, "calc -webkit-calc min max clamp round abs env fit-content anchor anchor-size calc-size") ||
-			l == fontSize && oneOf(value, "xx-small x-small small medium large x-large xx-large xxx-large smaller larger") ||
-			l > textIndent && oneOf(value, "auto none normal min-content max-content fit-content stretch -webkit-fill-available")
+			l == fontSize && oneOf(value, fontSizes) || l > textIndent && oneOf(value, boxSizes)
 	case l <= backgroundColour:
 		return s.isColour(value)
 	}
@@ -202,9 +203,15 @@ func inherits(value string) bool {
 	return value == "inherit" || value == "unset" || value == "revert" || value == "revert-layer"
 }
 
-const displays = "none block flex inline inline-block inline-flex grid inline-grid contents flow flow-root list-item " +
-	"table inline-table table-cell table-row table-row-group table-header-group table-footer-group " +
-	"table-column table-column-group table-caption ruby ruby-text math -webkit-box -webkit-inline-box -webkit-flex -webkit-inline-flex"
+// Keywords that are valid values.
+const (
+	fontSizes = "xx-small x-small small medium large x-large xx-large xxx-large smaller larger"
+	boxSizes  = "auto none normal min-content max-content fit-content stretch -webkit-fill-available"
+	displays  = "none block flex inline inline-block inline-flex grid inline-grid contents flow flow-root list-item " +
+		"table inline-table table-cell table-row table-row-group table-header-group table-footer-group " +
+		"table-column table-column-group table-caption ruby ruby-text math " +
+		"-webkit-box -webkit-inline-box -webkit-flex -webkit-inline-flex"
+)
 
 // oneOf reports whether word is in a list of words.
 func oneOf(word, list string) bool {

@@ -110,7 +110,8 @@ func checkAnyCSS(t *testing.T, css string) {
 		sheet := style.New()
 		_, _ = sheet.Add(css, ""), sheet.Add("b{top:0}", css) // an error hides everything
 		walk(sheet, doc, style.Root(), func(text string, st style.State) {
-			if runs[i] = append(runs[i], st.Hidden()); text == "hidden" && st.Hidden() == "" {
+			runs[i] = append(runs[i], st.Hidden())
+			if text == "hidden" && st.Hidden() == "" {
 				t.Fatalf("%q revealed hidden text", css)
 			}
 		})

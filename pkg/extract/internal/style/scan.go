@@ -20,7 +20,8 @@ const (
 
 var class = func() (t [256]uint8) {
 	for mask, members := range map[uint8]string{
-		brace: "{}", semicolon: ";", comma: ",", space: " \t\n\r\f", opaque: `"'/\([`, closer: ")]", nameByte: "-_0123456789",
+		brace: "{}", semicolon: ";", comma: ",", space: " \t\n\r\f",
+		opaque: `"'/\([`, closer: ")]", nameByte: "-_0123456789",
 	} {
 		for _, c := range []byte(members) {
 			t[c] = mask
@@ -73,13 +74,14 @@ func skip(s string, i int) int {
 				closers = append(closers, ')')
 			}
 		case '[', '{':
-			closers = append(closers, c+2)
+			closers = append(closers, c+2) // In ASCII, ] and } are two places after [ and {.
 		case ')', ']', '}':
 			if len(closers) > 0 && c == closers[len(closers)-1] {
 				closers = closers[:len(closers)-1]
 			}
 		}
-		if i++; len(closers) == 0 || i >= len(s) {
+		i++
+		if len(closers) == 0 || i >= len(s) {
 			return min(i, len(s))
 		}
 	}
@@ -173,9 +175,11 @@ func appendPlain(out []byte, s string) []byte {
 			r, i = escape(s, i)
 			out = utf8.AppendRune(out, r)
 		case s[i] == '/' && commentEnd(s, i) > i:
-			out, i = append(out, ' '), commentEnd(s, i)
+			out = append(out, ' ')
+			i = commentEnd(s, i)
 		default:
-			out, i = append(out, s[i]), i+1
+			out = append(out, s[i])
+			i++
 		}
 	}
 	return out
@@ -189,8 +193,8 @@ func plain(s string) string {
 	return string(appendPlain(nil, s))
 }
 
-// folded returns s plain, trimmed and in lower case.
-func folded(s string) string { return strings.ToLower(trim(plain(s))) }
+// normalized returns s plain, trimmed and in lower case.
+func normalized(s string) string { return strings.ToLower(trim(plain(s))) }
 
 // trim removes CSS's white space, which is less than Unicode's.
 func trim(s string) string {
@@ -221,8 +225,8 @@ func parts(s string, separators uint8) iter.Seq[string] {
 	}
 }
 
-// call splits "name(args)". The name is empty for a plain bracket, and both are for a word.
-func call(s string) (name, args string) {
+// splitCall splits "name(args)". The name is empty for a plain bracket, and both are for a word.
+func splitCall(s string) (name, args string) {
 	name, args, ok := strings.Cut(s, "(")
 	if !ok {
 		return "", ""

@@ -65,7 +65,7 @@ func addWeight(a, b uint64) (sum uint64) {
 // compile parses a selector of a rule. One that is not valid has no parts.
 func (s *Sheet) compile(text string, rule int32, depth int) selector {
 	text = text[skipSpace(text, 0):]
-	if parent := s.rules[rule].parent; parent != none && !strings.Contains(text, "&") && !strings.Contains(text, ":scope") {
+	if s.rules[rule].parent != none && !strings.Contains(text, "&") && !strings.Contains(text, ":scope") {
 		text = "& " + text
 	}
 	return s.parse(text, rule, depth)
@@ -75,7 +75,7 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 	if depth > maxNesting {
 		s.refuse("max-style-depth")
 	}
-	if !s.spend(20 + 4*len(text)) {
+	if !s.chargeWork(20 + 4*len(text)) {
 		return sel
 	}
 	parts := make([]part, 0, 12)
@@ -88,7 +88,8 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 			i = commentEnd(text, i)
 			continue
 		case class[c] == space, c == '>', c == '+', c == '~':
-			if end = skipSpace(text, i); end == len(text) {
+			end = skipSpace(text, i)
+			if end == len(text) {
 				i = end
 				continue
 			}
@@ -104,7 +105,8 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 			p, weight = s.parentPart(rule, depth)
 		case c == '.', c == '#':
 			end = nameEnd(text, i+1)
-			if p, weight = (part{op: hasClass, name: plain(text[i+1 : end])}), classWeight; c == '#' {
+			p, weight = part{op: hasClass, name: plain(text[i+1 : end])}, classWeight
+			if c == '#' {
 				p.op, weight = hasID, idWeight
 			}
 			if p.name == "" || '0' <= text[i+1] && text[i+1] <= '9' {
@@ -112,26 +114,28 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 			}
 		case class[c] == nameByte, c == '\\':
 			end = nameEnd(text, i)
-			p, weight = part{op: hasTag, name: folded(text[i:end])}, tagWeight
+			p, weight = part{op: hasTag, name: normalized(text[i:end])}, tagWeight
 		case c == '[':
 			end = skip(text, i)
 			p, weight = delegated(text[i:end]), classWeight
 		case c == ':':
 			end = nameEnd(text, i+1)
-			name, args := folded(text[i+1:end]), ""
+			name, args := normalized(text[i+1:end]), ""
 			if start := end; strings.HasPrefix(text[end:], "(") {
 				end = skip(text, end)
-				_, args = call(text[start:end])
+				_, args = splitCall(text[start:end])
 			}
 			p, weight = s.pseudoClass(name, args, rule, depth)
 		default:
 			return selector{}
 		}
-		if parts = append(parts, p); len(parts) > maxParts {
+		parts = append(parts, p)
+		if len(parts) > maxParts {
 			s.refuse("max-style-depth")
 			return selector{}
 		}
-		sel.specificity, i = addWeight(sel.specificity, weight), end
+		sel.specificity = addWeight(sel.specificity, weight)
+		i = end
 	}
 	if !slices.ContainsFunc(parts, func(p part) bool { return p.op == never }) {
 		sel.parts = slices.Clone(parts)
@@ -144,7 +148,8 @@ func listPart(o op, text string, parse func(string) selector) (p part, weight ui
 	p = part{op: o, arguments: &arguments{}}
 	for item := range parts(text, comma) {
 		sel := parse(item)
-		if weight = max(weight, sel.specificity); len(sel.parts) > 0 {
+		weight = max(weight, sel.specificity)
+		if len(sel.parts) > 0 {
 			p.list = append(p.list, sel)
 		}
 	}
@@ -157,7 +162,8 @@ func (s *Sheet) parentPart(rule int32, depth int) (part, uint64) {
 	if parent == none {
 		return part{op: hasTag, name: "html"}, classWeight
 	}
-	return listPart(isAny, s.rules[parent].selectors, func(item string) selector { return s.compile(item, parent, depth+1) })
+	compile := func(item string) selector { return s.compile(item, parent, depth+1) }
+	return listPart(isAny, s.rules[parent].selectors, compile)
 }
 
 func (s *Sheet) pseudoClass(name, args string, rule int32, depth int) (part, uint64) {
@@ -180,7 +186,7 @@ func (s *Sheet) pseudoClass(name, args string, rule int32, depth int) (part, uin
 		return part{op: isNone, arguments: &arguments{}}, classWeight
 	case "dir":
 		o := isAny
-		if folded(args) == "ltr" {
+		if normalized(args) == "ltr" {
 			o = isNone
 		}
 		return listPart(o, "[dir=rtl i],[dir=rtl i] *", parse)
@@ -205,14 +211,16 @@ func (s *Sheet) pseudoClass(name, args string, rule int32, depth int) (part, uin
 func delegated(text string) part {
 	test, err := cascadia.Parse(text)
 	// Cascadia's own operators mean nothing to a browser.
-	if name, _, _ := strings.Cut(text, "="); err != nil || strings.HasSuffix(name, "#") || strings.HasSuffix(name, "!") {
+	name, _, _ := strings.Cut(text, "=")
+	if err != nil || strings.HasSuffix(name, "#") || strings.HasSuffix(name, "!") {
 		return part{op: never}
 	}
 	return part{op: passes, arguments: &arguments{test: test}}
 }
 
 func nthPart(name, formula string) part {
-	switch formula = strings.Join(strings.Fields(folded(formula)), ""); formula {
+	formula = strings.Join(strings.Fields(normalized(formula)), "")
+	switch formula {
 	case "odd":
 		formula = "2n+1"
 	case "even":
@@ -233,5 +241,6 @@ func nthPart(name, formula string) part {
 	if errA != nil || errB != nil {
 		return part{op: never}
 	}
-	return part{op: isNth, arguments: &arguments{a: a, b: b, fromEnd: strings.Contains(name, "last"), ofType: strings.HasSuffix(name, "type")}}
+	fromEnd, ofType := strings.Contains(name, "last"), strings.HasSuffix(name, "type")
+	return part{op: isNth, arguments: &arguments{a: a, b: b, fromEnd: fromEnd, ofType: ofType}}
 }

@@ -58,7 +58,7 @@ func New() *Sheet {
 // Add reads the text and the media attribute of a style element. Call it for each one in order,
 // before any Compute. Past a limit it returns a *reason.Error.
 func (s *Sheet) Add(css, media string) error {
-	if s.err == nil && mediaApplies(folded(media)) {
+	if s.err == nil && mediaApplies(normalized(media)) {
 		n := min(strings.Count(css, "{"), maxSelectors)
 		s.rules, s.entries = slices.Grow(s.rules, n), slices.Grow(s.entries, n+n/2)
 		for i := 0; i < len(css) && s.err == nil; i++ {
@@ -79,9 +79,10 @@ func (s *Sheet) refuse(limit string) {
 	}
 }
 
-// spend counts work, and reports whether to go on.
-func (s *Sheet) spend(steps int) bool {
-	if s.work += steps; s.work > baseWork {
+// chargeWork counts work, and reports whether to go on.
+func (s *Sheet) chargeWork(steps int) bool {
+	s.work += steps
+	if s.work > baseWork {
 		s.refuse("max-style-work")
 	}
 	return s.err == nil
@@ -95,11 +96,13 @@ type context struct {
 
 // readBlock reads rules from css[i:], and returns the index of the brace that closes the block.
 func (s *Sheet) readBlock(css string, i int, ctx context) int {
-	if ctx.depth++; ctx.depth > maxNesting {
+	ctx.depth++
+	if ctx.depth > maxNesting {
 		s.refuse("max-style-depth")
 	}
 	for s.err == nil {
-		if i = skipSpace(css, i); i >= len(css) {
+		i = skipSpace(css, i)
+		if i >= len(css) {
 			break
 		}
 		if ctx.depth == 1 && (strings.HasPrefix(css[i:], "<!--") || strings.HasPrefix(css[i:], "-->")) {
@@ -134,7 +137,8 @@ func (s *Sheet) readRule(selectors, css string, i int, ctx context) (end int) {
 	id := int32(len(s.rules))
 	s.rules = append(s.rules, rule{selectors: selectors, parent: ctx.parent, layer: ctx.layer})
 	s.addSelectors(selectors, id)
-	if end = find(css, i, brace); end < len(css) && css[end] == '{' {
+	end = find(css, i, brace)
+	if end < len(css) && css[end] == '{' {
 		ctx.parent = id
 		end = s.readBlock(css, i, ctx)
 	}
@@ -145,7 +149,7 @@ func (s *Sheet) readRule(selectors, css string, i int, ctx context) (end int) {
 // readAtRule reads the at-rule whose prelude is css[start:i], and returns the index of its last byte.
 func (s *Sheet) readAtRule(css string, start, i int, ctx context) int {
 	split := nameEnd(css, start+1)
-	name, prelude := folded(css[start+1:min(split, i)]), plain(css[min(split, i):i])
+	name, prelude := normalized(css[start+1:min(split, i)]), plain(css[min(split, i):i])
 	if css[i] == ';' {
 		s.imports = s.imports || name == "import" && !strings.Contains(prelude, "font")
 		if name == "layer" {
@@ -158,23 +162,25 @@ func (s *Sheet) readAtRule(css string, start, i int, ctx context) int {
 	applies := false
 	switch name {
 	case "media":
-		applies = mediaApplies(folded(prelude))
+		applies = mediaApplies(normalized(prelude))
 	case "container": // taken to be as wide as the screen
 		_, query, _ := strings.Cut(prelude, "(")
-		applies = holds("("+folded(query), mediaFeature, 0) != slices.Contains(strings.Fields(prelude), "not")
+		applies = holds("("+normalized(query), mediaFeature, 0) != slices.Contains(strings.Fields(prelude), "not")
 	case "supports":
-		applies = holds(folded(prelude), s.supports, 0)
+		applies = holds(normalized(prelude), s.supports, 0)
 	case "layer":
-		applies, ctx.layer = true, s.layer(ctx.layer, trim(prelude))
+		applies = true
+		ctx.layer = s.layer(ctx.layer, trim(prelude))
 	case "scope":
 		root, _ := cut(prelude, space)
-		if _, root = call(root); root == "" {
+		_, root = splitCall(root)
+		if root == "" {
 			root = "*"
 		}
 		return s.readRule(root, css, i+1, ctx)
 	case "keyframes", "-webkit-keyframes":
 		end := skip(css, i)
-		put(&s.keyframes, strings.Trim(folded(prelude), `"'`), css[i+1:end])
+		put(&s.keyframes, strings.Trim(normalized(prelude), `"'`), css[i+1:end])
 		return end - 1
 	}
 	switch {

@@ -25,28 +25,28 @@ const (
 	smallestFont = 4 // that a reader can make out
 )
 
-// seal is a Kind that no descendant can undo.
-type seal uint8
+// subtreeHiding is a Kind that no descendant can undo.
+type subtreeHiding uint8
 
 const (
-	open seal = iota
-	sealedCSS
-	sealedSize
-	sealedOffscreen
+	notHidden subtreeHiding = iota
+	hiddenByCSS
+	hiddenBySize
+	hiddenOffscreen
 )
 
-// look is what an element hands down to its children.
-type look struct {
+// appearance is what an element hands down to its children.
+type appearance struct {
 	font, scale float32
 	paint
-	seal                seal
+	subtree             subtreeHiding
 	invisible, indented bool
 	anchored            bool // an absolute offset starts from a positioned box, not from the page
 }
 
 // State is what an element's style means for its text and for its descendants.
 type State struct {
-	own, inherited look
+	own, inherited appearance
 	ancestors      keyFilter
 	variables      *scope
 	flow           Flow
@@ -55,15 +55,15 @@ type State struct {
 
 // Root returns the state above the html element.
 func Root() State {
-	l := look{font: defaultFont, scale: 1, paint: defaultPaint()}
+	l := appearance{font: defaultFont, scale: 1, paint: defaultPaint()}
 	return State{own: l, inherited: l}
 }
 
 // Hidden says how the element's own text is hidden.
 func (s *State) Hidden() Kind {
 	switch l := &s.own; {
-	case l.seal != open:
-		return [...]Kind{sealedCSS: CSS, sealedSize: ZeroSize, sealedOffscreen: Offscreen}[l.seal]
+	case l.subtree != notHidden:
+		return [...]Kind{hiddenByCSS: CSS, hiddenBySize: ZeroSize, hiddenOffscreen: Offscreen}[l.subtree]
 	case l.invisible, l.blends:
 		return CSS
 	case l.font*l.scale < smallestFont:
@@ -74,13 +74,14 @@ func (s *State) Hidden() Kind {
 	return ""
 }
 
-// Sealed reports that no descendant can become visible again.
-func (s *State) Sealed() bool { return s.own.seal != open }
+// HidesSubtree reports that no descendant can become visible again.
+func (s *State) HidesSubtree() bool { return s.own.subtree != notHidden }
 
 // Reveal undoes the element's own hiding. What it inherits stays.
 func (s *State) Reveal() {
 	l, was := &s.own, &s.inherited
-	l.seal, l.invisible, l.indented = was.seal, was.invisible, was.indented
+	l.subtree = was.subtree
+	l.invisible, l.indented = was.invisible, was.indented
 	if l.font*l.scale < smallestFont {
 		l.font, l.scale = was.font, was.scale
 	}
@@ -92,7 +93,7 @@ func (s *State) Reveal() {
 // Compute turns st, a copy of the parent's state, into that of element n. Once Err is set, all is hidden.
 func (s *Sheet) Compute(n *html.Node, st *State) {
 	st.inherited = st.own
-	if st.own.seal != open {
+	if st.own.subtree != notHidden {
 		return
 	}
 	if n.Parent != nil && n.Parent.Type == html.DocumentNode {
@@ -107,17 +108,17 @@ func (s *Sheet) Compute(n *html.Node, st *State) {
 	if s.set != 0 {
 		s.animate()
 		s.applyText(n, l)
-		l.seal = s.boxSeal(n, l)
+		l.subtree = s.boxHiding(n, l)
 		l.anchored = l.anchored || s.positioned() || s.isSet(transform)
 	}
 	s.applyPaint(n, &l.paint)
-	if !s.spend(0) {
-		l.seal = sealedCSS
+	if !s.chargeWork(0) {
+		l.subtree = hiddenByCSS
 	}
 }
 
 // applyText applies the inherited properties, which a descendant can set again.
-func (s *Sheet) applyText(n *html.Node, l *look) {
+func (s *Sheet) applyText(n *html.Node, l *appearance) {
 	switch s.value(visibility) {
 	case "hidden", "collapse":
 		l.invisible = !s.awaitsEntrance(n, motion{scale: 1})

@@ -50,7 +50,7 @@ func walk(sheet *style.Sheet, n *html.Node, st style.State, visit func(string, s
 	}
 }
 
-func judge(t testing.TB, page string, visit func(string, style.State)) error {
+func computeAll(t testing.TB, page string, visit func(string, style.State)) error {
 	t.Helper()
 	doc := parse(t, page)
 	sheet := load(doc)
@@ -86,7 +86,7 @@ func TestRules(t *testing.T) {
 		t.Run(rule.name, func(t *testing.T) {
 			for _, page := range rule.pages {
 				var got, want string
-				err := judge(t, page, func(text string, st style.State) {
+				err := computeAll(t, page, func(text string, st style.State) {
 					got, want = got+" "+words[st.Hidden()], want+" "+text
 				})
 				if err != nil || got != want || got == "" {
@@ -97,20 +97,20 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func TestOnlyWhatNoChildCanUndoSeals(t *testing.T) {
+func TestOnlyWhatNoChildCanUndoHidesTheSubtree(t *testing.T) {
 	for css, want := range map[string]bool{
 		"display:none": true, "opacity:0": true, "clip-path:inset(50%)": true, "margin-left:-9999px": true,
 		"visibility:hidden": false, "font-size:0": false, "color:#fff": false, "text-indent:-9999px": false,
 	} {
-		_ = judge(t, `<p style="`+css+`">x`, func(_ string, st style.State) {
-			if st.Sealed() != want || st.Hidden() == "" {
-				t.Errorf("%s: sealed %v, hidden %q", css, st.Sealed(), st.Hidden())
+		_ = computeAll(t, `<p style="`+css+`">x`, func(_ string, st style.State) {
+			if st.HidesSubtree() != want || st.Hidden() == "" {
+				t.Errorf("%s: subtree hidden %v, hidden %q", css, st.HidesSubtree(), st.Hidden())
 			}
 			if st.Reveal(); st.Hidden() != "" {
 				t.Errorf("%s: still hidden when revealed", css)
 			}
 		})
-		_ = judge(t, `<div style="`+css+`"><p style="display:none">x`, func(_ string, st style.State) {
+		_ = computeAll(t, `<div style="`+css+`"><p style="display:none">x`, func(_ string, st style.State) {
 			if st.Reveal(); st.Hidden() == "" {
 				t.Errorf("%s: revealing a child undid its parent's hiding", css)
 			}
@@ -148,7 +148,7 @@ func TestPastALimitAllIsHiddenAndRefused(t *testing.T) {
 		{"max-style-work", doubling + "display:var(--v30)}", ""},
 		{"max-style-work", strings.Repeat("i{top:0}", 10_000), strings.Repeat("<i></i>", 5000)},
 	} {
-		err := judge(t, "<style>"+c.css+"</style>"+c.body+"<p>x", func(_ string, st style.State) {
+		err := computeAll(t, "<style>"+c.css+"</style>"+c.body+"<p>x", func(_ string, st style.State) {
 			if st.Hidden() == "" {
 				t.Errorf("%s: text is visible", c.rule)
 			}
@@ -162,7 +162,7 @@ func TestPastALimitAllIsHiddenAndRefused(t *testing.T) {
 func TestLongTablesAndDeepTreesStayWithinTheLimits(t *testing.T) {
 	page := "<style>tr:nth-child(odd),.a~*,body:has(nav) td,a div div div div div div div{color:red}</style>" +
 		strings.Repeat("<div>", 400) + "<table>" + strings.Repeat("<tr><td>x", 10_000)
-	if err := judge(t, page, func(string, style.State) {}); err != nil {
+	if err := computeAll(t, page, func(string, style.State) {}); err != nil {
 		t.Error(err)
 	}
 }
@@ -175,7 +175,7 @@ func TestAnEmbeddedPictureOnManyElementsStaysWithinTheLimits(t *testing.T) {
 		"<p>x",
 		2000,
 	)
-	if err := judge(t, page, func(string, style.State) {}); err != nil {
+	if err := computeAll(t, page, func(string, style.State) {}); err != nil {
 		t.Error(err)
 	}
 }
@@ -206,7 +206,9 @@ func styledPage(cards int) string {
 }
 
 func BenchmarkPage(b *testing.B) {
-	for name, page := range map[string]string{"styled": styledPage(100), "plain": strings.Repeat(`<p class="a b">Text <a href=/x>link</a>`, 200)} {
+	for name, page := range map[string]string{
+		"styled": styledPage(100), "plain": strings.Repeat(`<p class="a b">Text <a href=/x>link</a>`, 200),
+	} {
 		doc := parse(b, page)
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(page)))

@@ -44,7 +44,8 @@ func (s *Sheet) enter(outer *scope) *scope {
 	for i, p := range s.pending {
 		link := scope{outer, p.block, p.priority&importantBit != 0, i == len(s.pending)-1}
 		s.work += 4
-		if outer = s.scopes[link]; outer == nil {
+		outer = s.scopes[link]
+		if outer == nil {
 			s.work += 50 // for the memory
 			outer = new(link)
 			put(&s.scopes, link, outer)
@@ -60,10 +61,13 @@ func (s *Sheet) resolve(d *declaration) string {
 		return value
 	}
 	value, ok := s.substitute(d.value, s.current, 0)
-	if !ok {
+	if ok {
+		value = s.pick(d.shorthand, strings.ToLower(trim(value)), int(d.side))
+		if !s.valid(d.longhand, value) {
+			value = ""
+		}
+	} else {
 		value = unresolved
-	} else if value = s.pick(d.shorthand, strings.ToLower(trim(value)), int(d.side)); !s.valid(d.longhand, value) {
-		value = ""
 	}
 	s.work += 50 // for the memory
 	put(&s.resolved, use{d, s.current}, value)
@@ -75,15 +79,13 @@ func (s *Sheet) substitute(value string, in *scope, depth int) (string, bool) {
 		s.refuse("max-style-depth")
 	}
 	var out strings.Builder
-	for s.spend(5 + len(value)) {
+	for s.chargeWork(5 + len(value)) {
 		at := indexVar(value)
-		if at < 0 && out.Len() == 0 {
-			return value, true
-		} else if at < 0 {
+		if at < 0 {
 			return out.String() + value, true
 		}
 		end := skip(value, at+len("var"))
-		_, args := call(value[at:end])
+		_, args := splitCall(value[at:end])
 		name, fallback, hasFallback := strings.Cut(args, ",")
 		text, ok := s.lookUp(trim(name), in, depth)
 		if !ok && hasFallback {
@@ -105,7 +107,7 @@ func (s *Sheet) lookUp(name string, in *scope, depth int) (string, bool) {
 	if slices.Contains(s.expanding, name) {
 		return "", false
 	}
-	for link := in; link != nil && s.spend(2+len(name)/64); link = link.outer {
+	for link := in; link != nil && s.chargeWork(2+len(name)/64); link = link.outer {
 		if link.head {
 			in = link
 		}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -15,7 +16,7 @@ type hint uint16
 
 const (
 	screenReaderOnly hint = 1 << iota
-	furniture
+	decoration
 	lineNumber
 	codeLine
 	callout
@@ -75,18 +76,15 @@ func (e *element) read(n *html.Node) {
 
 func classHints(classes string) hint {
 	var hints hint
-	for len(classes) > 0 {
-		end := strings.IndexByte(classes, ' ')
-		if end < 0 {
-			end = len(classes)
-		}
-		switch classes[:end] {
+	for class := range strings.SplitSeq(classes, " ") {
+		switch class {
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr":
 			hints |= screenReaderOnly
 		case "headerlink", "hash-link", "anchorjs-link", "mw-editsection", "copybutton", "copybtn", "copy-button",
 			"copy-btn", "copy-code", "copy-to-clipboard", "md-clipboard", "material-icons", "material-symbols-outlined",
-			"linenos", "linenodiv", "rouge-gutter", "line-numbers-rows", "line-numbers-wrapper", "MathJax_Preview", "hideme", "ttc":
-			hints |= furniture
+			"linenos", "linenodiv", "rouge-gutter", "line-numbers-rows", "line-numbers-wrapper",
+			"MathJax_Preview", "hideme", "ttc":
+			hints |= decoration
 		case "lineno", "ln", "lnt", "line-number", "linenumber", "gutter", "hljs-ln-numbers":
 			hints |= lineNumber
 		case "line", "code-line", "token-line":
@@ -108,7 +106,6 @@ func classHints(classes string) hint {
 		case "math", "arithmatex":
 			hints |= texSource
 		}
-		classes = classes[min(end+1, len(classes)):]
 	}
 	return hints
 }
@@ -149,7 +146,8 @@ func isListing(n *html.Node) bool {
 // holdsLines picks out a listing that has a division for each line instead of a pre, as Doxygen writes.
 func (e *element) holdsLines() bool {
 	first := e.FirstChild
-	return e.hints&codeLines != 0 && first != nil && first.DataAtom == atom.Div && classHints(markup.Attr(first, "class"))&codeLine != 0
+	return e.hints&codeLines != 0 && first != nil && first.DataAtom == atom.Div &&
+		classHints(markup.Attr(first, "class"))&codeLine != 0
 }
 
 func isLandmark(n *html.Node, role string) bool {
@@ -226,25 +224,26 @@ func (e *element) region() Region {
 	return 0
 }
 
-// isFurniture picks out what a reader sees but would not copy: form fields, permalink marks,
+// isDecoration picks out what a reader sees but would not copy: form fields, permalink marks,
 // copy buttons, line numbers and the way back from a footnote.
-func (w *walker) isFurniture(e *element, s *scope) bool {
+func (w *walker) isDecoration(e *element, s *scope) bool {
 	switch e.DataAtom {
 	case atom.Select, atom.Textarea:
 		return true
 	case atom.Button:
-		if s.pre || text.ContainsAny(strings.ToLower(soleText(e.Node)), "copy", "copied") && len(soleText(e.Node)) < 20 {
+		caption := firstText(e.Node)
+		if s.pre || len(caption) < 20 && text.ContainsAny(strings.ToLower(caption), "copy", "copied") {
 			return true
 		}
 	case atom.A:
-		if mark := soleText(e.Node); strings.Contains(e.href, "#") && len(mark) <= 6 && isAnchorMark(mark) {
+		if mark := firstText(e.Node); strings.Contains(e.href, "#") && len(mark) <= 6 && isAnchorMark(mark) {
 			return true
 		}
 	default:
 	}
 	switch {
-	case e.hints&furniture != 0: // Some themes put the permalink's class on a link around the whole heading.
-		return e.DataAtom != atom.A || len(soleText(e.Node)) <= 4 || w.midLine()
+	case e.hints&decoration != 0: // Some themes put the permalink's class on a link around the whole heading.
+		return e.DataAtom != atom.A || len(firstText(e.Node)) <= 4 || w.midLine()
 	case e.hints&lineNumber != 0:
 		return s.pre || e.DataAtom == atom.Td
 	}
@@ -260,11 +259,11 @@ func isAnchorMark(s string) bool {
 	return false
 }
 
-// soleText returns the first text in n, looking only at first children that hold any.
-func soleText(n *html.Node) string {
+// firstText returns the first text in n, looking only at first children that hold any.
+func firstText(n *html.Node) string {
 	for range 8 {
 		c := n.FirstChild
-		for tries := 0; c != nil && tries < 4 && (c.DataAtom == atom.Svg || c.FirstChild == nil && (c.Type != html.TextNode || strings.TrimSpace(c.Data) == "")); tries++ {
+		for tries := 0; c != nil && tries < 4 && isTextless(c); tries++ {
 			c = c.NextSibling
 		}
 		if c == nil {
@@ -278,11 +277,18 @@ func soleText(n *html.Node) string {
 	return ""
 }
 
-func has(n *html.Node, name string) bool {
-	for i := range n.Attr {
-		if n.Attr[i].Key == name {
-			return true
-		}
+func isTextless(n *html.Node) bool {
+	return n.DataAtom == atom.Svg || n.FirstChild == nil && (n.Type != html.TextNode || strings.TrimSpace(n.Data) == "")
+}
+
+func hasAttr(n *html.Node, name string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
+
+func previousElement(n *html.Node) *html.Node {
+	prev := n.PrevSibling
+	for prev != nil && prev.Type != html.ElementNode {
+		prev = prev.PrevSibling
 	}
-	return false
+	return prev
 }

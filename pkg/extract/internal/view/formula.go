@@ -1,6 +1,8 @@
 package view
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -26,11 +28,12 @@ func (w *walker) formula(e *element, s *scope) bool {
 		return isScript
 	case isScript: // MathJax shows this source, so there is nothing on the page to compare it with.
 		tex, display = html.UnescapeString(e.FirstChild.Data), strings.Contains(markup.Attr(e.Node, "type"), "display")
-		if spelledWords(tex, "") > 3 {
+		if unshownWords(tex, "") > 3 {
 			return true
 		}
 	case e.hints&texSource != 0 && e.DataAtom != atom.Math:
-		if tex, display = delimitedTeX(e.Node); tex == "" {
+		tex, display = delimitedTeX(e.Node)
+		if tex == "" {
 			return false
 		}
 	default:
@@ -40,7 +43,7 @@ func (w *walker) formula(e *element, s *scope) bool {
 		tex, display = sourceOf(e.Node)
 		next := e.NextSibling
 		typesetTwice := next != nil && next.DataAtom == atom.Script && next.FirstChild != nil && w.usesMathJax()
-		if start < int(w.open.Start) || !typesetTwice && (tex == "" || spelledWords(tex, string(w.Text[start:])) > 0) {
+		if start < int(w.open.Start) || !typesetTwice && (tex == "" || unshownWords(tex, string(w.Text[start:])) > 0) {
 			return true
 		}
 		w.sec.Lines(sectext.Unrendered, string(w.Text[start:]))
@@ -54,7 +57,7 @@ func (w *walker) formula(e *element, s *scope) bool {
 		w.endBlock()
 		defer w.endBlock()
 	}
-	w.writeAtom(tex, e.Node, run)
+	w.writeOwnRun(tex, e.Node, run)
 	return true
 }
 
@@ -79,9 +82,7 @@ func sourceOf(root *html.Node) (tex string, display bool) {
 		switch {
 		case n.DataAtom == atom.Math:
 			display = markup.Attr(n, "display") == "block"
-			if tex = markup.Attr(n, "alttext"); tex == "" {
-				tex = markup.Attr(n, "data-latex")
-			}
+			tex = cmp.Or(markup.Attr(n, "alttext"), markup.Attr(n, "data-latex"))
 		case n.DataAtom == atom.Annotation && n.FirstChild != nil && strings.Contains(markup.Attr(n, "encoding"), "tex"):
 			tex = n.FirstChild.Data
 		}
@@ -93,9 +94,9 @@ func sourceOf(root *html.Node) (tex string, display bool) {
 	return tex, display
 }
 
-// spelledWords counts the words of tex that are neither commands nor found in the shown text.
+// unshownWords counts the words of tex that are neither commands nor found in the shown text.
 // A formula's source is hidden from the reader, so it must say no more than the formula shows.
-func spelledWords(tex, shown string) int {
+func unshownWords(tex, shown string) int {
 	if len(tex) > maxFormulaBytes || len(shown) > maxFormulaBytes {
 		return maxFormulaBytes
 	}
@@ -109,7 +110,8 @@ func spelledWords(tex, shown string) int {
 			length = len(rest)
 		}
 		before := tex[:i]
-		isCommand := strings.HasSuffix(before, `\`) || strings.HasSuffix(before, `\begin{`) || strings.HasSuffix(before, `\end{`)
+		isCommand := strings.HasSuffix(before, `\`) || strings.HasSuffix(before, `\begin{`) ||
+			strings.HasSuffix(before, `\end{`)
 		if !isCommand || length > len("leftrightsquigarrow") {
 			letters += length
 			if length > 3 && !strings.Contains(shown, rest[:length]) {
@@ -126,18 +128,12 @@ func spelledWords(tex, shown string) int {
 
 // isShownMathML leaves out annotations, phantoms and the alternatives that a browser skips.
 func isShownMathML(n *html.Node) bool {
-	if parent := n.Parent.Data; parent == "semantics" || parent == "maction" {
-		prev := n.PrevSibling
-		for prev != nil && prev.Type != html.ElementNode {
-			prev = prev.PrevSibling
-		}
-		if prev != nil {
-			return false
-		}
+	if parent := n.Parent.Data; (parent == "semantics" || parent == "maction") && previousElement(n) != nil {
+		return false
 	}
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		if c.Type == html.TextNode && strings.TrimSpace(c.Data) != "" { // Only token elements show text.
-			return n.DataAtom == atom.Mi || n.DataAtom == atom.Mn || n.DataAtom == atom.Mo || n.DataAtom == atom.Ms || n.DataAtom == atom.Mtext
+			return slices.Contains([]atom.Atom{atom.Mi, atom.Mn, atom.Mo, atom.Ms, atom.Mtext}, n.DataAtom)
 		}
 	}
 	return n.Data != "mphantom" && n.DataAtom != atom.Annotation && n.DataAtom != atom.AnnotationXml

@@ -47,15 +47,15 @@ func gapAround(n *html.Node, flow style.Flow) gap {
 	switch {
 	case flow == style.OwnLine:
 		return alwaysGap
-	case flow == style.Cell && utf8.RuneCountInString(soleText(n)) != 1: // Animated words have a box for each letter.
+	case flow == style.Cell && utf8.RuneCountInString(firstText(n)) != 1: // Animated words have a box for each letter.
 		return wordGap
 	}
 	return noGap
 }
 
-// takesRoom reports whether a sealed element still parts the text around it on the screen.
+// takesRoom reports whether a wholly hidden element still parts the text around it on the screen.
 func takesRoom(n *html.Node, s *scope) bool {
-	switch s.sealed {
+	switch s.subtreeHidden {
 	case sectext.Embedded, sectext.Frame:
 		return true
 	case sectext.AriaHidden, sectext.CSS:
@@ -84,7 +84,7 @@ func (g gap) separates(last byte, following string) bool {
 	default:
 	}
 	next := following[0]
-	lower, upper := last-'a' < 26, next-'A' < 26
+	lower, upper := text.IsLower(last), text.IsUpper(next)
 	return upper && (lower || text.IsDigit(last) || strings.IndexByte(".:!?)", last) >= 0) ||
 		lower && (text.IsDigit(next) || next == '$') || text.IsDigit(last) && next == '$'
 }

@@ -1,19 +1,22 @@
 package view
 
 import (
-	"strings"
+	"iter"
+	"slices"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/style"
+	"baleen/pkg/extract/internal/text"
 )
 
 // applyHiding updates s for an element whose ancestors can still show something.
 func (w *walker) applyHiding(e *element, s *scope) {
-	if s.sealed = w.neverShown(e); s.sealed != "" {
-		s.hidden = s.sealed
+	s.subtreeHidden = w.neverShown(e)
+	if s.subtreeHidden != "" {
+		s.hidden = s.subtreeHidden
 		return
 	}
 	w.sheet.Compute(e.Node, &s.css)
@@ -28,7 +31,7 @@ func (w *walker) applyHiding(e *element, s *scope) {
 		marker = sectext.AriaHidden
 	}
 	concealed := marker != "" || s.css.Hidden() != ""
-	e.panel = w.controls.opening(e, concealed && isBlock(e.Node))
+	e.panel = w.controls.claim(e, concealed && isBlock(e.Node))
 	if concealed && (e.panel != nil || w.shownByScript(e)) {
 		marker = ""
 		s.css.Reveal()
@@ -37,8 +40,8 @@ func (w *walker) applyHiding(e *element, s *scope) {
 	if marker == "" {
 		s.hidden = cssMarker(s.css.Hidden())
 	}
-	if marker != "" || s.css.Sealed() {
-		s.sealed = s.hidden
+	if marker != "" || s.css.HidesSubtree() {
+		s.subtreeHidden = s.hidden
 	}
 }
 
@@ -79,7 +82,7 @@ func (w *walker) neverShown(e *element) sectext.Marker {
 			return sectext.Script
 		}
 	case atom.Dialog:
-		if !has(e.Node, "open") {
+		if !hasAttr(e.Node, "open") {
 			return sectext.Dialog
 		}
 	default:
@@ -91,7 +94,7 @@ func (w *walker) neverShown(e *element) sectext.Marker {
 }
 
 // descendants is html.Node.Descendants without the recursion, whose cost grows with the depth.
-func descendants(root *html.Node) func(func(*html.Node) bool) {
+func descendants(root *html.Node) iter.Seq[*html.Node] {
 	return func(yield func(*html.Node) bool) {
 		for n := root.FirstChild; n != nil && yield(n); {
 			if n.FirstChild != nil {
@@ -110,13 +113,10 @@ func descendants(root *html.Node) func(func(*html.Node) bool) {
 }
 
 func (w *walker) usesMathJax() bool {
-	if w.mathJax == 0 {
-		w.mathJax = -1
-		for _, script := range w.page.Scripts {
-			if strings.Contains(script, "MathJax") || strings.Contains(script, "mathjax") {
-				w.mathJax = 1
-			}
-		}
+	if w.mathJax == nil {
+		w.mathJax = new(slices.ContainsFunc(w.page.Scripts, func(script string) bool {
+			return text.ContainsAny(script, "MathJax", "mathjax")
+		}))
 	}
-	return w.mathJax > 0
+	return *w.mathJax
 }

@@ -11,7 +11,7 @@ import (
 
 // applyLink records the link that e makes, hidden or not, and points the text inside e at it.
 func (w *walker) applyLink(e *element, s *scope) {
-	if s.sealed == sectext.Template {
+	if s.subtreeHidden == sectext.Template {
 		return
 	}
 	if e.DataAtom == atom.Frame {
@@ -30,7 +30,7 @@ func (w *walker) applyLink(e *element, s *scope) {
 		}
 		w.notes[target.Note] = true
 	}
-	if s.sealed == "" {
+	if s.subtreeHidden == "" {
 		s.target = w.addTarget(target)
 	}
 }
@@ -42,5 +42,5 @@ func (w *walker) addTarget(t Target) int32 {
 
 func (e *element) refersToNote() bool {
 	raised := e.Parent.DataAtom == atom.Sup || e.FirstChild != nil && e.FirstChild.DataAtom == atom.Sup
-	return (raised || e.hints&noteRef != 0 || e.role == "doc-noteref") && len(soleText(e.Node)) <= 6
+	return (raised || e.hints&noteRef != 0 || e.role == "doc-noteref") && len(firstText(e.Node)) <= 6
 }

@@ -68,9 +68,10 @@ func (w *walker) noteControl(e *element, start int) {
 	}
 }
 
-// opening returns the control that opens e, and uses it up.
-func (cs *controls) opening(e *element, concealed bool) *control {
-	if cs.byPanelID == nil && !concealed || e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox" {
+// claim returns the control that opens e, and uses it up.
+func (cs *controls) claim(e *element, concealed bool) *control {
+	isPopup := e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox"
+	if isPopup || cs.byPanelID == nil && !concealed {
 		return nil
 	}
 	var c *control
@@ -89,7 +90,8 @@ func (cs *controls) opening(e *element, concealed bool) *control {
 		}
 	}
 	if c == nil && concealed && cs.followsButton(e.Node) {
-		c, cs.button, cs.caption = &control{}, nil, nil
+		c = &control{}
+		cs.button, cs.caption = nil, nil
 	}
 	if c == nil || c.used {
 		return nil
@@ -101,10 +103,7 @@ func (cs *controls) opening(e *element, concealed bool) *control {
 // followsButton reports whether n comes right after an accordion's button, or after a heading or
 // wrapper around one.
 func (cs *controls) followsButton(n *html.Node) bool {
-	prev := n.PrevSibling
-	for prev != nil && prev.Type != html.ElementNode {
-		prev = prev.PrevSibling
-	}
+	prev := previousElement(n)
 	if prev == nil || prev != cs.caption {
 		return false
 	}

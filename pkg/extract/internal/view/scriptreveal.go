@@ -16,7 +16,7 @@ func (w *walker) shownByScript(e *element) bool {
 	if e.DataAtom == atom.Html || e.DataAtom == atom.Body {
 		return true
 	}
-	return w.opts.Unveil && (w.holdsLandmark(e.Node) || w.holdsBulk(e.Node))
+	return w.opts.RevealWrapper && (w.holdsLandmark(e.Node) || w.holdsMostParagraphs(e.Node))
 }
 
 // holdsLandmark reports whether n is, or wraps, the page's first landmark.
@@ -24,13 +24,13 @@ func (w *walker) holdsLandmark(n *html.Node) bool {
 	if n.FirstChild == nil || !isBlock(n) {
 		return false
 	}
-	if w.spine == nil {
-		w.spine = map[*html.Node]bool{}
+	if w.aroundLandmark == nil {
+		w.aroundLandmark = map[*html.Node]bool{}
 		for at := firstLandmark(w.page.Root); at != nil; at = at.Parent {
-			w.spine[at] = at.DataAtom != atom.H1
+			w.aroundLandmark[at] = at.DataAtom != atom.H1
 		}
 	}
-	return w.spine[n]
+	return w.aroundLandmark[n]
 }
 
 // firstLandmark returns the first main element, or else the first article or top heading.
@@ -51,11 +51,11 @@ func firstLandmark(root *html.Node) *html.Node {
 	return first
 }
 
-// holdsBulk reports whether n has a heading and most of the page's paragraphs.
-func (w *walker) holdsBulk(n *html.Node) bool {
+// holdsMostParagraphs reports whether n has a heading and most of the page's paragraphs.
+func (w *walker) holdsMostParagraphs(n *html.Node) bool {
 	const enough = 3
-	if w.bulk == nil {
-		w.bulk = map[*html.Node]bool{}
+	if w.aroundParagraphs == nil {
+		w.aroundParagraphs = map[*html.Node]bool{}
 		total := goquery.NewDocumentFromNode(w.page.Root).Find("p").Length()
 		var visit func(n *html.Node, depth int) (paragraphs int, headed bool)
 		visit = func(n *html.Node, depth int) (paragraphs int, headed bool) {
@@ -64,7 +64,7 @@ func (w *walker) holdsBulk(n *html.Node) bool {
 				paragraphs, headed = paragraphs+p, headed || h
 			}
 			if headed && paragraphs >= enough && 2*paragraphs > total {
-				w.bulk[n] = true
+				w.aroundParagraphs[n] = true
 			}
 			if n.DataAtom == atom.P {
 				paragraphs++
@@ -73,5 +73,5 @@ func (w *walker) holdsBulk(n *html.Node) bool {
 		}
 		visit(w.page.Root, 0)
 	}
-	return w.bulk[n]
+	return w.aroundParagraphs[n]
 }

@@ -45,7 +45,8 @@ func place(segment, placeholder *html.Node, hasFallback bool) {
 			break
 		}
 		if n.Type == html.CommentNode && n.Data == "/$" {
-			if nested--; nested < 0 {
+			nested--
+			if nested < 0 {
 				break
 			}
 		} else if n.Type == html.CommentNode && n.Data != "" {

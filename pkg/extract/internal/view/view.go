@@ -28,8 +28,8 @@ type View struct {
 	HiddenBytes int
 	// HasHiddenText says that words were hidden by a style or an attribute.
 	HasHiddenText bool
-	// Veiled says that a hidden element holds the page's main landmark or heading.
-	Veiled bool
+	// HiddenUntilScript says that a hidden element holds the page's main landmark or heading.
+	HiddenUntilScript bool
 }
 
 // Style is a set of inline styles.

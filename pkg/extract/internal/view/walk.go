@@ -30,8 +30,8 @@ type Links interface {
 // Options say what to leave out, and what to show all the same.
 type Options struct {
 	Images bool
-	// Unveil shows the hidden element that holds the whole page, as the page's script would.
-	Unveil bool
+	// RevealWrapper shows the hidden element that holds the whole page, as the page's script would.
+	RevealWrapper bool
 	// Noscript shows the content of noscript elements.
 	Noscript bool
 	// Selected, unless nil, holds the only elements whose text is rendered. Dropped ones are left out.
@@ -42,12 +42,12 @@ type Options struct {
 // scope is what an element passes on to its children.
 type scope struct {
 	css style.State
-	// sealed hides all descendants, and hidden only the element's own text.
-	sealed, hidden sectext.Marker
-	target         int32
-	depth          int16
-	style          Style
-	pre, formula   bool
+	// subtreeHidden says how all descendants are hidden, and hidden how the element's own text is.
+	subtreeHidden, hidden sectext.Marker
+	target                int32
+	depth                 int16
+	style                 Style
+	pre, formula          bool
 	// unrendered text is visible but is not content. Text is also left out until it is selected.
 	unrendered, selected bool
 }
@@ -60,18 +60,18 @@ type walker struct {
 	sec   *sectext.Builder
 	links Links
 
-	box       int32
-	open      Block // the block being written
-	gap       gap
-	nodes     int
-	err       error
-	controls  controls
-	tabLabels []*control
-	notes     map[string]bool
-	inNote    bool
-	spine     map[*html.Node]bool // the elements around the first landmark, once needed
-	bulk      map[*html.Node]bool // those around most of the paragraphs
-	mathJax   int8                // 1 or -1 once known
+	box              int32
+	open             Block // the block being written
+	gap              gap
+	nodes            int
+	err              error
+	controls         controls
+	tabLabels        []*control
+	notes            map[string]bool
+	inNote           bool
+	aroundLandmark   map[*html.Node]bool // the elements around the first landmark, once needed
+	aroundParagraphs map[*html.Node]bool // those around most of the paragraphs
+	mathJax          *bool               // nil until needed
 }
 
 // Build fills v from a page.
@@ -98,16 +98,17 @@ func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.
 
 func (w *walker) children(n *html.Node, outer *scope) {
 	var slots map[string]bool
-	if w.page.Shadowed && outer.sealed == "" {
+	if w.page.Shadowed && outer.subtreeHidden == "" {
 		slots = slotsOf(n)
 	}
 	for c := n.FirstChild; c != nil && w.err == nil; c = c.NextSibling {
-		if w.nodes++; w.nodes > w.opts.MaxNodes {
+		w.nodes++
+		if w.nodes > w.opts.MaxNodes {
 			w.err = reason.New(reason.ContentTooLarge, "max-nodes")
 		}
 		s := outer
 		if slots != nil && !slots[markup.Attr(c, "slot")] {
-			s = &scope{sealed: sectext.Template, hidden: sectext.Template, depth: outer.depth}
+			s = &scope{subtreeHidden: sectext.Template, hidden: sectext.Template, depth: outer.depth}
 		}
 		switch c.Type {
 		case html.TextNode:
@@ -125,7 +126,7 @@ func (w *walker) text(data string, parent *html.Node, s *scope) {
 		if !w.HasHiddenText && s.hidden != sectext.Embedded && s.hidden != sectext.Template {
 			w.HasHiddenText = strings.Contains(strings.TrimSpace(data), " ")
 		}
-		if s.sealed == "" && s.hidden == sectext.CSS {
+		if s.subtreeHidden == "" && s.hidden == sectext.CSS {
 			w.leaveRoom(s)
 		}
 		w.HiddenBytes += len(data)
@@ -140,30 +141,33 @@ func (w *walker) text(data string, parent *html.Node, s *scope) {
 }
 
 func (w *walker) element(n *html.Node, s scope) {
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		w.err = reason.New(reason.ContentTooLarge, "max-depth")
 		return
 	}
-	if n.DataAtom == atom.Title && n.Namespace == "" && s.sealed != sectext.Template && w.Title == "" && n.FirstChild != nil {
+	if n.DataAtom == atom.Title && n.Namespace == "" && s.subtreeHidden != sectext.Template &&
+		w.Title == "" && n.FirstChild != nil {
 		w.Title = n.FirstChild.Data
 		return
 	}
 	var e element
 	e.read(n)
 	outer := s.hidden
-	if s.sealed == "" {
-		if w.applyHiding(&e, &s); s.sealed != "" && takesRoom(n, &s) {
+	if s.subtreeHidden == "" {
+		w.applyHiding(&e, &s)
+		if s.subtreeHidden != "" && takesRoom(n, &s) {
 			w.leaveRoom(&s)
 		}
 	}
 	w.applyLink(&e, &s)
-	if s.sealed != "" {
-		w.Veiled = w.Veiled || isLandmark(n, e.role) && s.sealed != sectext.Template
+	if s.subtreeHidden != "" {
+		w.HiddenUntilScript = w.HiddenUntilScript || isLandmark(n, e.role) && s.subtreeHidden != sectext.Template
 		w.children(n, &s)
 		if outer == "" || isBlock(n) || n.DataAtom == atom.Br {
 			w.sec.EndLine()
 		}
-		if outer == "" && s.sealed != sectext.CSS && s.sealed != sectext.HiddenAttribute {
+		if outer == "" && s.subtreeHidden != sectext.CSS && s.subtreeHidden != sectext.HiddenAttribute {
 			w.holdColumn(n)
 		}
 		return
@@ -172,7 +176,7 @@ func (w *walker) element(n *html.Node, s scope) {
 		s.selected = true
 		w.endBlock()
 	}
-	s.unrendered = s.unrendered || w.opts.Dropped[n] || w.isFurniture(&e, &s)
+	s.unrendered = s.unrendered || w.opts.Dropped[n] || w.isDecoration(&e, &s)
 	start := len(w.Text)
 	switch {
 	case s.unrendered || !s.selected:
@@ -228,7 +232,8 @@ func (w *walker) block(e *element, s *scope) {
 
 // preformatted takes an element inside code, where only line ends matter.
 func (w *walker) preformatted(e *element, s *scope) {
-	isLine := s.pre && (isBlock(e.Node) && e.DataAtom != atom.Td || (e.hints&codeLine != 0 || s.css.Flow() == style.OwnLine) && followedByElement(e.Node))
+	styledAsLine := e.hints&codeLine != 0 || s.css.Flow() == style.OwnLine
+	isLine := s.pre && (isBlock(e.Node) && e.DataAtom != atom.Td || styledAsLine && followedByElement(e.Node))
 	start := len(w.Text)
 	if s.pre && (e.DataAtom == atom.Br || isLine && w.midLine()) {
 		w.write("\n", e.Node, s)
@@ -264,7 +269,7 @@ func (w *walker) inline(e *element, s *scope) {
 		w.checkbox(e, s)
 	case atom.Sup:
 		if c := e.FirstChild; c != nil && c.Type == html.TextNode && isExponent(c.Data) && w.midWord() && s.hidden == "" {
-			w.write(w.raisedMark(c.Data), e.Node, s)
+			w.write(w.superscriptMark(c.Data), e.Node, s)
 		}
 	case atom.Q:
 		w.text("“", e.Node, s)
@@ -290,8 +295,8 @@ func isExponent(s string) bool {
 	return s != "" && (text.IsDigit(s[0]) || len(s) == 1 && text.IsLetter(s[0]))
 }
 
-// raisedMark returns what stands before raised text: a point for the cents of a price, or else a caret.
-func (w *walker) raisedMark(raised string) string {
+// superscriptMark returns what stands before raised text: a point for the cents of a price, or else a caret.
+func (w *walker) superscriptMark(raised string) string {
 	const longestPrice = 16
 	line := text.String(w.Text[max(int(w.open.Start), len(w.Text)-longestPrice):])
 	before := strings.TrimRight(line, "0123456789,")

@@ -2,6 +2,7 @@ package view
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -94,7 +95,8 @@ func (w *walker) endBlock() {
 	}
 	w.cut(int(b.Start) + len(content))
 	if len(content) > 0 {
-		b.End, b.EndRun, b.Box = int32(len(w.Text)), int32(len(w.Runs)), w.box
+		b.End, b.EndRun = int32(len(w.Text)), int32(len(w.Runs))
+		b.Box = w.box
 		w.Blocks = append(w.Blocks, b)
 	}
 	w.open = Block{Start: int32(len(w.Text)), FirstRun: int32(len(w.Runs))}
@@ -119,8 +121,8 @@ func (w *walker) closeBox(index int32) {
 	}
 }
 
-// writeAtom adds text that is a run of its own, such as a formula.
-func (w *walker) writeAtom(data string, parent *html.Node, run Run) {
+// writeOwnRun adds text that is a run of its own, such as a formula.
+func (w *walker) writeOwnRun(data string, parent *html.Node, run Run) {
 	start := len(w.Text)
 	w.Text = bytes.TrimRight(text.AppendCollapsed(w.Text, start, data), " ")
 	if len(w.Text) <= start {
@@ -143,11 +145,8 @@ func (w *walker) image(e *element, s *scope) {
 			continue
 		}
 		if url := w.links.Resolve(src); url != "" {
-			alt := strings.TrimSpace(markup.Attr(e.Node, "alt"))
-			if alt == "" {
-				alt = "image"
-			}
-			w.writeAtom(alt, e.Node, Run{Style: Image, Target: s.target, Source: w.addTarget(Target{URL: url})})
+			alt := cmp.Or(strings.TrimSpace(markup.Attr(e.Node, "alt")), "image")
+			w.writeOwnRun(alt, e.Node, Run{Style: Image, Target: s.target, Source: w.addTarget(Target{URL: url})})
 			return
 		}
 	}
@@ -155,10 +154,11 @@ func (w *walker) image(e *element, s *scope) {
 
 // checkbox marks the state of an item in a task list.
 func (w *walker) checkbox(e *element, s *scope) {
-	if w.Boxes[w.box].Kind != Item || w.midLine() || markup.Attr(e.Node, "type") != "checkbox" || !has(e.Node, "disabled") {
+	startsItem := w.Boxes[w.box].Kind == Item && !w.midLine()
+	if !startsItem || markup.Attr(e.Node, "type") != "checkbox" || !hasAttr(e.Node, "disabled") {
 		return
 	}
-	if has(e.Node, "checked") {
+	if hasAttr(e.Node, "checked") {
 		w.text("[x] ", e.Node, s)
 	} else {
 		w.text("[ ] ", e.Node, s)

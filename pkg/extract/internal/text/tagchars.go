@@ -9,12 +9,13 @@ import (
 // Tag characters are invisible twins of ASCII, at this distance from it.
 const tagOffset = 0xe0000
 
-// Smuggled returns what the tag characters in s spell, whether raw or as character references.
+// DecodeTags returns what the tag characters in s spell, whether raw or as character references.
 // Each unbroken run is a line. Several runs are repeated as one, in case they split a phrase.
-func Smuggled(s string) string {
+func DecodeTags(s string) string {
 	const lead, reference = "\xf3", "&#"
 	var runs []byte
-	raw, escaped, runEnd := indexFrom(s, 0, lead), indexFrom(s, 0, reference), 0
+	raw, escaped := indexFrom(s, 0, lead), indexFrom(s, 0, reference)
+	runEnd := 0
 	for at := min(raw, escaped); at < len(s); at = min(raw, escaped) {
 		var r rune
 		var size int
@@ -25,13 +26,15 @@ func Smuggled(s string) string {
 			r, size = numericReference(s[at:])
 			escaped = indexFrom(s, at+size, reference)
 		}
-		if r -= tagOffset; r < ' ' || r > '~' {
+		r -= tagOffset
+		if r < ' ' || r > '~' {
 			continue
 		}
 		if at > runEnd && len(runs) > 0 {
 			runs = append(runs, '\n')
 		}
-		runs, runEnd = append(runs, byte(r)), at+size
+		runs = append(runs, byte(r))
+		runEnd = at + size
 	}
 	lines := string(runs)
 	if strings.Contains(lines, "\n") {

@@ -19,8 +19,9 @@ func (c *Chooser) keepPrices(v *view.View) {
 	for i := range int32(len(v.Blocks)) {
 		b, words := &v.Blocks[i], c.sample.Blocks[i].Words
 		switch {
-		case i-named <= reach && words <= priceWords && isPrice(v.BlockText(b)) && !c.isAround(v, b.Box):
-			if b.Keep = true; v.Runs[b.EndRun-1].Style&view.Strike != 0 {
+		case i-named <= reach && words <= priceWords && isPrice(v.BlockText(b)) && !c.isBoilerplate(v, b.Box):
+			b.Keep = true
+			if v.Runs[b.EndRun-1].Style&view.Strike != 0 {
 				named = i
 			} else {
 				named = -reach - 1
@@ -32,7 +33,7 @@ func (c *Chooser) keepPrices(v *view.View) {
 }
 
 func isPrice(s string) bool {
-	return (strings.Contains(s, "$") || strings.Contains(s, "€") || strings.Contains(s, "£")) && strings.ContainsAny(s, "0123456789")
+	return text.ContainsAny(s, "$", "€", "£") && strings.ContainsAny(s, "0123456789")
 }
 
 // keepAuthors keeps the name that heads each kept post of a discussion.
@@ -43,7 +44,8 @@ func (c *Chooser) keepAuthors(v *view.View) {
 	var named int32 // The blocks before this one lie in posts that have their name.
 	for i := range last {
 		b := &v.Blocks[i]
-		if i < named || c.sample.Blocks[i].Words > nameWords || c.places[b.Box].topics&discussion == 0 || c.places[b.Box].ruledOut ||
+		p := &c.places[b.Box]
+		if i < named || c.sample.Blocks[i].Words > nameWords || p.topics&discussion == 0 || p.ruledOut ||
 			c.keptWords(model.Span{Start: i + 1, End: min(i+reach, last)}) == 0 || !namesAuthor(b.Inline) {
 			continue
 		}
@@ -62,16 +64,17 @@ func (c *Chooser) keepAuthors(v *view.View) {
 
 func namesAuthor(n *html.Node) bool {
 	for up := 0; n != nil && up < 3; n, up = n.Parent, up+1 {
-		if markup.Attr(n, "itemprop") == "author" || text.ContainsAny(markup.Attr(n, "class"), "author", "username", "user-name", "userName") {
+		if markup.Attr(n, "itemprop") == "author" ||
+			text.ContainsAny(markup.Attr(n, "class"), "author", "username", "user-name", "userName") {
 			return true
 		}
 	}
 	return false
 }
 
-// dropTwins leaves out the second copy of a text that a template holds once for each size of screen.
+// dropCopies leaves out the second copy of a text that a template holds once for each size of screen.
 // Repeats in manuals, tables, code and quotes are the author's.
-func (c *Chooser) dropTwins(v *view.View) {
+func (c *Chooser) dropCopies(v *view.View) {
 	if c.isManual || c.isPlain {
 		return
 	}
@@ -90,11 +93,14 @@ func (c *Chooser) dropTwins(v *view.View) {
 			continue
 		}
 		for j := from; j < i && b.Keep; j++ {
-			// Copies with the same path are items of one list, which may well say the same.
-			twin := &v.Blocks[j]
-			alike := c.hashes[j] == c.hashes[i] && twin.Keep && v.BlockText(twin) == v.BlockText(b) &&
-				(words >= ownWords && box.Kind != view.Heading || v.Boxes[twin.Box].Kind == view.Heading)
-			b.Keep = !alike || c.sample.Boxes[twin.Box].Path == c.sample.Boxes[b.Box].Path && (j < i-1 || box.Kind != view.Heading)
+			earlier := &v.Blocks[j]
+			alike := c.hashes[j] == c.hashes[i] && earlier.Keep && v.BlockText(earlier) == v.BlockText(b) &&
+				(words >= ownWords && box.Kind != view.Heading || v.Boxes[earlier.Box].Kind == view.Heading)
+			if alike {
+				// Copies with the same path are items of one list, which may well say the same.
+				samePath := c.sample.Boxes[earlier.Box].Path == c.sample.Boxes[b.Box].Path
+				b.Keep = samePath && (j < i-1 || box.Kind != view.Heading)
+			}
 		}
 	}
 }
