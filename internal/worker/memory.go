@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"baleen/internal/run/convert"
 	"baleen/pkg/extract"
 )
 
@@ -31,25 +32,28 @@ type memory struct {
 func newMemory(inFlight, maxBody int64, cores int) *memory {
 	return &memory{
 		largeBodies: semaphore.NewWeighted(max(1, inFlight/maxBody)),
-		parsers:     semaphore.NewWeighted(int64(cores)), openParsers: semaphore.NewWeighted(int64(cores)),
-		trees: semaphore.NewWeighted(4 * inFlight), maxTrees: 4 * inFlight,
-		texts: semaphore.NewWeighted(inFlight), maxTexts: inFlight,
+		parsers:     semaphore.NewWeighted(int64(cores)),
+		openParsers: semaphore.NewWeighted(int64(cores)),
+		trees:       semaphore.NewWeighted(4 * inFlight),
+		maxTrees:    4 * inFlight,
+		texts:       semaphore.NewWeighted(inFlight),
+		maxTexts:    inFlight,
 	}
 }
 
-// share is what one job holds of a worker's memory.
-type share struct {
-	body  int64
-	large bool
-	text  int64
+// reservation is what one job holds of a worker's memory.
+type reservation struct {
+	bodyBytes, textBytes int64
+	largeBody            bool
 }
 
-func (v *visit) reserveBody(ctx context.Context, n int64) error {
-	if v.share.body += n; v.share.body <= smallBody || v.share.large {
+func (j *jobRun) reserveBody(ctx context.Context, n int64) error {
+	j.reserved.bodyBytes += n
+	if j.reserved.bodyBytes <= smallBody || j.reserved.largeBody {
 		return nil
 	}
-	err := v.memory.largeBodies.Acquire(ctx, 1)
-	v.share.large = err == nil
+	err := j.memory.largeBodies.Acquire(ctx, 1)
+	j.reserved.largeBody = err == nil
 	return err
 }
 
@@ -58,41 +62,43 @@ func treeBytes(body []byte) int64 {
 	return 12*int64(len(body)) + 256*int64(bytes.Count(body, []byte("<")))
 }
 
-func (v *visit) extract(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
-	tree := min(treeBytes(page.Body), v.memory.maxTrees)
-	if err := v.memory.trees.Acquire(ctx, tree); err != nil {
+// convert waits for memory and a core, and converts a page. The job holds the document until release.
+func (j *jobRun) convert(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
+	tree := min(treeBytes(page.Body), j.memory.maxTrees)
+	if err := j.memory.trees.Acquire(ctx, tree); err != nil {
 		return nil, err
 	}
-	defer v.memory.trees.Release(tree)
-	parsers := v.memory.parsers
-	if v.job.Open {
-		parsers = v.memory.openParsers
+	defer j.memory.trees.Release(tree)
+	parsers := j.memory.parsers
+	if j.job.Open {
+		parsers = j.memory.openParsers
 	}
 	if err := parsers.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer parsers.Release(1)
-	stop := v.metrics.time("extract")
-	doc, err := extract.Extract(page, options)
-	if stop(); err != nil {
+	timer := j.metrics.time("extract")
+	doc, err := convert.Page(ctx, page, options)
+	timer.ObserveDuration()
+	if err != nil {
 		return nil, err
 	}
-	size := min(int64(len(doc.SecurityText)), v.memory.maxTexts)
-	if err := v.memory.texts.Acquire(ctx, size); err != nil {
+	size := min(int64(len(doc.SecurityText)), j.memory.maxTexts)
+	if err := j.memory.texts.Acquire(ctx, size); err != nil {
 		return nil, err
 	}
-	v.doc, v.share.text = doc, size
+	j.doc, j.reserved.textBytes = doc, size
 	return doc, nil
 }
 
 // release gives back all that the job holds.
-func (v *visit) release() {
-	if v.doc != nil {
-		v.doc.Release()
+func (j *jobRun) release() {
+	if j.doc != nil {
+		j.doc.Release()
 	}
-	if v.share.large {
-		v.memory.largeBodies.Release(1)
+	if j.reserved.largeBody {
+		j.memory.largeBodies.Release(1)
 	}
-	v.memory.texts.Release(v.share.text)
-	v.doc, v.share = nil, share{}
+	j.memory.texts.Release(j.reserved.textBytes)
+	j.doc, j.reserved = nil, reservation{}
 }

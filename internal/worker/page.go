@@ -8,20 +8,18 @@ import (
 
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
+	"baleen/internal/run/convert"
 	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
-	"baleen/pkg/secrets"
 	"baleen/pkg/verdict"
 	"baleen/pkg/weburl"
 )
 
-const (
-	acceptMarkdown = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.5"
-	maxValidator   = 256
-)
+// maxValidator is the length of the longest ETag or Last-Modified that is stored.
+const maxValidator = 256
 
 // candidate is an address at which a job's page may be found.
 type candidate struct {
@@ -32,15 +30,16 @@ type candidate struct {
 	negotiate bool
 }
 
-// page tries the job's addresses in turn. It reports the failure of the job's own URL if none works.
-func (v *visit) page(ctx context.Context) *message.Result {
+// doPage tries the job's addresses in turn. It reports the failure of the job's own URL if none works.
+func (j *jobRun) doPage(ctx context.Context) *message.Result {
 	var own *message.Result
-	for _, c := range v.candidates(ctx) {
-		res := v.read(ctx, c, v.job.Previous)
+	for _, c := range j.candidates(ctx) {
+		res := j.fetchPage(ctx, c, j.job.Previous)
 		// A server with no Markdown for a page may refuse, where it should send the page.
-		if c.negotiate && (res.Record.HTTPStatus == http.StatusNotFound || res.Record.HTTPStatus == http.StatusNotAcceptable) {
+		status := res.Record.HTTPStatus
+		if c.negotiate && (status == http.StatusNotFound || status == http.StatusNotAcceptable) {
 			c.negotiate = false
-			res = v.read(ctx, c, v.job.Previous)
+			res = j.fetchPage(ctx, c, j.job.Previous)
 		}
 		switch r := &res.Record; {
 		case c.selection == run.AsRequested && isMissing(res):
@@ -60,53 +59,59 @@ func isMissing(res *message.Result) bool {
 	return res.Record.LacksContent() && !res.Transient
 }
 
-func (v *visit) candidates(ctx context.Context) (list []candidate) {
-	if suggested, ok := v.suggestion(ctx); ok {
+func (j *jobRun) candidates(ctx context.Context) (list []candidate) {
+	suggested, ok := j.askResolver(ctx)
+	if ok {
 		list = append(list, suggested)
 	}
-	own := candidate{url: v.job.URL, selection: run.AsRequested, negotiate: v.job.Options.PreferMarkdown}
-	alternate := candidate{url: v.job.Alternate, selection: run.ByLLMS}
+	own := candidate{url: j.job.URL, selection: run.AsRequested, negotiate: j.job.Options.PreferMarkdown}
+	alternate := candidate{url: j.job.Alternate, selection: run.ByLLMS}
 	switch {
-	case v.job.Alternate == "":
+	case j.job.Alternate == "":
 		return append(list, own)
-	case v.job.Options.PreferMarkdown:
+	case j.job.Options.PreferMarkdown:
 		return append(list, alternate, own)
 	default: // some sites have only the Markdown that their llms.txt names
 		return append(list, own, alternate)
 	}
 }
 
-func (v *visit) requestFor(c candidate) fetch.Request {
-	request := v.request(c.url)
+func (j *jobRun) requestFor(c candidate) fetch.Request {
+	request := j.request(c.url)
 	request.FirstHeader = c.header
-	if c.negotiate {
-		request.Header.Set("Accept", acceptMarkdown)
-	}
+	request.Accept = convert.Supports
+	request.Header.Set("Accept", convert.AcceptHeader(c.negotiate))
 	// Only the host that the caller named can open an intranet.
 	if request.Seed && c.selection == run.ByResolver {
-		if u, err := weburl.Parse(c.url); err != nil || u.Hostname() != v.url.Hostname() {
+		if u, err := weburl.Parse(c.url); err != nil || u.Hostname() != j.url.Hostname() {
 			request.Seed, request.Reach = false, guard.Public
 		}
 	}
 	return request
 }
 
-// read fetches one address, and follows meta refreshes like redirects.
-func (v *visit) read(ctx context.Context, c candidate, previous *message.Previous) *message.Result {
-	request := v.requestFor(c)
-	conditional := previous != nil && v.askIfChanged(ctx, previous, request.Header)
+// fetchPage fetches one address, and follows meta refreshes like redirects.
+func (j *jobRun) fetchPage(ctx context.Context, c candidate, previous *message.Previous) *message.Result {
+	request := j.requestFor(c)
+	conditional := previous != nil && j.sameFingerprint(ctx, previous)
+	if conditional && previous.ETag != "" {
+		request.Header.Set("If-None-Match", previous.ETag)
+	}
+	if conditional && previous.LastModified != "" {
+		request.Header.Set("If-Modified-Since", previous.LastModified)
+	}
 
-	v.release()
-	stop := v.metrics.time("fetch")
-	response, err := v.web.Get(ctx, request)
-	stop()
+	j.release()
+	timer := j.metrics.time("fetch")
+	response, err := j.web.Get(ctx, request)
+	timer.ObserveDuration()
 	defer func() { response.Release() }()
 	for {
 		if err == nil && conditional && response.Status == http.StatusNotModified {
 			if response.URL.String() != previous.FinalURL { // the answer is about some other page
-				return v.read(ctx, c, nil)
+				return j.fetchPage(ctx, c, nil)
 			}
-			return v.notModified(response)
+			return j.notModified(response)
 		}
 		if err == nil {
 			err = statusError(response, reason.HTTPError)
@@ -119,80 +124,72 @@ func (v *visit) read(ctx context.Context, c candidate, previous *message.Previou
 		} else if c.selection == run.ByLLMS && response.MediaType != fetch.TypeMarkdown {
 			return failure(reason.New(reason.UnsupportedContentType, fetch.RuleMediaType), response)
 		}
-		doc, extractErr := v.parse(ctx, response)
+		doc, extractErr := j.parse(ctx, response)
 		if extractErr != nil {
 			return failure(extractErr, response)
 		}
 		if doc.Refresh == "" {
-			return v.judge(ctx, c, response, doc)
+			return j.scanAndAccept(ctx, c, response, doc)
 		}
 		from, target := response, strings.Clone(doc.Refresh)
-		v.release()
+		j.release()
 		from.Release()
-		response, err = v.web.Follow(ctx, request, from, target)
+		response, err = j.web.Follow(ctx, request, from, target)
 	}
 }
 
-// askIfChanged makes a request conditional, if the page would come out as it did before.
-func (v *visit) askIfChanged(ctx context.Context, previous *message.Previous, header http.Header) bool {
-	probe := verdict.Judge(ctx, v.scanner, v.job.Policy, nil)
-	if probe.Decision != verdict.Safe || previous.Fingerprint != v.fingerprint(probe) {
-		return false
-	}
-	if previous.ETag != "" {
-		header.Set("If-None-Match", previous.ETag)
-	}
-	if previous.LastModified != "" {
-		header.Set("If-Modified-Since", previous.LastModified)
-	}
-	return true
+// sameFingerprint reports whether an unchanged page would give the result that it gave before.
+// It scans an empty text to learn the scanner's version.
+func (j *jobRun) sameFingerprint(ctx context.Context, previous *message.Previous) bool {
+	probe := verdict.Judge(ctx, j.scanner, j.job.Policy, nil)
+	return probe.Decision == verdict.Safe && previous.Fingerprint == j.fingerprint(probe)
 }
 
-func (v *visit) fingerprint(judged verdict.Verdict) string {
+// fingerprint is a hash of all that shapes a page's result, other than the page.
+func (j *jobRun) fingerprint(judged verdict.Verdict) string {
 	parts, _ := json.Marshal([]any{
-		judged.ScannerVersion, judged.PolicyVersion, extract.Version, v.cfg.MaxLinks, v.job.Settings, v.job.Areas,
+		judged.ScannerVersion, judged.PolicyVersion, extract.Version, j.cfg.MaxLinks, j.job.Settings, j.job.Areas,
 	})
 	return run.PageIDOf(string(parts)).String()
 }
 
-func (v *visit) notModified(response *fetch.Response) *message.Result {
-	res := &message.Result{NotModified: true, MovedTo: v.movedTo(v.job.Previous.FinalURL)}
-	describe(res, response)
+func (j *jobRun) notModified(response *fetch.Response) *message.Result {
+	res := &message.Result{NotModified: true, MovedTo: j.movedTo(j.job.Previous.FinalURL)}
+	recordResponse(res, response)
 	return res
 }
 
-func (v *visit) movedTo(final string) string {
-	if !v.isSeed() || scope.Canonical(final) == scope.Canonical(v.url.String()) {
+// movedTo returns the final URL of a seed that redirected to another page, or "".
+func (j *jobRun) movedTo(final string) string {
+	if !j.isSeed() || scope.Canonical(final) == scope.Canonical(j.url.String()) {
 		return ""
 	}
 	return final
 }
 
-func (v *visit) parse(ctx context.Context, response *fetch.Response) (*extract.Document, error) {
+func (j *jobRun) parse(ctx context.Context, response *fetch.Response) (*extract.Document, error) {
 	final := response.URL
-	if v.holdsSecret(final.String()) { // a redirect to a signed URL, say
-		if final, _ = final.Resolve(final.Origin() + final.Path()); v.holdsSecret(final.String()) {
+	if j.containsSecret(final.String()) { // a redirect to a signed URL, say
+		final, _ = final.Resolve(final.Origin() + final.Path())
+		if j.containsSecret(final.String()) {
 			return nil, reason.New(reason.SecretInURL, "")
 		}
 	}
-	options := v.job.Options.Extract()
-	options.MaxSecurityText, options.MaxLinks, options.Redact = v.cfg.MaxSecurityText, v.cfg.MaxLinks, v.redact
-	return v.extract(ctx, extract.Page{
+	options := j.job.Options.Extract()
+	options.MaxSecurityText, options.MaxLinks = j.cfg.MaxSecurityText, j.cfg.MaxLinks
+	options.Redact = j.redact
+	return j.convert(ctx, extract.Page{
 		URL: final, MediaType: response.MediaType, ContentType: response.ContentType, Body: response.Body,
-		Header: response.Header, Stored: []string{v.validator(response, "ETag"), v.validator(response, "Last-Modified")},
+		Header: response.Header, Stored: []string{j.validator(response, "ETag"), j.validator(response, "Last-Modified")},
 	}, options)
 }
 
 // validator returns a header's value if it is fit to store and to send back.
-func (v *visit) validator(response *fetch.Response, name string) string {
+func (j *jobRun) validator(response *fetch.Response, name string) string {
 	value := response.Header.Get(name)
-	if len(value) > maxValidator || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' }) || v.holdsSecret(value) {
+	unprintable := func(r rune) bool { return r < ' ' || r > '~' }
+	if len(value) > maxValidator || strings.ContainsFunc(value, unprintable) || j.containsSecret(value) {
 		return ""
 	}
 	return value
-}
-
-func (v *visit) holdsSecret(text string) bool {
-	_, count := v.redactLogin([]byte(text))
-	return count > 0 || secrets.InURL(text)
 }

@@ -18,9 +18,15 @@ const (
 	urlPlaceholder   = "REDACTED-url"
 )
 
+// publicHeaders hold no credential.
+var publicHeaders = []string{
+	"Referer", "Origin", "Accept", "Accept-Language", "Content-Type", "Cache-Control", "Pragma", "Priority",
+	"X-Requested-With",
+}
+
 // redact takes credentials out of a page's text: those of a known format, and the run's own, which a site may echo.
-func (v *visit) redact(text []byte) ([]byte, int) {
-	text, own := v.redactLogin(text)
+func (j *jobRun) redact(text []byte) ([]byte, int) {
+	text, own := j.redactLogin(text)
 	text, known := secrets.Redact(text)
 	text, encoded := redactEncoded(text)
 	return text, own + known + encoded
@@ -29,30 +35,32 @@ func (v *visit) redact(text []byte) ([]byte, int) {
 // redactEncoded replaces each word that shows a credential once it is percent-decoded, such as a URL inside a URL.
 func redactEncoded(text []byte) (_ []byte, count int) {
 	const delimiters = " \t\n\"'`<>()[]|"
-	var plan []secrets.Edit
+	var edits []secrets.Edit
 	for end := 0; ; {
 		percent := bytes.IndexByte(text[end:], '%')
 		if percent < 0 {
 			break
 		}
 		start := end + bytes.LastIndexAny(text[end:end+percent], delimiters) + 1
-		if end = start + bytes.IndexAny(text[start:], delimiters); end < start {
+		end = start + bytes.IndexAny(text[start:], delimiters)
+		if end < start {
 			end = len(text)
 		}
 		if secrets.InURL(string(text[start:end])) {
-			plan = append(plan, secrets.Edit{Start: start, End: end, Placeholder: urlPlaceholder})
+			edits = append(edits, secrets.Edit{Start: start, End: end, Placeholder: urlPlaceholder})
 		}
 	}
-	if len(plan) == 0 {
+	if len(edits) == 0 {
 		return text, 0
 	}
-	return secrets.Apply(text, plan), len(plan)
+	return secrets.Apply(text, edits), len(edits)
 }
 
-func (v *visit) redactLogin(text []byte) (_ []byte, count int) {
-	for _, secret := range v.loginSecrets {
+func (j *jobRun) redactLogin(text []byte) (_ []byte, count int) {
+	for _, secret := range j.loginSecrets {
 		if n := bytes.Count(text, []byte(secret)); n > 0 {
-			text, count = bytes.ReplaceAll(text, []byte(secret), []byte(loginPlaceholder)), count+n
+			text = bytes.ReplaceAll(text, []byte(secret), []byte(loginPlaceholder))
+			count += n
 		}
 	}
 	return text, count
@@ -62,14 +70,11 @@ func (v *visit) redactLogin(text []byte) (_ []byte, count int) {
 // the site's own address in a Referer or a cookie would match every link.
 func secretsOf(login login.Login) (list []string) {
 	for _, name := range slices.Sorted(maps.Keys(login.Header)) {
-		switch name {
-		case "Referer", "Origin", "Accept", "Accept-Language", "Content-Type", "Cache-Control", "Pragma", "Priority", "X-Requested-With":
+		if slices.Contains(publicHeaders, name) || strings.HasPrefix(name, "Sec-") {
 			continue
 		}
 		for _, value := range login.Header[name] {
-			if !strings.HasPrefix(name, "Sec-") {
-				list = append(list, spellings(value)...)
-			}
+			list = append(list, spellings(value)...)
 		}
 	}
 	return slices.DeleteFunc(list, func(secret string) bool { return strings.Contains(login.Origin+"/", secret) })
@@ -85,4 +90,9 @@ func spellings(value string) (list []string) {
 		}
 	}
 	return list
+}
+
+func (j *jobRun) containsSecret(text string) bool {
+	_, count := j.redactLogin([]byte(text))
+	return count > 0 || secrets.InURL(text)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -17,26 +18,27 @@ import (
 )
 
 const (
-	resolverTimeout  = 5 * time.Second
-	maxResolverReply = 16 << 10
-	maxHintedHeader  = 256
+	resolverTimeout    = 5 * time.Second
+	maxResolverReply   = 16 << 10
+	maxSuggestedHeader = 256
 )
 
-// resolver is the operator's endpoint. The operator chose its address, so it is not guarded; its answers are untrusted.
+// resolver is an endpoint that may suggest another address for a page. The operator chose it, so requests to it
+// skip the guard. Its replies are untrusted.
 type resolver struct {
 	url    string
 	client *http.Client
 }
 
-// question holds only what a caller typed or a scan passed.
-type question struct {
+// resolverQuery holds only what a caller typed or a scan passed.
+type resolverQuery struct {
 	URL         string  `json:"url"`
 	Via         run.Via `json:"via"`
 	Depth       int     `json:"depth"`
 	MarkdownURL string  `json:"markdownUrl,omitempty"`
 }
 
-type hint struct {
+type resolverReply struct {
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers"`
 }
@@ -52,44 +54,51 @@ func newResolver(url string) *resolver {
 	}}
 }
 
-func (r *resolver) ask(ctx context.Context, q question) (answer hint, ok bool) {
-	body, err := json.Marshal(q)
-	if err != nil {
-		return answer, false
-	}
+// ask returns an empty reply if the resolver has no suggestion.
+func (r *resolver) ask(ctx context.Context, query resolverQuery) (reply resolverReply, err error) {
+	body, _ := json.Marshal(query) // strings and numbers always encode
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.url, bytes.NewReader(body))
 	if err != nil {
-		return answer, false
+		return reply, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := r.client.Do(request)
 	if err != nil {
-		return answer, false
+		return reply, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return answer, response.StatusCode == http.StatusNoContent
+	switch response.StatusCode {
+	case http.StatusOK:
+		err = json.NewDecoder(io.LimitReader(response.Body, maxResolverReply)).Decode(&reply)
+	case http.StatusNoContent:
+	default:
+		err = fmt.Errorf("status %d", response.StatusCode)
 	}
-	return answer, json.NewDecoder(io.LimitReader(response.Body, maxResolverReply)).Decode(&answer) == nil
+	return reply, err
 }
 
-// suggestion asks the resolver for a better address. Fetching it goes through the guard, the scope and
+// askResolver asks for a better address. Fetching it goes through the guard, the scope and
 // robots.txt like any other, and if it fails there the whole suggestion is dropped.
-func (v *visit) suggestion(ctx context.Context) (c candidate, ok bool) {
-	if v.resolver == nil {
+func (j *jobRun) askResolver(ctx context.Context) (c candidate, ok bool) {
+	if j.resolver == nil {
 		return c, false
 	}
-	answer, ok := v.resolver.ask(ctx, question{URL: v.url.WithoutFragment().String(), Via: v.job.Via, Depth: v.job.Depth, MarkdownURL: v.job.Alternate})
-	if !ok {
-		v.log.Warn("the resolver gave no usable answer", zap.String("run_id", v.job.Run), zap.Stringer("document_id", v.job.ID))
+	reply, err := j.resolver.ask(ctx, resolverQuery{
+		URL: j.url.WithoutFragment().String(), Via: j.job.Via, Depth: j.job.Depth, MarkdownURL: j.job.Alternate,
+	})
+	if err != nil { // not logged, since it may quote the reply or the resolver's URL
+		j.log.Warn("the resolver gave no usable answer",
+			zap.String("run_id", j.job.Run), zap.Stringer("document_id", j.job.ID))
 		return c, false
 	}
-	c = candidate{url: cmp.Or(answer.URL, v.job.URL), header: http.Header{}, selection: run.ByResolver}
-	for name, value := range answer.Headers {
+	c = candidate{url: cmp.Or(reply.URL, j.job.URL), header: http.Header{}, selection: run.ByResolver}
+	for name, value := range reply.Headers {
 		name = http.CanonicalHeaderKey(name)
-		if (name == "Accept" || name == "Accept-Language") && len(value) <= maxHintedHeader && httpguts.ValidHeaderFieldValue(value) {
+		allowed := name == "Accept" || name == "Accept-Language"
+		if allowed && len(value) <= maxSuggestedHeader && httpguts.ValidHeaderFieldValue(value) {
 			c.header.Set(name, value)
 		}
 	}
-	return c, !v.holdsSecret(c.url) && (len(c.header) > 0 || scope.Canonical(c.url) != scope.Canonical(v.job.URL))
+	differs := len(c.header) > 0 || scope.Canonical(c.url) != scope.Canonical(j.job.URL)
+	return c, differs && !j.containsSecret(c.url)
 }

@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	// localRobotsBytes bounds a worker's own copy of the fleet's cache, in which an entry costs at least robotsEntryBytes.
+	// localRobotsBytes bounds a worker's own copy of the fleet's cache.
 	localRobotsBytes = 8 << 20
+	// robotsEntryBytes is what an entry of that copy costs besides its rules.
 	robotsEntryBytes = 1 << 10
 )
 
@@ -56,27 +57,32 @@ func newRobotsCache(web *fetch.Client, conn *bus.Conn, userAgent string) *robots
 }
 
 // rulesFor returns the rules for a URL, and whether this call sent the site a request.
-func (v *visit) rulesFor(ctx context.Context, u weburl.URL, reach guard.Reach) (rules *robots.Rules, fetched bool, err error) {
+func (j *jobRun) rulesFor(
+	ctx context.Context, u weburl.URL, reach guard.Reach,
+) (rules *robots.Rules, fetched bool, err error) {
 	rules = &robots.Rules{}
-	if !v.cfg.IgnoreRobots {
-		site, fresh, err := v.robots.get(ctx, u.Origin(), reach)
+	if !j.cfg.IgnoreRobots {
+		site, fresh, err := j.robots.get(ctx, u.Origin(), reach)
 		if err != nil {
 			return nil, false, err
 		}
-		if rules, fetched = site.Rules, fresh; u.Origin() == v.url.Origin() {
-			v.intranet = site.Intranet
+		rules, fetched = site.Rules, fresh
+		if u.Origin() == j.url.Origin() {
+			j.intranet = site.Intranet
 		}
 	}
-	if scope.PacedHost(u) == scope.PacedHost(v.url) {
-		v.crawlDelay = cmp.Or(v.crawlDelay, new(time.Duration))
+	if scope.PacedHost(u) == scope.PacedHost(j.url) {
+		j.crawlDelay = cmp.Or(j.crawlDelay, new(time.Duration))
 		if rules.CrawlDelay <= maxCrawlDelay {
-			*v.crawlDelay = max(*v.crawlDelay, rules.CrawlDelay)
+			*j.crawlDelay = max(*j.crawlDelay, rules.CrawlDelay)
 		}
 	}
 	return rules, fetched, nil
 }
 
-func (c *robotsCache) get(ctx context.Context, origin string, reach guard.Reach) (site *siteRules, fetched bool, err error) {
+func (c *robotsCache) get(
+	ctx context.Context, origin string, reach guard.Reach,
+) (site *siteRules, fetched bool, err error) {
 	key := c.token + " " + origin
 	c.mu.Lock()
 	site = c.local[key]
@@ -97,25 +103,29 @@ func (c *robotsCache) get(ctx context.Context, origin string, reach guard.Reach)
 	case <-ctx.Done():
 		return nil, false, ctx.Err()
 	case done := <-flight:
-		return done.Val.(loaded).site, done.Val.(loaded).fetched, done.Err
+		result := done.Val.(loaded)
+		return result.site, result.fetched, done.Err
 	}
 }
 
-func (c *robotsCache) load(ctx context.Context, key, origin string, reach guard.Reach) (site *siteRules, fetched bool, err error) {
+func (c *robotsCache) load(
+	ctx context.Context, key, origin string, reach guard.Reach,
+) (site *siteRules, fetched bool, err error) {
 	data := c.conn.Cached(ctx, key)
-	if json.Unmarshal(data, &site) != nil || !site.usable(reach) {
+	if err := json.Unmarshal(data, &site); err != nil || !site.usable(reach) {
 		if site, err = c.fetch(ctx, origin, reach); err != nil {
 			return nil, false, err
 		}
 		if data, err = json.Marshal(site); err != nil {
-			return nil, false, err
+			return nil, false, fmt.Errorf("encoding robots.txt rules: %w", err)
 		}
 		fetched = true
 		c.conn.Cache(ctx, key, data)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bytes += len(data) + robotsEntryBytes; c.bytes > localRobotsBytes {
+	c.bytes += len(data) + robotsEntryBytes
+	if c.bytes > localRobotsBytes {
 		c.local, c.bytes = map[string]*siteRules{}, 0
 	}
 	c.local[key] = site
@@ -125,7 +135,7 @@ func (c *robotsCache) load(ctx context.Context, key, origin string, reach guard.
 func (c *robotsCache) fetch(ctx context.Context, origin string, reach guard.Reach) (*siteRules, error) {
 	response, err := c.web.Get(ctx, fetch.Request{
 		URL: origin + "/robots.txt", Seed: reach == guard.Intranet, MaxBytes: robots.MaxBytes, Truncate: true,
-		Accept: func(string) bool { return true },
+		Accept: anyMediaType,
 	})
 	defer response.Release()
 	site := &siteRules{Rules: &robots.Rules{}, Expires: time.Now().Add(bus.CacheTTL)}
@@ -139,16 +149,18 @@ func (c *robotsCache) fetch(ctx context.Context, origin string, reach guard.Reac
 		return nil, statusError(response, reason.RobotsUnreachable)
 	case err == nil, cause != nil && cause.Rule == fetch.RuleMaxRedirects:
 		// "Unavailable" in the RFC's words: the site has no rules.
-	case cause == nil, response == nil && !afterConnecting(cause):
+	case cause == nil, response == nil && !failedAfterConnecting(cause):
 		return nil, err // the page itself would fail in the same way
 	case fetch.Transient(err):
-		return nil, &tryLater{cause: reason.New(reason.RobotsUnreachable, cause.Rule)}
+		return nil, &temporaryError{cause: reason.New(reason.RobotsUnreachable, cause.Rule)}
 	default:
 		return nil, reason.New(reason.RobotsUnreachable, cause.Rule)
 	}
 	return site, nil
 }
 
-func afterConnecting(cause *reason.Error) bool {
+func failedAfterConnecting(cause *reason.Error) bool {
 	return cause.Rule == fetch.RuleRequestTimeout || cause.Rule == fetch.RuleConnection
 }
+
+func anyMediaType(string) bool { return true }

@@ -2,11 +2,12 @@ package worker
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
-	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )
 
@@ -16,11 +17,12 @@ type remoteScanner struct{ conn *bus.Conn }
 func (s remoteScanner) Scan(ctx context.Context, text []byte) (verdict.Report, error) {
 	data, err := s.conn.Request(ctx, message.ScanSubject, text)
 	if err != nil {
-		return verdict.Report{}, err
+		return verdict.Report{}, fmt.Errorf("asking the scan pool: %w", err)
 	}
 	var reply message.ScanReply
+	err = json.Unmarshal(data, &reply)
 	switch {
-	case run.Decode(data, &reply) != nil || !reply.About(text):
+	case err != nil || !reply.About(text):
 		return verdict.Report{}, errors.New("the scan pool's reply is not about this text")
 	case reply.Report == nil:
 		return verdict.Report{}, errors.New("the scanner failed")

@@ -22,11 +22,22 @@ func FromSettings(env *service.Env, conn *bus.Conn, drainTime time.Duration) (*W
 	}
 	w := env.Worker
 	return New(Config{
-		Slots: w.Slots, BytesInFlight: int64(w.BytesInFlight), MaxSecurityText: int(env.General.MaxSecurityText), MaxLinks: w.MaxLinks,
-		IgnoreRobots: w.IgnoreRobots, SealKey: login.Key(env.General.SealKey), ResolverURL: w.ResolverURL, DrainTime: drainTime, Raw: raw,
+		Slots:           w.Slots,
+		BytesInFlight:   int64(w.BytesInFlight),
+		MaxSecurityText: int(env.General.MaxSecurityText),
+		MaxLinks:        w.MaxLinks,
+		IgnoreRobots:    w.IgnoreRobots,
+		SealKey:         login.Key(env.General.SealKey),
+		ResolverURL:     w.ResolverURL,
+		DrainTime:       drainTime,
+		Raw:             raw,
 		Fetch: fetch.Config{
-			UserAgent: w.UserAgent, ConnectTimeout: w.ConnectTimeout, RequestTimeout: w.RequestTimeout,
-			MaxBytes: int64(w.MaxPageBytes), MaxRedirects: cmp.Or(w.MaxRedirects, -1), AllowDowngrade: w.AllowDowngrade,
+			UserAgent:      w.UserAgent,
+			ConnectTimeout: w.ConnectTimeout,
+			RequestTimeout: w.RequestTimeout,
+			MaxBytes:       int64(w.MaxPageBytes),
+			MaxRedirects:   cmp.Or(w.MaxRedirects, -1), // to fetch, 0 means the default
+			AllowDowngrade: w.AllowDowngrade,
 		},
 	}, g, conn, env.Log, env.Registry), nil
 }

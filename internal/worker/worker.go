@@ -5,6 +5,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"sync"
 	"time"
@@ -25,7 +26,7 @@ import (
 type Config struct {
 	// Slots is the number of crawl jobs at once. A quarter as many again are kept for single pages.
 	Slots int
-	// BytesInFlight bounds the large pages in hand, and again the texts extracted from pages.
+	// BytesInFlight bounds the large bodies in memory, and again the texts extracted from pages.
 	BytesInFlight   int64
 	Fetch           fetch.Config
 	MaxSecurityText int
@@ -34,7 +35,7 @@ type Config struct {
 	SealKey         login.Key
 	// ResolverURL is the operator's endpoint that may suggest another address for a page.
 	ResolverURL string
-	// DrainTime is how long the jobs in hand may take after a shutdown. Those that miss it go back to the queue.
+	// DrainTime is how long the active jobs may take after a shutdown. Those that miss it go back to the queue.
 	DrainTime time.Duration
 	// Raw keeps each scanned page's bytes, if it is not nil.
 	Raw *raw.Store
@@ -54,52 +55,60 @@ type Worker struct {
 	memory   *memory
 
 	mu     sync.Mutex
-	inHand map[*message.Job]context.CancelCauseFunc
+	active map[*message.Job]context.CancelCauseFunc
 }
 
 // New returns a worker that is not yet running.
 func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer) *Worker {
 	web := fetch.New(g, cfg.Fetch)
 	return &Worker{
-		cfg: cfg, conn: conn, log: log, metrics: newMetrics(registry), guard: g, web: web, scanner: remoteScanner{conn},
-		robots: newRobotsCache(web, conn, cfg.Fetch.UserAgent), resolver: newResolver(cfg.ResolverURL),
-		memory: newMemory(cfg.BytesInFlight, cfg.Fetch.MaxBytes, runtime.GOMAXPROCS(0)),
-		inHand: map[*message.Job]context.CancelCauseFunc{},
+		cfg:      cfg,
+		conn:     conn,
+		log:      log,
+		metrics:  newMetrics(registry),
+		guard:    g,
+		web:      web,
+		scanner:  remoteScanner{conn},
+		robots:   newRobotsCache(web, conn, cfg.Fetch.UserAgent),
+		resolver: newResolver(cfg.ResolverURL),
+		memory:   newMemory(cfg.BytesInFlight, cfg.Fetch.MaxBytes, runtime.GOMAXPROCS(0)),
+		active:   map[*message.Job]context.CancelCauseFunc{},
 	}
 }
 
 var errRunStopped = errors.New("the run has stopped")
 
-// Run takes jobs until ctx ends, and then finishes those in hand.
+// Run takes jobs until ctx ends, and then finishes the active ones.
 func (w *Worker) Run(ctx context.Context) error {
 	defer w.web.Close()
-	if err := w.conn.Listen(message.StoppedSubject, w.dropRun); err != nil {
-		return err
+	if err := w.conn.Listen(message.StoppedSubject, w.cancelRun); err != nil {
+		return fmt.Errorf("subscribing to stopped runs: %w", err)
 	}
 	working, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(w.cfg.DrainTime, abort) })()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(w.cfg.DrainTime, abort) })
+	defer stop()
 
-	handle := func(job []byte, again bool) bool { return w.handle(working, job, again) }
-	var lanes sync.WaitGroup
-	lanes.Go(func() { w.conn.Work(ctx, bus.CrawlQueue, w.cfg.Slots, handle) })
-	lanes.Go(func() { w.conn.Work(ctx, bus.OpenQueue, (w.cfg.Slots+3)/4, handle) })
-	lanes.Wait()
+	handle := func(job []byte, redelivered bool) bool { return w.handle(working, job, redelivered) }
+	var queues sync.WaitGroup
+	queues.Go(func() { w.conn.Work(ctx, bus.CrawlQueue, w.cfg.Slots, handle) })
+	queues.Go(func() { w.conn.Work(ctx, bus.OpenQueue, (w.cfg.Slots+3)/4, handle) })
+	queues.Wait()
 	return nil
 }
 
-func (w *Worker) dropRun(id string) {
+func (w *Worker) cancelRun(id string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for job, cancel := range w.inHand {
+	for job, cancel := range w.active {
 		if job.Run == id {
 			cancel(errRunStopped)
 		}
 	}
 }
 
-// handle settles a job: it is done when the frontier has its result or no longer wants one.
-func (w *Worker) handle(ctx context.Context, data []byte, again bool) (done bool) {
+// handle does a job: it is done when the frontier has its result or no longer wants one.
+func (w *Worker) handle(ctx context.Context, data []byte, redelivered bool) (done bool) {
 	job := new(message.Job)
 	if err := run.Decode(data, job); err != nil {
 		w.log.Error("dropping a job that cannot be read")
@@ -108,12 +117,12 @@ func (w *Worker) handle(ctx context.Context, data []byte, again bool) (done bool
 	ctx, release := w.track(ctx, job)
 	defer release()
 
-	// Whether a job that came round again is safe to try is for the frontier to say.
+	// Whether a job that was delivered before is safe to try is for the frontier to say.
 	res := &message.Result{Lost: true}
-	if !again {
-		v := &visit{Worker: w, job: job}
-		defer v.release()
-		res = v.do(ctx)
+	if !redelivered {
+		j := &jobRun{Worker: w, job: job}
+		defer j.release()
+		res = j.do(ctx)
 	}
 	res.Run, res.Token = job.Run, job.Token
 	// A result made while ctx ended would blame the page for it.
@@ -130,22 +139,25 @@ func (w *Worker) track(ctx context.Context, job *message.Job) (_ context.Context
 	ctx, cancel := context.WithCancelCause(ctx)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.inHand[job] = cancel
-	w.metrics.inHand.Inc()
+	w.active[job] = cancel
+	w.metrics.active.Inc()
 	return ctx, func() {
 		cancel(nil)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.inHand, job)
-		w.metrics.inHand.Dec()
+		delete(w.active, job)
+		w.metrics.active.Dec()
 	}
 }
 
 func (w *Worker) deliver(ctx context.Context, res *message.Result) error {
-	defer w.metrics.time("deliver")()
+	defer w.metrics.time("deliver").ObserveDuration()
 	data, err := res.Encode()
-	if err == nil {
-		_, err = w.conn.Request(ctx, message.ResultSubject, data)
+	if err != nil {
+		return fmt.Errorf("encoding a result: %w", err)
 	}
-	return err
+	if _, err := w.conn.Request(ctx, message.ResultSubject, data); err != nil {
+		return fmt.Errorf("sending a result: %w", err)
+	}
+	return nil
 }

@@ -33,26 +33,21 @@ func parse(t *testing.T, address string) weburl.URL {
 	return u
 }
 
-func visitOf(t *testing.T, job message.Job) *visit {
+func newJobRun(t *testing.T, job message.Job) *jobRun {
 	t.Helper()
 	g, err := guard.New(guard.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &visit{Worker: &Worker{guard: g}, job: &job, url: parse(t, job.URL)}
+	return &jobRun{Worker: &Worker{guard: g}, job: &job, url: parse(t, job.URL)}
 }
 
 func TestARedirectIsHeldToScopeAndFilters(t *testing.T) {
 	const start = "https://a.example/docs/start"
 	areas := []scope.Area{scope.Around(parse(t, "https://a.example/docs/"), scope.Path)}
-	link, seed, single := message.Job{
-		Via: run.ViaLink,
-	}, message.Job{
-		Via: run.ViaSeed,
-	}, message.Job{
-		Via:  run.ViaSeed,
-		Open: true,
-	}
+	link := message.Job{Via: run.ViaLink}
+	seed := message.Job{Via: run.ViaSeed}
+	single := message.Job{Via: run.ViaSeed, Open: true}
 	for _, c := range []struct {
 		job  message.Job
 		to   string
@@ -69,7 +64,7 @@ func TestARedirectIsHeldToScopeAndFilters(t *testing.T) {
 	} {
 		c.job.URL, c.job.Areas, c.job.Exclude = start, areas, []string{"old"}
 		var got reason.Code
-		if cause := reason.Of(visitOf(t, c.job).checkScope(parse(t, c.to))); cause != nil {
+		if cause := reason.Of(newJobRun(t, c.job).checkScope(parse(t, c.to))); cause != nil {
 			got = cause.Code
 		}
 		if got != c.want {
@@ -79,9 +74,9 @@ func TestARedirectIsHeldToScopeAndFilters(t *testing.T) {
 }
 
 func TestAResolverCannotOpenTheIntranetToASeed(t *testing.T) {
-	v := visitOf(t, message.Job{URL: "https://a.example/", Via: run.ViaSeed})
+	j := newJobRun(t, message.Job{URL: "https://a.example/", Via: run.ViaSeed})
 	for suggested, want := range map[string]bool{"https://a.example/index.md": true, "https://wiki.a.example/": false, "::": false} {
-		request := v.requestFor(candidate{url: suggested, selection: run.ByResolver})
+		request := j.requestFor(candidate{url: suggested, selection: run.ByResolver})
 		if request.Seed != want || (request.Reach == guard.Intranet) != want {
 			t.Errorf("%s: seed is %v, with reach %v", suggested, request.Seed, request.Reach)
 		}
@@ -89,7 +84,7 @@ func TestAResolverCannotOpenTheIntranetToASeed(t *testing.T) {
 }
 
 func TestOneSoundSpellingOfALinkIsEnough(t *testing.T) {
-	_, refused := visitOf(t, message.Job{URL: "https://a.example/"}).checkLinks([]extract.Link{
+	_, refused := newJobRun(t, message.Job{URL: "https://a.example/"}).checkLinks([]extract.Link{
 		{URL: "https://a.example/odd", AsWritten: "https://@a.example/odd"},
 		{URL: "https://a.example/both", AsWritten: "https://@a.example/both"},
 		{URL: "https://a.example/both"},
@@ -113,11 +108,8 @@ func TestAFailureHoldsNoTextOfItsError(t *testing.T) {
 func TestOnlyStatusesThatMayPassAreTransient(t *testing.T) {
 	for status, want := range map[int]bool{304: false, 401: false, 404: false, 408: true, 429: true, 500: true, 503: true} {
 		response := &fetch.Response{Status: status}
-		if res := failure(
-			statusError(response, reason.HTTPError),
-			response,
-		); res.Transient != want ||
-			res.Record.Reason != reason.HTTPError {
+		res := failure(statusError(response, reason.HTTPError), response)
+		if res.Transient != want || res.Record.Reason != reason.HTTPError {
 			t.Errorf("%d: got %+v", status, res)
 		}
 	}
@@ -129,13 +121,13 @@ const (
 	keyTail = "u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"
 )
 
-func loggedIn(t *testing.T) *visit {
-	v := visitOf(t, message.Job{URL: "https://a.example/"})
-	v.loginSecrets = secretsOf(login.Login{Origin: "https://a.example", Header: http.Header{
+func loggedIn(t *testing.T) *jobRun {
+	j := newJobRun(t, message.Job{URL: "https://a.example/"})
+	j.loginSecrets = secretsOf(login.Login{Origin: "https://a.example", Header: http.Header{
 		"Cookie": {"theme=dark; from=https://a.example/; id=" + cookie}, "X-Theme": {"dark"},
 		"Referer": {"https://a.example/caf"}, "Sec-Fetch-Dest": {"document"},
 	}})
-	return v
+	return j
 }
 
 func TestRedactionTakesCredentialsAndNothingElse(t *testing.T) {
@@ -164,7 +156,7 @@ func TestAValidatorIsKeptOnlyIfFitToStoreAndSendBack(t *testing.T) {
 
 func TestLargeBodiesWaitForRoomAndSmallOnesNever(t *testing.T) {
 	w := &Worker{memory: newMemory(10<<20, 10<<20, 1)}
-	first, second := &visit{Worker: w}, &visit{Worker: w}
+	first, second := &jobRun{Worker: w}, &jobRun{Worker: w}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	got := []bool{
@@ -173,18 +165,19 @@ func TestLargeBodiesWaitForRoomAndSmallOnesNever(t *testing.T) {
 		w.memory.largeBodies.TryAcquire(1),
 	}
 	first.release()
-	if got = append(got, second.reserveBody(t.Context(), 1) == nil); !slices.Equal(got, []bool{true, true, false, true}) {
+	got = append(got, second.reserveBody(t.Context(), 1) == nil)
+	if !slices.Equal(got, []bool{true, true, false, true}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestAPageWaitsForRoomForItsTreeHoweverManyCoresAreFree(t *testing.T) {
-	v := &visit{Worker: &Worker{memory: newMemory(1<<20, 1<<20, 64)}}
+	j := &jobRun{Worker: &Worker{memory: newMemory(1<<20, 1<<20, 64)}}
 	table := bytes.Repeat([]byte("<td>1</td>"), 5000)
-	v.memory.trees.TryAcquire(treeBytes(table))
+	j.memory.trees.TryAcquire(treeBytes(table))
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
-	if _, err := v.extract(ctx, extract.Page{Body: table}, extract.Options{}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := j.convert(ctx, extract.Page{Body: table}, extract.Options{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

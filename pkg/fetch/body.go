@@ -12,19 +12,19 @@ import (
 )
 
 const (
-	// firstGuess is the room for a body of unknown length.
+	// firstGuess is the first buffer size for a body of unknown length.
 	firstGuess = 64 << 10
 	// An unwanted body is read to its end, to keep the connection, only if that costs less than a new one.
 	maxDrainBytes = 32 << 10
 	maxDrainTime  = 100 * time.Millisecond
 )
 
-func (c *Client) readBody(watch *stopwatch, req *Request, answer *http.Response, resp *Response) error {
+func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, resp *Response) error {
 	limit := cmp.Or(req.MaxBytes, c.cfg.MaxBytes)
 	encoding, supported := contentEncoding(answer.Header)
 	switch {
 	case !req.accepts(resp.MediaType):
-		drain(answer, watch)
+		drain(answer, clock)
 		return reason.New(reason.UnsupportedContentType, RuleMediaType)
 	case !supported:
 		return reason.New(reason.UnsupportedContentType, RuleEncoding)
@@ -43,7 +43,7 @@ func (c *Client) readBody(watch *stopwatch, req *Request, answer *http.Response,
 		defer c.inflaters.put(inflater)
 		var err error
 		if source, err = inflater.open(encoding); err != nil {
-			return watch.explain(wire.blame())
+			return clock.rootCause(wire.readError())
 		}
 		guess = min(guess, limit) * 5
 	}
@@ -52,17 +52,18 @@ func (c *Client) readBody(watch *stopwatch, req *Request, answer *http.Response,
 	}
 
 	resp.buffers = &c.buffers
-	for room := min(guess, limit); ; room = min(room*2, limit) {
-		more, err := c.fill(watch, req, resp, source, room)
+	for capacity := min(guess, limit); ; capacity = min(capacity*2, limit) {
+		more, err := c.fill(clock, req, resp, source, capacity)
 		switch {
 		case errors.Is(err, errRead):
-			return watch.explain(wire.blame())
+			return clock.rootCause(wire.readError())
 		case err != nil:
 			return err
 		case !more:
-			drain(answer, watch) // a deflate stream ends before the message does
+			drain(answer, clock) // a deflate stream ends before the message does
 			return nil
-		case room < limit:
+		case capacity < limit:
+			continue
 		case req.Truncate:
 			resp.Body, resp.Truncated = resp.Body[:limit], true
 			return nil
@@ -74,20 +75,22 @@ func (c *Client) readBody(watch *stopwatch, req *Request, answer *http.Response,
 
 var errRead = errors.New("reading the body failed")
 
-// fill grows resp.Body to room bytes and reads into it. It reads one byte more, to learn whether the body goes on.
-func (c *Client) fill(watch *stopwatch, req *Request, resp *Response, source io.Reader, room int64) (more bool, err error) {
+// fill grows resp.Body to capacity bytes and reads into it. It reads one byte more, to learn whether the body goes on.
+func (c *Client) fill(
+	clock *timeout, req *Request, resp *Response, source io.Reader, capacity int64,
+) (more bool, err error) {
 	if req.Reserve != nil {
-		growth := room - int64(max(len(resp.Body)-1, 0))
-		if err := watch.pause(func(ctx context.Context) error { return req.Reserve(ctx, growth) }); err != nil {
+		growth := capacity - int64(max(len(resp.Body)-1, 0))
+		if err := clock.pause(func(ctx context.Context) error { return req.Reserve(ctx, growth) }); err != nil {
 			return false, err
 		}
 	}
-	size := int(room) + 1
+	size := int(capacity) + 1
 	if cap(resp.Body) < size {
 		buffer := c.buffers.get(size)
-		body := (*buffer)[:copy(*buffer, resp.Body)]
+		copied := copy(*buffer, resp.Body)
 		resp.Release()
-		resp.Body, resp.buffer = body, buffer
+		resp.Body, resp.buffer = (*buffer)[:copied], buffer
 	}
 	for len(resp.Body) < size && err == nil {
 		var n int
@@ -121,17 +124,17 @@ func (w *wireReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// blame names the cause of a failed read from w or from a decompressor on top of it.
-func (w *wireReader) blame() error {
+// readError names the cause of a failed read from w or from a decompressor on top of it.
+func (w *wireReader) readError() error {
 	if w.failure != nil {
 		return w.failure
 	}
 	return reason.New(reason.FetchFailed, RuleCorruptBody)
 }
 
-func drain(answer *http.Response, watch *stopwatch) {
+func drain(answer *http.Response, clock *timeout) {
 	if answer.ProtoMajor == 1 && !answer.Close && answer.ContentLength <= maxDrainBytes {
-		watch.hurry(maxDrainTime)
+		clock.shorten(maxDrainTime)
 		_, _ = io.CopyN(io.Discard, answer.Body, maxDrainBytes+1) // a failure only costs the connection
 	}
 }

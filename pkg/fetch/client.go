@@ -59,7 +59,8 @@ type Request struct {
 	Origin       string
 	// FirstHeader is sent on the first hop only.
 	FirstHeader http.Header
-	// Accept says whether to read a body of this Response.MediaType. Nil takes HTML, XHTML, Markdown, plain text and JSON.
+	// Accept says whether to read a body of this Response.MediaType.
+	// Nil takes HTML, XHTML, Markdown, plain text and JSON.
 	Accept func(mediaType string) bool
 	// MaxBytes replaces Config.MaxBytes unless it is 0.
 	MaxBytes int64

@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"slices"
 	"strings"
 
 	"baleen/pkg/guard"
@@ -61,9 +62,10 @@ func transportError(err error) error {
 	return reason.New(reason.FetchFailed, RuleConnection)
 }
 
-// onRedirect turns a refusal by the guard into REDIRECT_BLOCKED with the same rule.
-func onRedirect(err error) error {
-	if e := reason.Of(err); e != nil && (e.Code == reason.SSRFBlocked || e.Code == reason.InvalidURL || e.Code == reason.UnsupportedScheme) {
+// asRedirectError turns a refusal by the guard into REDIRECT_BLOCKED with the same rule.
+func asRedirectError(err error) error {
+	refusals := []reason.Code{reason.SSRFBlocked, reason.InvalidURL, reason.UnsupportedScheme}
+	if e := reason.Of(err); e != nil && slices.Contains(refusals, e.Code) {
 		return reason.New(reason.RedirectBlocked, e.Rule)
 	}
 	return err

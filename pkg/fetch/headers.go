@@ -27,7 +27,7 @@ const (
 
 const maxRetryAfter = 24 * time.Hour
 
-func (r *Response) describe(answer *http.Response) {
+func (r *Response) readHeader(answer *http.Response) {
 	r.Status, r.Header = answer.StatusCode, answer.Header
 	if types := answer.Header["Content-Type"]; len(types) > 0 {
 		r.ContentType = types[len(types)-1] // the last one wins, as in a browser
@@ -41,7 +41,8 @@ func mediaType(contentType string) string {
 		contentType = contentType[:end]
 	}
 	switch name := strings.ToLower(contentType); name {
-	case TypeHTML, TypeXHTML, TypeMarkdown, TypeText, TypeJSON, TypeXML, TypeRSS, TypeAtom, TypeGzip, TypePDF, TypeBinary:
+	case TypeHTML, TypeXHTML, TypeMarkdown, TypeText, TypeJSON,
+		TypeXML, TypeRSS, TypeAtom, TypeGzip, TypePDF, TypeBinary:
 		return name
 	case "text/x-markdown":
 		return TypeMarkdown

@@ -49,7 +49,8 @@ func (c *Client) Follow(ctx context.Context, req Request, from *Response, locati
 		if resp == nil {
 			return &last, err
 		}
-		if location = redirectOf(resp); err != nil || location == "" {
+		location = redirectOf(resp)
+		if err != nil || location == "" {
 			return resp, err
 		}
 		last = *resp
@@ -58,15 +59,16 @@ func (c *Client) Follow(ctx context.Context, req Request, from *Response, locati
 
 func redirectOf(resp *Response) string {
 	switch resp.Status {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return escapeLegacy(resp.Header.Get("Location"))
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
+		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return escapeNonUTF8(resp.Header.Get("Location"))
 	}
 	return ""
 }
 
-// escapeLegacy percent-encodes the bytes of a Location that is not UTF-8, as browsers do.
+// escapeNonUTF8 percent-encodes the bytes of a Location that is not UTF-8, as browsers do.
 // The URL parser would replace them, and so ask for another page.
-func escapeLegacy(location string) string {
+func escapeNonUTF8(location string) string {
 	if utf8.ValidString(location) {
 		return location
 	}
@@ -90,7 +92,7 @@ func (c *Client) checkRedirect(from *Response, location string) (weburl.URL, err
 		err = c.guard.CheckLink(weburl.AsWritten(from.URL, location, u), u.String(), from.Reach)
 	}
 	if err != nil {
-		return weburl.URL{}, onRedirect(err)
+		return weburl.URL{}, asRedirectError(err)
 	}
 	if from.URL.Scheme() == "https" && u.Scheme() == "http" && !c.cfg.AllowDowngrade {
 		return weburl.URL{}, reason.New(reason.RedirectBlocked, RuleDowngrade)
@@ -106,24 +108,25 @@ func (c *Client) hop(ctx context.Context, req *Request, resp Response) (*Respons
 			return nil, err
 		}
 	}
-	watch := startWatch(ctx, c.cfg.RequestTimeout-resp.spent)
-	defer func() { resp.spent = c.cfg.RequestTimeout - watch.stop() }()
+	clock := startTimeout(ctx, c.cfg.RequestTimeout-resp.spent)
+	defer func() { resp.spent = c.cfg.RequestTimeout - clock.stop() }()
 
-	answer, err := c.roundTrip(watch.ctx, req, &resp)
+	answer, err := c.roundTrip(clock.ctx, req, &resp)
 	if err != nil {
-		if err = watch.explain(transportError(err)); resp.Hops > 0 {
-			err = onRedirect(err)
+		err = clock.rootCause(transportError(err))
+		if resp.Hops > 0 {
+			err = asRedirectError(err)
 		}
 		return nil, err
 	}
 	defer answer.Body.Close()
-	resp.describe(answer)
+	resp.readHeader(answer)
 
 	if answer.StatusCode/100 != 2 {
-		drain(answer, watch)
+		drain(answer, clock)
 		return &resp, nil
 	}
-	if err := c.readBody(watch, req, answer, &resp); err != nil {
+	if err := c.readBody(clock, req, answer, &resp); err != nil {
 		resp.Release()
 		return &resp, err
 	}
@@ -177,10 +180,12 @@ func (c *Client) header(req *Request, u weburl.URL, hop int) http.Header {
 // that browsers send, were it to parse them.
 func wireURL(u weburl.URL) *url.URL {
 	path := u.Path()
-	wire := &url.URL{Scheme: u.Scheme(), Host: u.Host(), Opaque: path, RawQuery: u.Query(), ForceQuery: len(u.RequestURI()) > len(path)}
+	hasQuery := len(u.RequestURI()) > len(path)
+	wire := &url.URL{Scheme: u.Scheme(), Host: u.Host(), Opaque: path, RawQuery: u.Query(), ForceQuery: hasQuery}
 	if strings.HasPrefix(path, "//") { // as an opaque part, this would be read as a host
 		decoded, _ := url.PathUnescape(path)
-		wire.Opaque, wire.Path, wire.RawPath = "", cmp.Or(decoded, path), path
+		wire.Opaque = ""
+		wire.Path, wire.RawPath = cmp.Or(decoded, path), path
 	}
 	return wire
 }

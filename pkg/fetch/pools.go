@@ -3,6 +3,7 @@ package fetch
 import (
 	"bufio"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math/bits"
@@ -68,7 +69,7 @@ func (f *inflater) open(encoding string) (io.Reader, error) {
 		return nil, err
 	case encoding == "gzip":
 		return f, f.startMember()
-	case head[0]&0x0f == 8 && (uint(head[0])<<8|uint(head[1]))%31 == 0:
+	case head[0]&0x0f == 8 && binary.BigEndian.Uint16(head)%31 == 0: // a zlib header (RFC 1950, section 2.2)
 		return zlib.NewReader(f.input)
 	}
 	// Some servers leave out the zlib wrapper (RFC 9110, section 8.4.1.2).
@@ -91,7 +92,8 @@ func (f *inflater) Read(p []byte) (int, error) {
 	if next, err := f.input.Peek(len(gzipMagic)); string(next) != gzipMagic {
 		return n, cmp.Or(err, io.EOF)
 	}
-	if err = f.startMember(); errors.Is(err, io.EOF) {
+	err = f.startMember()
+	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err

@@ -73,9 +73,10 @@ func New(cfg Config) (*Guard, error) {
 func (g *Guard) AddOwnServices(entries []string) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	added, err := parseAll("own service", slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
+	unknown := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool {
 		return slices.ContainsFunc(g.own, func(s service) bool { return s.entry == entry })
-	}), parseService)
+	})
+	added, err := parseAll("own service", unknown, parseService)
 	g.own = append(g.own, added...)
 	return err
 }
@@ -112,7 +113,8 @@ func parseCIDR(entry string) (netip.Prefix, error) {
 // parseName normalizes a host name exactly as a URL's host is.
 func parseName(entry string) (string, error) {
 	errAddress := errors.New("an IP address belongs with the blocked ranges, as address/prefix")
-	errName := errors.New("write a bare host name such as example.com, with no scheme, port, wildcard or empty label; it covers its subdomains")
+	errName := errors.New("write a bare host name such as example.com, with no scheme, port, wildcard or empty label; " +
+		"it covers its subdomains")
 	if _, err := netip.ParseAddr(strings.Trim(entry, "[]")); err == nil {
 		return "", errAddress
 	}
@@ -121,7 +123,7 @@ func parseName(entry string) (string, error) {
 		return "", errName
 	}
 	name := nameOf(u)
-	if _, isAddress := literal(name); isAddress {
+	if _, isAddress := parseIPLiteral(name); isAddress {
 		return "", errAddress
 	}
 	// Underscores and odd hyphens are common in real names, so only the labels' lengths are checked.
@@ -141,12 +143,13 @@ func parseService(entry string) (service, error) {
 	loopback := []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
 	addr, notAddress := netip.ParseAddr(host)
 	switch {
-	case host == "" || bare(addr).IsUnspecified():
+	case host == "" || normalize(addr).IsUnspecified():
 		s.addrs, err = appendInterfaces(loopback)
 	case notAddress == nil:
-		s.addrs = []netip.Prefix{single(addr)}
+		s.addrs = []netip.Prefix{hostPrefix(addr)}
 	default:
-		if s.name, err = parseName(host); within(s.name, "localhost") {
+		s.name, err = parseName(host)
+		if inDomain(s.name, "localhost") {
 			s.name, s.addrs = "", loopback
 		}
 	}
@@ -160,13 +163,13 @@ func appendInterfaces(prefixes []netip.Prefix) ([]netip.Prefix, error) {
 	}
 	for _, addr := range addrs {
 		if network, err := netip.ParsePrefix(addr.String()); err == nil {
-			prefixes = append(prefixes, single(network.Addr()))
+			prefixes = append(prefixes, hostPrefix(network.Addr()))
 		}
 	}
 	return prefixes, nil
 }
 
-func single(addr netip.Addr) netip.Prefix {
-	addr = bare(addr)
+func hostPrefix(addr netip.Addr) netip.Prefix {
+	addr = normalize(addr)
 	return netip.PrefixFrom(addr, addr.BitLen())
 }

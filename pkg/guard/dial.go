@@ -22,17 +22,12 @@ const (
 // Lookup returns the addresses of u's host, and refuses the host if any one of them is blocked.
 // When ctx ends first it returns ctx.Err().
 func (g *Guard) Lookup(ctx context.Context, u weburl.URL, r Reach) ([]netip.Addr, error) {
-	name, port := nameOf(u), portOf(u)
-	if err := g.checkHost(name, port, r); err != nil {
+	port := portOf(u)
+	if err := g.checkHost(nameOf(u), port, r); err != nil {
 		return nil, err
 	}
-	var addrs []netip.Addr
-	var err error
-	if addr, ok := literal(name); ok {
-		addrs = []netip.Addr{bare(addr)}
-	} else if within(name, "localhost") {
-		addrs = g.openedLoopback()
-	} else if addrs, err = g.resolve(ctx, u.Hostname()); err != nil {
+	addrs, err := g.addressesOf(ctx, u)
+	if err != nil {
 		return nil, err
 	}
 	if len(addrs) == 0 {
@@ -40,18 +35,28 @@ func (g *Guard) Lookup(ctx context.Context, u weburl.URL, r Reach) ([]netip.Addr
 	}
 	own := g.ownServices()
 	if r == Intranet && slices.ContainsFunc(addrs, g.Opens) {
-		if own, err = g.locateOwn(ctx, port); err != nil {
+		if own, err = g.resolveOwnServices(ctx, port); err != nil {
 			return nil, err
 		}
 	}
-	if err := g.judgeAll(addrs, port, r, own); err != nil {
+	if err := g.checkAddrs(addrs, port, r, own); err != nil {
 		return nil, err
 	}
 	return addrs, nil
 }
 
-// locateOwn finds where the own services on a port are now, as they move in a cluster.
-func (g *Guard) locateOwn(ctx context.Context, port uint16) ([]service, error) {
+func (g *Guard) addressesOf(ctx context.Context, u weburl.URL) ([]netip.Addr, error) {
+	if addr, ok := parseIPLiteral(nameOf(u)); ok {
+		return []netip.Addr{normalize(addr)}, nil
+	}
+	if inDomain(nameOf(u), "localhost") {
+		return g.openedLoopback(), nil
+	}
+	return g.resolve(ctx, u.Hostname())
+}
+
+// resolveOwnServices finds where the own services on a port are now, as they move in a cluster.
+func (g *Guard) resolveOwnServices(ctx context.Context, port uint16) ([]service, error) {
 	own := slices.Clone(g.ownServices())
 	for i, s := range own {
 		if s.name == "" || s.port != port {
@@ -62,13 +67,13 @@ func (g *Guard) locateOwn(ctx context.Context, port uint16) ([]service, error) {
 			return nil, err
 		}
 		for _, addr := range addrs {
-			own[i].addrs = append(own[i].addrs, single(addr))
+			own[i].addrs = append(own[i].addrs, hostPrefix(addr))
 		}
 	}
 	return own, nil
 }
 
-// resolve returns a name's bare addresses, and none if the name does not exist.
+// resolve returns a name's addresses, normalized, and none if the name does not exist.
 func (g *Guard) resolve(ctx context.Context, name string) ([]netip.Addr, error) {
 	answers, err := g.resolver.LookupNetIP(ctx, "ip", name)
 	if ctx.Err() != nil {
@@ -82,7 +87,7 @@ func (g *Guard) resolve(ctx context.Context, name string) ([]netip.Addr, error) 
 	}
 	addrs := make([]netip.Addr, len(answers))
 	for i, answer := range answers {
-		addrs[i] = bare(answer)
+		addrs[i] = normalize(answer)
 	}
 	return addrs, nil
 }
@@ -100,19 +105,20 @@ func (g *Guard) DialContext(r Reach) func(ctx context.Context, network, addr str
 		if err != nil {
 			return nil, err
 		}
-		return g.race(ctx, alternateFamilies(addrs), portOf(u))
+		return g.dialFirst(ctx, alternateFamilies(addrs), portOf(u))
 	}
 }
 
-// race tries the addresses in order, each when the one before has failed or had its head start.
-func (g *Guard) race(parent context.Context, addrs []netip.Addr, port uint16) (net.Conn, error) {
+// dialFirst tries the addresses in order, each when the one before has failed or had its head start.
+func (g *Guard) dialFirst(parent context.Context, addrs []netip.Addr, port uint16) (net.Conn, error) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
 	results := make(chan net.Conn) // nil is a failure
 	attempt := func(to netip.AddrPort) {
 		var result net.Conn
-		if conn, err := g.dialer.DialContext(ctx, "tcp", to.String()); err == nil {
-			result = judgedConn{conn, to}
+		conn, err := g.dialer.DialContext(ctx, "tcp", to.String())
+		if err == nil {
+			result = checkedConn{conn, to}
 		}
 		select {
 		case results <- result:
@@ -126,7 +132,9 @@ func (g *Guard) race(parent context.Context, addrs []netip.Addr, port uint16) (n
 		var headStart <-chan time.Time
 		if len(addrs) > 0 {
 			go attempt(netip.AddrPortFrom(addrs[0], port))
-			addrs, pending, headStart = addrs[1:], pending+1, time.After(attemptDelay)
+			addrs = addrs[1:]
+			pending++
+			headStart = time.After(attemptDelay)
 		}
 		select {
 		case conn := <-results:
@@ -159,9 +167,9 @@ func alternateFamilies(addrs []netip.Addr) []netip.Addr {
 	return addrs[:min(len(addrs), maxAttempts)]
 }
 
-type judgedConn struct {
+type checkedConn struct {
 	net.Conn
 	remote netip.AddrPort
 }
 
-func (c judgedConn) RemoteAddr() net.Addr { return net.TCPAddrFromAddrPort(c.remote) }
+func (c checkedConn) RemoteAddr() net.Addr { return net.TCPAddrFromAddrPort(c.remote) }

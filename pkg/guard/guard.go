@@ -52,7 +52,7 @@ func (g *Guard) Check(text string, r Reach) (weburl.URL, error) {
 	if err := g.checkHost(name, portOf(u), r); err != nil {
 		return weburl.URL{}, err
 	}
-	if addr, ok := literal(name); ok && addr.Is4() {
+	if addr, ok := parseIPLiteral(name); ok && addr.Is4() {
 		if spelling, _, _ := strings.Cut(written, ":"); spelling != name {
 			return weburl.URL{}, refuse(RuleAmbiguousIPv4)
 		}
@@ -67,7 +67,8 @@ func (g *Guard) CheckLink(asWritten, resolved string, r Reach) error {
 	if err != nil {
 		return err
 	}
-	if resolved, _, _ = strings.Cut(resolved, "#"); u.WithoutFragment().String() != resolved {
+	resolved, _, _ = strings.Cut(resolved, "#")
+	if u.WithoutFragment().String() != resolved {
 		return reason.New(reason.InvalidURL, RuleLinkMismatch)
 	}
 	return nil
@@ -75,7 +76,7 @@ func (g *Guard) CheckLink(asWritten, resolved string, r Reach) error {
 
 // Opens reports whether addr is one that only Config.AllowCIDRs makes reachable.
 func (g *Guard) Opens(addr netip.Addr) bool {
-	return g.judge(addr, 0, Public, nil) != "" && g.judge(addr, 0, Intranet, nil) == ""
+	return g.refusingRule(addr, 0, Public, nil) != "" && g.refusingRule(addr, 0, Intranet, nil) == ""
 }
 
 func (g *Guard) checkHost(name string, port uint16, r Reach) error {
@@ -85,38 +86,39 @@ func (g *Guard) checkHost(name string, port uint16, r Reach) error {
 	if name == "" {
 		return reason.New(reason.InvalidURL, weburl.RuleSyntax)
 	}
-	if addr, ok := literal(name); ok {
-		return refuse(g.judge(addr, port, r, g.ownServices()))
+	if addr, ok := parseIPLiteral(name); ok {
+		return refuse(g.refusingRule(addr, port, r, g.ownServices()))
 	}
+	isTarget := func(s service) bool { return s.name == name && s.port == port }
 	switch {
-	case within(name, "metadata.google.internal") || within(name, "metadata.goog"):
+	case inDomain(name, "metadata.google.internal") || inDomain(name, "metadata.goog"):
 		return refuse(RuleMetadata)
-	case slices.ContainsFunc(g.blockedHosts, func(domain string) bool { return within(name, domain) }):
+	case slices.ContainsFunc(g.blockedHosts, func(domain string) bool { return inDomain(name, domain) }):
 		return refuse(RuleBlockedHosts)
-	case r == Intranet && slices.ContainsFunc(g.ownServices(), func(s service) bool { return s.name == name && s.port == port }):
+	case r == Intranet && slices.ContainsFunc(g.ownServices(), isTarget):
 		return refuse(RuleOwnService)
-	case within(name, "localhost"):
+	case inDomain(name, "localhost"):
 		addrs := g.openedLoopback()
 		if r != Intranet || len(addrs) == 0 {
 			return refuse(RuleLocalhost)
 		}
-		return g.judgeAll(addrs, port, r, g.ownServices())
+		return g.checkAddrs(addrs, port, r, g.ownServices())
 	}
 	return nil
 }
 
-func (g *Guard) judgeAll(addrs []netip.Addr, port uint16, r Reach, own []service) error {
+func (g *Guard) checkAddrs(addrs []netip.Addr, port uint16, r Reach, own []service) error {
 	for _, addr := range addrs {
-		if rule := g.judge(addr, port, r, own); rule != "" {
+		if rule := g.refusingRule(addr, port, r, own); rule != "" {
 			return refuse(rule)
 		}
 	}
 	return nil
 }
 
-// judge returns the rule that refuses an address, or "". Rules that no setting lifts come first.
-func (g *Guard) judge(addr netip.Addr, port uint16, r Reach, own []service) string {
-	forms := appendForms(make([]netip.Addr, 0, 4), bare(addr))
+// refusingRule returns the rule that refuses an address, or "". Rules that no setting lifts come first.
+func (g *Guard) refusingRule(addr netip.Addr, port uint16, r Reach, own []service) string {
+	forms := appendForms(make([]netip.Addr, 0, 4), normalize(addr))
 	for _, form := range forms {
 		if slices.Contains(metadataAddrs, form) {
 			if blocked, ok := rangeOf(form); ok {
@@ -155,8 +157,8 @@ func refuse(rule string) error {
 	return reason.New(reason.SSRFBlocked, rule)
 }
 
-// literal returns the address that a normalized host spells, if it spells one.
-func literal(host string) (netip.Addr, bool) {
+// parseIPLiteral returns the address that a normalized host spells, if it spells one.
+func parseIPLiteral(host string) (netip.Addr, bool) {
 	if host == "" || host[len(host)-1] > '9' && !strings.Contains(host, ":") {
 		return netip.Addr{}, false // spares ordinary names the cost of a parse error
 	}
@@ -164,7 +166,7 @@ func literal(host string) (netip.Addr, bool) {
 	return addr, err == nil
 }
 
-func within(name, domain string) bool {
+func inDomain(name, domain string) bool {
 	sub, ok := strings.CutSuffix(name, domain)
 	return ok && (sub == "" || sub[len(sub)-1] == '.')
 }

@@ -28,6 +28,7 @@ type blockedRange struct {
 	openable bool
 }
 
+// private is a range that Config.AllowCIDRs can open, and never is one that it cannot.
 func private(cidr string) blockedRange { return blockedRange{netip.MustParsePrefix(cidr), cidr, true} }
 func never(cidr string) blockedRange   { return blockedRange{netip.MustParsePrefix(cidr), cidr, false} }
 
@@ -121,7 +122,7 @@ func rangeOf(addr netip.Addr) (blockedRange, bool) {
 	return blockedRange{rule: RuleReservedIPv6}, true
 }
 
-// appendForms appends a bare address and each IPv4 address that a packet sent to it may end up at.
+// appendForms appends a normalized address and each IPv4 address that a packet sent to it may end up at.
 func appendForms(forms []netip.Addr, addr netip.Addr) []netip.Addr {
 	forms = append(forms, addr)
 	if addr.Is4() || addr.IsLoopback() || addr.IsUnspecified() {
@@ -144,8 +145,8 @@ func appendForms(forms []netip.Addr, addr netip.Addr) []netip.Addr {
 	return forms
 }
 
-// bare drops a zone and the IPv4-mapped wrapper, with either of which an address matches no prefix.
-func bare(addr netip.Addr) netip.Addr { return addr.WithZone("").Unmap() }
+// normalize drops a zone and the IPv4-mapped wrapper, with either of which an address matches no prefix.
+func normalize(addr netip.Addr) netip.Addr { return addr.WithZone("").Unmap() }
 
 func contains(prefixes []netip.Prefix, addr netip.Addr) bool {
 	return slices.ContainsFunc(prefixes, func(p netip.Prefix) bool { return p.Contains(addr) })

@@ -28,10 +28,10 @@ func leadingToken(s string) string {
 	return s[:len(s)-len(rest)]
 }
 
-// audience gathers all the groups that name one user agent.
-type audience struct {
+// agentRules gathers all the groups that name one user agent.
+type agentRules struct {
 	named bool
-	// Whether the current group's rules, and its next Crawl-delay, are meant for this audience.
+	// Whether the current group's rules, and its next Crawl-delay, are meant for this agent.
 	takesRules, takesDelay bool
 	source                 strings.Builder
 	delay                  time.Duration
@@ -40,10 +40,10 @@ type audience struct {
 // Parse returns the rules for a product token: those of the groups that name it or, if none does,
 // those for "*". Lines that it does not understand are skipped.
 func Parse(body []byte, productToken string) *Rules {
-	var us, anyone audience
+	var us, anyone agentRules
 	var sitemaps []string
 	var sawRule, sawDelay bool
-	both := [...]*audience{&us, &anyone}
+	both := [...]*agentRules{&us, &anyone}
 	for line := range strings.FieldsFuncSeq(wholeLines(body), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		switch key, value := splitRecord(line); key {
 		case "user-agent", "useragent", "user agent":
@@ -91,8 +91,8 @@ func wholeLines(body []byte) string {
 	if len(text) == MaxBytes {
 		text = text[:strings.LastIndexAny(text, "\r\n")+1]
 	}
-	for _, mark := range [...]string{"\xef\xbb\xbf", "\xef\xbb", "\xef"} {
-		if rest, ok := strings.CutPrefix(text, mark); ok {
+	for _, bom := range [...]string{"\xef\xbb\xbf", "\xef\xbb", "\xef"} {
+		if rest, ok := strings.CutPrefix(text, bom); ok {
 			return rest
 		}
 	}
@@ -103,11 +103,11 @@ func splitRecord(line string) (key, value string) {
 	line, _, _ = strings.Cut(line, "#")
 	key, value, ok := strings.Cut(line, ":")
 	if !ok {
-		if words := strings.Fields(line); len(words) == 2 { // a forgotten colon
-			key, value = words[0], words[1]
-		} else {
+		words := strings.Fields(line) // two words are a record with a forgotten colon
+		if len(words) != 2 {
 			return "", ""
 		}
+		key, value = words[0], words[1]
 	}
 	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
 }

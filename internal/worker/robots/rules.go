@@ -3,6 +3,7 @@ package robots
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -20,10 +21,11 @@ type Rules struct {
 	Sitemaps []string
 
 	// source has a line for each rule: "a" for allow or "d" for disallow, then the pattern as written.
-	source           string
+	source string
+	// encoded and decoded are the rules in the two forms that Allows compares.
 	encoded, decoded []rule
-	// respelled says that encoded and decoded differ.
-	respelled bool
+	// formsDiffer says that encoded and decoded differ.
+	formsDiffer bool
 }
 
 type rule struct {
@@ -35,17 +37,18 @@ func compile(source string, delay time.Duration, sitemaps []string) *Rules {
 	r := &Rules{CrawlDelay: delay, Sitemaps: sitemaps, source: source}
 	r.encoded = rulesOf(source, encodePattern)
 	r.decoded = rulesOf(source, decodePattern)
-	if r.respelled = !slices.Equal(r.encoded, r.decoded); !r.respelled {
+	r.formsDiffer = !slices.Equal(r.encoded, r.decoded)
+	if !r.formsDiffer {
 		r.decoded = r.encoded
 	}
 	return r
 }
 
 // rulesOf puts the rules in order of precedence: the longest first, and allow before disallow.
-func rulesOf(source string, spell func(string) string) []rule {
+func rulesOf(source string, normalize func(string) string) []rule {
 	var rules []rule
 	for line := range strings.Lines(source) {
-		rules = append(rules, rule{spell(strings.TrimSuffix(line[1:], "\n")), line[0] == 'a'})
+		rules = append(rules, rule{normalize(strings.TrimSuffix(line[1:], "\n")), line[0] == 'a'})
 	}
 	rank := func(r rule) int {
 		if r.allow {
@@ -70,7 +73,7 @@ func (r *Rules) Allows(pathAndQuery string) bool {
 		return false
 	}
 	decoded := decode(path, "*$")
-	return !r.respelled && decoded == path || allows(r.decoded, decoded)
+	return !r.formsDiffer && decoded == path || allows(r.decoded, decoded)
 }
 
 func allows(rules []rule, path string) bool {
@@ -96,7 +99,8 @@ func matches(pattern, path string, work *int) bool {
 	}
 	*work += len(path)
 	for wild && ok {
-		if piece, pattern, wild = strings.Cut(pattern, "*"); !wild && anchored {
+		piece, pattern, wild = strings.Cut(pattern, "*")
+		if !wild && anchored {
 			return strings.HasSuffix(path, piece)
 		}
 		_, path, ok = strings.Cut(path, piece)
@@ -104,8 +108,8 @@ func matches(pattern, path string, work *int) bool {
 	return ok
 }
 
-// stored is the JSON form. Remote text goes as base64, which grows by a third where escapes could grow sixfold.
-type stored struct {
+// rulesJSON is the JSON form. Remote text goes as base64, which grows by a third where escapes could grow sixfold.
+type rulesJSON struct {
 	Rules      []byte        `json:"rules,omitempty"`
 	Sitemaps   []byte        `json:"sitemaps,omitempty"`
 	CrawlDelay time.Duration `json:"crawlDelay,omitempty"`
@@ -113,14 +117,14 @@ type stored struct {
 
 // MarshalJSON writes less than 700 KiB for any result of Parse.
 func (r *Rules) MarshalJSON() ([]byte, error) {
-	return json.Marshal(stored{[]byte(r.source), []byte(strings.Join(r.Sitemaps, "\n")), r.CrawlDelay})
+	return json.Marshal(rulesJSON{[]byte(r.source), []byte(strings.Join(r.Sitemaps, "\n")), r.CrawlDelay})
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
 func (r *Rules) UnmarshalJSON(data []byte) error {
-	var s stored
+	var s rulesJSON
 	if err := json.Unmarshal(data, &s); err != nil {
-		return err
+		return fmt.Errorf("decoding robots.txt rules: %w", err)
 	}
 	var sitemaps []string
 	if len(s.Sitemaps) > 0 {

@@ -47,10 +47,12 @@ type collector struct {
 }
 
 func (c *collector) add(to *[]Entry, href string) {
-	if href = strings.TrimSpace(href); href == "" {
+	href = strings.TrimSpace(href)
+	if href == "" {
 		return
 	}
-	if c.count++; c.count > MaxEntries || c.bytes > MaxBytes {
+	c.count++
+	if c.count > MaxEntries || c.bytes > MaxBytes {
 		c.Truncated = true
 		return
 	}

@@ -24,14 +24,14 @@ func LLMSText(body []byte, base weburl.URL) (List, error) {
 	fence := ""
 	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
-		switch marks := fenceOf(line); {
+		switch lineFence := fenceOf(line); {
 		case c.Truncated:
 			return c.List, nil
-		case fence == "" && marks != "":
-			fence = marks
+		case fence == "" && lineFence != "":
+			fence = lineFence
 		case fence == "":
 			c.readLinks(line)
-		case marks == line && strings.HasPrefix(marks, fence):
+		case lineFence == line && strings.HasPrefix(lineFence, fence):
 			fence = ""
 		}
 	}
@@ -102,7 +102,8 @@ func cutDestination(s string) (href, rest string) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return s[:i], s[i:]
 			}
 		case ' ', '\t', '<', '>', '"', '`':

@@ -15,8 +15,8 @@ import (
 	"baleen/pkg/weburl"
 )
 
-// maxPiece bounds one line, tag or run of text. A tag's attributes take many times their size in memory.
-const maxPiece = 2 << 20
+// maxToken bounds one line, tag or run of text. A tag's attributes take many times their size in memory.
+const maxToken = 2 << 20
 
 // Sitemap reads a urlset, a sitemap index, an RSS or Atom feed or a text file of URLs, gzipped or not.
 // A damaged file gives the entries that can be read, with an error. Errors are *reason.Error.
@@ -33,7 +33,8 @@ func Sitemap(body []byte, base weburl.URL) (List, error) {
 	text := bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	c := collector{base: base}
 	var err error
-	if head, _ := text.Peek(text.Size()); startsWithTag(head) { // a failure comes again on reading
+	head, _ := text.Peek(text.Size()) // a failure comes again on reading
+	if startsWithTag(head) {
 		err = c.readXML(text, in)
 	} else {
 		err = c.readLines(text, in)
@@ -47,13 +48,14 @@ func Sitemap(body []byte, base weburl.URL) (List, error) {
 func (c *collector) readLines(text *bufio.Reader, in *boundedReader) error {
 	sawOther := false
 	for !c.Truncated {
-		in.piece = 0
+		in.sinceToken = 0
 		line, err := text.ReadString('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		for entry := range strings.SplitSeq(line, "\r") {
-			if entry = strings.TrimSpace(entry); isAbsolute(entry) {
+			entry = strings.TrimSpace(entry)
+			if isAbsolute(entry) {
 				href, _, _ := strings.Cut(entry, "\t") // some files go on with a date
 				c.add(&c.Pages, href)
 			} else if entry != "" {
@@ -70,17 +72,17 @@ func (c *collector) readLines(text *bufio.Reader, in *boundedReader) error {
 	return nil
 }
 
-// boundedReader fails past MaxBytes in all, or past maxPiece since piece was last zeroed.
+// boundedReader fails past MaxBytes in all, or when sinceToken, which its user zeroes at each token, passes maxToken.
 type boundedReader struct {
-	source       io.Reader
-	total, piece int
+	source            io.Reader
+	total, sinceToken int
 }
 
 func (r *boundedReader) Read(p []byte) (int, error) {
 	n, err := r.source.Read(p)
 	r.total += n
-	r.piece += n
-	if r.total > MaxBytes || r.piece > maxPiece {
+	r.sinceToken += n
+	if r.total > MaxBytes || r.sinceToken > maxToken {
 		return 0, errTooLarge()
 	}
 	return n, err

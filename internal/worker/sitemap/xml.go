@@ -38,9 +38,9 @@ type xmlWalk struct {
 	closed bool
 	faults int
 	// Of the entry that is open: whether it gave a link, its own text, its current child's text, and its guid.
-	linked          bool
-	ownText, inside []byte
-	guid            string
+	linked             bool
+	ownText, childText []byte
+	guid               string
 }
 
 // readXML reads on after a fault in the markup, so that a broken entry does not cost those after it.
@@ -61,10 +61,10 @@ func (c *collector) readXML(text *bufio.Reader, in *boundedReader) error {
 	}
 	w := xmlWalk{collector: c}
 	for decoder := newDecoder(); !c.Truncated && !w.closed && w.faults < MaxEntries; {
-		in.piece = 0
+		in.sinceToken = 0
 		token, err := decoder.RawToken()
 		if _, broken := errors.AsType[*xml.SyntaxError](err); broken && len(w.open) > 0 {
-			w.fault(min(len(w.open), w.depth+min(w.level(), 1)))
+			w.recoverTo(min(len(w.open), w.depth+min(w.level(), 1))) // the entry, if one is open, stays so
 			decoder = newDecoder()
 			continue
 		}
@@ -72,7 +72,7 @@ func (c *collector) readXML(text *bufio.Reader, in *boundedReader) error {
 			return errNotAList()
 		}
 		if err == nil {
-			err = w.take(token)
+			err = w.handle(token)
 		}
 		if err != nil {
 			return err
@@ -84,7 +84,7 @@ func (c *collector) readXML(text *bufio.Reader, in *boundedReader) error {
 	return nil
 }
 
-func (w *xmlWalk) take(token xml.Token) error {
+func (w *xmlWalk) handle(token xml.Token) error {
 	switch token := token.(type) {
 	case xml.StartElement:
 		return w.start(token)
@@ -94,12 +94,13 @@ func (w *xmlWalk) take(token xml.Token) error {
 		if len(w.open) == 0 {
 			return errMalformed()
 		}
-		at := slices.IndexFunc(w.open, func(name xml.Name) bool { return strings.EqualFold(name.Local, token.Name.Local) })
+		matches := func(name xml.Name) bool { return strings.EqualFold(name.Local, token.Name.Local) }
+		at := slices.IndexFunc(w.open, matches)
 		switch {
-		case strings.EqualFold(w.open[len(w.open)-1].Local, token.Name.Local):
+		case matches(w.open[len(w.open)-1]):
 			w.end()
 		case at >= 0:
-			w.fault(at)
+			w.recoverTo(at)
 		default:
 			w.faults++
 		}
@@ -108,8 +109,8 @@ func (w *xmlWalk) take(token xml.Token) error {
 	return nil
 }
 
-// fault abandons all but the outermost elements, and the text that was read in them.
-func (w *xmlWalk) fault(keep int) {
+// recoverTo counts a fault, and abandons all but the outermost keep elements, with the text that was read in them.
+func (w *xmlWalk) recoverTo(keep int) {
 	w.faults++
 	w.open, w.linked = w.open[:keep], true
 }
@@ -131,22 +132,25 @@ func (w *xmlWalk) inChild(name string) bool {
 func (w *xmlWalk) start(element xml.StartElement) error {
 	element.Name.Local = strings.ToLower(element.Name.Local)
 	if len(w.open) == 0 {
-		var known bool
-		if w.format, known = formats[element.Name.Local]; !known {
+		rootFormat, known := formats[element.Name.Local]
+		if !known {
 			return errNotAList()
 		}
+		w.format = rootFormat
 	}
 	if w.level() == 1 && element.Name == w.open[w.depth] { // the entry before has lost its end tag
-		w.fault(w.depth)
+		w.recoverTo(w.depth)
 	}
-	if w.open = append(w.open, element.Name); len(w.open) > maxDepth {
+	w.open = append(w.open, element.Name)
+	if len(w.open) > maxDepth {
 		return errMalformed()
 	}
 	switch w.level() {
 	case 1:
-		w.linked, w.ownText, w.guid = false, w.ownText[:0], ""
+		w.linked = false
+		w.ownText, w.guid = w.ownText[:0], ""
 	case 2:
-		w.inside = w.inside[:0]
+		w.childText = w.childText[:0]
 		if w.inChild("link") && w.item == "entry" && cmp.Or(attribute(element, "rel"), "alternate") == "alternate" {
 			w.addLink(attribute(element, "href"))
 		}
@@ -159,16 +163,16 @@ func (w *xmlWalk) text(data []byte) {
 	case 1:
 		w.ownText = append(w.ownText, data...)
 	case 2:
-		w.inside = append(w.inside, data...)
+		w.childText = append(w.childText, data...)
 	}
 }
 
 func (w *xmlWalk) end() {
 	switch {
 	case w.inChild(w.link):
-		w.addLink(string(w.inside))
+		w.addLink(string(w.childText))
 	case w.inChild("guid"):
-		w.guid = string(w.inside)
+		w.guid = string(w.childText)
 	case w.level() == 1 && !w.linked:
 		if href := strings.TrimSpace(cmp.Or(w.guid, string(w.ownText))); isAbsolute(href) {
 			w.addLink(href)

@@ -27,7 +27,8 @@ func (u URL) resolveAny(ref string) (string, error) {
 		return "", reason.New(reason.InvalidURL, RuleTooLong)
 	}
 	// The library strips any number of brackets from an IPv6 literal; the standard allows one pair.
-	if host := written[strings.LastIndexByte(written, '@')+1:]; strings.Count(host, "[") > 1 || strings.Count(host, "]") > 1 {
+	host := written[strings.LastIndexByte(written, '@')+1:]
+	if strings.Count(host, "[") > 1 || strings.Count(host, "]") > 1 {
 		return "", reason.New(reason.InvalidURL, RuleSyntax)
 	}
 	return serialize("", ref)
@@ -51,13 +52,14 @@ func (u URL) resolveOnHost(ref string) (string, error) {
 		return u.text[:u.path+1] + tail, nil
 	}
 	climbs := 0
-	if most := (strings.Count(ref, ".") + strings.Count(ref, "%2")) / len(".."); most > 0 {
+	maxClimbs := (strings.Count(ref, ".") + strings.Count(ref, "%2")) / len("..")
+	if maxClimbs > 0 {
 		// The folders that are missing from a deep enough stand-in are those that ref climbs out of.
-		deep, err := serialize(root+strings.Repeat("d/", most), ref)
+		deep, err := serialize(root+strings.Repeat("d/", maxClimbs), ref)
 		if err != nil {
 			return "", err
 		}
-		climbs = most - (len(deep)-len(atRoot))/len("d/")
+		climbs = maxClimbs - (len(deep)-len(atRoot))/len("d/")
 	}
 	folder, _ := u.climb(strings.Repeat("../", climbs))
 	return folder + tail, nil

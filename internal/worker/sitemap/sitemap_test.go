@@ -73,7 +73,7 @@ func TestSitemapsGiveTheURLsThatAReaderFinds(t *testing.T) {
 		"a bad feed title": {file: "<rss><channel><title>\xe9</title><item><link>/a</link></item></channel></rss>", pages: "/a", rule: RuleMalformed},
 		"only faults":      {file: "<urlset>" + strings.Repeat("<", 1<<20), rule: RuleMalformed},
 		"deep":             {file: "<urlset>" + strings.Repeat("<a>", 1000), rule: RuleMalformed},
-		"endless tag":      {file: "<urlset>" + a + "<a b='" + strings.Repeat("x", 2*maxPiece), pages: "/a", rule: RuleTooLarge},
+		"endless tag":      {file: "<urlset>" + a + "<a b='" + strings.Repeat("x", 2*maxToken), pages: "/a", rule: RuleTooLarge},
 		"gzip bomb":        {file: strings.Repeat(gzipped(strings.Repeat("x", 1<<20)+"\n"), 51), rule: RuleTooLarge},
 		"an HTML page":     {file: "<!DOCTYPE html><html><body>\nhttp://h/a\n</body></html>", rule: RuleNotAList},
 		"an error, text":   {file: "Not found", rule: RuleNotAList},

@@ -20,8 +20,8 @@ import (
 	"baleen/pkg/verdict"
 )
 
-// scannedBy returns a visit whose scans a stand-in for the pool answers over NATS.
-func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *visit {
+// scannedBy returns a jobRun whose scans a stand-in for the pool answers over NATS.
+func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *jobRun {
 	server, err := embedded.Start()
 	if err != nil {
 		t.Fatal(err)
@@ -46,9 +46,9 @@ func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *visit {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
-	v := visitOf(t, message.Job{URL: "https://a.example/sitemap.xml", Policy: verdict.DefaultPolicy()})
-	v.scanner = remoteScanner{conn}
-	return v
+	j := newJobRun(t, message.Job{URL: "https://a.example/sitemap.xml", Policy: verdict.DefaultPolicy()})
+	j.scanner = remoteScanner{conn}
+	return j
 }
 
 func entries(n int, hostile ...int) (list []sitemap.Entry) {
@@ -63,7 +63,7 @@ func entries(n int, hostile ...int) (list []sitemap.Entry) {
 
 func TestOneHostileEntryCostsNoOtherAndFewScans(t *testing.T) {
 	var scans atomic.Int64
-	v := scannedBy(t, func(text []byte) message.ScanReply {
+	j := scannedBy(t, func(text []byte) message.ScanReply {
 		scans.Add(1)
 		reply := message.NewScanReply(text, &verdict.Report{})
 		if bytes.Contains(text, []byte("hostile")) {
@@ -72,13 +72,13 @@ func TestOneHostileEntryCostsNoOtherAndFewScans(t *testing.T) {
 		return reply
 	})
 	rescans := maxRescans
-	passed := v.passing(t.Context(), entries(50_000, 0, 31_337, 49_999), &rescans)
+	passed := j.scanEntries(t.Context(), entries(50_000, 0, 31_337, 49_999), &rescans)
 	if len(passed) != 49_997 || scans.Load() > 300 ||
 		slices.ContainsFunc(passed, func(l extract.Link) bool { return strings.Contains(l.URL, "hostile") }) {
 		t.Errorf("%d entries passed in %d scans", len(passed), scans.Load())
 	}
 	rescans = 0
-	if passed := v.passing(t.Context(), entries(2*entriesPerScan, 0), &rescans); len(passed) != entriesPerScan {
+	if passed := j.scanEntries(t.Context(), entries(2*entriesPerScan, 0), &rescans); len(passed) != entriesPerScan {
 		t.Errorf("with no rescans left, %d entries passed", len(passed))
 	}
 }
@@ -91,15 +91,8 @@ func TestNoEntryPassesWithoutAReportOnItsOwnText(t *testing.T) {
 		},
 	} {
 		rescans := maxRescans
-		if passed := scannedBy(
-			t,
-			scan,
-		).passing(
-			t.Context(),
-			entries(10),
-			&rescans,
-		); len(passed) > 0 ||
-			rescans != maxRescans {
+		passed := scannedBy(t, scan).scanEntries(t.Context(), entries(10), &rescans)
+		if len(passed) > 0 || rescans != maxRescans {
 			t.Errorf("%s: %d entries passed, with %d rescans left", name, len(passed), rescans)
 		}
 	}

@@ -61,7 +61,8 @@ func (u URL) climb(ref string) (folder, rest string) {
 	}
 }
 
-// plainAbsolute serializes scheme and rest, which starts with "//". whole is the two joined, if the caller has that.
+// plainAbsolute serializes scheme and rest, which starts with "//".
+// whole is the two joined, if the caller has that.
 func plainAbsolute(scheme, rest, whole string) (string, bool) {
 	end := len("//")
 	for end < len(rest) && rest[end] != '/' && rest[end] != '?' && rest[end] != '#' {

@@ -10,7 +10,7 @@ const delimiters = ":/?#[]@!$&()*+,;=%"
 
 // encodePattern spells a pattern as a serialized URL would be spelled.
 func encodePattern(pattern string) string {
-	return respell(pattern, func(c byte, escaped bool) bool {
+	return reescape(pattern, func(c byte, escaped bool) bool {
 		return escaped || c <= ' ' || c > '~' || c == '"' || c == '<' || c == '>'
 	})
 }
@@ -24,12 +24,12 @@ func decodePattern(pattern string) string {
 }
 
 func upperEscapes(path string) string {
-	return respell(path, func(_ byte, escaped bool) bool { return escaped })
+	return reescape(path, func(_ byte, escaped bool) bool { return escaped })
 }
 
 // decode removes every escape that changes no meaning, and escapes the characters in literal.
 func decode(s, literal string) string {
-	return respell(s, func(c byte, escaped bool) bool {
+	return reescape(s, func(c byte, escaped bool) bool {
 		if escaped {
 			return strings.IndexByte(delimiters, c) >= 0
 		}
@@ -37,15 +37,16 @@ func decode(s, literal string) string {
 	})
 }
 
-// respell writes each byte of s, or the byte that an escape stands for, either plainly or as an upper-case escape.
-func respell(s string, escape func(c byte, escaped bool) bool) string {
+// reescape writes each byte of s, or the byte that an escape stands for, either plainly or as an upper-case escape.
+func reescape(s string, escape func(c byte, escaped bool) bool) string {
 	const hex = "0123456789ABCDEF"
 	out := make([]byte, 0, 256)
 	for i := 0; i < len(s); i++ {
 		c, escaped := s[i], false
 		if c == '%' && i+2 < len(s) {
 			if value, err := strconv.ParseUint(s[i+1:i+3], 16, 8); err == nil {
-				c, escaped, i = byte(value), true, i+2
+				c, escaped = byte(value), true
+				i += 2
 			}
 		}
 		if escape(c, escaped) {

@@ -1,0 +1,108 @@
+package worker
+
+import (
+	"context"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/bus/message"
+	"baleen/internal/run"
+	"baleen/pkg/extract"
+	"baleen/pkg/fetch"
+	"baleen/pkg/guard"
+	"baleen/pkg/reason"
+	"baleen/pkg/verdict"
+)
+
+// scanAndAccept has a page scanned. The result gets its text from the accepted page and from nothing else.
+func (j *jobRun) scanAndAccept(
+	ctx context.Context, c candidate, response *fetch.Response, doc *extract.Document,
+) *message.Result {
+	res := &message.Result{}
+	recordResponse(res, response)
+	record := &res.Record
+	record.SourceBytes = int64(len(response.Body))
+	record.SecurityTextBytes = len(doc.SecurityText)
+	record.Warnings = doc.Warnings
+	record.Selection = c.selection
+	if c.negotiate && response.MediaType == fetch.TypeMarkdown {
+		record.Selection = run.ByNegotiation
+	}
+	sourceHash := run.Hash(response.Body)
+	j.saveRaw(response.Body, doc.SecurityText)
+	response.Release()
+
+	timer := j.metrics.time("scan")
+	judged, page := verdict.ScanAndAccept(ctx, j.scanner, j.job.Policy, doc)
+	timer.ObserveDuration()
+	record.Decision = judged.Decision
+	record.MaxSeverity, record.FindingIDs = judged.MaxSeverity, judged.FindingIDs
+	record.ScannerVersion, record.PolicyVersion = judged.ScannerVersion, judged.PolicyVersion
+	if page == nil {
+		record.Refuse(reason.New(judged.Reason, ""))
+		return res
+	}
+
+	if !judged.Quarantine && !j.job.Open && doc.Unusable != reason.BotChallenge {
+		res.OtherLinks = doc.OtherLinks
+		if c.selection == run.AsRequested {
+			res.MovedTo = j.movedTo(page.URL())
+		}
+		res.Links, res.Refused = j.checkLinks(page.Links(), response.Reach)
+	}
+	if doc.Unusable != "" {
+		record.Refuse(reason.New(doc.Unusable, ""))
+		return res
+	}
+	res.Markdown = page.Markdown()
+	record.MarkdownBytes = len(res.Markdown)
+	record.Redactions = doc.Redactions
+	record.Content = run.Content{
+		Title: page.Title(), FinalURL: page.URL(), SourceHash: sourceHash, MarkdownHash: run.Hash(res.Markdown),
+	}
+	if judged.Quarantine {
+		record.Outcome = run.Quarantined
+		return res
+	}
+	record.Outcome = run.Accepted
+	etag, modified := j.validator(response, "ETag"), j.validator(response, "Last-Modified")
+	if etag+modified != "" && page.Covers(etag) && page.Covers(modified) {
+		record.Validators = run.Validators{ETag: etag, LastModified: modified, Fingerprint: j.fingerprint(judged)}
+	}
+	return res
+}
+
+// checkLinks has the guard check each link as it was written, which the frontier never sees.
+// A URL is refused only if every spelling of it is.
+func (j *jobRun) checkLinks(links []extract.Link, reach guard.Reach) (urls []string, refused map[string]*reason.Error) {
+	check := func(link extract.Link) *reason.Error {
+		if link.AsWritten == "" {
+			return nil
+		}
+		return reason.Of(j.guard.CheckLink(link.AsWritten, link.URL, reach))
+	}
+	urls = make([]string, len(links))
+	refused = map[string]*reason.Error{}
+	for i, link := range links {
+		urls[i] = link.URL
+		if cause := check(link); cause != nil {
+			refused[link.URL] = cause
+		}
+	}
+	for _, link := range links {
+		if refused[link.URL] != nil && check(link) == nil {
+			delete(refused, link.URL)
+		}
+	}
+	return urls, refused
+}
+
+func (j *jobRun) saveRaw(body, securityText []byte) {
+	if j.cfg.Raw == nil {
+		return
+	}
+	if err := j.cfg.Raw.Save(j.job.Run, j.job.ID.String(), body, securityText); err != nil {
+		j.log.Error("cannot keep a raw page",
+			zap.String("run_id", j.job.Run), zap.Stringer("document_id", j.job.ID), zap.Error(err))
+	}
+}
