@@ -145,7 +145,7 @@ func (c *robotsCache) fetch(ctx context.Context, origin string, reach guard.Reac
 	switch cause := reason.Of(err); {
 	case err == nil && response.Status/100 == 2:
 		site.Rules = robots.Parse(response.Body, c.token)
-	case err == nil && (response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests):
+	case err == nil && (site.Status >= http.StatusInternalServerError || site.Status == http.StatusTooManyRequests):
 		return nil, statusError(response, reason.RobotsUnreachable)
 	case err == nil, cause != nil && cause.Rule == fetch.RuleMaxRedirects:
 		// "Unavailable" in the RFC's words: the site has no rules.

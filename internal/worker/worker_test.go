@@ -75,7 +75,9 @@ func TestARedirectIsHeldToScopeAndFilters(t *testing.T) {
 
 func TestAResolverCannotOpenTheIntranetToASeed(t *testing.T) {
 	j := newJobRun(t, message.Job{URL: "https://a.example/", Via: run.ViaSeed})
-	for suggested, want := range map[string]bool{"https://a.example/index.md": true, "https://wiki.a.example/": false, "::": false} {
+	for suggested, want := range map[string]bool{
+		"https://a.example/index.md": true, "https://wiki.a.example/": false, "::": false,
+	} {
 		request := j.requestFor(candidate{url: suggested, selection: run.ByResolver})
 		if request.Seed != want || (request.Reach == guard.Intranet) != want {
 			t.Errorf("%s: seed is %v, with reach %v", suggested, request.Seed, request.Reach)
@@ -106,7 +108,9 @@ func TestAFailureHoldsNoTextOfItsError(t *testing.T) {
 }
 
 func TestOnlyStatusesThatMayPassAreTransient(t *testing.T) {
-	for status, want := range map[int]bool{304: false, 401: false, 404: false, 408: true, 429: true, 500: true, 503: true} {
+	for status, want := range map[int]bool{
+		304: false, 401: false, 404: false, 408: true, 429: true, 500: true, 503: true,
+	} {
 		response := &fetch.Response{Status: status}
 		res := failure(statusError(response, reason.HTTPError), response)
 		if res.Transient != want || res.Record.Reason != reason.HTTPError {

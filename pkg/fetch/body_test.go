@@ -112,11 +112,8 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"gzip", "declared at the cap"} {
-		if resp, err := s.Get(
-			t.Context(),
-			Request{URL: "http://a.test/" + name, MaxBytes: 12, Truncate: true},
-		); err != nil || string(resp.Body) != full[:12] ||
-			!resp.Truncated {
+		resp, err := s.Get(t.Context(), Request{URL: "http://a.test/" + name, MaxBytes: 12, Truncate: true})
+		if err != nil || string(resp.Body) != full[:12] || !resp.Truncated {
 			t.Errorf("truncating %s gave %v", name, err)
 		}
 	}

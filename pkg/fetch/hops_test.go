@@ -41,11 +41,8 @@ func TestEveryHopIsGuarded(t *testing.T) {
 		}
 	}
 	lax := newSite(t, Config{AllowDowngrade: true}, redirectOrPage)
-	if resp, err := lax.Get(
-		t.Context(),
-		Request{URL: "https://example.com/?to=http://a.test/x"},
-	); err != nil || resp.URL.String() != "http://a.test/x" ||
-		resp.Hops != 1 {
+	resp, err := lax.Get(t.Context(), Request{URL: "https://example.com/?to=http://a.test/x"})
+	if err != nil || resp.URL.String() != "http://a.test/x" || resp.Hops != 1 {
 		t.Errorf("an allowed downgrade gave %+v, %v", resp, err)
 	}
 }
@@ -53,18 +50,12 @@ func TestEveryHopIsGuarded(t *testing.T) {
 func TestOnlyASeedInsideTheIntranetKeepsItOpen(t *testing.T) {
 	s := newSite(t, Config{}, redirectOrPage)
 	for range 2 { // the second time on pooled connections
-		if resp, err := s.Get(
-			t.Context(),
-			Request{URL: "http://wiki.corp/?to=//docs.corp/", Seed: true},
-		); err != nil ||
-			resp.Reach != guard.Intranet {
+		resp, err := s.Get(t.Context(), Request{URL: "http://wiki.corp/?to=//docs.corp/", Seed: true})
+		if err != nil || resp.Reach != guard.Intranet {
 			t.Errorf("an intranet seed gave %+v, %v", resp, err)
 		}
-		if resp, err := s.Get(
-			t.Context(),
-			Request{URL: "http://a.test/?to=//wiki.corp/", Seed: true},
-		); errorText(err) != "REDIRECT_BLOCKED (10.0.0.0/8)" ||
-			resp.Reach != guard.Public {
+		resp, err = s.Get(t.Context(), Request{URL: "http://a.test/?to=//wiki.corp/", Seed: true})
+		if errorText(err) != "REDIRECT_BLOCKED (10.0.0.0/8)" || resp.Reach != guard.Public {
 			t.Errorf("a public seed gave %+v, %v", resp, err)
 		}
 	}
@@ -77,7 +68,8 @@ func TestFollowIsOneMoreHop(t *testing.T) {
 		t.Fatal(err)
 	}
 	for location, want := range map[string]string{
-		"b": "", "b?to=c": "REDIRECT_BLOCKED (max-redirects)", "http://a.test/": "REDIRECT_BLOCKED (https-downgrade)", "//10.0.0.1/": "REDIRECT_BLOCKED (10.0.0.0/8)",
+		"b": "", "b?to=c": "REDIRECT_BLOCKED (max-redirects)",
+		"http://a.test/": "REDIRECT_BLOCKED (https-downgrade)", "//10.0.0.1/": "REDIRECT_BLOCKED (10.0.0.0/8)",
 	} {
 		resp, err := s.Follow(t.Context(), Request{}, page, location)
 		if errorText(err) != want || err == nil && (resp.URL.Path() != "/a/b" || resp.Hops != 2) {
@@ -93,7 +85,10 @@ func TestFollowIsOneMoreHop(t *testing.T) {
 func TestHeadersGoOnlyWhereTheyBelong(t *testing.T) {
 	seen := make(chan string, 4)
 	s := newSite(t, Config{UserAgent: "UA"}, func(w http.ResponseWriter, r *http.Request) {
-		seen <- fmt.Sprint(r.Host, r.Header["User-Agent"], r.Header["Accept-Encoding"], r.Header["Cookie"], r.Header["If-None-Match"])
+		seen <- fmt.Sprint(
+			r.Host, r.Header["User-Agent"], r.Header["Accept-Encoding"], r.Header["Cookie"],
+			r.Header["If-None-Match"],
+		)
 		redirectOrPage(w, r)
 	})
 	_, err := s.Get(t.Context(), Request{
@@ -108,7 +103,10 @@ func TestHeadersGoOnlyWhereTheyBelong(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"a.test[UA] [gzip, deflate] [c] [e]", "a.test[UA] [gzip, deflate] [c] []", "a.test:81[UA] [gzip, deflate] [] []", "b.a.test[UA] [gzip, deflate] [] []"} {
+	for _, want := range []string{
+		"a.test[UA] [gzip, deflate] [c] [e]", "a.test[UA] [gzip, deflate] [c] []",
+		"a.test:81[UA] [gzip, deflate] [] []", "b.a.test[UA] [gzip, deflate] [] []",
+	} {
 		if got := <-seen; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -173,11 +171,8 @@ func TestFailuresAreNamedAndSayWhetherToRetry(t *testing.T) {
 		{"http://a.test/", "CONTENT_TOO_LARGE (max-header-bytes)", false},
 	} {
 		before := s.dials.Load()
-		if _, err := s.Get(
-			t.Context(),
-			Request{URL: c.url},
-		); errorText(err) != c.want || Transient(err) != c.transient ||
-			s.dials.Load() > before+1 {
+		_, err := s.Get(t.Context(), Request{URL: c.url})
+		if errorText(err) != c.want || Transient(err) != c.transient || s.dials.Load() > before+1 {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
@@ -230,11 +225,8 @@ func TestTimeoutsBoundTheFetchButNotTheCallersWaits(t *testing.T) {
 			{"http://a.test/?to=/?to=/", "FETCH_TIMEOUT (request-timeout)", 20 * time.Second},
 		} {
 			start := time.Now()
-			if _, err := c.Get(
-				t.Context(),
-				Request{URL: want.url},
-			); errorText(err) != want.err || !Transient(err) ||
-				time.Since(start) != want.after {
+			_, err := c.Get(t.Context(), Request{URL: want.url})
+			if errorText(err) != want.err || !Transient(err) || time.Since(start) != want.after {
 				t.Errorf("%+v: got %v after %v", want, err, time.Since(start))
 			}
 		}

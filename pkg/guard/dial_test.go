@@ -126,12 +126,8 @@ func TestDeadAddressesCostOnlyAHeadStart(t *testing.T) {
 		dial := network.guard(t, Config{}).DialContext(Public)
 		for addr, want := range map[string]time.Duration{"a.test:80": attemptDelay, "b.test:80": 0} {
 			start := time.Now()
-			if conn, err := dial(
-				t.Context(),
-				"tcp",
-				addr,
-			); err != nil || conn.RemoteAddr().String() != "8.8.8.8:80" ||
-				time.Since(start) != want {
+			conn, err := dial(t.Context(), "tcp", addr)
+			if err != nil || conn.RemoteAddr().String() != "8.8.8.8:80" || time.Since(start) != want {
 				t.Errorf("%s: got %v after %v", addr, err, time.Since(start))
 			}
 		}

@@ -78,7 +78,8 @@ func TestBlockedRangesAreRefusedToTheirEdges(t *testing.T) {
 func TestEmbeddedIPv4IsJudged(t *testing.T) {
 	checkHosts(t, Config{}, Public, map[string]string{
 		"10.0.0.0/8": `[::ffff:10.0.0.1] [::10.0.0.1] [::ffff:0:10.0.0.1] [64:ff9b::10.0.0.1] [2002:a00:1::]
-			[2001:0:a00:1::f7f7:f7f7] [2001:0:808:808::f5ff:fffe] [2600::5efe:10.0.0.1] [2600::200:5efe:10.0.0.1] [2002:808:808::5efe:10.0.0.1]`,
+			[2001:0:a00:1::f7f7:f7f7] [2001:0:808:808::f5ff:fffe]
+			[2600::5efe:10.0.0.1] [2600::200:5efe:10.0.0.1] [2002:808:808::5efe:10.0.0.1]`,
 		"fe80::/10": "[fe80::5efe:8.8.8.8]",
 		"":          "[::ffff:8.8.8.8] [::8.8.8.8] [64:ff9b::8.8.8.8] [2002:808:808::] [2001:0:808:808::f7f7:f7f7] [2600::5efe:8.8.8.8]",
 	})
@@ -118,7 +119,8 @@ func TestRefusalsCarryTheirCode(t *testing.T) {
 	g := (&fakeNetwork{}).guard(t, Config{})
 	for text, want := range map[string]reason.Code{
 		"gopher://example.com/": reason.UnsupportedScheme, "http://@example.com/": reason.InvalidURL,
-		"http://example.com:0/": reason.InvalidURL, "http://10.0.0.1/": reason.SSRFBlocked, "http://1572395042/": reason.SSRFBlocked,
+		"http://example.com:0/": reason.InvalidURL, "http://10.0.0.1/": reason.SSRFBlocked,
+		"http://1572395042/": reason.SSRFBlocked,
 	} {
 		if u, err := g.Check(text, Public); err == nil || reason.Of(err).Code != want || !u.IsZero() {
 			t.Errorf("%s: got %v, want %s", text, err, want)
@@ -154,12 +156,18 @@ func TestAllowedRangesOpenOnlyWhatMayBeOpened(t *testing.T) {
 	)
 
 	g := (&fakeNetwork{}).guard(t, cfg)
-	for addr, want := range map[string]bool{"10.0.0.1": true, "::ffff:10.0.0.1": true, "8.8.8.8": false, "10.9.0.1": false, "169.254.169.254": false} {
+	for addr, want := range map[string]bool{
+		"10.0.0.1": true, "::ffff:10.0.0.1": true, "8.8.8.8": false, "10.9.0.1": false,
+		"169.254.169.254": false,
+	} {
 		if g.Opens(netip.MustParseAddr(addr)) != want {
 			t.Errorf("Opens(%s) is not %v", addr, want)
 		}
 	}
-	for rule, want := range map[string]bool{"10.0.0.0/8": true, RuleLocalhost: true, "0.0.0.0/8": false, RuleOwnService: false, RuleMetadata + " in 169.254.0.0/16": false} {
+	for rule, want := range map[string]bool{
+		"10.0.0.0/8": true, RuleLocalhost: true, "0.0.0.0/8": false, RuleOwnService: false,
+		RuleMetadata + " in 169.254.0.0/16": false,
+	} {
 		if Openable(rule) != want {
 			t.Errorf("Openable(%s) is not %v", rule, want)
 		}
@@ -183,7 +191,10 @@ func TestLinksAreJudgedAsWritten(t *testing.T) {
 
 func TestBadEntriesAreNamedAtStart(t *testing.T) {
 	bad := map[string]Config{"nats": {OwnServices: []string{"nats"}}, "10.0.0.2": {AllowCIDRs: []string{"10.0.0.2"}}}
-	for _, entry := range []string{"", "1.2.3.4", "0x7f.1", "2130706433", "::1", "[::1]", "a.test:80", "*.a.test", ".a.test", "a..test", "http://a.test", "a b", "."} {
+	for _, entry := range []string{
+		"", "1.2.3.4", "0x7f.1", "2130706433", "::1", "[::1]", "a.test:80", "*.a.test", ".a.test", "a..test",
+		"http://a.test", "a b", ".",
+	} {
 		bad[entry] = Config{BlockHosts: []string{entry}}
 	}
 	for _, entry := range []string{"10.0.0.1", "10.0.0.0/33", "a.test/8"} {
@@ -198,7 +209,10 @@ func TestBadEntriesAreNamedAtStart(t *testing.T) {
 
 func BenchmarkCheckLink(b *testing.B) {
 	g := (&fakeNetwork{}).guard(b, Config{AllowCIDRs: []string{"127.0.0.0/8"}})
-	for name, link := range map[string]string{"name": "https://docs.example.com/3/library/functions.html", "address": "http://127.0.0.1:8000/3/library/functions.html"} {
+	for name, link := range map[string]string{
+		"name":    "https://docs.example.com/3/library/functions.html",
+		"address": "http://127.0.0.1:8000/3/library/functions.html",
+	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

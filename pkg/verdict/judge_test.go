@@ -86,7 +86,8 @@ func TestAFailedOrMalformedScanBlocks(t *testing.T) {
 
 func TestNoPolicyLetsAGraveFindingOrAFailureThrough(t *testing.T) {
 	for _, changes := range []string{
-		`"critical":"warn"`, `"high":"allow"`, `"scannerFailure":"allow"`, `"scannerFailure":""`, `"medium":"ignore"`, `"low":""`, `"warnHandling":"drop"`,
+		`"critical":"warn"`, `"high":"allow"`, `"scannerFailure":"allow"`, `"scannerFailure":""`,
+		`"medium":"ignore"`, `"low":""`, `"warnHandling":"drop"`,
 	} {
 		policy := policyWith(t, changes)
 		v := verdict.Judge(t.Context(), finds(), policy, nil)

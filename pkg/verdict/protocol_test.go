@@ -197,11 +197,8 @@ func TestWhatMayBeABareDocumentIsScannedAgainWithoutTheSentinel(t *testing.T) {
 
 func TestTheSecondPassCanAddFindingsOrFailButNeverClear(t *testing.T) {
 	first := answer(report(match("AA1", 1), match("PI001", 3)), 1)
-	if got, err := verdict.Check(
-		[]byte("{}"),
-		twoPasses(first, answer(report(), 0)),
-	); err != nil ||
-		len(got.Findings) != 1 {
+	got, err := verdict.Check([]byte("{}"), twoPasses(first, answer(report(), 0)))
+	if err != nil || len(got.Findings) != 1 {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for fault, second := range map[verdict.Fault]verdict.Pass{
@@ -221,7 +218,10 @@ func TestTheVersionLineHasOneForm(t *testing.T) {
 			}
 		}
 	}
-	for _, rest := range []string{"", "1.2", "1.2.3.4", "v1.2.3", "1..3", "1.2.3-", "1.2.3-a b", "1.2.3-a-b", "1.2.3\nCANARY", "1.2.3-" + strings.Repeat("a", 65)} {
+	for _, rest := range []string{
+		"", "1.2", "1.2.3.4", "v1.2.3", "1..3", "1.2.3-", "1.2.3-a b", "1.2.3-a-b", "1.2.3\nCANARY",
+		"1.2.3-" + strings.Repeat("a", 65),
+	} {
 		_, err := verdict.ParseVersion([]byte("injection-scanner " + rest))
 		wantFault(t, err, verdict.InvalidVersion)
 	}

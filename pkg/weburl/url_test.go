@@ -25,8 +25,11 @@ func TestAccessorsGiveEachPart(t *testing.T) {
 		"http://u:p@h:81/a@b:c?q=?#f#?g": {"http", "h:81", "h", "81", "http://h:81", "/a@b:c", "q=?", "f#?g"},
 		"http://[0::1]/#?":               {"http", "[::1]", "::1", "", "http://[::1]", "/", "", "?"},
 		"http://[::1]:8/?":               {"http", "[::1]:8", "::1", "8", "http://[::1]:8", "/", "", ""},
-		"http://bücher.example/ä b":      {"http", "xn--bcher-kva.example", "xn--bcher-kva.example", "", "http://xn--bcher-kva.example", "/%C3%A4%20b", "", ""},
-		"":                               {},
+		"http://bücher.example/ä b": {
+			"http", "xn--bcher-kva.example", "xn--bcher-kva.example", "", "http://xn--bcher-kva.example",
+			"/%C3%A4%20b", "", "",
+		},
+		"": {},
 	} {
 		u, _ := Parse(text)
 		if got := [8]string{
@@ -143,7 +146,10 @@ func FuzzShortcutEqualsTheLibrary(f *testing.F) {
 
 func TestPlainReferencesAllocateOnceAtMost(t *testing.T) {
 	base := mustParse(t, "https://example.com/a/b/c")
-	for _, ref := range []string{"https://example.org/a?b#c", "http://127.0.0.1:81", "//example.org/x", "/x", "../../x.html#y", "./x", "?q", "#f"} {
+	for _, ref := range []string{
+		"https://example.org/a?b#c", "http://127.0.0.1:81", "//example.org/x", "/x", "../../x.html#y", "./x",
+		"?q", "#f",
+	} {
 		if n := testing.AllocsPerRun(10, func() { _, _ = base.Resolve(ref) }); n > 1 {
 			t.Errorf("%q: %v allocations", ref, n)
 		}

@@ -14,18 +14,26 @@ import (
 func TestVerdicts(t *testing.T) {
 	const all = "User-agent: *\n"
 	for name, c := range map[string]struct{ file, allowed, disallowed string }{
-		"a byte-order mark, and another bot's ban": {"\ufeff" + all + "Disallow: /p\n\nUser-agent: Other\nDisallow: /", "/ /a", "/p /p/q"},
-		"our groups merge and replace the star":    {all + "Disallow: /\nUser-agent: x\nUser-agent: BALEEN/2\nDisallow: /a\nUser-agent: baleen\nDisallow: /b", "/c", "/a /b"},
-		"an empty group of ours allows all":        {all + "Disallow: /\nUser-agent: Baleen\nDisallow:\nUser-agent: x\nDisallow: /", "/a", ""},
-		"a longer name is another bot":             {"User-agent: BaleenBot\nDisallow: /", "/a", ""},
-		"other records do not end a group":         {"User-agent: Baleen\nSitemap: /s\nCrawl-delay: 1\nUser-agent: x\nDisallow: /a", "/b", "/a"},
-		"rules outside a group":                    {"Disallow: /\n", "/a", ""},
-		"longest wins, and allow wins a tie":       {all + "Disallow: /a\nAllow: /a/b\nDisallow: /a/b/c\nDisallow: /t\nAllow: /t", "/a/b /t /A", "/a /a/b/c"},
-		"wildcards and anchors":                    {all + "Disallow: /*.pdf$\nDisallow: /*?*s=\nDisallow: /e$", "/a.pdf?x /s= /ef", "/a.pdf.pdf /?a&s=1 /e"},
-		"line ends, comments and slips":            {"user agent : * # all\rDisallow /a\r\nDissallow:/b#c", "/c", "/a /b"},
-		"escapes":                                  {all + "Disallow: /é\nDisallow: /%7ea\nDisallow: /~b\nDisallow: /x%2Fy\nDisallow: /s%2A", "/x/y /st", "/%C3%A9 /%c3%a9 /~a /%7Eb /x%2fy /s*"},
-		"robots.txt itself":                        {all + "Disallow: /", "/robots.txt", "/"},
-		"a line that the limit cuts":               {all + "Disallow: /\n#" + strings.Repeat("x", MaxBytes-len(all)-23) + "\nAllow: /public", "", "/private /public"},
+		"a byte-order mark, and another bot's ban": {
+			"\ufeff" + all + "Disallow: /p\n\nUser-agent: Other\nDisallow: /", "/ /a", "/p /p/q",
+		},
+		"our groups merge and replace the star": {all + "Disallow: /\nUser-agent: x\nUser-agent: BALEEN/2\nDisallow: /a\nUser-agent: baleen\nDisallow: /b", "/c", "/a /b"},
+		"an empty group of ours allows all":     {all + "Disallow: /\nUser-agent: Baleen\nDisallow:\nUser-agent: x\nDisallow: /", "/a", ""},
+		"a longer name is another bot":          {"User-agent: BaleenBot\nDisallow: /", "/a", ""},
+		"other records do not end a group":      {"User-agent: Baleen\nSitemap: /s\nCrawl-delay: 1\nUser-agent: x\nDisallow: /a", "/b", "/a"},
+		"rules outside a group":                 {"Disallow: /\n", "/a", ""},
+		"longest wins, and allow wins a tie":    {all + "Disallow: /a\nAllow: /a/b\nDisallow: /a/b/c\nDisallow: /t\nAllow: /t", "/a/b /t /A", "/a /a/b/c"},
+		"wildcards and anchors": {
+			all + "Disallow: /*.pdf$\nDisallow: /*?*s=\nDisallow: /e$", "/a.pdf?x /s= /ef",
+			"/a.pdf.pdf /?a&s=1 /e",
+		},
+		"line ends, comments and slips": {"user agent : * # all\rDisallow /a\r\nDissallow:/b#c", "/c", "/a /b"},
+		"escapes":                       {all + "Disallow: /é\nDisallow: /%7ea\nDisallow: /~b\nDisallow: /x%2Fy\nDisallow: /s%2A", "/x/y /st", "/%C3%A9 /%c3%a9 /~a /%7Eb /x%2fy /s*"},
+		"robots.txt itself":             {all + "Disallow: /", "/robots.txt", "/"},
+		"a line that the limit cuts": {
+			all + "Disallow: /\n#" + strings.Repeat("x", MaxBytes-len(all)-23) + "\nAllow: /public", "",
+			"/private /public",
+		},
 	} {
 		rules := Parse([]byte(c.file), "Baleen")
 		for want, paths := range map[bool]string{true: c.allowed, false: c.disallowed} {
@@ -42,7 +50,9 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestCrawlDelayIsOursAloneAndSitemapsAreEveryones(t *testing.T) {
-	for value, want := range map[string]time.Duration{"2": 2 * time.Second, "0.5": time.Second / 2, "-1": 0, "NaN": 0, "x": 0, "1e30": maxCrawlDelay} {
+	for value, want := range map[string]time.Duration{
+		"2": 2 * time.Second, "0.5": time.Second / 2, "-1": 0, "NaN": 0, "x": 0, "1e30": maxCrawlDelay,
+	} {
 		rules := Parse(
 			[]byte("Sitemap: http://h/a\nUser-agent: *\nCrawl-delay: "+value+"\nUser-agent: x\nCrawl-delay: 99\nsitemap:/b"),
 			"Baleen",
@@ -54,7 +64,10 @@ func TestCrawlDelayIsOursAloneAndSitemapsAreEveryones(t *testing.T) {
 }
 
 func TestProductToken(t *testing.T) {
-	for agent, want := range map[string]string{"Baleen/1.2": "Baleen", " my-bot2 (+https://h)": "my-bot2", "Mozilla/5.0 (compatible; Acme/1)": "Acme", "": ""} {
+	for agent, want := range map[string]string{
+		"Baleen/1.2": "Baleen", " my-bot2 (+https://h)": "my-bot2", "Mozilla/5.0 (compatible; Acme/1)": "Acme",
+		"": "",
+	} {
 		if got := ProductToken(agent); got != want {
 			t.Errorf("%q: got %q", agent, got)
 		}
@@ -62,7 +75,10 @@ func TestProductToken(t *testing.T) {
 }
 
 func TestRulesSurviveJSONWithinOneMessage(t *testing.T) {
-	for _, line := range []string{"Allow: /a\nCrawl-delay: 3\n", "Disallow: /" + strings.Repeat("&\xff", 999) + "\n", "Sitemap: " + strings.Repeat("<", 999) + "\n"} {
+	for _, line := range []string{
+		"Allow: /a\nCrawl-delay: 3\n", "Disallow: /" + strings.Repeat("&\xff", 999) + "\n",
+		"Sitemap: " + strings.Repeat("<", 999) + "\n",
+	} {
 		rules := Parse([]byte("User-agent: *\n"+strings.Repeat(line, MaxBytes/len(line)+1)), "Baleen")
 		data, err := json.Marshal(rules)
 		var back *Rules

@@ -48,41 +48,50 @@ func TestSitemapsGiveTheURLsThatAReaderFinds(t *testing.T) {
 	const a = "<url><loc>http://h/a</loc></url>"
 	zipped := gzipped("http://h/a\nhttp://h/b")
 	for name, c := range map[string]struct{ file, pages, sitemaps, rule string }{
-		"urlset":           {file: "\ufeff\n<?xml version='1.0'?><urlset>" + a + "<url><loc>\n b#x </loc></url></urlset>junk", pages: "/a /dir/b"},
-		"escapes":          {file: "<urlset><url><loc><![CDATA[/a?b&c]]></loc></url><url><loc>/d?e&amp;f&copy=1</loc></url></urlset>", pages: "/a?b&c /d?e&f&copy=1"},
-		"prefixes":         {file: "<s:urlset xmlns:s='odd'><s:url><s:loc>/a</s:loc></s:url></s:urlset>", pages: "/a"},
-		"extensions":       {file: "<urlset><url><i:image><loc>/i</loc></i:image><i:loc>/j</i:loc><x:link href='/de'/><loc>/a</loc></url></urlset>", pages: "/a"},
-		"bad entries":      {file: "<urlset><url><loc>javascript:x</loc></url><url><loc/></url>" + a + "</urlset>", pages: "/a"},
-		"latin-1":          {file: "<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>/\xe9</loc></url></urlset>", pages: "/%C3%A9"},
-		"utf-16":           {file: utf16("<?xml version='1.0' encoding='UTF-16'?><urlset>" + a + "</urlset>"), pages: "/a"},
-		"index":            {file: gzipped("<sitemapindex><sitemap><loc>/a</loc></sitemap><sitemap>http://h/b</sitemap></sitemapindex>"), sitemaps: "/a /b"},
-		"text":             {file: "\ufeffhttp://h/a\r\n\n# note\n http://h/b\rhttp://h/c\t2020-01-01", pages: "/a /b /c"},
-		"rss":              {file: "<rss><channel><link>/home</link><item><guid>http://h/g</guid><link>/a</link></item><item><guid>http://h/b</guid></item><item><guid>7</guid></item></channel></rss>", pages: "/a /b"},
-		"rss 1.0":          {file: "<rdf:RDF><item><link>/a</link></item></rdf:RDF>", pages: "/a"},
-		"atom":             {file: "<feed><link href='/self'/><entry><link rel='edit' href='/e'/><link href='/a'/></entry></feed>", pages: "/a"},
-		"empty":            {},
-		"cut XML":          {file: "<urlset>" + a + "<url><loc>http://h/half", pages: "/a", rule: RuleMalformed},
-		"cut gzip":         {file: zipped[:len(zipped)-8], pages: "/a", rule: RuleMalformed},
-		"crossed tags":     {file: "<urlset>" + a + "<url><loc>/b</url></urlset>", pages: "/a", rule: RuleMalformed},
-		"a bad byte":       {file: "<urlset><url><loc>/\xe9</loc></url>" + a + "</urlset>", pages: "/a", rule: RuleMalformed},
-		"a bad caption":    {file: "<urlset><url><i:t>\x0b</i:t><loc>/b</loc></url>" + a + "</urlset>", pages: "/b /a", rule: RuleMalformed},
-		"a bare bracket":   {file: "<urlset><url><loc>http://h/b<3</loc></url><url><loc>/c<d</loc></url>" + a + "</urlset>", pages: "/a", rule: RuleMalformed},
-		"no end tag":       {file: "<urlset><url><loc>/b</loc>" + a + a + "</urlset>", pages: "/b /a /a", rule: RuleMalformed},
+		"urlset": {
+			file:  "\ufeff\n<?xml version='1.0'?><urlset>" + a + "<url><loc>\n b#x </loc></url></urlset>junk",
+			pages: "/a /dir/b",
+		},
+		"escapes":    {file: "<urlset><url><loc><![CDATA[/a?b&c]]></loc></url><url><loc>/d?e&amp;f&copy=1</loc></url></urlset>", pages: "/a?b&c /d?e&f&copy=1"},
+		"prefixes":   {file: "<s:urlset xmlns:s='odd'><s:url><s:loc>/a</s:loc></s:url></s:urlset>", pages: "/a"},
+		"extensions": {file: "<urlset><url><i:image><loc>/i</loc></i:image><i:loc>/j</i:loc><x:link href='/de'/><loc>/a</loc></url></urlset>", pages: "/a"},
+		"bad entries": {
+			file: "<urlset><url><loc>javascript:x</loc></url><url><loc/></url>" + a + "</urlset>", pages: "/a",
+		},
+		"latin-1":      {file: "<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>/\xe9</loc></url></urlset>", pages: "/%C3%A9"},
+		"utf-16":       {file: utf16("<?xml version='1.0' encoding='UTF-16'?><urlset>" + a + "</urlset>"), pages: "/a"},
+		"index":        {file: gzipped("<sitemapindex><sitemap><loc>/a</loc></sitemap><sitemap>http://h/b</sitemap></sitemapindex>"), sitemaps: "/a /b"},
+		"text":         {file: "\ufeffhttp://h/a\r\n\n# note\n http://h/b\rhttp://h/c\t2020-01-01", pages: "/a /b /c"},
+		"rss":          {file: "<rss><channel><link>/home</link><item><guid>http://h/g</guid><link>/a</link></item><item><guid>http://h/b</guid></item><item><guid>7</guid></item></channel></rss>", pages: "/a /b"},
+		"rss 1.0":      {file: "<rdf:RDF><item><link>/a</link></item></rdf:RDF>", pages: "/a"},
+		"atom":         {file: "<feed><link href='/self'/><entry><link rel='edit' href='/e'/><link href='/a'/></entry></feed>", pages: "/a"},
+		"empty":        {},
+		"cut XML":      {file: "<urlset>" + a + "<url><loc>http://h/half", pages: "/a", rule: RuleMalformed},
+		"cut gzip":     {file: zipped[:len(zipped)-8], pages: "/a", rule: RuleMalformed},
+		"crossed tags": {file: "<urlset>" + a + "<url><loc>/b</url></urlset>", pages: "/a", rule: RuleMalformed},
+		"a bad byte":   {file: "<urlset><url><loc>/\xe9</loc></url>" + a + "</urlset>", pages: "/a", rule: RuleMalformed},
+		"a bad caption": {
+			file: "<urlset><url><i:t>\x0b</i:t><loc>/b</loc></url>" + a + "</urlset>", pages: "/b /a",
+			rule: RuleMalformed,
+		},
+		"a bare bracket": {file: "<urlset><url><loc>http://h/b<3</loc></url><url><loc>/c<d</loc></url>" + a + "</urlset>", pages: "/a", rule: RuleMalformed},
+		"no end tag": {
+			file: "<urlset><url><loc>/b</loc>" + a + a + "</urlset>", pages: "/b /a /a", rule: RuleMalformed,
+		},
 		"HTML in a feed":   {file: "<rss><channel><item><link>/a</link><title><br></title></item><item><link>/b</link></item></channel></rss>", pages: "/a /b", rule: RuleMalformed},
 		"broken latin-1":   {file: "<?xml version='1.0' encoding='latin1'?><urlset><url>\x01</url><url><loc>/\xe9</loc></url></urlset>", pages: "/%C3%A9", rule: RuleMalformed},
 		"a bad feed title": {file: "<rss><channel><title>\xe9</title><item><link>/a</link></item></channel></rss>", pages: "/a", rule: RuleMalformed},
 		"only faults":      {file: "<urlset>" + strings.Repeat("<", 1<<20), rule: RuleMalformed},
 		"deep":             {file: "<urlset>" + strings.Repeat("<a>", 1000), rule: RuleMalformed},
-		"endless tag":      {file: "<urlset>" + a + "<a b='" + strings.Repeat("x", 2*maxToken), pages: "/a", rule: RuleTooLarge},
-		"gzip bomb":        {file: strings.Repeat(gzipped(strings.Repeat("x", 1<<20)+"\n"), 51), rule: RuleTooLarge},
-		"an HTML page":     {file: "<!DOCTYPE html><html><body>\nhttp://h/a\n</body></html>", rule: RuleNotAList},
-		"an error, text":   {file: "Not found", rule: RuleNotAList},
+		"endless tag": {
+			file: "<urlset>" + a + "<a b='" + strings.Repeat("x", 2*maxToken), pages: "/a", rule: RuleTooLarge,
+		},
+		"gzip bomb":      {file: strings.Repeat(gzipped(strings.Repeat("x", 1<<20)+"\n"), 51), rule: RuleTooLarge},
+		"an HTML page":   {file: "<!DOCTYPE html><html><body>\nhttp://h/a\n</body></html>", rule: RuleNotAList},
+		"an error, text": {file: "Not found", rule: RuleNotAList},
 	} {
-		if list, rule := read(
-			Sitemap,
-			c.file,
-		); paths(list.Pages) != c.pages || paths(list.Sitemaps) != c.sitemaps || rule != c.rule ||
-			list.Truncated {
+		list, rule := read(Sitemap, c.file)
+		if paths(list.Pages) != c.pages || paths(list.Sitemaps) != c.sitemaps || rule != c.rule || list.Truncated {
 			t.Errorf("%s: got %+v, %q", name, list, rule)
 		}
 	}
@@ -91,11 +100,8 @@ func TestSitemapsGiveTheURLsThatAReaderFinds(t *testing.T) {
 func TestListsStopAtTheEntryLimit(t *testing.T) {
 	for _, n := range []int{MaxEntries, MaxEntries + 1} {
 		for _, parse := range []func([]byte, weburl.URL) (List, error){Sitemap, LLMSText} {
-			if list, rule := read(
-				parse,
-				strings.Repeat("http://h/a\n", n),
-			); len(list.Pages) != MaxEntries || list.Truncated != (n > MaxEntries) ||
-				rule != "" {
+			list, rule := read(parse, strings.Repeat("http://h/a\n", n))
+			if len(list.Pages) != MaxEntries || list.Truncated != (n > MaxEntries) || rule != "" {
 				t.Errorf("%d entries gave %d, %v, %q", n, len(list.Pages), list.Truncated, rule)
 			}
 		}
@@ -103,10 +109,8 @@ func TestListsStopAtTheEntryLimit(t *testing.T) {
 }
 
 func TestEntriesKeepTheSpellingThatTheGuardJudges(t *testing.T) {
-	if list, _ := read(
-		Sitemap,
-		"http://@0x8.8.8.8/#f",
-	); !slices.Equal(
+	list, _ := read(Sitemap, "http://@0x8.8.8.8/#f")
+	if !slices.Equal(
 		list.Pages,
 		[]Entry{{"http://8.8.8.8/", "http://@0x8.8.8.8/"}},
 	) {
