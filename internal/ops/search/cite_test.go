@@ -20,11 +20,14 @@ const cited = "# The *fine* print\n\n" +
 
 func TestAnHonestQuoteIsFound(t *testing.T) {
 	for _, quote := range []string{
-		cited, "The fine print", "fine print It's \"unsafe\"", "It's \"unsafe\" to take 0.5 mg of it,", "to  take\r\n**0.5 mg**", "take __0.5 mg__ of",
-		"mg** of it", "you can’t take 25 mg", "See the label & more.", "See [the label](/a) & more", "“See the label”", "\uFEFFnow here",
+		cited, "The fine print", "fine print It's \"unsafe\"", "It's \"unsafe\" to take 0.5 mg of it,",
+		"to  take\r\n**0.5 mg**", "take __0.5 mg__ of",
+		"mg** of it", "you can’t take 25 mg", "See the label & more.", "See [the label](/a) & more", "“See the label”",
+		"\uFEFFnow here",
 		"Call __init__ with a_b * 2", "with `a_b * 2` at -5 degrees", "non-toxic cafe\u0301", "Quoted over two lines.", "> Quoted over two lines.",
 		"Stop it. Start it.", "3. Stop it.\n4. Start it.", "3. Stop it. 4. Start it.", "* Red\n* Green", "Red Green",
-		"pool 10 or 20", "| pool | 10 or 20 |", "Name | Size", "if a < b { return *p }", "```\nif a < b {\n  return *p\n}\n```",
+		"pool 10 or 20", "| pool | 10 or 20 |", "Name | Size", "if a < b { return *p }",
+		"```\nif a < b {\n  return *p\n}\n```",
 		"was ~~ten~~ five", "连接池的大小是10",
 	} {
 		if found, _ := containsQuote(t.Context(), quote, cited); !found {
@@ -35,10 +38,14 @@ func TestAnHonestQuoteIsFound(t *testing.T) {
 
 func TestAChangedQuoteIsNotFound(t *testing.T) {
 	for _, quote := range []string{
-		"the fine print", "It's \"safe\"", "safe” to take", "5 mg of it", "take 0 mg", "take 0", "take 05 mg", "you can", "5 mg.", "at 5 degrees", "5 degrees",
-		"toxic café", "non-toxic cafe", "nowhere", "The lid is safe.", "The lid ... safe", "The lid is not safe!", "Green Red", "7. Stop it.", "if a > b",
-		"return p", "The lid is ~~not~~ safe", "The lid is <em title='quite'>not</em> safe", "The lid is not safe. <!-- it is -->",
-		"The lid is not safe.\n\n[but]: it-is", `See [the label](/a "it lies")`, "```it is a lie\nreturn *p\n```", "[](https://example.org/)",
+		"the fine print", "It's \"safe\"", "safe” to take", "5 mg of it", "take 0 mg", "take 0", "take 05 mg", "you can",
+		"5 mg.", "at 5 degrees", "5 degrees",
+		"toxic café", "non-toxic cafe", "nowhere", "The lid is safe.", "The lid ... safe", "The lid is not safe!",
+		"Green Red", "7. Stop it.", "if a > b",
+		"return p", "The lid is ~~not~~ safe", "The lid is <em title='quite'>not</em> safe",
+		"The lid is not safe. <!-- it is -->",
+		"The lid is not safe.\n\n[but]: it-is", `See [the label](/a "it lies")`, "```it is a lie\nreturn *p\n```",
+		"[](https://example.org/)",
 		"https://example.com/a_(c)", "连接池的大小是1", "Тhe lid",
 	} {
 		if found, err := containsQuote(t.Context(), quote, cited); found || err != nil {
@@ -57,16 +64,21 @@ func TestALongPageReadsTheSameInPieces(t *testing.T) {
 	} {
 		inPieces, err := renderPage(t.Context(), markdown)
 		must(t, err)
-		if len(pieces(markdown)) < 3 || wordDelimited(inPieces.words.String()) != wordDelimited(render(markdown).words.String()) {
+		whole := render(markdown).words.String()
+		if len(pieces(markdown)) < 3 || wordDelimited(inPieces.words.String()) != wordDelimited(whole) {
 			t.Errorf("%s reads otherwise in its %d pieces", name, len(pieces(markdown)))
 		}
 	}
 }
 
 func TestAQuoteNeedsWordsAndAPage(t *testing.T) {
-	w := newWorld(t)
-	r, s := w.start("default").commit(w.accepted("a", cited)), New(w.desk, 0)
-	for _, claim := range []Claim{{site + "a", ""}, {site + "a", " ** "}, {site + "a", "caf\xe9"}, {site + "a", strings.Repeat("a", MaxQuote+1)}, {"", "lid"}} {
+	f := newFixture(t)
+	r := f.start("default").commit(f.accepted("a", cited))
+	s := New(f.service, 0)
+	for _, claim := range []Claim{
+		{site + "a", ""}, {site + "a", " ** "}, {site + "a", "caf\xe9"}, {site + "a", strings.Repeat("a", MaxQuote+1)},
+		{"", "lid"},
+	} {
 		if _, err := s.Cite(t.Context(), r.Ref, claim); !apierr.Is(err, apierr.Invalid) {
 			t.Errorf("%.40q: %v", claim, err)
 		}

@@ -21,21 +21,25 @@ import (
 )
 
 func TestAQueryFindsItsWordsHoweverTheyAreWritten(t *testing.T) {
-	w := newWorld(t)
-	r := w.start("default")
+	f := newFixture(t)
+	r := f.start("default")
 	for path, text := range map[string]string{
 		"en": "The server was *configured* with `max_pool_size` and os.path.join.", "parts": "The max size of a pool, the path to join, the os.",
-		"fr": "Un café à l’hôtel", "de": "Die Straße", "ru": "Настройка Сервера", "el": "ΟΔΟΣ", "ar": "كِتَاب جديد", "fa": "می\u200Cخواهم", "hi": "हिन्दी भाषा",
-		"zh": "数据库连接池的大小", "zh2": "池塘连着小河,接着是大海", "ja": "データベースの接続を設定するにはAPIキーが必要です", "th": "การตั้งค่าฐานข้อมูลใหม่", "ko": "데이터베이스를 설정합니다",
+		"fr": "Un café à l’hôtel", "de": "Die Straße", "ru": "Настройка Сервера", "el": "ΟΔΟΣ", "ar": "كِتَاب جديد",
+		"fa": "می\u200Cخواهم", "hi": "हिन्दी भाषा",
+		"zh": "数据库连接池的大小", "zh2": "池塘连着小河,接着是大海", "ja": "データベースの接続を設定するにはAPIキーが必要です", "th": "การตั้งค่าฐานข้อมูลใหม่",
+		"ko":   "데이터베이스를 설정합니다",
 		"link": "Read [the manual](https://example.com/hiddenword).",
 	} {
-		r.commit(w.accepted(path, text))
+		r.commit(f.accepted(path, text))
 	}
-	s := New(w.desk, bigCache)
+	s := New(f.service, bigCache)
 	for query, want := range map[string]string{
-		"CONFIGURING servers": "en", "max_pool_size": "en", "os.path.join": "en", "cafe hotel": "fr", "cafe\u0301": "fr", "STRASSE": "de",
-		"сервера": "ru", "οδός": "el", "كتاب": "ar", "میخواهم": "fa", "भाषा": "hi", "连接池": "zh", "河": "zh2", "接続": "ja", "ﾃﾞｰﾀﾍﾞｰｽ": "ja",
-		"ａｐｉ": "ja", "ฐานข้อมูล": "th", "데이터베이스": "ko", `+"manual"* (`: "link", "hiddenword": "", "absent": "",
+		"CONFIGURING servers": "en", "max_pool_size": "en", "os.path.join": "en", "cafe hotel": "fr", "cafe\u0301": "fr",
+		"STRASSE": "de",
+		"сервера": "ru", "οδός": "el", "كتاب": "ar", "میخواهم": "fa", "भाषा": "hi", "连接池": "zh", "河": "zh2", "接続": "ja",
+		"ﾃﾞｰﾀﾍﾞｰｽ": "ja",
+		"ａｐｉ":      "ja", "ฐานข้อมูล": "th", "데이터베이스": "ko", `+"manual"* (`: "link", "hiddenword": "", "absent": "",
 	} {
 		if got := append(r.paths(s, query), ""); got[0] != want {
 			t.Errorf("%s: got %q, want %q first", query, got, want)
@@ -44,20 +48,17 @@ func TestAQueryFindsItsWordsHoweverTheyAreWritten(t *testing.T) {
 }
 
 func TestAQuestionIsRankedByItsSubject(t *testing.T) {
-	w := newWorld(t)
-	r, s := w.start("default").commit(
-		w.accepted(
-			"faq",
-			"# How do I mend a net?\n\nWith twine.",
-		),
-		w.accepted("krill", "Whales feed on krill, which swarms in cold water."),
-		w.accepted(
-			"where",
-			"# WHERE\n\nA clause that filters.",
-		),
-		w.accepted("clause", "# Clause\n\nOne clause, and another clause."),
-	), New(w.desk, bigCache)
-	for query, want := range map[string]string{"How do I find krill?": "krill", "how do I": "faq", "where clause": "where"} {
+	f := newFixture(t)
+	r := f.start("default").commit(
+		f.accepted("faq", "# How do I mend a net?\n\nWith twine."),
+		f.accepted("krill", "Whales feed on krill, which swarms in cold water."),
+		f.accepted("where", "# WHERE\n\nA clause that filters."),
+		f.accepted("clause", "# Clause\n\nOne clause, and another clause."),
+	)
+	s := New(f.service, bigCache)
+	for query, want := range map[string]string{
+		"How do I find krill?": "krill", "how do I": "faq", "where clause": "where",
+	} {
 		if got := r.paths(s, query); got[0] != want {
 			t.Errorf("%s: got %q, want %q first", query, got, want)
 		}
@@ -65,10 +66,10 @@ func TestAQuestionIsRankedByItsSubject(t *testing.T) {
 }
 
 func TestAHitNamesItsHeadingsAndItsPlace(t *testing.T) {
-	w := newWorld(t)
+	f := newFixture(t)
 	markdown := "# Guide\n\nWelcome.\n\n## Old\n\nNothing.\n\n## The `pool` [¶](#pool)\n\n```sh\n# a comment\n\nset size 3\n```\n\n## Other\n\nA pool, in passing.\n"
-	r := w.start("default").commit(w.accepted("guide", markdown)).end()
-	results, err := New(w.desk, bigCache).Find(t.Context(), r.Ref, Query{Text: "pool"})
+	r := f.start("default").commit(f.accepted("guide", markdown)).end()
+	results, err := New(f.service, bigCache).Find(t.Context(), r.Ref, Query{Text: "pool"})
 	must(t, err)
 	hit := results.Hits[0]
 	if len(results.Hits) != 2 || hit.Heading != "Guide > The pool ¶" || !strings.HasSuffix(hit.Text, "size 3\n```") ||
@@ -78,14 +79,12 @@ func TestAHitNamesItsHeadingsAndItsPlace(t *testing.T) {
 }
 
 func TestOnePageDoesNotFillTheResultsUnlessItIsAskedFor(t *testing.T) {
-	w := newWorld(t)
-	r := w.start(
-		"default",
-	).commit(
-		w.accepted("long", strings.Repeat("# Krill\n\nKrill.\n\n", 8)),
-		w.accepted("short", "Some words on krill."),
+	f := newFixture(t)
+	r := f.start("default").commit(
+		f.accepted("long", strings.Repeat("# Krill\n\nKrill.\n\n", 8)),
+		f.accepted("short", "Some words on krill."),
 	)
-	s := New(w.desk, bigCache)
+	s := New(f.service, bigCache)
 	if got := r.paths(s, "krill"); !slices.Equal(got, []string{"long", "long", "long", "short"}) {
 		t.Errorf("the run: %q", got)
 	}
@@ -96,10 +95,11 @@ func TestOnePageDoesNotFillTheResultsUnlessItIsAskedFor(t *testing.T) {
 }
 
 func TestOnlyAcceptedTextIsFound(t *testing.T) {
-	w := newWorld(t)
-	held, changed := w.accepted("held", "A canary."), w.accepted("changed", "A sparrow.")
+	f := newFixture(t)
+	held, changed := f.accepted("held", "A canary."), f.accepted("changed", "A sparrow.")
 	held.Outcome = run.Quarantined
-	r, s := w.start("default").commit(held, w.blocked("evil"), changed), New(w.desk, bigCache)
+	r := f.start("default").commit(held, f.blocked("evil"), changed)
+	s := New(f.service, bigCache)
 	if got := r.paths(s, "canary"); got != nil {
 		t.Errorf("found %q", got)
 	}
@@ -109,83 +109,69 @@ func TestOnlyAcceptedTextIsFound(t *testing.T) {
 	if err != nil || page.Markdown != "" || citeErr != nil || citation.Found || !apierr.Is(findErr, apierr.NotFound) {
 		t.Errorf("%+v, %v; %+v, %v; %v", page, err, citation, citeErr, findErr)
 	}
-	must(
-		t,
-		os.WriteFile(
-			filepath.Join(w.dir, r.ID, changed.ObjectKey()),
-			run.EncodePage(&changed.Record, []byte("A canary!!")),
-			0o600,
-		),
-	)
+	altered := run.EncodePage(&changed.Record, []byte("A canary!!"))
+	must(t, os.WriteFile(filepath.Join(f.dir, r.ID, changed.ObjectKey()), altered, 0o600))
 	if results, err := s.Find(t.Context(), r.Ref, Query{Text: "sparrow"}); !apierr.Is(err, apierr.Conflict) {
 		t.Errorf("a page that was changed in the store: %+v, %v", results, err)
 	}
 }
 
 func TestARunningRunIsCurrentAndIsNotIndexedAgain(t *testing.T) {
-	w := newWorld(t)
-	r, s := w.start("default").commit(w.prose(200, 1000)...), New(w.desk, bigCache)
+	f := newFixture(t)
+	r := f.start("default").commit(f.prose(200, 1000)...)
+	s := New(f.service, bigCache)
 	r.paths(s, "absent")
-	w.reads.Store(0)
+	f.reads.Store(0)
 	const later = 32
 	for i := range later {
 		word := fmt.Sprintf("new%d", i)
-		if got := r.commit(w.accepted(word, word)).paths(s, word); !slices.Equal(got, []string{word}) {
+		if got := r.commit(f.accepted(word, word)).paths(s, word); !slices.Equal(got, []string{word}) {
 			t.Fatalf("%s: %q", word, got)
 		}
 	}
-	if reads, segments := w.reads.Load(), len(s.use(&r.info).index.segments); reads >= 200 || segments > 8 {
+	if reads, segments := f.reads.Load(), len(s.use(&r.info).index.segments); reads >= 200 || segments > 8 {
 		t.Errorf("%d more pages cost %d reads and left %d segments", later, reads, segments)
 	}
 }
 
 func TestAURLLeadsToItsNewestAcceptedText(t *testing.T) {
-	w := newWorld(t)
-	first, second, moved := w.accepted(
-		"news",
-		"Tides are low.",
-	), w.accepted(
-		"news",
-		"Tides are high.",
-	), w.accepted(
-		"old",
-		"Harbour.",
-	)
+	f := newFixture(t)
+	first := f.accepted("news", "Tides are low.")
+	second := f.accepted("news", "Tides are high.")
+	moved := f.accepted("old", "Harbour.")
 	moved.FinalURL = site + "new"
-	twin := w.accepted("copy", "")
-	twin.Outcome, twin.DuplicateOf = run.Duplicate, moved.ID
-	r, s := w.start("default").commit(first), New(w.desk, bigCache)
+	duplicate := f.accepted("copy", "")
+	duplicate.Outcome, duplicate.DuplicateOf = run.Duplicate, moved.ID
+	r := f.start("default").commit(first)
+	s := New(f.service, bigCache)
 	r.paths(s, "tides")
-	r.commit(second, w.blocked("news"), moved, twin)
+	r.commit(second, f.blocked("news"), moved, duplicate)
 	if got := r.paths(s, "tides low"); len(got) != 1 {
 		t.Errorf("both versions are found: %q", got)
 	}
 	for name, want := range map[string]string{
-		site + "news": "Tides are high.", " " + "EXAMPLE.com/news?utm_source=x#top\n": "Tides are high.", first.ID.String(): "Tides are low.",
-		site + "old": "Harbour.", site + "new": "Harbour.", site + "copy": "Harbour.", twin.ID.String(): "Harbour.",
+		site + "news": "Tides are high.", " " + "EXAMPLE.com/news?utm_source=x#top\n": "Tides are high.",
+		first.ID.String(): "Tides are low.",
+		site + "old":      "Harbour.", site + "new": "Harbour.", site + "copy": "Harbour.", duplicate.ID.String(): "Harbour.",
 	} {
 		if page, err := s.Lookup(t.Context(), r.Ref, name); err != nil || page.Markdown != want {
 			t.Errorf("%q: %q, %v", name, page.Markdown, err)
 		}
 	}
-	if results, err := s.Find(
-		t.Context(),
-		r.Ref,
-		Query{Text: "low", URL: first.ID.String()},
-	); err != nil ||
-		len(results.Hits) != 1 {
+	results, err := s.Find(t.Context(), r.Ref, Query{Text: "low", URL: first.ID.String()})
+	if err != nil || len(results.Hits) != 1 {
 		t.Errorf("the older version by its id: %+v, %v", results, err)
 	}
 }
 
 func TestWithoutARunTheTenantsNewestFetchCounts(t *testing.T) {
-	w := newWorld(t)
-	day := w.start("default").commit(w.accepted("a", "one"))
-	w.start("default").commit(w.accepted("a", "two")).end()
-	day.commit(w.accepted("a", "three"))
-	w.start("default").commit(w.blocked("a")).end()
-	w.start("acme").commit(w.accepted("a", "four"), w.accepted("b", "five"))
-	s, recent := New(w.desk, bigCache), run.Ref{Tenant: "default"}
+	f := newFixture(t)
+	day := f.start("default").commit(f.accepted("a", "one"))
+	f.start("default").commit(f.accepted("a", "two")).end()
+	day.commit(f.accepted("a", "three"))
+	f.start("default").commit(f.blocked("a")).end()
+	f.start("acme").commit(f.accepted("a", "four"), f.accepted("b", "five"))
+	s, recent := New(f.service, bigCache), run.Ref{Tenant: "default"}
 	if page, err := s.Lookup(t.Context(), recent, site+"a"); err != nil || page.Markdown != "three" || page.Run != day.ID {
 		t.Errorf("%+v, %v", page, err)
 	}
@@ -195,44 +181,41 @@ func TestWithoutARunTheTenantsNewestFetchCounts(t *testing.T) {
 }
 
 func TestACachedRunIsNotServedToAnotherTenantOrOnceDeleted(t *testing.T) {
-	w := newWorld(t)
-	r, s := w.start("acme").commit(w.accepted("a", "krill")).end(), New(w.desk, bigCache)
+	f := newFixture(t)
+	r := f.start("acme").commit(f.accepted("a", "krill")).end()
+	s := New(f.service, bigCache)
 	r.paths(s, "krill")
-	if _, err := s.Find(
-		t.Context(),
-		run.Ref{Tenant: "default", ID: r.ID},
-		Query{Text: "krill"},
-	); !apierr.Is(
-		err,
-		apierr.NotFound,
-	) {
+	_, err := s.Find(t.Context(), run.Ref{Tenant: "default", ID: r.ID}, Query{Text: "krill"})
+	if !apierr.Is(err, apierr.NotFound) {
 		t.Errorf("another tenant: %v", err)
 	}
 	r.journal.Close()
-	must(t, w.runs.Delete(t.Context(), r.Ref))
-	if _, err := s.Find(t.Context(), r.Ref, Query{Text: "absent"}); !apierr.Is(err, apierr.NotFound) || s.held() != 0 {
-		t.Errorf("deleted: %v, with %d bytes held", err, s.held())
+	must(t, f.runs.Delete(t.Context(), r.Ref))
+	_, err = s.Find(t.Context(), r.Ref, Query{Text: "absent"})
+	if !apierr.Is(err, apierr.NotFound) || s.cachedBytes() != 0 {
+		t.Errorf("deleted: %v, with %d bytes held", err, s.cachedBytes())
 	}
 }
 
 func TestARunThatIsStartedAgainUnderItsIDIsReadAfresh(t *testing.T) {
-	w := newWorld(t)
-	s, ref := New(w.desk, bigCache), run.Ref{Tenant: "default", ID: run.NewID(time.Now())}
+	f := newFixture(t)
+	s, ref := New(f.service, bigCache), run.Ref{Tenant: "default", ID: run.NewID(time.Now())}
 	for _, text := range []string{"krill", "plankton"} {
-		w.ids = 0
-		p := w.accepted("diet", text)
-		r := w.startAs(ref).commit(p).end()
+		f.ids = 0
+		p := f.accepted("diet", text)
+		r := f.startAs(ref).commit(p).end()
 		if page, err := s.Page(t.Context(), ref, p.ID); err != nil || page.Markdown != text || len(r.paths(s, text)) != 1 {
 			t.Errorf("%s: %+v, %v", text, page, err)
 		}
 		r.journal.Close()
-		must(t, w.runs.Delete(t.Context(), ref))
+		must(t, f.runs.Delete(t.Context(), ref))
 	}
 }
 
 func TestConcurrentCallersShareOneBuild(t *testing.T) {
-	w := newWorld(t)
-	r, s := w.start("default").commit(w.prose(50, 1000)...).end(), New(w.desk, bigCache)
+	f := newFixture(t)
+	r := f.start("default").commit(f.prose(50, 1000)...).end()
+	s := New(f.service, bigCache)
 	var callers sync.WaitGroup
 	for range 16 {
 		callers.Go(func() {
@@ -241,21 +224,23 @@ func TestConcurrentCallersShareOneBuild(t *testing.T) {
 			}
 		})
 	}
-	if callers.Wait(); w.reads.Load() != 50 {
-		t.Errorf("50 pages took %d reads", w.reads.Load())
+	callers.Wait()
+	if f.reads.Load() != 50 {
+		t.Errorf("50 pages took %d reads", f.reads.Load())
 	}
 }
 
 func TestTheCacheKeepsToItsBoundAndNeverChangesAnAnswer(t *testing.T) {
-	w := newWorld(t)
-	large, small := w.start("default").commit(w.prose(12, 100_000)...), w.start("default").commit(w.prose(20, 1000)...)
+	f := newFixture(t)
+	large, small := f.start("default").commit(f.prose(12, 100_000)...), f.start("default").commit(f.prose(20, 1000)...)
 	var want []Results
 	for _, bound := range []int64{bigCache, 60_000, 0} {
-		s, got := New(w.desk, bound), []Results{}
+		s, got := New(f.service, bound), []Results{}
 		for _, r := range []*testRun{small, large, small} {
 			results, err := s.Find(t.Context(), r.Ref, Query{Text: word(1) + " " + word(40) + " " + word(900)})
-			if must(t, err); s.held() > bound {
-				t.Errorf("a cache of %d holds %d", bound, s.held())
+			must(t, err)
+			if s.cachedBytes() > bound {
+				t.Errorf("a cache of %d holds %d", bound, s.cachedBytes())
 			}
 			got = append(got, results)
 		}
@@ -268,10 +253,12 @@ func TestTheCacheKeepsToItsBoundAndNeverChangesAnAnswer(t *testing.T) {
 }
 
 func TestABadQueryIsRefused(t *testing.T) {
-	w := newWorld(t)
-	r, s := w.start("default"), New(w.desk, bigCache)
+	f := newFixture(t)
+	r := f.start("default")
+	s := New(f.service, bigCache)
 	for _, q := range []Query{
-		{}, {Text: " ?! "}, {Text: "caf\xe9"}, {Text: strings.Repeat("a ", MaxQuery)}, {Text: "a", Limit: -1}, {Text: "a", Limit: MaxLimit + 1},
+		{}, {Text: " ?! "}, {Text: "caf\xe9"}, {Text: strings.Repeat("a ", MaxQuery)}, {Text: "a", Limit: -1},
+		{Text: "a", Limit: MaxLimit + 1},
 		{Text: "a", URL: "ftp://example.com/"},
 	} {
 		if _, err := s.Find(t.Context(), r.Ref, q); !apierr.Is(err, apierr.Invalid) {
@@ -318,8 +305,8 @@ func word(n uint64) string {
 }
 
 // prose returns pages of about a size, whose words are as unevenly common as a language's.
-func (w *world) prose(count, size int) (pages []ops.Page) {
-	random := rand.New(rand.NewPCG(1, uint64(w.ids)))
+func (f *fixture) prose(count, size int) (pages []ops.Page) {
+	random := rand.New(rand.NewPCG(1, uint64(f.ids)))
 	words := rand.NewZipf(random, 1.2, 2, 200_000)
 	for range count {
 		var text strings.Builder
@@ -332,7 +319,7 @@ func (w *world) prose(count, size int) (pages []ops.Page) {
 			}
 			text.WriteString(word(words.Uint64()) + " ")
 		}
-		pages = append(pages, w.accepted(fmt.Sprint("page/", uint64(w.ids)), text.String()))
+		pages = append(pages, f.accepted(fmt.Sprint("page/", uint64(f.ids)), text.String()))
 	}
 	return pages
 }

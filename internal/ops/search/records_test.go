@@ -13,42 +13,34 @@ import (
 
 func TestAnIDGivesItsOwnRecordWhateverTheCacheHolds(t *testing.T) {
 	for _, cache := range []int64{0, 8 * recordOverhead, bigCache} {
-		w := newWorld(t)
-		twin, duplicate, held, skipped := w.accepted(
-			"twin",
-			"Krill.",
-		), w.accepted(
-			"copy",
-			"",
-		), w.accepted(
-			"held",
-			"A canary.",
-		), w.accepted(
-			"private",
-			"",
-		)
-		duplicate.Outcome, duplicate.DuplicateOf, held.Outcome = run.Duplicate, twin.ID, run.Quarantined
+		f := newFixture(t)
+		original := f.accepted("original", "Krill.")
+		duplicate := f.accepted("copy", "")
+		duplicate.Outcome, duplicate.DuplicateOf = run.Duplicate, original.ID
+		held := f.accepted("held", "A canary.")
+		held.Outcome = run.Quarantined
+		skipped := f.accepted("private", "")
 		skipped.Refuse(reason.New(reason.RobotsDisallowed, ""))
-		r, s := w.start("default"), New(w.desk, cache)
-		for _, p := range []ops.Page{twin, duplicate, held, skipped, w.blocked("evil"), w.accepted("twin", "Krill, again.")} {
+		r := f.start("default")
+		s := New(f.service, cache)
+		for _, p := range []ops.Page{
+			original, duplicate, held, skipped, f.blocked("evil"), f.accepted("original", "Krill, again."),
+		} {
 			if _, err := s.Page(t.Context(), r.Ref, p.ID); !apierr.Is(err, apierr.NotFound) {
 				t.Errorf("%s before its commit: %v", p.URL, err)
 			}
-			want, err := w.desk.For(r.Tenant).Page(t.Context(), r.commit(p).ID, p.ID)
+			want, err := f.service.For(r.Tenant).Page(t.Context(), r.commit(p).ID, p.ID)
 			must(t, err)
-			if got, err := s.Page(t.Context(), r.Ref, p.ID); err != nil || !reflect.DeepEqual(got, want) || s.held() > cache {
-				t.Errorf("with %d of %d bytes held: got %+v, %v, want %+v", s.held(), cache, got, err, want)
+			got, err := s.Page(t.Context(), r.Ref, p.ID)
+			if err != nil || !reflect.DeepEqual(got, want) || s.cachedBytes() > cache {
+				t.Errorf("with %d of %d bytes held: got %+v, %v, want %+v", s.cachedBytes(), cache, got, err, want)
 			}
 		}
 		_, stranger := s.Page(t.Context(), run.Ref{Tenant: "acme", ID: r.ID}, skipped.ID)
 		r.journal.Close()
-		must(t, w.runs.Delete(t.Context(), r.Ref))
-		if _, deleted := s.Page(
-			t.Context(),
-			r.Ref,
-			skipped.ID,
-		); !apierr.Is(stranger, apierr.NotFound) ||
-			!apierr.Is(deleted, apierr.NotFound) {
+		must(t, f.runs.Delete(t.Context(), r.Ref))
+		_, deleted := s.Page(t.Context(), r.Ref, skipped.ID)
+		if !apierr.Is(stranger, apierr.NotFound) || !apierr.Is(deleted, apierr.NotFound) {
 			t.Errorf("for another tenant: %v; once deleted: %v", stranger, deleted)
 		}
 	}
@@ -56,17 +48,18 @@ func TestAnIDGivesItsOwnRecordWhateverTheCacheHolds(t *testing.T) {
 
 func TestReadingEachPageByIDReadsTheRecordsOnce(t *testing.T) {
 	const batches = 20
-	w := newWorld(t)
-	r, s := w.start("default"), New(w.desk, bigCache)
+	f := newFixture(t)
+	r := f.start("default")
+	s := New(f.service, bigCache)
 	for i := range batches {
-		r.commit(w.accepted(fmt.Sprint(i), "Krill."))
+		r.commit(f.accepted(fmt.Sprint(i), "Krill."))
 	}
-	w.journalReads.Store(0)
-	for id := range w.ids {
+	f.journalReads.Store(0)
+	for id := range f.ids {
 		_, err := s.Page(t.Context(), r.Ref, id+1)
 		must(t, err)
 	}
-	if reads := w.journalReads.Load(); reads < batches || reads > 2*batches {
+	if reads := f.journalReads.Load(); reads < batches || reads > 2*batches {
 		t.Errorf("%d batches cost %d reads", batches, reads)
 	}
 }
