@@ -18,8 +18,8 @@ const (
 
 // index covers the first of a run's accepted pages: all of them, unless the cache is too small.
 type index struct {
-	// turn is held while the index grows, so that callers wait for one build.
-	turn     *semaphore.Weighted
+	// lock is held while the index grows, so that callers wait for one build.
+	lock     *semaphore.Weighted
 	segments []*segment
 	covered  int
 	full     bool
@@ -40,10 +40,10 @@ func (s *Searcher) segments(ctx context.Context, e *entry, terms weights) ([]*se
 // It keeps each step, so a caller who gives up and asks again does not start over.
 func (s *Searcher) extend(ctx context.Context, e *entry) (segments []*segment, rest []*page, err error) {
 	x := &e.index
-	if err := x.turn.Acquire(ctx, 1); err != nil {
+	if err := x.lock.Acquire(ctx, 1); err != nil {
 		return nil, nil, err
 	}
-	defer x.turn.Release(1)
+	defer x.lock.Release(1)
 	pages := e.catalog.acceptedPages()
 	for step := range slices.Chunk(batches(pages[x.covered:]), maxWorkers) {
 		if x.full || e.bytes.Load() >= s.maxBytes {
@@ -138,7 +138,7 @@ func (s *Searcher) read(ctx context.Context, ref run.Ref, pages []*page) ([]stri
 	group.SetLimit(readsAtOnce)
 	for i, p := range pages {
 		group.Go(func() error {
-			stored, err := s.desk.Read(ctx, ref, &p.Record)
+			stored, err := s.service.Read(ctx, ref, &p.Record)
 			markdown[i] = stored.Markdown
 			return err
 		})

@@ -61,8 +61,8 @@ func nameOf(address string) pageName {
 
 // catalog follows a run's journal. It leaves out the skipped URLs, which may be millions.
 type catalog struct {
-	// turn is held while the journal is read, and guards the two fields below it.
-	turn     *semaphore.Weighted
+	// lock is held while the journal is read, and guards the two fields below it.
+	lock     *semaphore.Weighted
 	cursor   string
 	complete bool
 
@@ -75,26 +75,27 @@ type catalog struct {
 }
 
 func newCatalog() catalog {
-	return catalog{turn: semaphore.NewWeighted(1), named: map[pageName]*page{}, byID: map[run.PageID]*page{}}
+	return catalog{lock: semaphore.NewWeighted(1), named: map[pageName]*page{}, byID: map[run.PageID]*page{}}
 }
 
 // refresh reads the records that are new since the last time, and returns the memory that they take.
-func (c *catalog) refresh(ctx context.Context, d *ops.Service, info *run.Info) (bytes int64, err error) {
-	if err := c.turn.Acquire(ctx, 1); err != nil {
+func (c *catalog) refresh(ctx context.Context, service *ops.Service, info *run.Info) (bytes int64, err error) {
+	if err := c.lock.Acquire(ctx, 1); err != nil {
 		return 0, err
 	}
-	defer c.turn.Release(1)
+	defer c.lock.Release(1)
 	fetched := []run.Outcome{run.Accepted, run.Quarantined, run.Duplicate, run.Blocked, run.Failed}
 	for more := !c.complete; more; {
-		window, err := d.For(info.Tenant).Records(ctx, info.ID, ops.Query{Cursor: c.cursor, Limit: recordsAtOnce, Outcomes: fetched})
+		query := ops.Query{Cursor: c.cursor, Limit: recordsAtOnce, Outcomes: fetched}
+		batch, err := service.For(info.Tenant).Records(ctx, info.ID, query)
 		if err != nil {
 			return bytes, err
 		}
-		for _, record := range window.Records {
+		for _, record := range batch.Records {
 			c.add(&page{Record: record})
 			bytes += recordBytes(&record)
 		}
-		c.cursor, more = window.Cursor, window.More
+		c.cursor, more = batch.Cursor, batch.More
 	}
 	c.complete = c.complete || info.Ended()
 	return bytes, nil
@@ -104,11 +105,12 @@ func (c *catalog) add(p *page) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.byID[p.ID] = p
-	names := []pageName{{id: p.ID}, nameOf(p.URL), p.finalName()}
-	if twin := c.named[pageName{id: p.DuplicateOf}]; p.Outcome == run.Duplicate && twin != nil {
-		p = twin
+	final := p.finalName()
+	names := []pageName{{id: p.ID}, nameOf(p.URL), final}
+	if original := c.named[pageName{id: p.DuplicateOf}]; p.Outcome == run.Duplicate && original != nil {
+		p = original
 	} else if p.accepted() {
-		if earlier := c.named[names[2]]; earlier != nil && earlier.finalName() == names[2] {
+		if earlier := c.named[final]; earlier != nil && earlier.finalName() == final {
 			earlier.replaced.Store(true)
 		}
 		c.accepted = append(c.accepted, p)
@@ -153,9 +155,9 @@ func (s *Searcher) Page(ctx context.Context, ref run.Ref, id run.PageID) (ops.Pa
 		return ops.Page{}, err
 	}
 	if found == nil {
-		return s.desk.For(ref.Tenant).Page(ctx, ref.ID, id)
+		return s.service.For(ref.Tenant).Page(ctx, ref.ID, id)
 	}
-	return s.desk.Read(ctx, ref, &found.Record)
+	return s.service.Read(ctx, ref, &found.Record)
 }
 
 // cataloged returns nil for a run whose records would take half of the cache, which is left for searches.
@@ -174,7 +176,8 @@ func (s *Searcher) cataloged(ctx context.Context, info *run.Info, id run.PageID)
 }
 
 // Lookup returns the page at a URL, or with an id, and its Markdown if it was accepted. Of several fetches it is
-// the newest that was accepted, and for a duplicate it is the twin. A ref without an id stands for the tenant's recent runs.
+// the newest that was accepted, and for a duplicate it is the original.
+// A ref without an id stands for the tenant's recent runs.
 func (s *Searcher) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error) {
 	name, err := parseName(urlOrID)
 	if err != nil {
@@ -188,10 +191,11 @@ func (s *Searcher) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops
 	if err != nil {
 		return ops.Page{}, err
 	}
-	return s.desk.Read(ctx, ref, &found.Record)
+	return s.service.Read(ctx, ref, &found.Record)
 }
 
-// Originals returns the accepted record behind each of a run's records: a duplicate's twin, or else the record itself.
+// Originals returns the accepted record behind each of a run's records:
+// a duplicate's original, or else the record itself.
 func (s *Searcher) Originals(ctx context.Context, ref run.Ref, records []run.Record) ([]run.Record, error) {
 	if !slices.ContainsFunc(records, func(r run.Record) bool { return r.Outcome == run.Duplicate }) {
 		return records, nil
@@ -202,8 +206,9 @@ func (s *Searcher) Originals(ctx context.Context, ref run.Ref, records []run.Rec
 	}
 	originals := slices.Clone(records)
 	for i := range records {
-		if twin := e.catalog.lookup(pageName{id: records[i].DuplicateOf}); records[i].Outcome == run.Duplicate && twin != nil {
-			originals[i] = twin.Record
+		original := e.catalog.lookup(pageName{id: records[i].DuplicateOf})
+		if records[i].Outcome == run.Duplicate && original != nil {
+			originals[i] = original.Record
 		}
 	}
 	return originals, nil
@@ -229,7 +234,7 @@ func errNotFetched() error {
 const RecentRuns = 20
 
 func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName) (_ run.Ref, best *page, err error) {
-	runs, _, err := s.desk.For(ref.Tenant).List(ctx, "", RecentRuns)
+	runs, _, err := s.service.For(ref.Tenant).List(ctx, "", RecentRuns)
 	if err != nil {
 		return ref, nil, err
 	}
@@ -240,7 +245,8 @@ func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName)
 		e, err := s.refreshed(ctx, &info)
 		if apierr.Is(err, apierr.NotFound) { // deleted since it was listed
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return ref, nil, err
 		}
 		if found := e.catalog.lookup(name); found != nil && (best == nil || compareFetches(found, best) > 0) {
@@ -248,7 +254,8 @@ func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName)
 		}
 	}
 	if best == nil {
-		err = apierr.Errorf(apierr.NotFound, "none of the %d newest runs has fetched that page: open it, or name its run", RecentRuns)
+		err = apierr.Errorf(apierr.NotFound,
+			"none of the %d newest runs has fetched that page: open it, or name its run", RecentRuns)
 	}
 	return ref, best, err
 }

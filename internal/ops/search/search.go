@@ -26,7 +26,7 @@ const (
 
 // Searcher is safe for concurrent use. Every operation keeps to the tenant that it is given.
 type Searcher struct {
-	desk     *ops.Service
+	service  *ops.Service
 	maxBytes int64
 	// workers bounds the heavy work of all callers together.
 	workers *semaphore.Weighted
@@ -46,17 +46,18 @@ type entry struct {
 	bytes   atomic.Int64
 }
 
-// New returns a searcher whose cache holds up to maxBytes. With 0 it keeps nothing, which is quickest for a single query.
-func New(d *ops.Service, maxBytes int64) *Searcher {
+// New returns a searcher whose cache holds up to maxBytes.
+// With 0 it keeps nothing, which is quickest for a single query.
+func New(service *ops.Service, maxBytes int64) *Searcher {
 	return &Searcher{
-		desk: d, maxBytes: maxBytes, entries: map[run.Ref]*list.Element{},
+		service: service, maxBytes: maxBytes, entries: map[run.Ref]*list.Element{},
 		workers: semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), maxWorkers))),
 	}
 }
 
 // info asks the store for a run each time, as another replica may have deleted it.
 func (s *Searcher) info(ctx context.Context, ref run.Ref) (run.Info, error) {
-	info, err := s.desk.For(ref.Tenant).Info(ctx, ref.ID)
+	info, err := s.service.For(ref.Tenant).Info(ctx, ref.ID)
 	if apierr.Is(err, apierr.NotFound) {
 		s.forget(ref)
 	}
@@ -75,10 +76,11 @@ func (s *Searcher) current(ctx context.Context, ref run.Ref) (*entry, run.Info, 
 
 func (s *Searcher) refreshed(ctx context.Context, info *run.Info) (*entry, error) {
 	if tooLarge(info) {
-		return nil, apierr.Errorf(apierr.Conflict, "the run has over %d pages, which is too many to search; read its accepted/ prefix", MaxPages)
+		return nil, apierr.Errorf(apierr.Conflict,
+			"the run has over %d pages, which is too many to search; read its accepted/ prefix", MaxPages)
 	}
 	e := s.use(info)
-	added, err := e.catalog.refresh(ctx, s.desk, info)
+	added, err := e.catalog.refresh(ctx, s.service, info)
 	s.grow(e, added)
 	return e, err
 }
@@ -90,18 +92,18 @@ func catalogSize(info *run.Info) int {
 	return info.Counts.Admitted - info.Counts.Waiting - info.Counts.Skipped
 }
 
+// use returns a run's entry, which it adds if need be, and marks it as the latest used.
 func (s *Searcher) use(info *run.Info) *entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ref := info.Ref
 	// An idempotency key starts a deleted run again under the same id.
 	if old := s.entries[ref]; old != nil && !old.Value.(*entry).created.Equal(info.CreatedAt) {
-		s.byUse.Remove(old)
-		delete(s.entries, ref)
+		s.remove(old)
 	}
 	if s.entries[ref] == nil {
 		e := &entry{
-			ref: ref, created: info.CreatedAt, catalog: newCatalog(), index: index{turn: semaphore.NewWeighted(1)},
+			ref: ref, created: info.CreatedAt, catalog: newCatalog(), index: index{lock: semaphore.NewWeighted(1)},
 		}
 		e.bytes.Store(recordOverhead) // so that empty runs cannot pile up
 		s.entries[ref] = s.byUse.PushFront(e)
@@ -114,9 +116,14 @@ func (s *Searcher) forget(ref run.Ref) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if element := s.entries[ref]; element != nil {
-		s.byUse.Remove(element)
-		delete(s.entries, ref)
+		s.remove(element)
 	}
+}
+
+// remove needs s.mu to be held.
+func (s *Searcher) remove(element *list.Element) {
+	delete(s.entries, element.Value.(*entry).ref)
+	s.byUse.Remove(element)
 }
 
 // grow counts bytes against an entry, and drops the runs that no longer fit, the longest unused first.
@@ -127,12 +134,12 @@ func (s *Searcher) grow(e *entry, bytes int64) {
 	defer s.mu.Unlock()
 	room := s.maxBytes
 	for next := s.byUse.Front(); next != nil; {
-		element, held := next, next.Value.(*entry)
-		if next = next.Next(); held.bytes.Load() <= room {
-			room -= held.bytes.Load()
-			continue
+		element := next
+		next = element.Next()
+		if size := element.Value.(*entry).bytes.Load(); size <= room {
+			room -= size
+		} else {
+			s.remove(element)
 		}
-		s.byUse.Remove(element)
-		delete(s.entries, held.ref)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -19,11 +20,13 @@ type segment struct {
 	lengths     []uint16
 	totalLength int
 
-	// terms is sorted, and the postings of terms[i] are postings[starts[i]:starts[i+1]].
-	terms    []string
-	starts   []uint32
+	// terms is all terms, sorted and joined. Term i and its postings lie between offsets[i] and offsets[i+1].
+	terms    string
 	postings []posting
+	offsets  []offset
 }
+
+type offset struct{ term, posting uint32 }
 
 // posting says how often a term occurs in a passage.
 type posting struct{ passage, count uint32 }
@@ -68,35 +71,34 @@ func newSegment(pages []*page, markdown []string, only weights) *segment {
 	return s
 }
 
-// pack stores the postings in flat slices, which take less memory than a map of slices.
+// pack stores the terms and postings end to end, which takes far less memory than a map of slices.
 func (s *segment) pack(byTerm map[string][]posting) {
-	s.terms = slices.Sorted(maps.Keys(byTerm))
-	s.starts = make([]uint32, len(s.terms)+1)
-	lists := make([][]posting, len(s.terms))
-	for i, term := range s.terms {
-		s.terms[i] = strings.Clone(term) // or it would keep its whole page in memory
+	terms := slices.Sorted(maps.Keys(byTerm))
+	lists := make([][]posting, len(terms))
+	s.offsets = make([]offset, len(terms)+1)
+	for i, term := range terms {
 		lists[i] = byTerm[term]
-		s.starts[i+1] = s.starts[i] + uint32(len(lists[i]))
+		s.offsets[i+1].term = s.offsets[i].term + uint32(len(term))
+		s.offsets[i+1].posting = s.offsets[i].posting + uint32(len(lists[i]))
 	}
+	s.terms = strings.Clone(strings.Join(terms, "")) // Join does not copy a lone term, which is a part of its page
 	s.postings = slices.Concat(lists...)
 }
 
 func (s *segment) postingsOf(term string) []posting {
-	i, found := slices.BinarySearch(s.terms, term)
+	i, found := sort.Find(len(s.offsets)-1, func(i int) int {
+		return strings.Compare(term, s.terms[s.offsets[i].term:s.offsets[i+1].term])
+	})
 	if !found {
 		return nil
 	}
-	return s.postings[s.starts[i]:s.starts[i+1]]
+	return s.postings[s.offsets[i].posting:s.offsets[i+1].posting]
 }
 
 // bytes returns the memory that the segment holds.
 func (s *segment) bytes() int64 {
-	total := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.lengths)
-	total += sizeOf(s.terms) + sizeOf(s.starts) + sizeOf(s.postings)
-	for _, term := range s.terms {
-		total += len(term)
-	}
-	return int64(total)
+	passages := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.lengths)
+	return int64(passages + len(s.terms) + sizeOf(s.postings) + sizeOf(s.offsets))
 }
 
 func sizeOf[T any](slice []T) int { return cap(slice) * int(reflect.TypeFor[T]().Size()) }
