@@ -37,15 +37,8 @@ func TestAnOptionIsHonouredOrRefusedByName(t *testing.T) {
 		{"map", `"search":"` + strings.Repeat("a", 501) + `"`, "at most 500"},
 		{"batch/scrape", `"appendToId":"x"`, "appendToId is not supported"},
 	} {
-		s.Call(
-			apitest.Admin,
-			"POST /v2/"+c.route,
-			withURL(site.URL, c.member),
-		).Want(
-			http.StatusBadRequest,
-			`"success":false`,
-			c.message,
-		)
+		s.Call(apitest.Admin, "POST /v2/"+c.route, withURL(site.URL, c.member)).
+			Want(http.StatusBadRequest, `"success":false`, c.message)
 	}
 	for _, route := range []string{"scrape", "crawl", "map", "batch/scrape"} {
 		for _, body := range []string{"", "null", "[]", "{}", `{"url":1}`} {
@@ -55,6 +48,23 @@ func TestAnOptionIsHonouredOrRefusedByName(t *testing.T) {
 	if runs := s.Call(apitest.Admin, "GET /v1/runs", "").Body; strings.Contains(runs, "runId") {
 		t.Errorf("a refused request left a run: %s", runs)
 	}
+}
+
+func TestABodyThatIsNotUTF8IsRefused(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
+	latin1 := `"` + site.URL + "/page/caf\xe9" + `"`
+	for route, body := range map[string]string{
+		"scrape":       `{"url":` + latin1 + `}`,
+		"crawl":        `{"url":` + latin1 + `}`,
+		"map":          `{"url":` + latin1 + `}`,
+		"batch/scrape": `{"urls":[` + latin1 + `]}`,
+	} {
+		s.Call(apitest.Admin, "POST /v2/"+route, body).Want(http.StatusBadRequest, `"success":false`, "UTF-8")
+	}
+	if runs := s.Call(apitest.Admin, "GET /v1/runs", "").Body; strings.Contains(runs, "runId") {
+		t.Errorf("a refused request left a run: %s", runs)
+	}
+	s.Call(apitest.Admin, "POST /v2/scrape", withURL(site.URL+"/page/café")).Want(http.StatusOK, "sieve krill")
 }
 
 func TestAnOptionThatAsksForNothingIsAccepted(t *testing.T) {
@@ -76,14 +86,8 @@ func TestCertificatesAreCheckedWhateverTheRequestSays(t *testing.T) {
 	site.StartTLS()
 	t.Cleanup(site.Close)
 	s := apitest.Start(t, apitest.Tokens()...)
-	s.Call(
-		apitest.Admin,
-		"POST /v2/scrape",
-		withURL(site.URL, `"skipTlsVerification":true`),
-	).Want(
-		http.StatusUnprocessableEntity,
-		"certificate",
-	)
+	s.Call(apitest.Admin, "POST /v2/scrape", withURL(site.URL, `"skipTlsVerification":true`)).
+		Want(http.StatusUnprocessableEntity, "certificate")
 }
 
 func TestEachRouteKeepsToTheCallersRoleAndTenant(t *testing.T) {
@@ -92,9 +96,12 @@ func TestEachRouteKeepsToTheCallersRoleAndTenant(t *testing.T) {
 		s.Call("", "POST /v2/"+route, withURL(site.URL)).Want(http.StatusUnauthorized, "API key")
 		s.Call(apitest.Viewer, "POST /v2/"+route, withURL(site.URL)).Want(http.StatusForbidden, `"success":false`)
 	}
-	for _, job := range []string{finish(t, s, "/v2/crawl", withURL(site.URL)), finish(t, s, "/v2/batch/scrape", batchOf(site.URL))} {
+	for _, job := range []string{
+		finish(t, s, "/v2/crawl", withURL(site.URL)), finish(t, s, "/v2/batch/scrape", batchOf(site.URL)),
+	} {
 		for line, viewer := range map[string]int{
-			"GET " + job: http.StatusOK, "GET " + job + "?cursor=0-0": http.StatusOK, "GET " + job + "/errors": http.StatusOK, "DELETE " + job: http.StatusForbidden,
+			"GET " + job: http.StatusOK, "GET " + job + "?cursor=0-0": http.StatusOK, "GET " + job + "/errors": http.StatusOK,
+			"DELETE " + job: http.StatusForbidden,
 		} {
 			s.Call("", line, "").Want(http.StatusUnauthorized)
 			s.Call(apitest.Viewer, line, "").Want(viewer)
@@ -116,7 +123,8 @@ func TestOnlyTheSameRequestWhileItRunsIsARepeat(t *testing.T) {
 	ids := []string{first, start(`"limit":7`), start(login), start(login)}
 	call(t, s, "DELETE /v2/crawl/"+first, "")
 	s.Await(apitest.Admin, first)
-	if ids = append(ids, start()); len(slices.Compact(slices.Sorted(slices.Values(ids)))) != len(ids) {
+	ids = append(ids, start())
+	if len(slices.Compact(slices.Sorted(slices.Values(ids)))) != len(ids) {
 		t.Errorf("different requests share a run: %v", ids)
 	}
 }
