@@ -70,7 +70,10 @@ func (c *cluster) checkAgents(info run.Info, system string) {
 	for _, up := range []string{"../", "%2e%2e/", "..%2f", "..%5c", "%252e%252e/", "x/../../", "/../"} {
 		denied = append(denied, "GET "+own+"accepted/"+up+"run.json")
 	}
-	for _, folder := range []string{own, own + "accepted", own + "accepted/../", own + "quarantine/", own + "blocked/", own + "journal/", neighbour + "accepted/", system} {
+	for _, folder := range []string{
+		own, own + "accepted", own + "accepted/../", own + "quarantine/", own + "blocked/", own + "journal/",
+		neighbour + "accepted/", system,
+	} {
 		denied = append(denied, "GET "+listing(folder))
 	}
 	for _, request := range denied {
@@ -103,8 +106,12 @@ func (c *cluster) checkListing(own string, accepted []string) {
 	if prefix == "" && !slices.Equal(listed, accepted) {
 		c.t.Errorf("agents list %v, want %v", listed, accepted)
 	}
-	for _, start := range []string{".baleen/0", "default-2/0", "../0", "../baleen-system/accepted/0", prefix + "accepted/../../0"} {
-		for _, form := range []string{"&marker=", "&list-type=2&start-after=", "&list-type=2&continuation-token=", "&versions&key-marker="} {
+	for _, start := range []string{
+		".baleen/0", "default-2/0", "../0", "../baleen-system/accepted/0", prefix + "accepted/../../0",
+	} {
+		for _, form := range []string{
+			"&marker=", "&list-type=2&start-after=", "&list-type=2&continuation-token=", "&versions&key-marker=",
+		} {
 			target := listing(own+"accepted/") + form + start
 			if _, reply := c.asAgent(http.MethodGet, target); strings.Contains(reply, "foreign.md") {
 				c.t.Errorf("%s shows names from outside the run", target)

@@ -94,7 +94,9 @@ func (c *cluster) start(components ...string) {
 	}
 	for _, component := range components {
 		for _, p := range c.pods[component] {
-			for _, probe := range []*corev1.Probe{p.container().StartupProbe, p.container().ReadinessProbe, p.container().LivenessProbe} {
+			for _, probe := range []*corev1.Probe{
+				p.container().StartupProbe, p.container().ReadinessProbe, p.container().LivenessProbe,
+			} {
 				proc.Await(c.t, p.name+probe.HTTPGet.Path, func() bool { return c.passes(p, probe.HTTPGet) })
 			}
 		}

@@ -106,7 +106,8 @@ func checkNames(t *testing.T, where, text string) {
 
 func TestEveryVariableNamedIsASetting(t *testing.T) {
 	files, _ := filepath.Glob(chartDir + "/*/*")
-	for _, file := range append(files, chartDir+"/values.yaml", composeFile, "../../docs/kubernetes.md", "../../docs/agents-access.md") {
+	for _, file := range append(files, chartDir+"/values.yaml", composeFile, "../../docs/kubernetes.md",
+		"../../docs/agents-access.md") {
 		checkNames(t, file, readFile(t, file))
 	}
 }

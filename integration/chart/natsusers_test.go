@@ -118,12 +118,12 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 		}
 	}
 
-	t.Run("as an order", func(t *testing.T) {
-		var orders atomic.Int32
+	t.Run("as a command", func(t *testing.T) {
+		var commands atomic.Int32
 		stop, err := frontier.Serve(
 			bus.Service{Subject: message.CommandSubject, MaxBytes: 1 << 20, Handle: func(data []byte) ([]byte, error) {
 				if string(data) == "forged" {
-					orders.Add(1)
+					commands.Add(1)
 				}
 				return nil, nil
 			}},
@@ -136,8 +136,9 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 		ask()
 		relay(message.CommandSubject)
 		ask()
-		if stop(); orders.Load() > 0 {
-			t.Error("the frontier took the order")
+		stop()
+		if commands.Load() > 0 {
+			t.Error("the frontier took the command")
 		}
 	})
 
@@ -170,7 +171,8 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 		var first sync.Once
 		worker.Work(ctx, bus.CrawlQueue, 1, func(job []byte, _ bool) bool {
 			first.Do(func() {
-				if stop(); string(job) != "real" {
+				stop()
+				if string(job) != "real" {
 					t.Errorf("the worker took the job %q", job)
 				}
 			})

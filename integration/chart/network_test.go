@@ -50,7 +50,10 @@ func openPaths(t *testing.T, r release) (paths []string) {
 		"prometheus": {namespace: "monitoring"},
 		"dns":        {namespace: "kube-system"},
 	}
-	for _, address := range []string{"8.8.8.8", "2606:4700::1", "10.1.0.1", "10.2.0.1", "10.9.0.1", "192.168.1.1", "169.254.169.254", "100.100.100.200", "fd00:ec2::254"} {
+	for _, address := range []string{
+		"8.8.8.8", "2606:4700::1", "10.1.0.1", "10.2.0.1", "10.9.0.1", "192.168.1.1", "169.254.169.254", "100.100.100.200",
+		"fd00:ec2::254",
+	} {
 		ends[address] = endpoint{address: netip.MustParseAddr(address)}
 	}
 	for component, w := range ours {
@@ -98,8 +101,10 @@ func (e endpoint) fits(
 	ports []networkingv1.NetworkPolicyPort,
 	port int,
 ) bool {
-	return (len(peers) == 0 || slices.ContainsFunc(peers, func(peer networkingv1.NetworkPolicyPeer) bool { return e.is(t, peer) })) &&
-		(len(ports) == 0 || slices.ContainsFunc(ports, func(p networkingv1.NetworkPolicyPort) bool { return p.Port == nil || p.Port.IntValue() == port }))
+	isPeer := func(peer networkingv1.NetworkPolicyPeer) bool { return e.is(t, peer) }
+	isPort := func(p networkingv1.NetworkPolicyPort) bool { return p.Port == nil || p.Port.IntValue() == port }
+	return (len(peers) == 0 || slices.ContainsFunc(peers, isPeer)) &&
+		(len(ports) == 0 || slices.ContainsFunc(ports, isPort))
 }
 
 func (e endpoint) is(t *testing.T, peer networkingv1.NetworkPolicyPeer) bool {

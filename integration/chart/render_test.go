@@ -83,7 +83,11 @@ func render(t *testing.T, variant string, set ...string) (r release) {
 	if err := kinds.AddToScheme(scheme); err != nil {
 		t.Fatal(err)
 	}
-	for kind, version := range map[string]string{"ScaledObject": "keda.sh/v1alpha1", "PodMonitor": "monitoring.coreos.com/v1", "PrometheusRule": "monitoring.coreos.com/v1"} {
+	for kind, version := range map[string]string{
+		"ScaledObject":   "keda.sh/v1alpha1",
+		"PodMonitor":     "monitoring.coreos.com/v1",
+		"PrometheusRule": "monitoring.coreos.com/v1",
+	} {
 		scheme.AddKnownTypeWithName((&metav1.TypeMeta{APIVersion: version, Kind: kind}).GroupVersionKind(), &customResource{})
 	}
 	decoder := json.NewSerializerWithOptions(

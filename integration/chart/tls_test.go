@@ -133,7 +133,9 @@ func (c *cluster) startOperatorNATS() (address string) {
 
 	dir, address := t.TempDir(), proc.Addresses(t, 1)[0]
 	for name, content := range map[string]string{
-		"ca.crt": c.value("secret/authority", "ca.crt"), "tls.crt": c.value("secret/server", "tls.crt"), "tls.key": c.value("secret/server", "tls.key"),
+		"ca.crt":  c.value("secret/authority", "ca.crt"),
+		"tls.crt": c.value("secret/server", "tls.crt"),
+		"tls.key": c.value("secret/server", "tls.key"),
 		"nats.conf": fmt.Sprintf(`
 			listen: %q
 			jetstream { store_dir: "%[2]s" }
@@ -142,7 +144,8 @@ func (c *cluster) startOperatorNATS() (address string) {
 			system_account: %q
 			resolver: MEMORY
 			resolver_preload { %[4]s: %q, %s: %q }`,
-			address, dir, sign(jwt.NewOperatorClaims(operatorID), operator), systemID, sign(jwt.NewAccountClaims(systemID), operator), accountID, sign(claims, operator)),
+			address, dir, sign(jwt.NewOperatorClaims(operatorID), operator),
+			systemID, sign(jwt.NewAccountClaims(systemID), operator), accountID, sign(claims, operator)),
 	} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}

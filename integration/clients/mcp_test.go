@@ -42,7 +42,8 @@ func mcpSite(t testing.TB) string {
 
 	fixed("/{$}", "Index", links("whale", 249)+`<p><a href="/evil">Notes</a> and <a href="/copy">a copy</a>.</p>`)
 	whale := func(n string) (string, string) {
-		return "Whale " + n, "<h1>Whale " + n + "</h1><h2>Diet</h2><p>It’s fond of <b>krill" + n + `</b>, says <a href="/">the list</a>.</p>`
+		return "Whale " + n, "<h1>Whale " + n + "</h1><h2>Diet</h2><p>It’s fond of <b>krill" + n +
+			`</b>, says <a href="/">the list</a>.</p>`
 	}
 	page("/whale/{n}", func(r *http.Request) (string, string) { return whale(r.PathValue("n")) })
 	page("/copy", func(*http.Request) (string, string) { return whale("7") })

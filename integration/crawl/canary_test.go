@@ -123,7 +123,7 @@ func hostileSite(t *testing.T) (s *site, blocked []string) {
 
 func wantAllBlocked(s *site, got *stored, blocked []string) {
 	s.t.Helper()
-	want := fates{
+	want := outcomes{
 		"/error":      "HTTP_ERROR",
 		"/odd-type":   "UNSUPPORTED_CONTENT_TYPE",
 		"/odd-coding": "UNSUPPORTED_CONTENT_TYPE",
@@ -185,7 +185,9 @@ func TestNoCanaryGetsThroughTheCommand(t *testing.T) {
 	u := newUser(t, "BALEEN_LOG_LEVEL=debug")
 	got := u.crawl("--full-page", "--images", s.URL)
 	wantAllBlocked(s, got, blocked)
-	for _, args := range [][]string{{"runs"}, {"status", got.ID}, {"verify", got.ID}, {"inspect", got.ID, got.record("/title").ID.String()}} {
+	for _, args := range [][]string{
+		{"runs"}, {"status", got.ID}, {"verify", got.ID}, {"inspect", got.ID, got.record("/title").ID.String()},
+	} {
 		equal(t, "the exit code of "+args[0], u.run(args...).code, 0)
 	}
 	for _, args := range [][]string{{"open", s.URL + "/title"}, {"open", "--json", s.URL + "/redirect-target"}} {
@@ -244,7 +246,7 @@ func TestTheFrontierStoresNothingOfAnUnsoundResult(t *testing.T) {
 		})
 	})
 
-	seeds, want := []string{s.URL + "/sound"}, fates{}
+	seeds, want := []string{s.URL + "/sound"}, outcomes{}
 	for path := range forgeries {
 		seeds, want[path] = append(seeds, s.URL+path), "POLICY_VIOLATION"
 	}
@@ -271,7 +273,7 @@ func TestAQuarantinedPageIsNowhereButInQuarantine(t *testing.T) {
 	s := suspectSite(t)
 	o := newOperator(t, fleet.Config{Env: []string{"BALEEN_LOG_LEVEL=debug", "BALEEN_WARN_HANDLING=quarantine"}})
 	got := o.finish(o.submit(object{"url": s.URL}))
-	got.want(fates{"/suspect": "quarantined"}, "/")
+	got.want(outcomes{"/suspect": "quarantined"}, "/")
 	contains(t, got.markdown("/suspect"), canary)
 	o.readEverything(got, s.URL+"/suspect")
 	places := o.traces()
@@ -312,7 +314,10 @@ func TestAuditEventsNameTheDecisionAndNoContent(t *testing.T) {
 	for i, r := range got.records {
 		for field, want := range map[string]string{
 			"run_id": got.ID, "document_id": r.ID.String(), "url_hash": run.Hash([]byte(r.URL)), "decision": string(r.Decision),
-			"reason": string(r.Reason), "severity": string(r.MaxSeverity), "scanner_version": r.ScannerVersion, "finding_ids": fmt.Sprint(r.FindingIDs),
+			"reason":          string(r.Reason),
+			"severity":        string(r.MaxSeverity),
+			"scanner_version": r.ScannerVersion,
+			"finding_ids":     fmt.Sprint(r.FindingIDs),
 		} {
 			equal(t, field, fmt.Sprint(events[i][field]), want)
 		}

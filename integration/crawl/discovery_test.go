@@ -13,7 +13,9 @@ func TestGoodSitemapsAreReadAndABadOneIsAWarning(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"*": anyPage(), "/llms.txt": http.NotFound})
 	index := "<sitemapindex>"
-	for _, child := range []string{"/corrupt.xml.gz", "/packed.xml.gz", "/cdata.xml", "/plain.txt", "/feed.xml", "/index.xml"} {
+	for _, child := range []string{
+		"/corrupt.xml.gz", "/packed.xml.gz", "/cdata.xml", "/plain.txt", "/feed.xml", "/index.xml",
+	} {
 		index += "<sitemap><loc>" + s.URL + child + "</loc></sitemap>"
 	}
 	s.set(routes{
@@ -48,7 +50,7 @@ func TestHintsAreHeldToScopeAndRobots(t *testing.T) {
 		"/sitemap.xml": typed("text/xml", sitemap(s.URL+"/mapped", s.URL+"/private", other.URL+"/foreign")),
 		"/llms.txt":    text("# Site\n\n- [Listed](/listed): a page\n- [Foreign](" + other.URL + "/foreign)\n"),
 	})
-	u, private := newUser(t), fates{"/private": "ROBOTS_DISALLOWED"}
+	u, private := newUser(t), outcomes{"/private": "ROBOTS_DISALLOWED"}
 	got := u.crawl(s.URL)
 	got.want(private, "/", "/linked", "/mapped", "/listed")
 	equal(t, "via", got.record("/listed").Via, run.ViaLLMS)
@@ -62,7 +64,7 @@ func TestSitemapsAreReadWhenRobotsDisallowsOnlyTheSeed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"/robots.txt": text("User-agent: *\nDisallow: /$\n"), "/a": page("A")})
 	s.set(routes{"/sitemap.xml": typed("text/xml", sitemap(s.URL+"/a"))})
-	newUser(t).crawl(s.URL).want(fates{"/": "ROBOTS_DISALLOWED"}, "/a")
+	newUser(t).crawl(s.URL).want(outcomes{"/": "ROBOTS_DISALLOWED"}, "/a")
 }
 
 func markdown(name string) http.HandlerFunc {
@@ -152,5 +154,5 @@ func TestAFilterCanAskForTheMarkdownFilesAlone(t *testing.T) {
 		"--include",
 		`\.md$`,
 	)
-	got.want(fates{"/": "FILTERED"}, "/a.md")
+	got.want(outcomes{"/": "FILTERED"}, "/a.md")
 }

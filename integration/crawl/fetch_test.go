@@ -37,7 +37,7 @@ func TestPagesAreDecodedBeforeTheScan(t *testing.T) {
 		"/": page("Home", "/ja", "/zh", "/wide"), "/ja": typed("text/html", shiftJIS),
 		"/zh": typed("text/html; charset=GBK", gbk), "/wide": typed("text/html", wide),
 	})
-	got.want(fates{"/wide": "PROMPT_INJECTION"}, "/", "/ja", "/zh")
+	got.want(outcomes{"/wide": "PROMPT_INJECTION"}, "/", "/ja", "/zh")
 	contains(t, got.markdown("/ja"), "鯨のひげ")
 	contains(t, got.markdown("/zh"), "鲸须过滤")
 }
@@ -82,7 +82,7 @@ func TestScopeRobotsAndPacingFollowASeedToWWW(t *testing.T) {
 	})
 	s.set(routes{"/a": page("A", "/b", apex+"/c", apex+"/d")})
 	got := newUser(t).crawl("--sitemap", "skip", apex)
-	got.want(fates{"/private": "ROBOTS_DISALLOWED"}, "/", "/a", "/b", "/c", "/d")
+	got.want(outcomes{"/private": "ROBOTS_DISALLOWED"}, "/", "/a", "/b", "/c", "/d")
 	equal(t, "the seed's final URL", got.record("/").FinalURL, s.named("www.site")+"/")
 	wantSpacing(t, s.visits(), 200*time.Millisecond)
 }
@@ -105,7 +105,7 @@ func TestASeedThatRedirectsToItsFirstPageKeepsItsFolder(t *testing.T) {
 		"skip",
 		apex+"/docs/",
 	).want(
-		fates{"/blog": "LIMIT_REACHED"},
+		outcomes{"/blog": "LIMIT_REACHED"},
 		"/docs/",
 		"/docs/install",
 	)
@@ -148,7 +148,7 @@ func TestScopeFollowsASeedToHTTPSAndNeverBack(t *testing.T) {
 	})
 	plain.set(routes{"/": redirect(secure.named("site") + "/")})
 	got := newUser(t, trust).crawl(plain.named("site"))
-	got.want(fates{"/private": "ROBOTS_DISALLOWED", "/down": "REDIRECT_BLOCKED"}, "/", "/a")
+	got.want(outcomes{"/private": "ROBOTS_DISALLOWED", "/down": "REDIRECT_BLOCKED"}, "/", "/a")
 	plain.wantVisits(0, "/plain")
 
 	untrusting := newUser(t).crawl(secure.named("site"))
@@ -160,8 +160,8 @@ func TestRedirectToAnUnrelatedSiteIsOutOfScopeButOpenFollowsIt(t *testing.T) {
 	other := newSite(t, routes{"/there": page("Elsewhere")})
 	s := newSite(t, routes{"/": page("Home", "/away"), "/away": redirect(other.named("other") + "/there")})
 	u := newUser(t)
-	u.crawl(s.named("site")).want(fates{"/away": "OUT_OF_SCOPE"}, "/")
-	u.crawl(s.named("site") + "/away").want(fates{"/away": "OUT_OF_SCOPE"})
+	u.crawl(s.named("site")).want(outcomes{"/away": "OUT_OF_SCOPE"}, "/")
+	u.crawl(s.named("site") + "/away").want(outcomes{"/away": "OUT_OF_SCOPE"})
 	other.wantVisits(0)
 	contains(t, u.run("open", s.named("site")+"/away").stdout, "Elsewhere")
 }
@@ -184,7 +184,7 @@ func TestMetaRefreshIsARedirectHop(t *testing.T) {
 		"/": page("Home", "/moved", "/loop"), "/moved": refresh("/target"), "/target": page("Target"),
 		"/loop": refresh("/loop2"), "/loop2": redirect("/loop"),
 	})
-	got.want(fates{"/loop": "REDIRECT_BLOCKED"}, "/", "/moved")
+	got.want(outcomes{"/loop": "REDIRECT_BLOCKED"}, "/", "/moved")
 	equal(t, "the final URL", got.record("/moved").FinalURL, s.URL+"/target")
 	equal(t, "the rule", got.record("/loop").Rule, "max-redirects")
 	s.wantVisits(6, "/loop", "/loop2")
@@ -200,9 +200,9 @@ func TestNothingThatASiteNamesLeadsToAClosedAddress(t *testing.T) {
 		"/robots.txt": text("Sitemap: " + closed.URL + "/sitemap.xml\n"),
 		"/llms.txt":   text("# Site\n- [Closed](" + closed.URL + "/entry)\n"),
 	})
-	got.want(fates{"/redirect": "REDIRECT_BLOCKED", "/refresh": "REDIRECT_BLOCKED"}, "/")
+	got.want(outcomes{"/redirect": "REDIRECT_BLOCKED", "/refresh": "REDIRECT_BLOCKED"}, "/")
 	seeded := newUser(t).crawl(closed.URL)
-	seeded.want(fates{"/": "SSRF_BLOCKED"})
+	seeded.want(outcomes{"/": "SSRF_BLOCKED"})
 	equal(t, "the exit code", seeded.exitCode, 3)
 	closed.wantVisits(0)
 }
@@ -235,7 +235,7 @@ func TestUnaskedEncodingsAndBombsAreNamedFailures(t *testing.T) {
 	})
 	got := newUser(t, "BALEEN_MAX_PAGE_BYTES=100kB").crawl(s.URL)
 	got.want(
-		fates{"/brotli": "UNSUPPORTED_CONTENT_TYPE", "/bomb": "CONTENT_TOO_LARGE", "/cut": "FETCH_FAILED"},
+		outcomes{"/brotli": "UNSUPPORTED_CONTENT_TYPE", "/bomb": "CONTENT_TOO_LARGE", "/cut": "FETCH_FAILED"},
 		"/",
 		"/gzip",
 	)
@@ -249,7 +249,7 @@ func TestTheTypeDecidesAndNotTheName(t *testing.T) {
 		"/": home, "/x.pdf": page("Not a PDF"), "/download": typed("application/pdf", "%PDF-1.7"),
 		"/llms.txt": html(document("Home", "", "<p>See [more](/phantom).</p>")), "/sitemap.xml": home,
 	})
-	got.want(fates{"/download": "UNSUPPORTED_CONTENT_TYPE"}, "/", "/x.pdf")
+	got.want(outcomes{"/download": "UNSUPPORTED_CONTENT_TYPE"}, "/", "/x.pdf")
 	equal(t, "warnings", len(got.Warnings), 0)
 }
 
@@ -264,16 +264,16 @@ func TestChallengesAndScriptShellsHaveNamedOutcomes(t *testing.T) {
 			`<!doctype html><title>Just a moment...</title><h1>Verify you are human</h1><p>Complete the check below to continue.</p>`,
 		),
 	})
-	got.want(fates{"/challenge": "BOT_CHALLENGE", "/shell": "NEEDS_JAVASCRIPT"}, "/")
+	got.want(outcomes{"/challenge": "BOT_CHALLENGE", "/shell": "NEEDS_JAVASCRIPT"}, "/")
 }
 
 func TestOnlyPassingFailuresAreTriedAgain(t *testing.T) {
 	t.Parallel()
 	s, got := crawlSite(t, routes{
 		"/":      page("Home", "/flaky", "/broken", "/missing"),
-		"/flaky": inTurn(status(http.StatusBadGateway), page("Flaky")), "/broken": status(http.StatusInternalServerError),
+		"/flaky": inSequence(status(http.StatusBadGateway), page("Flaky")), "/broken": status(http.StatusInternalServerError),
 	})
-	got.want(fates{"/broken": "HTTP_ERROR", "/missing": "HTTP_ERROR"}, "/", "/flaky")
+	got.want(outcomes{"/broken": "HTTP_ERROR", "/missing": "HTTP_ERROR"}, "/", "/flaky")
 	s.wantVisits(3, "/broken")
 	s.wantVisits(1, "/missing")
 	wantSpacing(t, s.visits("/broken"), 10*time.Millisecond)

@@ -16,7 +16,7 @@ func TestOnlyTheRobotsRulesForUsApplyAtEveryHop(t *testing.T) {
 		"/robots.txt": text("\ufeffUser-agent: *\nDisallow: /private\n\nUser-agent: OtherBot\nDisallow: /\n"),
 		"/":           page("Home", "/a", "/private", "/hop"), "/a": page("A"), "/hop": redirect("/private/too"),
 	})
-	got.want(fates{"/private": "ROBOTS_DISALLOWED", "/hop": "ROBOTS_DISALLOWED"}, "/", "/a")
+	got.want(outcomes{"/private": "ROBOTS_DISALLOWED", "/hop": "ROBOTS_DISALLOWED"}, "/", "/a")
 	s.wantVisits(0, "/private", "/private/too")
 
 	s.clearLog()
@@ -26,7 +26,7 @@ func TestOnlyTheRobotsRulesForUsApplyAtEveryHop(t *testing.T) {
 	).crawl(
 		s.URL,
 	).want(
-		fates{"/": "ROBOTS_DISALLOWED"},
+		outcomes{"/": "ROBOTS_DISALLOWED"},
 	)
 	s.wantVisits(1)
 	contains(t, s.visits()[0].header.Get("User-Agent"), "OtherBot/2.0")
@@ -38,14 +38,14 @@ func TestAHostWaitsForItsRobotsFileAndALastingErrorIsUnreachable(t *testing.T) {
 	late := newSite(
 		t,
 		routes{
-			"/robots.txt": inTurn(busy, busy, text("User-agent: *\nDisallow: /private\n")),
+			"/robots.txt": inSequence(busy, busy, text("User-agent: *\nDisallow: /private\n")),
 			"/late":       page("Late", "/private"),
 		},
 	)
 	none := newSite(t, routes{"/none": page("None")})
 	down := newSite(t, routes{"/robots.txt": busy, "/down": page("Down")})
 	got := newUser(t).crawl(late.URL+"/late", none.URL+"/none", down.URL+"/down")
-	got.want(fates{"/private": "ROBOTS_DISALLOWED", "/down": "ROBOTS_UNREACHABLE"}, "/late", "/none")
+	got.want(outcomes{"/private": "ROBOTS_DISALLOWED", "/down": "ROBOTS_UNREACHABLE"}, "/late", "/none")
 	for _, v := range append(late.visits()[:3], down.visits()...) {
 		equal(t, "a request before the rules were known", v.uri, "/robots.txt")
 	}
@@ -64,7 +64,7 @@ func (o *operator) twoRuns(r routes, robots string) *site {
 	o.t.Helper()
 	both := make(chan struct{})
 	s := newSite(o.t, r)
-	s.set(routes{"/robots.txt": gated(both, text(robots))})
+	s.set(routes{"/robots.txt": heldUntil(both, text(robots))})
 	ids := []string{o.submit(object{"url": s.URL}), o.submit(object{"url": s.URL})}
 	close(both)
 	for _, id := range ids {
@@ -85,7 +85,7 @@ func TestThreeWorkersAndTwoRunsShareOneHostsPace(t *testing.T) {
 	}
 
 	r := star(3, anyPage())
-	r["/p3"] = inTurn(redirect("/p3?hop"), anyPage())
+	r["/p3"] = inSequence(redirect("/p3?hop"), anyPage())
 	wantSpacing(t, o.twoRuns(r, "User-agent: *\nCrawl-delay: 0.15\n").visits(), 150*time.Millisecond)
 }
 
@@ -97,10 +97,11 @@ func TestRetryAfterPausesOneHostForTheWholeFleet(t *testing.T) {
 	then := time.Now().Add(-time.Hour).UTC()
 	for _, refusal := range []http.HandlerFunc{
 		withHeader("Retry-After", "1", tooMany),
-		withHeader("Date", then.Format(http.TimeFormat), withHeader("Retry-After", then.Add(time.Second).Format(http.TimeFormat), tooMany)),
+		withHeader("Date", then.Format(http.TimeFormat),
+			withHeader("Retry-After", then.Add(time.Second).Format(http.TimeFormat), tooMany)),
 	} {
 		r := star(2, anyPage())
-		r["/"] = inTurn(refusal, r["/"])
+		r["/"] = inSequence(refusal, r["/"])
 		wantSpacing(t, o.twoRuns(r, "").visits()[1:3], time.Second)
 	}
 

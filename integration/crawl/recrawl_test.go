@@ -130,7 +130,7 @@ func TestOnlyContentCountsAsChangeAndNewSettingsRescanAll(t *testing.T) {
 	} {
 		s.clearLog()
 		u.env = slices.Concat(env, []string{change.setting})
-		u.crawl("--since", second.ID, change.flag, s.URL).want(fates{"/b": change.fateOfB}, "/", "/a")
+		u.crawl("--since", second.ID, change.flag, s.URL).want(outcomes{"/b": change.fateOfB}, "/", "/a")
 		for _, v := range s.visits() {
 			equal(t, fmt.Sprint("the condition on ", v.uri, " after ", change), v.header.Get("If-None-Match"), "")
 		}
@@ -151,12 +151,12 @@ const extraRule = `rules:
 
 func TestOfTwoCopiesTheSameOneKeepsItsKeyInARecrawl(t *testing.T) {
 	t.Parallel()
-	twin := edition("Twin", "/copy")
-	s := newSite(t, routes{"/": page("Home", "/original"), "/original": twin, "/copy": twin})
+	sameText := edition("Twin", "/copy")
+	s := newSite(t, routes{"/": page("Home", "/original"), "/original": sameText, "/copy": sameText})
 	u := newUser(t)
 	first := u.crawl(s.URL)
-	s.set(routes{"/": page("Home", "/copy", "/original"), "/original": slow(300*time.Millisecond, twin)})
-	u.crawl("--since", first.ID, s.URL).want(fates{"/copy": "duplicate"}, "/", "/original")
+	s.set(routes{"/": page("Home", "/copy", "/original"), "/original": slow(300*time.Millisecond, sameText)})
+	u.crawl("--since", first.ID, s.URL).want(outcomes{"/copy": "duplicate"}, "/", "/original")
 }
 
 func TestAnOutageOfSeveralNightsHidesNoRemovalAndLosesNoURL(t *testing.T) {

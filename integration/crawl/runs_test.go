@@ -32,21 +32,15 @@ func TestEachURLHasOneRecordThroughHangsFailuresDeathsAndRepeats(t *testing.T) {
 		}
 	})
 	r := star(29, anyPage())
-	r["/p1"], r["/p2"], r["/p3"] = gated(
-		nil,
-		nil,
-	), status(
-		http.StatusInternalServerError,
-	), inTurn(
-		gated(nil, nil),
-		anyPage(),
-	)
+	r["/p1"] = heldUntil(nil, nil)
+	r["/p2"] = status(http.StatusInternalServerError)
+	r["/p3"] = inSequence(heldUntil(nil, nil), anyPage())
 	s := newSite(t, r)
 	id := o.submit(object{"url": s.URL})
 	proc.Await(t, "the worker to hold a page", func() bool { return len(s.visits("/p3")) > 0 })
 	o.Workers[0].Kill()
 	o.Workers[0].Restart()
-	o.finish(id).want(fates{"/p1": "FETCH_TIMEOUT", "/p2": "HTTP_ERROR"}, append(numbered(29), "/")...)
+	o.finish(id).want(outcomes{"/p1": "FETCH_TIMEOUT", "/p2": "HTTP_ERROR"}, append(numbered(29), "/")...)
 	equal(t, "a message came twice", repeated.Load() > 0, true)
 }
 
@@ -76,7 +70,7 @@ func TestPagingARunningRunGivesEachRecordOnceInOrder(t *testing.T) {
 	t.Parallel()
 	rest := make(chan struct{})
 	r := star(5, anyPage())
-	r["/p5"], r["*"] = gated(rest, page("Late", "/a", "/b", "/c")), anyPage()
+	r["/p5"], r["*"] = heldUntil(rest, page("Late", "/a", "/b", "/c")), anyPage()
 	o := newOperator(t, fleet.Config{})
 	id := o.submit(object{"url": newSite(t, r).URL})
 
@@ -86,7 +80,8 @@ func TestPagingARunningRunGivesEachRecordOnceInOrder(t *testing.T) {
 		for more := true; more; more = last.Next != "" {
 			path := "/v1/runs/" + id + "/pages?limit=2&cursor=" + last.Cursor
 			last = window{}
-			if o.call(http.MethodGet, path, nil, &last); len(last.Pages) == 0 {
+			o.call(http.MethodGet, path, nil, &last)
+			if len(last.Pages) == 0 {
 				t.Fatalf("%s has no rows", path)
 			}
 			for _, record := range last.Pages {
@@ -105,9 +100,9 @@ func TestPagingARunningRunGivesEachRecordOnceInOrder(t *testing.T) {
 	}
 }
 
-// firstServed lets the first n requests through, and holds the others until gate is closed.
-func firstServed(n int, gate <-chan struct{}, next http.HandlerFunc) http.HandlerFunc {
-	return inTurn(append(slices.Repeat([]http.HandlerFunc{next}, n), gated(gate, next))...)
+// firstServed lets the first n requests through, and holds the others until release is closed.
+func firstServed(n int, release <-chan struct{}, next http.HandlerFunc) http.HandlerFunc {
+	return inSequence(append(slices.Repeat([]http.HandlerFunc{next}, n), heldUntil(release, next))...)
 }
 
 func TestCancelStopsFetchingSendsOneEventAndKeepsWhatWasAccepted(t *testing.T) {

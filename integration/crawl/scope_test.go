@@ -33,7 +33,9 @@ func TestEachScopeReachesAsFarAsItSays(t *testing.T) {
 		"/post":     page("Post"),
 	})
 	for mode, want := range map[string][]string{
-		"path": {"/docs/", "/docs/a"}, "origin": {"/docs/", "/docs/a", "/docs-old"}, "domain": {"/docs/", "/docs/a", "/docs-old", "/post"},
+		"path":   {"/docs/", "/docs/a"},
+		"origin": {"/docs/", "/docs/a", "/docs-old"},
+		"domain": {"/docs/", "/docs/a", "/docs-old", "/post"},
 	} {
 		got := newUser(t).crawl("--scope", mode, s.named("site")+"/docs/")
 		got.want(nil, want...)
@@ -47,7 +49,7 @@ func TestExcludeHoldsForLinksAndRedirects(t *testing.T) {
 	s, got := crawlSite(t, routes{
 		"/": page("Home", "/a", "/a?print=1", "/old/b", "/c"), "/a": page("A"), "/c": redirect("/old/c"),
 	}, "--exclude", "^/old/", "--exclude", "print=")
-	got.want(fates{"/c": "FILTERED"}, "/", "/a")
+	got.want(outcomes{"/c": "FILTERED"}, "/", "/a")
 	s.wantVisits(0, "/a?print=1", "/old/b", "/old/c")
 }
 
@@ -58,7 +60,7 @@ func TestPageLimitIsExactUnderAFilterAndEightWorkers(t *testing.T) {
 	o := newOperator(t, fleet.Config{Workers: 8, Env: []string{"BALEEN_HOST_CONCURRENCY=8"}})
 	got := o.finish(o.submit(object{"url": s.URL, "maxPages": 3, "include": []string{"/kb/"}}))
 	got.want(
-		fates{"/": "FILTERED", "/kb/4": "LIMIT_REACHED", "/kb/5": "LIMIT_REACHED", "/kb/6": "LIMIT_REACHED"},
+		outcomes{"/": "FILTERED", "/kb/4": "LIMIT_REACHED", "/kb/5": "LIMIT_REACHED", "/kb/6": "LIMIT_REACHED"},
 		kb[:3]...)
 	equal(t, "the status", got.Status, run.LimitReached)
 	s.wantVisits(3, kb...)
@@ -108,8 +110,8 @@ func TestByteLimitIsNeverPassed(t *testing.T) {
 
 func TestTimeLimitEndsARunWhosePageHangs(t *testing.T) {
 	t.Parallel()
-	_, got := crawlSite(t, routes{"/": gated(nil, nil)}, "--max-duration", "500ms")
-	got.want(fates{"/": "LIMIT_REACHED"})
+	_, got := crawlSite(t, routes{"/": heldUntil(nil, nil)}, "--max-duration", "500ms")
+	got.want(outcomes{"/": "LIMIT_REACHED"})
 	equal(t, "the limit", got.Limit, "maxDuration")
 	equal(t, "ended after its time", got.EndedAt.Sub(got.CreatedAt) >= 500*time.Millisecond, true)
 }
@@ -118,7 +120,7 @@ func TestPagesUnderTheSeedsPathGoFirst(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{"/docs/": page("Docs", "/blog", "/shop", "a", "b"), "*": anyPage()})
 	got := newUser(t).crawl("--max-pages", "3", s.URL+"/docs/")
-	got.want(fates{"/blog": "LIMIT_REACHED", "/shop": "LIMIT_REACHED"}, "/docs/", "/docs/a", "/docs/b")
+	got.want(outcomes{"/blog": "LIMIT_REACHED", "/shop": "LIMIT_REACHED"}, "/docs/", "/docs/a", "/docs/b")
 }
 
 func TestCampaignTagsMakeNoNewPageButOtherParametersDo(t *testing.T) {
@@ -144,14 +146,16 @@ func TestCampaignTagsMakeNoNewPageButOtherParametersDo(t *testing.T) {
 func TestRedirectsAndCopiesAreDuplicatesOfOnePage(t *testing.T) {
 	t.Parallel()
 	// The links of a navigation bar are followed, but are no part of the Markdown.
-	twin := func(link string) http.HandlerFunc {
+	sameText := func(link string) http.HandlerFunc {
 		return html(strings.Replace(document("Twin", "", ""), "<main>", `<nav><a href="`+link+`">Next</a></nav><main>`, 1))
 	}
 	s, got := crawlSite(t, routes{
 		"/": page("Home", "/old"), "/old": redirect("/new"), "/new": page("New", "/new", "/older", "/first"),
-		"/older": redirect("/new"), "/first": twin("/second"), "/second": twin("/behind"), "/behind": page("Behind"),
+		"/older": redirect("/new"), "/first": sameText("/second"), "/second": sameText("/behind"), "/behind": page("Behind"),
 	})
-	got.want(fates{"/new": "duplicate", "/older": "duplicate", "/second": "duplicate"}, "/", "/old", "/first", "/behind")
+	got.want(outcomes{
+		"/new": "duplicate", "/older": "duplicate", "/second": "duplicate",
+	}, "/", "/old", "/first", "/behind")
 	for duplicate, original := range map[string]string{"/new": "/old", "/older": "/old", "/second": "/first"} {
 		equal(t, "the original of "+duplicate, got.record(duplicate).DuplicateOf, got.record(original).ID)
 	}

@@ -31,7 +31,9 @@ func behindLogin(next http.HandlerFunc) http.HandlerFunc {
 
 func wantNoLogin(t *testing.T, places map[string]string) {
 	t.Helper()
-	for _, spelling := range []string{password, password[8:], base64.RawStdEncoding.EncodeToString([]byte("Bearer " + password))} {
+	for _, spelling := range []string{
+		password, password[8:], base64.RawStdEncoding.EncodeToString([]byte("Bearer " + password)),
+	} {
 		wantNowhere(t, spelling, places)
 	}
 	for name := range places {

@@ -64,7 +64,7 @@ func TestTheServicesOnS3GiveTheSameMarkdownAsTheCommand(t *testing.T) {
 	o := newOperator(t, fleet.Config{S3: &server, Workers: 2})
 	info := o.await(o.submit(object{"url": s.URL}), (*run.Info).Ended)
 	got, want := readBucket(t, server, info.ID), newUser(t).crawl(s.URL)
-	got.want(want.fates())
+	got.want(want.outcomes())
 	equal(t, "accepted", got.Counts.Accepted, 20)
 	equal(t, "the same keys and Markdown", maps.Equal(got.pages(), want.pages()), true)
 }
@@ -106,7 +106,7 @@ func TestPagesLargerThanANATSMessageAreScannedAndStoredWhole(t *testing.T) {
 	})
 	o := newOperator(t, fleet.Config{})
 	got := o.finish(o.submit(object{"url": s.URL}))
-	got.want(fates{"/hostile": "PROMPT_INJECTION"}, "/")
+	got.want(outcomes{"/hostile": "PROMPT_INJECTION"}, "/")
 	equal(t, "over 1 MiB", got.record("/").MarkdownBytes > 1<<20, true)
 	contains(t, got.markdown("/"), "Entry 0 ", "The last entry.")
 	var opened struct{ Markdown string }

@@ -138,7 +138,8 @@ func wantSpacing(t testing.TB, visits []visit, gap time.Duration) {
 // document is a page with content of its own, and more markup in its head and its body.
 func document(name, head, body string) string {
 	return fmt.Sprintf(`<!doctype html><html><head>%[2]s<title>%[1]s</title></head><body><main><h1>%[1]s</h1>
-<p>This page tells of %[1]s, and of how whales sieve their food from the sea.</p>%[3]s</main></body></html>`, name, head, body)
+<p>This page tells of %[1]s, and of how whales sieve their food from the sea.</p>%[3]s</main></body></html>`,
+		name, head, body)
 }
 
 func anchors(links ...string) (markup string) {
@@ -208,19 +209,19 @@ func withHeader(name, value string, next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-// inTurn gives each request the next handler, and stays with the last.
-func inTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
+// inSequence gives each request the next handler, and stays with the last.
+func inSequence(handlers ...http.HandlerFunc) http.HandlerFunc {
 	var calls atomic.Int64
 	return func(w http.ResponseWriter, r *http.Request) {
 		handlers[min(int(calls.Add(1)), len(handlers))-1](w, r)
 	}
 }
 
-// gated holds requests until gate is closed. A nil gate never opens.
-func gated(gate <-chan struct{}, next http.HandlerFunc) http.HandlerFunc {
+// heldUntil holds requests until release is closed. A nil channel holds them for good.
+func heldUntil(release <-chan struct{}, next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		select {
-		case <-gate:
+		case <-release:
 			next(w, r)
 		case <-r.Context().Done():
 		}

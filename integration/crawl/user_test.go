@@ -58,7 +58,8 @@ func (u *user) crawl(args ...string) *stored {
 		u.t.Fatalf("crawl %q: %v: %+v", args, err, out)
 	}
 	s := readRun(u.t, u.store, info.ID)
-	if s.exitCode = out.code; (out.code == 0) != (s.Counts.Accepted > 0) {
+	s.exitCode = out.code
+	if (out.code == 0) != (s.Counts.Accepted > 0) {
 		u.t.Errorf("exit code %d with %d pages accepted: %s", out.code, s.Counts.Accepted, out.stderr)
 	}
 	return s
@@ -139,7 +140,7 @@ func (s *stored) record(address string) run.Record {
 	s.t.Helper()
 	at := slices.IndexFunc(s.records, func(r run.Record) bool { return r.URL == address || uriOf(r.URL) == address })
 	if at < 0 {
-		s.t.Fatalf("no record of %s in %v", address, s.fates())
+		s.t.Fatalf("no record of %s in %v", address, s.outcomes())
 	}
 	return s.records[at]
 }
@@ -161,11 +162,11 @@ func (s *stored) pages() map[string]string {
 	return pages
 }
 
-// fates gives for each path and query its reason, or else its outcome.
-type fates map[string]string
+// outcomes gives for each path and query its reason, or else its outcome.
+type outcomes map[string]string
 
-func (s *stored) fates() fates {
-	all := fates{}
+func (s *stored) outcomes() outcomes {
+	all := outcomes{}
 	for _, r := range s.records {
 		if all[uriOf(r.URL)] = string(r.Outcome); r.Reason != "" {
 			all[uriOf(r.URL)] = string(r.Reason)
@@ -175,14 +176,14 @@ func (s *stored) fates() fates {
 }
 
 // want checks that the run has these records and no others.
-func (s *stored) want(others fates, accepted ...string) {
+func (s *stored) want(others outcomes, accepted ...string) {
 	s.t.Helper()
-	want := fates{}
+	want := outcomes{}
 	for _, uri := range accepted {
 		want[uri] = string(run.Accepted)
 	}
 	maps.Copy(want, others)
-	if got := s.fates(); !maps.Equal(got, want) {
+	if got := s.outcomes(); !maps.Equal(got, want) {
 		s.t.Errorf("records:\n got %v\nwant %v", got, want)
 	}
 }

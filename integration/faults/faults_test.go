@@ -110,8 +110,8 @@ func searchNATSFiles(t *testing.T, f *fleet.Fleet) {
 	}
 }
 
-// inflict starts a fault at each interval, in the seed's order, so that the long ones overlap with others.
-func inflict(t *testing.T, faults []fault, rng *rand.Rand) {
+// injectFaults starts a fault at each interval, in the seed's order, so that the long ones overlap with others.
+func injectFaults(t *testing.T, faults []fault, rng *rand.Rand) {
 	rng.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	const step = 250 * time.Millisecond
 	mends := map[time.Duration][]func(){}
@@ -130,10 +130,10 @@ func inflict(t *testing.T, faults []fault, rng *rand.Rand) {
 	}
 }
 
-// calmFates crawls the sites with a fleet that nothing disturbs.
-func calmFates(t *testing.T, request run.Request) map[string]string {
+// faultFreeOutcomes crawls the sites with a fleet that nothing disturbs.
+func faultFreeOutcomes(t *testing.T, request run.Request) map[string]string {
 	f := fleet.Start(t, fleet.Config{})
-	want := fates(t, openStore(t, f, nil), awaitEnd(t, f, submit(t, f, request)))
+	want := outcomes(t, openStore(t, f, nil), awaitEnd(t, f, submit(t, f, request)))
 	for _, s := range f.Services() {
 		s.Kill()
 	}
@@ -147,7 +147,7 @@ func TestFaultsCostTimeAndNoPages(t *testing.T) {
 	}
 	t.Parallel()
 	request := run.Request{URLs: startSites(t, faultHosts, pages/faultHosts, 20*time.Millisecond)}
-	want := calmFates(t, request)
+	want := faultFreeOutcomes(t, request)
 	if len(want) != pages {
 		t.Fatalf("%d records with no faults, want %d", len(want), pages)
 	}
@@ -162,11 +162,11 @@ func TestFaultsCostTimeAndNoPages(t *testing.T) {
 			})
 			ref := submit(t, f, request)
 			rng := rand.New(rand.NewPCG(uint64(seed), 0))
-			inflict(t, allFaults(t, f, rng), rng)
+			injectFaults(t, allFaults(t, f, rng), rng)
 
 			info := awaitEnd(t, f, ref)
 			t.Log("the run took", info.EndedAt.Sub(info.CreatedAt).Round(time.Second))
-			compareFates(t, fates(t, openStore(t, f, &s3), info), want)
+			compareOutcomes(t, outcomes(t, openStore(t, f, &s3), info), want)
 			searchNATSFiles(t, f)
 			for _, s := range f.Services() {
 				if strings.Contains(s.Output(), canary) || strings.Contains(s.Output(), "panic:") {
@@ -180,7 +180,7 @@ func TestFaultsCostTimeAndNoPages(t *testing.T) {
 func TestARollingRestartBlocksAndFailsNoPage(t *testing.T) {
 	t.Parallel()
 	request := run.Request{URLs: startSites(t, faultHosts, 150, 20*time.Millisecond)}
-	want := calmFates(t, request)
+	want := faultFreeOutcomes(t, request)
 	f := fleet.Start(
 		t,
 		fleet.Config{NATSNodes: 3, Frontiers: 2, Workers: 2, ScanPools: 2, Env: []string{"BALEEN_HOST_RPS=10"}},
@@ -193,7 +193,8 @@ func TestARollingRestartBlocksAndFailsNoPage(t *testing.T) {
 			return info.Ended() ||
 				f.Frontiers[0].Metric("baleen_pages_total")+f.Frontiers[1].Metric("baleen_pages_total") > before
 		})
-		if s.Signal(syscall.SIGTERM); s.Wait() != 0 {
+		s.Signal(syscall.SIGTERM)
+		if s.Wait() != 0 {
 			t.Errorf("%s exited with %d on SIGTERM", s.URL, s.Wait())
 		}
 		s.Restart()
@@ -205,7 +206,7 @@ func TestARollingRestartBlocksAndFailsNoPage(t *testing.T) {
 		node.Restart()
 		time.Sleep(time.Second)
 	}
-	compareFates(t, fates(t, openStore(t, f, nil), awaitEnd(t, f, ref)), want)
+	compareOutcomes(t, outcomes(t, openStore(t, f, nil), awaitEnd(t, f, ref)), want)
 }
 
 func TestAStoreThatIsDownHoldsTheRunAndSaysSo(t *testing.T) {
@@ -222,7 +223,7 @@ func TestAStoreThatIsDownHoldsTheRunAndSaysSo(t *testing.T) {
 		return info.Held != "" && f.Frontiers[0].Metric("baleen_runs_held") == 1
 	})
 	f.StoreLink.Mend()
-	if info := awaitEnd(t, f, ref); len(fates(t, openStore(t, f, &s3), info)) != 60 || info.Held != "" {
+	if info := awaitEnd(t, f, ref); len(outcomes(t, openStore(t, f, &s3), info)) != 60 || info.Held != "" {
 		t.Errorf("%+v", info)
 	}
 }

@@ -96,10 +96,10 @@ func openStore(t testing.TB, f *fleet.Fleet, s3 *s3test.Server) (objects objstor
 	return objects
 }
 
-// fates returns what became of each URL, after checking the run as a whole. Which of two equal pages
+// outcomes returns what became of each URL, after checking the run as a whole. Which of two equal pages
 // is the duplicate depends on timing, so both count as their Markdown's hash.
-func fates(t testing.TB, objects objstore.Store, info run.Info) map[string]string {
-	store, fate, accepted := runstore.New(objects), map[string]string{}, map[string]bool{}
+func outcomes(t testing.TB, objects objstore.Store, info run.Info) map[string]string {
+	store, outcome, accepted := runstore.New(objects), map[string]string{}, map[string]bool{}
 	if info.Status != run.Complete {
 		t.Errorf("the run ended as %s", info.Status)
 	}
@@ -107,10 +107,10 @@ func fates(t testing.TB, objects objstore.Store, info run.Info) map[string]strin
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, twice := fate[record.URL]; twice || record.Outcome == run.Accepted && accepted[record.MarkdownHash] {
+		if _, twice := outcome[record.URL]; twice || record.Outcome == run.Accepted && accepted[record.MarkdownHash] {
 			t.Errorf("%s is there twice", record.URL)
 		}
-		fate[record.URL] = string(record.Reason) + record.MarkdownHash
+		outcome[record.URL] = string(record.Reason) + record.MarkdownHash
 		accepted[record.MarkdownHash] = accepted[record.MarkdownHash] || record.Outcome == run.Accepted
 	}
 	if verified, err := store.Verify(t.Context(), &info); err != nil || len(verified.Faults) > 0 {
@@ -125,17 +125,17 @@ func fates(t testing.TB, objects objstore.Store, info run.Info) map[string]strin
 			t.Errorf("%s holds the canary, or cannot be read: %v", key, err)
 		}
 	}
-	return fate
+	return outcome
 }
 
-func compareFates(t testing.TB, got, want map[string]string) {
+func compareOutcomes(t testing.TB, got, want map[string]string) {
 	if maps.Equal(got, want) {
 		return
 	}
 	t.Errorf("%d records, and %d with no faults", len(got), len(want))
-	for url, fate := range got {
-		if want[url] != fate {
-			t.Errorf("%s: %q, and with no faults %q", url, fate, want[url])
+	for url, outcome := range got {
+		if want[url] != outcome {
+			t.Errorf("%s: %q, and with no faults %q", url, outcome, want[url])
 		}
 	}
 }

@@ -25,14 +25,23 @@ func TestAWebPageCannotDriveAServerWithoutTokens(t *testing.T) {
 		{"IPv6 loopback", "GET /v1/runs", []string{"Host: [::1]" + port}, 200},
 		{"a listed origin", "POST /v1/runs", []string{"Origin: https://app.example", "Sec-Fetch-Site: cross-site"}, 202},
 		{"a link", "GET /v1/runs", []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"}, 200},
-		{"a form", "POST /v1/runs", []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document", "Content-Type: text/plain"}, 403},
+		{
+			"a form", "POST /v1/runs",
+			[]string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document", "Content-Type: text/plain"}, 403,
+		},
 		{"an old browser's form", "POST /v1/runs", []string{"Origin: https://evil.example"}, 403},
 		{"a sandboxed frame", "POST /v1/runs", []string{"Origin: null"}, 403},
 		{"another local port", "POST /v1/runs", []string{"Origin: " + site.URL, "Sec-Fetch-Site: same-site"}, 403},
 		{"a made-up token", "POST /v1/runs", []string{"Origin: https://evil.example", "Authorization: Bearer x"}, 403},
 		{"an image", "GET /v1/runs", []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: image"}, 403},
-		{"a preflight", "OPTIONS /v1/runs", []string{"Origin: https://evil.example", "Access-Control-Request-Method: POST"}, 403},
-		{"a listed preflight", "OPTIONS /v1/runs", []string{"Origin: https://app.example", "Access-Control-Request-Method: POST"}, 204},
+		{
+			"a preflight", "OPTIONS /v1/runs", []string{"Origin: https://evil.example", "Access-Control-Request-Method: POST"},
+			403,
+		},
+		{
+			"a listed preflight", "OPTIONS /v1/runs",
+			[]string{"Origin: https://app.example", "Access-Control-Request-Method: POST"}, 204,
+		},
 		{"rebinding", "POST /v1/runs", []string{"Host: evil.example" + port, "Sec-Fetch-Site: same-origin"}, 403},
 		{"rebinding to read", "GET /metrics", []string{"Host: 127.0.0.1.evil.example" + port}, 403},
 	} {
@@ -99,7 +108,8 @@ func TestACookieStandsForItsTokenOnItsOwnOriginOnly(t *testing.T) {
 func TestSigningInLeadsNowhereElse(t *testing.T) {
 	s := apitest.Start(t, apitest.Tokens()...)
 	for next, want := range map[string]string{
-		"/runs?x=1": "/runs?x=1", "": "/", "https://evil.example": "/", "//evil.example": "/", `/\evil.example`: "/", "/\t/evil.example": "/",
+		"/runs?x=1": "/runs?x=1", "": "/", "https://evil.example": "/", "//evil.example": "/", `/\evil.example`: "/",
+		"/\t/evil.example": "/",
 	} {
 		if got := signIn(s, apitest.Admin, next).Want(303).Header.Get("Location"); got != want {
 			t.Errorf("%q leads to %q", next, got)

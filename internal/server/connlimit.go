@@ -17,80 +17,86 @@ const (
 	maxLines = 200
 )
 
-// lobby is a listener that bounds the connections which have not yet sent a whole request, and so belong to no client.
+// pendingListener bounds the connections which have not yet sent a whole request, and so belong to no client.
 // It closes the one that has waited longest: refusing new ones would let a slow sender lock everyone out.
-type lobby struct {
+type pendingListener struct {
 	net.Listener
 
 	mu             sync.Mutex
-	waiting, heavy *simplelru.LRU[*guest, struct{}]
+	waiting, heavy *connSet
 }
 
-func newLobby(listener net.Listener) *lobby {
+type connSet = simplelru.LRU[*pendingConn, struct{}]
+
+func newPendingListener(listener net.Listener) *pendingListener {
 	// These fail only for a size of 0.
-	waiting, _ := simplelru.NewLRU[*guest, struct{}](maxWaiting+1, nil)
-	heavy, _ := simplelru.NewLRU[*guest, struct{}](maxHeavy+1, nil)
-	return &lobby{Listener: listener, waiting: waiting, heavy: heavy}
+	waiting, _ := simplelru.NewLRU[*pendingConn, struct{}](maxWaiting+1, nil)
+	heavy, _ := simplelru.NewLRU[*pendingConn, struct{}](maxHeavy+1, nil)
+	return &pendingListener{Listener: listener, waiting: waiting, heavy: heavy}
 }
 
-func (l *lobby) Accept() (net.Conn, error) {
+func (l *pendingListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if err != nil {
-		return nil, err
+		return nil, err // not wrapped: net/http tests its type
 	}
-	return &guest{TCPConn: conn.(*net.TCPConn), lobby: l}, nil
+	return &pendingConn{TCPConn: conn.(*net.TCPConn), listener: l}, nil
 }
 
 // track is the server's ConnState.
-func (l *lobby) track(conn net.Conn, state http.ConnState) {
+func (l *pendingListener) track(conn net.Conn, state http.ConnState) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	g := conn.(*guest)
-	g.bytes, g.lines = 0, 0
-	l.heavy.Remove(g)
-	if l.waiting.Remove(g); state == http.StateNew || state == http.StateIdle {
-		seat(l.waiting, maxWaiting, g)
+	c := conn.(*pendingConn)
+	c.bytes, c.lines = 0, 0
+	l.heavy.Remove(c)
+	l.waiting.Remove(c)
+	if state == http.StateNew || state == http.StateIdle {
+		addEvicting(l.waiting, maxWaiting, c)
 	}
 }
 
-// mayGoOn judges a connection when the server asks for more of it. If it still waits, all so far was headers.
-func (l *lobby) mayGoOn(g *guest) bool {
+// withinLimits checks a connection before each read. While it is waiting, all that it has sent is headers.
+func (l *pendingListener) withinLimits(c *pendingConn) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if g.bytes > heavyBytes && !l.heavy.Contains(g) {
-		seat(l.heavy, maxHeavy, g)
+	if c.bytes > heavyBytes && !l.heavy.Contains(c) {
+		addEvicting(l.heavy, maxHeavy, c)
 	}
-	return g.lines <= maxLines
+	return c.lines <= maxLines
 }
 
-func (l *lobby) count(g *guest, sent []byte) {
+func (l *pendingListener) count(c *pendingConn, sent []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.waiting.Contains(g) {
-		g.bytes, g.lines = g.bytes+len(sent), g.lines+bytes.Count(sent, []byte("\n"))
+	if l.waiting.Contains(c) {
+		c.bytes += len(sent)
+		c.lines += bytes.Count(sent, []byte("\n"))
 	}
 }
 
-func seat(room *simplelru.LRU[*guest, struct{}], most int, g *guest) {
-	if room.Add(g, struct{}{}); room.Len() > most {
-		oldest, _, _ := room.RemoveOldest()
+// addEvicting adds a connection, and closes the oldest if the set is then over its limit.
+func addEvicting(set *connSet, limit int, c *pendingConn) {
+	set.Add(c, struct{}{})
+	if set.Len() > limit {
+		oldest, _, _ := set.RemoveOldest()
 		_ = oldest.Close()
 	}
 }
 
-// guest tells the lobby what is read from it.
-type guest struct {
+// pendingConn tells its listener what is read from it.
+type pendingConn struct {
 	*net.TCPConn
-	lobby *lobby
-	// What it has sent while waiting. The lobby's lock guards them.
+	listener *pendingListener
+	// What it has sent while waiting. The listener's lock guards them.
 	bytes, lines int
 }
 
-func (g *guest) Read(buffer []byte) (int, error) {
-	if !g.lobby.mayGoOn(g) {
-		_ = g.Close()
+func (c *pendingConn) Read(buffer []byte) (int, error) {
+	if !c.listener.withinLimits(c) {
+		_ = c.Close()
 	}
-	n, err := g.TCPConn.Read(buffer)
-	g.lobby.count(g, buffer[:n])
+	n, err := c.TCPConn.Read(buffer)
+	c.listener.count(c, buffer[:n])
 	return n, err
 }

@@ -15,11 +15,11 @@ const MaxHeavy = maxHeavy
 
 // Patterns returns the pattern of every route that Serve mounts.
 func Patterns(ctx context.Context, env *service.Env, store *runstore.Store) (patterns []string, err error) {
-	p, err := newParts(ctx, env, nil, store, nil)
+	d, err := newDeps(ctx, env, nil, store, nil)
 	if err != nil {
 		return nil, err
 	}
-	for _, route := range p.routes() {
+	for _, route := range d.routes() {
 		patterns = append(patterns, route.Pattern)
 	}
 	return patterns, nil

@@ -17,7 +17,9 @@ import (
 )
 
 func TestEachLimitAnswers429WithRetryAfter(t *testing.T) {
-	for setting, request := range map[string]string{"RATE_LIMIT": "GET /v1/runs", "SUBMIT_RATE_LIMIT": "POST /v1/runs", "MAX_RUNS": "POST /v1/runs"} {
+	for setting, request := range map[string]string{
+		"RATE_LIMIT": "GET /v1/runs", "SUBMIT_RATE_LIMIT": "POST /v1/runs", "MAX_RUNS": "POST /v1/runs",
+	} {
 		t.Run(setting, func(t *testing.T) {
 			site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens("BALEEN_"+setting+"=1")...)
 			body := `{"url":"` + site.URL + `/held/"}`

@@ -29,7 +29,8 @@ const (
 // Listen checks the API's settings, takes its address, and writes that to env.General.Listen with the real port.
 // So a guard that is built afterwards closes the API's port. Give the listener to Serve.
 func Listen(env *service.Env) (net.Listener, error) {
-	for name, secret := range map[string]string{"WEBHOOK_SECRET": env.API.WebhookSecret, "INBOUND_WEBHOOK_SECRET": env.API.InboundSecret} {
+	secrets := map[string]string{"WEBHOOK_SECRET": env.API.WebhookSecret, "INBOUND_WEBHOOK_SECRET": env.API.InboundSecret}
+	for name, secret := range secrets {
 		if secret != "" && !webhook.ValidSecret(secret) {
 			return nil, service.BadSettings(fmt.Errorf("BALEEN_%s starts with whsec_, so the rest must be Base64", name))
 		}
@@ -57,11 +58,12 @@ func Listen(env *service.Env) (net.Listener, error) {
 
 // startHTTP serves a listener that Listen gave. The channel gets the error that ends it.
 func startHTTP(listener net.Listener, handler http.Handler, log *zap.Logger) (*http.Server, <-chan error) {
-	lobby, ended := newLobby(listener), make(chan error, 1)
+	pending := newPendingListener(listener)
+	ended := make(chan error, 1)
 	server := &http.Server{
-		Handler: handler, ErrorLog: zap.NewStdLog(log), ConnState: lobby.track,
+		Handler: handler, ErrorLog: zap.NewStdLog(log), ConnState: pending.track,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader,
 	}
-	go func() { ended <- server.Serve(lobby) }()
+	go func() { ended <- server.Serve(pending) }()
 	return server, ended
 }

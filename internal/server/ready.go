@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// storeMemory keeps callers of /readyz, who need no token, from making work for the store.
-	storeMemory  = 2 * time.Second
-	storeTimeout = 2 * time.Second
+	// storeCheckInterval keeps callers of /readyz, who need no token, from making work for the store.
+	storeCheckInterval = 2 * time.Second
+	storeTimeout       = 2 * time.Second
 )
 
 // readiness says whether a replica can serve. It need not lead for that.
@@ -23,13 +23,9 @@ type readiness struct {
 	conn    *bus.Conn
 	store   *runstore.Store
 
-	mu       sync.Mutex
-	asked    time.Time
-	readable bool
-}
-
-func newReadiness(serving context.Context, conn *bus.Conn, store *runstore.Store) *readiness {
-	return &readiness{serving: serving, conn: conn, store: store}
+	mu        sync.Mutex
+	checkedAt time.Time
+	readable  bool
 }
 
 func (r *readiness) check(context.Context) error {
@@ -41,10 +37,10 @@ func (r *readiness) check(context.Context) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if time.Since(r.asked) > storeMemory {
-		// The answer is shared, so it must not depend on one caller's patience.
-		r.readable = within(storeTimeout, r.read) == nil
-		r.asked = time.Now()
+	if time.Since(r.checkedAt) > storeCheckInterval {
+		// The answer is shared, so it must not depend on one caller's context.
+		r.readable = withTimeout(storeTimeout, r.read) == nil
+		r.checkedAt = time.Now()
 	}
 	if !r.readable {
 		return errors.New("the store cannot be read")

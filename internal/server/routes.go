@@ -10,22 +10,24 @@ import (
 	"baleen/internal/server/web"
 )
 
-// routes returns all that a frontier serves. An interface joins by adding its rows here, or by api.Register on v1.
-func (p *parts) routes() []middleware.Route {
-	v1, site := apiv1.NewV1(p.gate, p.env.API), web.New(p.gate, p.door)
+// routes returns all that a frontier serves. An interface joins by adding its routes here.
+func (d *deps) routes() []middleware.Route {
+	site := web.New(d.ops, d.authenticator)
 	return slices.Concat(
-		v1.Routes(),
-		mcp.Routes(p.gate),
-		firecrawl.Routes(p.gate),
+		apiv1.NewV1(d.ops, d.env.API).Routes(),
+		mcp.Routes(d.ops),
+		firecrawl.Routes(d.ops),
 		site.Routes(),
-		signInRoutes(p.door, p.gate, site.RefuseSignIn),
-		p.probes(),
+		signInRoutes(d.authenticator, d.ops, site.RefuseSignIn),
+		d.probes(),
 	)
 }
 
-func (p *parts) probes() (routes []middleware.Route) {
+func (d *deps) probes() (routes []middleware.Route) {
 	for _, pattern := range []string{"GET /healthz", "GET /readyz", "GET /metrics"} {
-		routes = append(routes, middleware.Route{Pattern: pattern, Access: middleware.Anyone, Rate: middleware.Probe, Handler: p.health})
+		routes = append(routes, middleware.Route{
+			Pattern: pattern, Access: middleware.Anyone, Rate: middleware.Probe, Handler: d.health,
+		})
 	}
 	return routes
 }

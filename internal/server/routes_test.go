@@ -19,22 +19,23 @@ func TestMain(m *testing.M) { apitest.Main(m) }
 // statuses are what no token, a wrong one, a viewer, another tenant's admin and the admin get, asked in that order.
 type statuses [5]int
 
-// door is a request for a route. In it, {id} and {pageId} are of an ended run of the default tenant, and {site} is a
+// routeCase is a request for a route. In it, {id} and {pageId} are of an ended run of the default tenant, and
+// {site} is a
 // site's URL.
-type door struct {
+type routeCase struct {
 	// request defaults to the route's pattern.
 	request, body string
 	headers       []string
 	want          statuses
 }
 
-func (d door) send(s *apitest.Server, token, pattern, id, page string, site *apitest.Site) apitest.Reply {
+func (d routeCase) send(s *apitest.Server, token, pattern, id, page string, site *apitest.Site) apitest.Reply {
 	fill := strings.NewReplacer("{id}", id, "{pageId}", page, "{site}", site.URL).Replace
 	return s.Call(token, fill(cmp.Or(d.request, pattern)), fill(d.body), d.headers...)
 }
 
-// doors has a row for every route.
-var doors = map[string]door{
+// routeCases has a row for every route.
+var routeCases = map[string]routeCase{
 	"POST /v1/runs":                    {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 202, 202}},
 	"GET /v1/runs":                     {want: statuses{401, 401, 200, 200, 200}},
 	"GET /v1/runs/{id}":                {want: statuses{401, 401, 200, 404, 200}},
@@ -115,21 +116,23 @@ func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {
 	mounted, err := server.Patterns(t.Context(), env, s.Store)
 	must(t, err)
 	slices.Sort(mounted)
-	if rows := slices.Sorted(maps.Keys(doors)); !slices.Equal(mounted, rows) {
-		t.Fatalf("each route needs its row in doors:\nroutes %q\nrows   %q", mounted, rows)
+	if rows := slices.Sorted(maps.Keys(routeCases)); !slices.Equal(mounted, rows) {
+		t.Fatalf("each route needs its row in routeCases:\nroutes %q\nrows   %q", mounted, rows)
 	}
 
 	for _, pattern := range mounted {
 		id := s.Crawl(apitest.Admin, site.URL+"/page/1").ID
 		page := apitest.Decode[body.PageList](s.Call(apitest.Admin, "GET /v1/runs/"+id+"/pages", "")).Pages[0].ID.String()
-		row := doors[pattern]
+		row := routeCases[pattern]
 		call := func(token, id string) apitest.Reply { return row.send(s, token, pattern, id, page, site) }
 		for i, token := range []string{"", "a-wrong-token", apitest.Viewer, apitest.Acme, apitest.Admin} {
 			reply := call(token, id)
 			if reply.Status != row.want[i] {
 				t.Errorf("%s with token %q: status %d, want %d: %.300s", pattern, token, reply.Status, row.want[i], reply.Body)
 			}
-			for _, name := range []string{"X-Request-Id", "Content-Security-Policy", "X-Content-Type-Options", "X-Frame-Options"} {
+			for _, name := range []string{
+				"X-Request-Id", "Content-Security-Policy", "X-Content-Type-Options", "X-Frame-Options",
+			} {
 				if reply.Header.Get(name) == "" {
 					t.Errorf("%s with token %q: no %s", pattern, token, name)
 				}

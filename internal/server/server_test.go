@@ -155,7 +155,8 @@ func TestAStoreThatIsDownIsWaitedForAndOneThatRefusesIsNot(t *testing.T) {
 	for path, want := range map[string]int{"/healthz": 200, "/readyz": 503, "/v1/runs": 503} {
 		response, err := http.Get("http://" + env.General.Listen + path)
 		must(t, err)
-		if response.Body.Close(); response.StatusCode != want {
+		response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("%s: %d", path, response.StatusCode)
 		}
 	}

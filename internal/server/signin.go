@@ -17,46 +17,54 @@ const maxNext = 1500
 
 // signInRoutes returns the routes by which a browser gets and drops its cookie. Each ends in a redirect to the
 // local path in the parameter next, or to /. A failure is written by refuse, such as WriteProblem.
-func signInRoutes(door *authn.Authenticator, g *authz.Service, refuse func(http.ResponseWriter, *http.Request, *middleware.Problem)) []middleware.Route {
-	route := func(pattern string, step func(http.ResponseWriter, *http.Request) (to string, err error)) middleware.Route {
-		return middleware.Route{Pattern: pattern, Access: middleware.Anyone, Rate: middleware.SignIn, Refuse: refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func signInRoutes(
+	authenticator *authn.Authenticator, operations *authz.Service, refuse middleware.ProblemWriter,
+) []middleware.Route {
+	route := func(pattern string, step func(http.ResponseWriter, *http.Request) (string, error)) middleware.Route {
+		handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			to, err := step(w, r)
 			if err != nil {
-				refuse(w, r, middleware.Explain(r.Context(), g, err))
+				refuse(w, r, middleware.Explain(r.Context(), operations, err))
 				return
 			}
 			// http.Redirect would clean the path, which can make another host of it.
 			w.Header().Set("Location", to)
 			w.WriteHeader(http.StatusSeeOther)
-		})}
+		})
+		return middleware.Route{
+			Pattern: pattern, Access: middleware.Anyone, Rate: middleware.SignIn, Refuse: refuse, Handler: handler,
+		}
 	}
 	record := func(r *http.Request, c identity.Caller, err error) error {
 		if err == nil {
 			before := identity.From(r.Context())
 			c.Address, c.RequestID = before.Address, before.RequestID
-			g.Record(identity.With(r.Context(), c), audit.Event{Action: "session.start"}, nil)
+			operations.Record(identity.With(r.Context(), c), audit.Event{Action: "session.start"}, nil)
 		}
 		return err
 	}
 	return []middleware.Route{
-		route("GET /auth/login", func(w http.ResponseWriter, r *http.Request) (string, error) { return door.BeginOIDC(w, r, next(r)) }),
+		route("GET /auth/login", func(w http.ResponseWriter, r *http.Request) (string, error) {
+			return authenticator.BeginOIDC(w, r, nextPath(r))
+		}),
 		route("GET /auth/callback", func(w http.ResponseWriter, r *http.Request) (string, error) {
-			c, to, err := door.FinishOIDC(w, r)
+			c, to, err := authenticator.FinishOIDC(w, r)
 			return to, record(r, c, err)
 		}),
 		route("POST /auth/token", func(w http.ResponseWriter, r *http.Request) (string, error) {
-			c, err := door.SignIn(w, r, r.PostFormValue("token"))
-			return next(r), record(r, c, err)
+			c, err := authenticator.SignIn(w, r, r.PostFormValue("token"))
+			return nextPath(r), record(r, c, err)
 		}),
 		route("POST /auth/logout", func(w http.ResponseWriter, r *http.Request) (string, error) {
-			door.SignOut(w, r)
-			return next(r), nil
+			authenticator.SignOut(w, r)
+			return nextPath(r), nil
 		}),
 	}
 }
 
-// next is always on this server. Browsers read a backslash as a slash, and skip tabs and newlines.
-func next(r *http.Request) string {
+// nextPath returns where to redirect to, which is always on this server.
+// Browsers read a backslash as a slash, and skip tabs and newlines.
+func nextPath(r *http.Request) string {
 	to := r.FormValue("next")
 	if !strings.HasPrefix(to, "/") || strings.HasPrefix(to, "//") || len(to) > maxNext ||
 		strings.ContainsFunc(to, func(c rune) bool { return c == '\\' || unicode.IsControl(c) }) {

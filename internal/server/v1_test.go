@@ -39,7 +39,10 @@ func TestARunIsSubmittedReadAndDeleted(t *testing.T) {
 		t.Fatalf("at %s: %+v", path, info)
 	}
 
-	for query, want := range map[string]int{"": 4, "outcome=accepted": 3, "outcome=blocked,accepted": 4, "outcome=failed&outcome=blocked": 1, "reason=PROMPT_INJECTION": 1, "outcome=failed": 0} {
+	for query, want := range map[string]int{
+		"": 4, "outcome=accepted": 3, "outcome=blocked,accepted": 4, "outcome=failed&outcome=blocked": 1,
+		"reason=PROMPT_INJECTION": 1, "outcome=failed": 0,
+	} {
 		if list := apitest.Decode[body.PageList](
 			s.Call("", "GET "+path+"/pages?"+query, "").Want(200, `"pages":[`),
 		); len(list.Pages) != want ||
@@ -84,7 +87,8 @@ func TestPagingThroughARunningRunGivesEachRecordOnce(t *testing.T) {
 	s.Call("", "DELETE /v1/runs/"+id, "").Want(409)
 	site.Release()
 	s.Await("", id)
-	if read(cursor); !slices.Equal(urls, []string{"/held/", "/page/1", "/held/page"}) {
+	read(cursor)
+	if !slices.Equal(urls, []string{"/held/", "/page/1", "/held/page"}) {
 		t.Errorf("read %q", urls)
 	}
 }
@@ -273,7 +277,7 @@ func TestRepliesFitTheOpenAPIDocument(t *testing.T) {
 		schema.PrecomputeMessages()
 		schemas.Map()[name] = schema
 	}
-	for pattern, row := range doors {
+	for pattern, row := range routeCases {
 		method, path, _ := strings.Cut(pattern, " ")
 		if !strings.HasPrefix(path, "/v1/") {
 			continue

@@ -107,7 +107,8 @@ func TestACancelledRunIsToldOnceToEachAddressAndStaysReadable(t *testing.T) {
 	) != 2 {
 		t.Errorf("%d accepted pages are left", len(list.Pages))
 	}
-	if s.Stop(); len(heard) > 0 {
+	s.Stop()
+	if len(heard) > 0 {
 		t.Errorf("also heard %s", <-heard)
 	}
 	if all := reply.Body + s.Log(); strings.Contains(all, receiver.URL) || strings.Contains(all, callerSecret) {

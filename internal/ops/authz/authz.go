@@ -29,11 +29,11 @@ const (
 	changeTimeout = time.Minute
 	// auditWait is how long a reply waits for its audit entry. After that the entry is written when the store is back.
 	auditWait = 5 * time.Second
-	// How many reads of one run, and lists of runs, a client has under way. Its further ones wait.
+	// How many reads of a run, and listings of runs, one client may have under way. Further ones wait.
 	readsAtOnce, listsAtOnce = 16, 2
 )
 
-// Config is what a gate works with.
+// Config is what a Service works with.
 type Config struct {
 	Settings   config.API
 	Operations tenantops.Service
@@ -58,19 +58,20 @@ type Service struct {
 	seeds            *ratelimit.Quota
 }
 
-// New returns a gate. Once closing has ended, Status waits no more.
+// New returns a Service. Once closing has ended, Status waits no more.
 func New(closing context.Context, cfg Config) *Service {
 	return &Service{
 		cfg: cfg, closing: closing, submissions: ratelimit.NewRate(cfg.Settings.SubmitRateLimit, "submissions"),
-		claims: jsonkv.New[claim](cfg.Store.System(), "idempotency/"),
-		opens:  ratelimit.NewSemaphore(cfg.Settings.MaxOpens), siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
-		reads: ratelimit.NewSemaphore(readsAtOnce), lists: ratelimit.NewSemaphore(listsAtOnce),
+		claims:    jsonkv.New[claim](cfg.Store.System(), "idempotency/"),
+		opens:     ratelimit.NewSemaphore(cfg.Settings.MaxOpens),
+		siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
+		reads:     ratelimit.NewSemaphore(readsAtOnce), lists: ratelimit.NewSemaphore(listsAtOnce),
 		seeds: ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
 	}
 }
 
 // Require refuses a caller whose role does not cover need. The refusal of a known caller is audited, as action.
-func (g *Service) Require(ctx context.Context, need identity.Role, action string) error {
+func (s *Service) Require(ctx context.Context, need identity.Role, action string) error {
 	switch role := identity.From(ctx).Role; {
 	case role.Covers(need):
 		return nil
@@ -78,14 +79,17 @@ func (g *Service) Require(ctx context.Context, need identity.Role, action string
 		return apierr.Errorf(apierr.Unauthorized, "sign in first")
 	}
 	err := apierr.Errorf(apierr.Forbidden, "this needs the admin role, and a viewer may only read")
-	g.Record(ctx, audit.Event{Action: action}, err)
+	s.Record(ctx, audit.Event{Action: action}, err)
 	return err
 }
 
 // Record adds the caller and the outcome to an event, and queues it for the audit log.
-func (g *Service) Record(ctx context.Context, e audit.Event, failure error) {
+func (s *Service) Record(ctx context.Context, e audit.Event, failure error) {
 	c := identity.From(ctx)
-	e.Tenant, e.Actor, e.Role, e.Address, e.RequestID, e.Outcome = c.Tenant, c.Name, string(c.Role), c.Address, c.RequestID, "ok"
+	e.Tenant = c.Tenant
+	e.Actor, e.Role = c.Name, string(c.Role)
+	e.Address, e.RequestID = c.Address, c.RequestID
+	e.Outcome = "ok"
 	if known, ok := errors.AsType[*apierr.Error](failure); ok {
 		e.Outcome = string(known.Kind)
 	} else if errors.Is(failure, context.Canceled) {
@@ -96,52 +100,54 @@ func (g *Service) Record(ctx context.Context, e audit.Event, failure error) {
 	if !run.ValidID(e.Run) {
 		e.Run = "" // it is whatever the caller typed
 	}
-	g.cfg.Audit.Add(e)
+	s.cfg.Audit.Add(e)
 }
 
 // Explain returns what a caller may be told of an error. It logs the cause of an internal one.
-func (g *Service) Explain(ctx context.Context, err error) *apierr.Error {
+func (s *Service) Explain(ctx context.Context, err error) *apierr.Error {
 	if known, ok := errors.AsType[*apierr.Error](err); ok {
-		return &apierr.Error{Kind: known.Kind, Reason: known.Reason, Message: secrets.Scrub(known.Message, g.cfg.Host)}
+		return &apierr.Error{Kind: known.Kind, Reason: known.Reason, Message: secrets.Scrub(known.Message, s.cfg.Host)}
 	}
 	if ctx.Err() != nil {
 		return &apierr.Error{Kind: apierr.Unavailable, Message: "the request was broken off"}
 	}
-	g.cfg.Log.Error("a request failed", zap.String("request_id", identity.From(ctx).RequestID), zap.Error(err))
-	return &apierr.Error{Kind: apierr.Internal, Message: "something went wrong on our side; the frontier's log has the cause"}
+	s.cfg.Log.Error("a request failed", zap.String("request_id", identity.From(ctx).RequestID), zap.Error(err))
+	return &apierr.Error{
+		Kind: apierr.Internal, Message: "something went wrong on our side; the frontier's log has the cause",
+	}
 }
 
 // mayChange refuses a change that the caller may not make, or that could not be audited.
-func (g *Service) mayChange(ctx context.Context, action string) error {
-	if err := g.Require(ctx, identity.Admin, action); err != nil {
+func (s *Service) mayChange(ctx context.Context, action string) error {
+	if err := s.Require(ctx, identity.Admin, action); err != nil {
 		return err
 	}
-	if g.cfg.Audit.Full() {
+	if s.cfg.Audit.Full() {
 		return apierr.Errorf(apierr.Unavailable, "the audit log cannot be written just now, so nothing may change")
 	}
 	return nil
 }
 
 // change does something that mayChange has allowed, and returns once it is in the audit log.
-func (g *Service) change(ctx context.Context, e *audit.Event, do func(context.Context) error) error {
+func (s *Service) change(ctx context.Context, e *audit.Event, do func(context.Context) error) error {
 	ctx = context.WithoutCancel(ctx)
 	doing, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
 	err := do(doing)
-	g.Record(ctx, *e, err)
+	s.Record(ctx, *e, err)
 	if err == nil {
-		g.flushAudit(ctx)
+		s.flushAudit(ctx)
 	}
 	return err
 }
 
-func (g *Service) flushAudit(ctx context.Context) {
+func (s *Service) flushAudit(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, auditWait)
 	defer cancel()
-	_ = g.cfg.Audit.Flush(ctx) // the log keeps trying, and reports the store
+	_ = s.cfg.Audit.Flush(ctx) // the log keeps trying, and reports the store
 }
 
 // tenant returns the unchecked operations of the caller's tenant.
-func (g *Service) tenant(ctx context.Context) tenantops.Local {
-	return g.cfg.Operations.For(identity.From(ctx).Tenant)
+func (s *Service) tenant(ctx context.Context) tenantops.Local {
+	return s.cfg.Operations.For(identity.From(ctx).Tenant)
 }

@@ -21,8 +21,8 @@ import (
 	"baleen/pkg/secrets"
 )
 
-// newGate has no desk, so an operation that got past the gate would panic.
-func newGate(t *testing.T) *Service {
+// newService has no operations behind it, so a call that got past its checks would panic.
+func newService(t *testing.T) *Service {
 	objects, err := objstore.OpenDir(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -42,14 +42,14 @@ func newGate(t *testing.T) *Service {
 
 func failure[T any](_ T, err error) error { return err }
 
-func changes(ctx context.Context, g *Service) []error {
+func changes(ctx context.Context, service *Service) []error {
 	return []error{
 		failure(
-			g.Submit(ctx, ops.Submission{}),
+			service.Submit(ctx, ops.Submission{}),
 		),
-		failure(g.Open(ctx, ops.OpenRequest{})),
-		failure(g.Cancel(ctx, "")),
-		g.Delete(ctx, ""),
+		failure(service.Open(ctx, ops.OpenRequest{})),
+		failure(service.Cancel(ctx, "")),
+		service.Delete(ctx, ""),
 	}
 }
 
@@ -63,33 +63,34 @@ func wantAll(t *testing.T, kind apierr.Kind, errs ...error) {
 }
 
 func TestRolesHoldWithoutTheChain(t *testing.T) {
-	g, nobody := newGate(t), t.Context()
-	_, _, listErr := g.List(nobody, "", 1)
-	wantAll(t, apierr.Unauthorized, append(changes(nobody, g), listErr,
-		failure(g.Status(nobody, "", 0)), failure(g.Records(nobody, "", ops.Query{})), failure(g.Page(nobody, "", 1)),
-		failure(g.Read(nobody, "", nil)), failure(g.Verify(nobody, "")))...)
+	service, nobody := newService(t), t.Context()
+	_, _, listErr := service.List(nobody, "", 1)
+	wantAll(t, apierr.Unauthorized, append(changes(nobody, service), listErr,
+		failure(service.Status(nobody, "", 0)), failure(service.Records(nobody, "", ops.Query{})),
+		failure(service.Page(nobody, "", 1)),
+		failure(service.Read(nobody, "", nil)), failure(service.Verify(nobody, "")))...)
 	viewer := identity.With(nobody, identity.Caller{Tenant: "acme", Role: identity.Viewer})
 	wantAll(
 		t,
 		apierr.Forbidden,
-		append(changes(viewer, g), failure(g.Audit(viewer, "", 1)), failure(g.VerifyAudit(viewer)))...)
+		append(changes(viewer, service), failure(service.Audit(viewer, "", 1)), failure(service.VerifyAudit(viewer)))...)
 }
 
 func TestNothingChangesWhileTheAuditLogIsFull(t *testing.T) {
-	g := newGate(t)
-	for !g.cfg.Audit.Full() {
-		g.cfg.Audit.Add(audit.Event{})
+	service := newService(t)
+	for !service.cfg.Audit.Full() {
+		service.cfg.Audit.Add(audit.Event{})
 	}
 	wantAll(
 		t,
 		apierr.Unavailable,
-		changes(identity.With(t.Context(), identity.Caller{Tenant: "acme", Role: identity.Admin}), g)...)
+		changes(identity.With(t.Context(), identity.Caller{Tenant: "acme", Role: identity.Admin}), service)...)
 }
 
 func TestAnIdempotencyKeyLastsADay(t *testing.T) {
-	g, now := newGate(t), time.Now()
+	service, now := newService(t), time.Now()
 	claim := func() string {
-		id, err := g.claim(
+		id, err := service.claim(
 			identity.With(t.Context(), identity.Caller{Tenant: "acme"}),
 			ops.Submission{ID: run.NewID(now)},
 			SubmitOptions{IdempotencyKey: "k"},
@@ -100,27 +101,29 @@ func TestAnIdempotencyKeyLastsADay(t *testing.T) {
 		return id
 	}
 	first := claim()
-	if err := g.Sweep(t.Context(), now.Add(23*time.Hour)); err != nil || claim() != first {
+	if err := service.Sweep(t.Context(), now.Add(23*time.Hour)); err != nil || claim() != first {
 		t.Errorf("forgotten within the day: %v", err)
 	}
-	if err := g.Sweep(t.Context(), now.Add(25*time.Hour)); err != nil || claim() == first {
+	if err := service.Sweep(t.Context(), now.Add(25*time.Hour)); err != nil || claim() == first {
 		t.Errorf("kept after the day: %v", err)
 	}
 }
 
 func TestAnErrorShowsNoHostPathAndNothingInternal(t *testing.T) {
-	g := newGate(t)
-	for _, err := range []error{apierr.Errorf(apierr.Conflict, "open /home/ada/runs/x"), errors.New("dial store.ada.example")} {
-		if told := g.Explain(t.Context(), err); strings.Contains(told.Message, "ada") {
+	service := newService(t)
+	for _, err := range []error{
+		apierr.Errorf(apierr.Conflict, "open /home/ada/runs/x"), errors.New("dial store.ada.example"),
+	} {
+		if told := service.Explain(t.Context(), err); strings.Contains(told.Message, "ada") {
 			t.Errorf("told %q", told.Message)
 		}
 	}
 }
 
 func TestATenantsCrawlsHoldOnlySoManySeeds(t *testing.T) {
-	g := newGate(t)
-	hold := func(tenant string, seeds int) error { return failure(g.holdSeeds(tenant, seeds)) }
-	release, err := g.holdSeeds("acme", 2*maxSeeds) // one list always fits
+	service := newService(t)
+	hold := func(tenant string, seeds int) error { return failure(service.reserveSeeds(tenant, seeds)) }
+	release, err := service.reserveSeeds("acme", 2*maxSeeds) // one list always fits
 	if err = errors.Join(err, hold("acme", fewSeeds), hold("zeta", maxSeeds)); err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +135,7 @@ func TestATenantsCrawlsHoldOnlySoManySeeds(t *testing.T) {
 }
 
 func TestAClientsReadsWaitForItsOwnOnly(t *testing.T) {
-	g := newGate(t)
+	service := newService(t)
 	as := func(name string) context.Context {
 		return identity.With(
 			t.Context(),
@@ -140,16 +143,17 @@ func TestAClientsReadsWaitForItsOwnOnly(t *testing.T) {
 		)
 	}
 	for range listsAtOnce {
-		if _, err := g.lists.Enter(t.Context(), "busy"); err != nil {
+		if _, err := service.lists.Enter(t.Context(), "busy"); err != nil {
 			t.Fatal(err)
 		}
 	}
 	gone, cancel := context.WithCancel(as("busy"))
 	cancel()
-	if _, _, err := g.List(gone, "", 1); !errors.Is(err, context.Canceled) {
+	if _, _, err := service.List(gone, "", 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("a list beyond the client's turns: %v", err)
 	}
-	tenant, err := withReadSlot(as("other"), g, g.lists, func(l tenantops.Local) (string, error) { return l.Name, nil })
+	tenant, err := withReadSlot(as("other"), service, service.lists,
+		func(l tenantops.Local) (string, error) { return l.Name, nil })
 	if err != nil || tenant != "acme" {
 		t.Errorf("another client got %v, %v", tenant, err)
 	}

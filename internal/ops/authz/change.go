@@ -9,28 +9,28 @@ import (
 )
 
 // Cancel stops a run for an admin.
-func (g *Service) Cancel(ctx context.Context, runID string) (info run.Info, err error) {
+func (s *Service) Cancel(ctx context.Context, runID string) (info run.Info, err error) {
 	e := &audit.Event{Action: "run.cancel", Run: runID}
-	if err := g.mayChange(ctx, e.Action); err != nil {
+	if err := s.mayChange(ctx, e.Action); err != nil {
 		return info, err
 	}
-	err = g.change(ctx, e, func(ctx context.Context) error {
-		info, err = g.tenant(ctx).Cancel(ctx, runID)
+	err = s.change(ctx, e, func(ctx context.Context) error {
+		info, err = s.tenant(ctx).Cancel(ctx, runID)
 		return err
 	})
 	return info, err
 }
 
 // Delete removes a run for an admin.
-func (g *Service) Delete(ctx context.Context, runID string) error {
+func (s *Service) Delete(ctx context.Context, runID string) error {
 	e := &audit.Event{Action: "run.delete", Run: runID}
-	if err := g.mayChange(ctx, e.Action); err != nil {
+	if err := s.mayChange(ctx, e.Action); err != nil {
 		return err
 	}
-	return g.change(ctx, e, func(ctx context.Context) error { return g.tenant(ctx).Delete(ctx, runID) })
+	return s.change(ctx, e, func(ctx context.Context) error { return s.tenant(ctx).Delete(ctx, runID) })
 }
 
-// originOf is for a URL that the desk has passed, so one without a credential.
+// originOf returns the origin of a URL that ops.Seed has accepted, or "".
 func originOf(address string) string {
 	u, err := weburl.Parse(address)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -32,61 +33,72 @@ type claim struct {
 	Request string `json:"request"`
 }
 
-func claimOf(ctx context.Context, s ops.Submission, extras SubmitOptions) (name string, c claim) {
-	asked := []any{s.Request, slices.Sorted(maps.Keys(s.Header))}
-	if extras.Webhook != nil {
-		asked = append(asked, extras.Webhook.URL)
+func claimOf(ctx context.Context, sub ops.Submission, opts SubmitOptions) (name string, c claim) {
+	asked := []any{sub.Request, slices.Sorted(maps.Keys(sub.Header))}
+	if opts.Webhook != nil {
+		asked = append(asked, opts.Webhook.URL)
 	}
 	data, _ := json.Marshal(asked) // plain values
-	name = identity.From(ctx).Tenant + "/" + strings.TrimPrefix(run.Hash([]byte(extras.IdempotencyKey)), "sha256:")
-	return name, claim{Run: s.ID, Request: run.Hash(data)}
+	name = identity.From(ctx).Tenant + "/" + strings.TrimPrefix(run.Hash([]byte(opts.IdempotencyKey)), "sha256:")
+	return name, claim{Run: sub.ID, Request: run.Hash(data)}
 }
 
 // claimed returns the id of the run that a submission's key stands for, or "".
-func (g *Service) claimed(ctx context.Context, s ops.Submission, extras SubmitOptions) (string, error) {
-	name, mine := claimOf(ctx, s, extras)
-	first, found, err := g.claims.Get(ctx, name)
+func (s *Service) claimed(ctx context.Context, sub ops.Submission, opts SubmitOptions) (string, error) {
+	name, mine := claimOf(ctx, sub, opts)
+	first, found, err := s.claims.Get(ctx, name)
+	if err != nil {
+		return "", fmt.Errorf("reading an idempotency key: %w", err)
+	}
 	if found && first.Request != mine.Request {
 		return "", apierr.Errorf(apierr.Conflict, "this idempotency key was used for a different request")
 	}
-	return first.Run, err
+	return first.Run, nil
 }
 
-// repeat returns the run that an earlier submission with the same key has started.
-func (g *Service) repeat(ctx context.Context, s ops.Submission, extras SubmitOptions) (info run.Info, repeated bool, err error) {
-	if extras.IdempotencyKey == "" {
+// findRepeat returns the run that an earlier submission with the same key has started.
+func (s *Service) findRepeat(
+	ctx context.Context, sub ops.Submission, opts SubmitOptions,
+) (info run.Info, repeated bool, err error) {
+	if opts.IdempotencyKey == "" {
 		return info, false, nil
 	}
-	if len(extras.IdempotencyKey) > maxKeyLength {
+	if len(opts.IdempotencyKey) > maxKeyLength {
 		return info, false, apierr.Errorf(apierr.Invalid, "an idempotency key has at most %d bytes", maxKeyLength)
 	}
-	if s.ID, err = g.claimed(ctx, s, extras); s.ID == "" {
+	id, err := s.claimed(ctx, sub, opts)
+	if id == "" {
 		return info, false, err
 	}
-	if info, err = g.tenant(ctx).Status(ctx, s.ID, 0); apierr.Is(err, apierr.NotFound) {
+	info, err = s.tenant(ctx).Status(ctx, id, 0)
+	if apierr.Is(err, apierr.NotFound) {
 		return info, false, nil
 	}
 	return info, true, err
 }
 
 // claim returns the id to submit: the submission's own, unless the key already has one.
-func (g *Service) claim(ctx context.Context, s ops.Submission, extras SubmitOptions) (string, error) {
-	name, mine := claimOf(ctx, s, extras)
-	if won, err := g.claims.Add(ctx, name, mine); won || err != nil {
-		return s.ID, err
+func (s *Service) claim(ctx context.Context, sub ops.Submission, opts SubmitOptions) (string, error) {
+	name, mine := claimOf(ctx, sub, opts)
+	added, err := s.claims.Add(ctx, name, mine)
+	if err != nil {
+		return sub.ID, fmt.Errorf("storing an idempotency key: %w", err)
 	}
-	id, err := g.claimed(ctx, s, extras)
-	return cmp.Or(id, s.ID), err // the key may have expired in between
+	if added {
+		return sub.ID, nil
+	}
+	id, err := s.claimed(ctx, sub, opts)
+	return cmp.Or(id, sub.ID), err // the key may have expired in between
 }
 
 // justStarted looks for a young run of the same request that is still going. One that has ended does not count:
 // its caller may have read it, and now want the site afresh.
-func (g *Service) justStarted(ctx context.Context, s ops.Submission) (run.Info, bool) {
-	runs, _, _ := g.List(ctx, "", repeatRuns) // the submission reports a store that is down
+func (s *Service) justStarted(ctx context.Context, sub ops.Submission) (run.Info, bool) {
+	runs, _, _ := s.List(ctx, "", repeatRuns) // the submission reports a store that is down
 	for _, info := range runs {
 		young := !info.Ended() && time.Since(info.CreatedAt) < repeatWindow
-		if young && len(info.LoginHeaders) == 0 && g.sameRequest(ctx, s, info.Request) {
-			now, err := g.Status(ctx, info.ID, 0)
+		if young && len(info.LoginHeaders) == 0 && s.sameRequest(ctx, sub, info.Request) {
+			now, err := s.Status(ctx, info.ID, 0)
 			return now, err == nil && !now.Ended()
 		}
 	}
@@ -94,8 +106,8 @@ func (g *Service) justStarted(ctx context.Context, s ops.Submission) (run.Info, 
 }
 
 // sameRequest says whether a submission would be stored as an earlier one was.
-func (g *Service) sameRequest(ctx context.Context, s ops.Submission, stored run.Request) bool {
-	asked, err := g.withinCeilings(ctx, s)
+func (s *Service) sameRequest(ctx context.Context, sub ops.Submission, stored run.Request) bool {
+	asked, err := s.applyLimits(ctx, sub)
 	if err != nil {
 		return false
 	}
@@ -107,6 +119,6 @@ func (g *Service) sameRequest(ctx context.Context, s ops.Submission, stored run.
 }
 
 // Sweep removes the idempotency keys that are over a day old.
-func (g *Service) Sweep(ctx context.Context, now time.Time) error {
-	return g.claims.Sweep(ctx, func(c claim) bool { return now.Sub(run.TimeOf(c.Run)) > keyLifetime })
+func (s *Service) Sweep(ctx context.Context, now time.Time) error {
+	return s.claims.Sweep(ctx, func(c claim) bool { return now.Sub(run.TimeOf(c.Run)) > keyLifetime })
 }

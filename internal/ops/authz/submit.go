@@ -26,112 +26,119 @@ type SubmitOptions struct {
 	Webhook *webhook.Target
 }
 
-// Submit is desk.Submit, but the gate chooses the run's id.
-func (g *Service) Submit(ctx context.Context, s ops.Submission) (run.Info, error) {
-	return g.SubmitWith(ctx, s, SubmitOptions{})
+// Submit starts a run for an admin. It ignores the submission's id, and chooses one.
+func (s *Service) Submit(ctx context.Context, sub ops.Submission) (run.Info, error) {
+	return s.SubmitWith(ctx, sub, SubmitOptions{})
 }
 
-// SubmitWith is Submit with extras.
-func (g *Service) SubmitWith(ctx context.Context, s ops.Submission, extras SubmitOptions) (info run.Info, err error) {
+// SubmitWith is Submit with options.
+func (s *Service) SubmitWith(ctx context.Context, sub ops.Submission, opts SubmitOptions) (info run.Info, err error) {
 	// The values of headers are sealed, so two logins cannot be told apart.
-	if extras.JoinRunning && extras.IdempotencyKey == "" && len(s.Header) == 0 {
-		if running, found := g.justStarted(ctx, s); found {
+	if opts.JoinRunning && opts.IdempotencyKey == "" && len(sub.Header) == 0 {
+		running, found := s.justStarted(ctx, sub)
+		if found {
 			return running, nil
 		}
 	}
-	e, caller := &audit.Event{Action: "run.submit"}, identity.From(ctx)
-	if err := g.mayChange(ctx, e.Action); err != nil {
+	e := &audit.Event{Action: "run.submit"}
+	if err := s.mayChange(ctx, e.Action); err != nil {
 		return info, err
 	}
-	s.ID = run.NewID(time.Now())
+	sub.ID = run.NewID(time.Now())
 	// A repeat starts nothing, so it is answered even at the limits.
-	if info, repeated, err := g.repeat(ctx, s, extras); repeated || err != nil {
-		return info, g.storeFailed(ctx, err)
+	info, repeated, err := s.findRepeat(ctx, sub, opts)
+	if repeated || err != nil {
+		return info, s.storeFailed(ctx, err)
 	}
-	if err := g.submissions.Take(caller.Client(), time.Now()); err != nil {
+	if err := s.submissions.Take(identity.From(ctx).Client(), time.Now()); err != nil {
 		return info, err
 	}
-	err = g.change(ctx, e, func(ctx context.Context) error {
-		info, err = g.start(ctx, s, extras, e)
+	err = s.change(ctx, e, func(ctx context.Context) error {
+		info, err = s.start(ctx, sub, opts, e)
 		return err
 	})
 	return info, err
 }
 
-// start leaves nothing stored for a request with a mistake, so that does not use up a key.
-func (g *Service) start(ctx context.Context, s ops.Submission, extras SubmitOptions, e *audit.Event) (info run.Info, err error) {
-	request, err := g.withinCeilings(ctx, s)
+// start checks a request before it stores anything, so that an invalid one does not use up its key.
+func (s *Service) start(
+	ctx context.Context, sub ops.Submission, opts SubmitOptions, e *audit.Event,
+) (info run.Info, err error) {
+	request, err := s.applyLimits(ctx, sub)
 	if err != nil {
 		return info, err
 	}
 	e.Origin = originOf(request.URLs[0])
 	var target webhook.Approved
-	if extras.Webhook != nil {
-		if target, err = g.cfg.Outbox.Approve(ctx, *extras.Webhook, request.URLs[0]); err != nil {
+	if opts.Webhook != nil {
+		target, err = s.cfg.Outbox.Approve(ctx, *opts.Webhook, request.URLs[0])
+		if err != nil {
 			return info, err
 		}
 	}
-	release, err := g.holdSeeds(identity.From(ctx).Tenant, len(request.URLs))
+	release, err := s.reserveSeeds(identity.From(ctx).Tenant, len(request.URLs))
 	if err != nil {
 		return info, err
 	}
 	defer func() { release(info.ID) }()
-	newID := s.ID
-	if extras.IdempotencyKey != "" {
-		if s.ID, err = g.claim(ctx, s, extras); err != nil {
-			return info, g.storeFailed(ctx, err)
+	newID := sub.ID
+	if opts.IdempotencyKey != "" {
+		sub.ID, err = s.claim(ctx, sub, opts)
+		if err != nil {
+			return info, s.storeFailed(ctx, err)
 		}
 	}
-	if extras.Webhook != nil {
-		if err := g.cfg.Outbox.Register(ctx, g.tenant(ctx).Ref(s.ID), target); err != nil {
-			return info, g.storeFailed(ctx, err)
+	if opts.Webhook != nil {
+		if err := s.cfg.Outbox.Register(ctx, s.tenant(ctx).Ref(sub.ID), target); err != nil {
+			return info, s.storeFailed(ctx, err)
 		}
 	}
-	e.Run, s.Request = s.ID, request
-	info, err = g.tenant(ctx).Submit(ctx, s)
-	// After any other failure the run may yet start, by this order or by a repeat with the same key.
-	if s.ID == newID && (apierr.Is(err, apierr.Invalid) || apierr.Is(err, apierr.TooMany) && extras.IdempotencyKey == "") {
-		g.withdraw(ctx, s, extras)
+	e.Run, sub.Request = sub.ID, request
+	info, err = s.tenant(ctx).Submit(ctx, sub)
+	// After any other failure the run may yet start, by this command or by a repeat with the same key.
+	refused := apierr.Is(err, apierr.Invalid) || apierr.Is(err, apierr.TooMany) && opts.IdempotencyKey == ""
+	if refused && sub.ID == newID {
+		s.withdraw(ctx, sub, opts)
 	}
 	return info, err
 }
 
 // storeFailed logs an error of the store, and tells the caller that a later try may work. Other errors pass.
-func (g *Service) storeFailed(ctx context.Context, err error) error {
-	if _, told := errors.AsType[*apierr.Error](err); err == nil || told {
+func (s *Service) storeFailed(ctx context.Context, err error) error {
+	if _, public := errors.AsType[*apierr.Error](err); err == nil || public {
 		return err
 	}
-	g.cfg.Log.Error("the store failed", zap.String("request_id", identity.From(ctx).RequestID), zap.Error(err))
+	s.cfg.Log.Error("the store failed", zap.String("request_id", identity.From(ctx).RequestID), zap.Error(err))
 	return apierr.StoreFailed()
 }
 
 // withdraw removes what was stored for a run that was refused. What it cannot remove is swept later.
-func (g *Service) withdraw(ctx context.Context, s ops.Submission, extras SubmitOptions) {
-	if extras.Webhook != nil {
-		_ = g.cfg.Outbox.Forget(ctx, g.tenant(ctx).Ref(s.ID))
+func (s *Service) withdraw(ctx context.Context, sub ops.Submission, opts SubmitOptions) {
+	if opts.Webhook != nil {
+		_ = s.cfg.Outbox.Forget(ctx, s.tenant(ctx).Ref(sub.ID))
 	}
-	if extras.IdempotencyKey != "" {
-		name, _ := claimOf(ctx, s, extras)
-		_ = g.claims.Delete(ctx, name)
+	if opts.IdempotencyKey != "" {
+		name, _ := claimOf(ctx, sub, opts)
+		_ = s.claims.Delete(ctx, name)
 	}
 }
 
-// withinCeilings completes a request. A budget that the caller gave is refused if it is over its ceiling;
+// applyLimits completes a request. A budget that the caller gave is refused if it is over its ceiling;
 // one that is a default or is inherited is lowered to it.
-func (g *Service) withinCeilings(ctx context.Context, s ops.Submission) (run.Request, error) {
-	request, err := g.tenant(ctx).Normalize(ctx, s.Request)
+func (s *Service) applyLimits(ctx context.Context, sub ops.Submission) (run.Request, error) {
+	request, err := s.tenant(ctx).Normalize(ctx, sub.Request)
 	if err != nil {
 		return request, err
 	}
-	most := g.cfg.Settings
+	limits := s.cfg.Settings
 	return request, errors.Join(
-		lower("maxPages", &request.MaxPages, s.Request.MaxPages, most.MaxRunPages),
-		lower("maxBytes", &request.MaxBytes, s.Request.MaxBytes, most.MaxRunBytes),
-		lower("maxDuration", &request.MaxDuration, s.Request.MaxDuration, most.MaxRunDuration),
+		capBudget(run.LimitPages, &request.MaxPages, sub.Request.MaxPages, limits.MaxRunPages),
+		capBudget(run.LimitBytes, &request.MaxBytes, sub.Request.MaxBytes, limits.MaxRunBytes),
+		capBudget(run.LimitDuration, &request.MaxDuration, sub.Request.MaxDuration, limits.MaxRunDuration),
 	)
 }
 
-func lower[T ~int | ~int64](name string, budget *T, given, ceiling T) error {
+func capBudget[T ~int | ~int64](name run.Limit, budget *T, given, ceiling T) error {
 	if ceiling == 0 {
 		return nil
 	}

@@ -14,10 +14,11 @@ type auditInput struct {
 func (v *V1) addAudit() {
 	Register(v, Operation{Pattern: "GET /v1/audit", ID: "listAudit", Summary: "List the tenant's audit log, oldest first"},
 		func(ctx context.Context, in *auditInput) (*Reply[audit.Listing], error) {
-			return Answer(v.gate.Audit(ctx, in.Cursor, in.Limit))
+			return NewReply(v.ops.Audit(ctx, in.Cursor, in.Limit))
 		})
-	Register(v, Operation{Pattern: "GET /v1/audit/verify", ID: "verifyAudit", Summary: "Check the hash chain of the tenant's audit log"},
-		func(ctx context.Context, _ *struct{}) (*Reply[audit.Verification], error) {
-			return Answer(v.gate.VerifyAudit(ctx))
-		})
+	Register(v, Operation{
+		Pattern: "GET /v1/audit/verify", ID: "verifyAudit", Summary: "Check the hash chain of the tenant's audit log",
+	}, func(ctx context.Context, _ *struct{}) (*Reply[audit.Verification], error) {
+		return NewReply(v.ops.VerifyAudit(ctx))
+	})
 }

@@ -21,7 +21,7 @@ func decode(data []byte, into any) error {
 	if err != nil {
 		return err
 	}
-	var known, mistakes []string
+	var known, problems []string
 	target := reflect.ValueOf(into).Elem()
 	for _, field := range reflect.VisibleFields(target.Type()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -30,7 +30,7 @@ func decode(data []byte, into any) error {
 		}
 		if raw, ok := given[name]; ok {
 			if err := json.Unmarshal(raw, target.FieldByIndex(field.Index).Addr().Interface()); err != nil {
-				mistakes = append(mistakes, name+": "+expectation(err, field.Type))
+				problems = append(problems, name+": "+expectation(err, field.Type))
 			}
 		}
 		known = append(known, name)
@@ -39,15 +39,13 @@ func decode(data []byte, into any) error {
 	if len(given) > 0 {
 		var unknown []string
 		for _, name := range slices.Sorted(maps.Keys(given))[:min(len(given), maxNamedFields)] {
-			if len(name) > maxFieldName { // a part of a credential would not be recognised as one
-				name = "(a long name)"
-			}
-			unknown = append(unknown, fmt.Sprintf("%q", name))
+			unknown = append(unknown, middleware.QuoteName(name, maxFieldName))
 		}
-		mistakes = append(mistakes, fmt.Sprintf("unknown fields %s (known are %s)", strings.Join(unknown, ", "), strings.Join(known, ", ")))
+		problems = append(problems,
+			fmt.Sprintf("unknown fields %s (known are %s)", strings.Join(unknown, ", "), strings.Join(known, ", ")))
 	}
-	if len(mistakes) > 0 {
-		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(mistakes, "; "))
+	if len(problems) > 0 {
+		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(problems, "; "))
 	}
 	return nil
 }

@@ -30,8 +30,8 @@ func (v *V1) addInbound() {
 		Access: middleware.Anyone, Rate: middleware.Webhook, Status: http.StatusAccepted,
 	}, v.inbound)
 	document := v.api.OpenAPI()
-	requestBody := document.Paths[inboundPath].Post.RequestBody
-	requestBody.Content = map[string]*huma.MediaType{"application/json": {Schema: document.Components.Schemas.Schema(reflect.TypeFor[body.Submission](), true, "")}}
+	schema := document.Components.Schemas.Schema(reflect.TypeFor[body.Submission](), true, "")
+	document.Paths[inboundPath].Post.RequestBody.Content = map[string]*huma.MediaType{"application/json": {Schema: schema}}
 }
 
 func (v *V1) inbound(ctx context.Context, in *inboundInput) (*submitOutput, error) {

@@ -28,8 +28,15 @@ type pageInput struct {
 }
 
 func (v *V1) addPages() {
-	Register(v, Operation{Pattern: "GET /v1/runs/{id}/pages", ID: "listPages", Summary: "List a run's records", Access: middleware.Viewers}, v.records)
-	Register(v, Operation{Pattern: "GET /v1/runs/{id}/pages/{pageId}", ID: "getPage", Summary: "Get a record, with its Markdown if it was accepted", Access: middleware.Viewers}, v.page)
+	Register(v, Operation{
+		Pattern: "GET /v1/runs/{id}/pages", ID: "listPages", Summary: "List a run's records", Access: middleware.Viewers,
+	}, v.records)
+	Register(v, Operation{
+		Pattern: "GET /v1/runs/{id}/pages/{pageId}",
+		ID:      "getPage",
+		Summary: "Get a record, with its Markdown if it was accepted",
+		Access:  middleware.Viewers,
+	}, v.page)
 	Register(v, Operation{Pattern: "POST /v1/open", ID: "openPage", Summary: "Fetch one page now"}, v.open)
 }
 
@@ -38,16 +45,17 @@ func (v *V1) records(ctx context.Context, in *recordsInput) (*Reply[body.PageLis
 	for name := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(in.Outcomes, ","), ",", " ")) {
 		outcome := run.Outcome(strings.ToLower(name))
 		if !slices.Contains(run.Outcomes(), outcome) {
-			return nil, apierr.Errorf(apierr.Invalid, "outcome must be accepted, quarantined, duplicate, blocked, failed or skipped")
+			return nil, apierr.Errorf(apierr.Invalid,
+				"outcome must be accepted, quarantined, duplicate, blocked, failed or skipped")
 		}
 		q.Outcomes = append(q.Outcomes, outcome)
 	}
-	window, err := v.gate.Records(ctx, in.ID, q)
-	list := body.PageList{Pages: append([]run.Record{}, window.Records...), Cursor: window.Cursor}
-	if window.More {
-		list.Next = window.Cursor
+	page, err := v.ops.Records(ctx, in.ID, q)
+	list := body.PageList{Pages: append([]run.Record{}, page.Records...), Cursor: page.Cursor}
+	if page.More {
+		list.Next = page.Cursor
 	}
-	return Answer(list, err)
+	return NewReply(list, err)
 }
 
 func (v *V1) page(ctx context.Context, in *pageInput) (*Reply[ops.Page], error) {
@@ -55,10 +63,12 @@ func (v *V1) page(ctx context.Context, in *pageInput) (*Reply[ops.Page], error) 
 	if err != nil {
 		return nil, apierr.Errorf(apierr.NotFound, "there is no such page: %v", err)
 	}
-	return Answer(v.gate.Page(ctx, in.ID, id))
+	return NewReply(v.ops.Page(ctx, in.ID, id))
 }
 
 func (v *V1) open(ctx context.Context, in *struct{ Body body.OpenRequest }) (*Reply[ops.Page], error) {
 	b := in.Body
-	return Answer(v.gate.Open(ctx, ops.OpenRequest{URL: b.URL, Options: b.PageOptions, Header: b.Headers.Header(), Timeout: time.Duration(b.Timeout)}))
+	return NewReply(v.ops.Open(ctx, ops.OpenRequest{
+		URL: b.URL, Options: b.PageOptions, Header: b.Headers.Header(), Timeout: time.Duration(b.Timeout),
+	}))
 }

@@ -40,22 +40,31 @@ type statusInput struct {
 }
 
 func (v *V1) addRuns() {
-	Register(v, Operation{Pattern: "POST /v1/runs", ID: "submitRun", Summary: "Start a crawl", Status: http.StatusAccepted},
-		func(ctx context.Context, in *submitInput) (*submitOutput, error) {
-			return v.submit(ctx, &in.Body, in.Key)
-		})
-	Register(v, Operation{Pattern: "GET /v1/runs", ID: "listRuns", Summary: "List runs, newest first", Access: middleware.Viewers}, v.list)
-	Register(v, Operation{Pattern: "GET /v1/runs/{id}", ID: "getRun", Summary: "Get a run, or wait for its end", Access: middleware.Viewers}, v.status)
+	Register(v, Operation{
+		Pattern: "POST /v1/runs", ID: "submitRun", Summary: "Start a crawl", Status: http.StatusAccepted,
+	}, func(ctx context.Context, in *submitInput) (*submitOutput, error) {
+		return v.submit(ctx, &in.Body, in.Key)
+	})
+	Register(v, Operation{
+		Pattern: "GET /v1/runs", ID: "listRuns", Summary: "List runs, newest first", Access: middleware.Viewers,
+	}, v.list)
+	Register(v, Operation{
+		Pattern: "GET /v1/runs/{id}", ID: "getRun", Summary: "Get a run, or wait for its end", Access: middleware.Viewers,
+	}, v.status)
 	Register(v, Operation{Pattern: "POST /v1/runs/{id}/cancel", ID: "cancelRun", Summary: "Stop a run and keep its pages"},
 		func(ctx context.Context, in *RunPath) (*Reply[run.Info], error) {
-			return Answer(v.gate.Cancel(ctx, in.ID))
+			return NewReply(v.ops.Cancel(ctx, in.ID))
 		})
 	Register(v, Operation{Pattern: "DELETE /v1/runs/{id}", ID: "deleteRun", Summary: "Remove a run that has ended"},
-		func(ctx context.Context, in *RunPath) (*struct{}, error) { return nil, v.gate.Delete(ctx, in.ID) })
-	Register(v, Operation{Pattern: "GET /v1/runs/{id}/verify", ID: "verifyRun", Summary: "Check a run's objects against its manifest", Access: middleware.Viewers},
-		func(ctx context.Context, in *RunPath) (*Reply[runstore.Verification], error) {
-			return Answer(v.gate.Verify(ctx, in.ID))
-		})
+		func(ctx context.Context, in *RunPath) (*struct{}, error) { return nil, v.ops.Delete(ctx, in.ID) })
+	Register(v, Operation{
+		Pattern: "GET /v1/runs/{id}/verify",
+		ID:      "verifyRun",
+		Summary: "Check a run's objects against its manifest",
+		Access:  middleware.Viewers,
+	}, func(ctx context.Context, in *RunPath) (*Reply[runstore.Verification], error) {
+		return NewReply(v.ops.Verify(ctx, in.ID))
+	})
 }
 
 func (v *V1) submit(ctx context.Context, b *body.Submission, key string) (*submitOutput, error) {
@@ -63,7 +72,7 @@ func (v *V1) submit(ctx context.Context, b *body.Submission, key string) (*submi
 	if b.URL != "" {
 		s.Request.URLs = append([]string{b.URL}, b.URLs...)
 	}
-	info, err := v.gate.SubmitWith(ctx, s, authz.SubmitOptions{IdempotencyKey: key, Webhook: b.Webhook})
+	info, err := v.ops.SubmitWith(ctx, s, authz.SubmitOptions{IdempotencyKey: key, Webhook: b.Webhook})
 	return &submitOutput{Location: "/v1/runs/" + info.ID, Body: info}, err
 }
 
@@ -71,12 +80,12 @@ func (v *V1) list(ctx context.Context, in *listInput) (*Reply[body.RunList], err
 	if in.Cursor != "" && !run.ValidID(in.Cursor) {
 		return nil, apierr.Errorf(apierr.Invalid, "the cursor is not one that this route gave")
 	}
-	runs, more, err := v.gate.List(ctx, in.Cursor, in.Limit)
+	runs, more, err := v.ops.List(ctx, in.Cursor, in.Limit)
 	list := body.RunList{Runs: append([]run.Info{}, runs...)}
 	if more {
 		list.Next = runs[len(runs)-1].ID
 	}
-	return Answer(list, err)
+	return NewReply(list, err)
 }
 
 func (v *V1) status(ctx context.Context, in *statusInput) (*Reply[run.Info], error) {
@@ -84,5 +93,5 @@ func (v *V1) status(ctx context.Context, in *statusInput) (*Reply[run.Info], err
 	if err := wait.UnmarshalText([]byte(in.Wait)); err != nil && in.Wait != "" {
 		return nil, apierr.Errorf(apierr.Invalid, "wait: %v", err)
 	}
-	return Answer(v.gate.Status(ctx, in.ID, time.Duration(wait)))
+	return NewReply(v.ops.Status(ctx, in.ID, time.Duration(wait)))
 }

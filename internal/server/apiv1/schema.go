@@ -52,11 +52,17 @@ type (
 )
 
 func (sizeSchema) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: "integer", Description: "Bytes."}, {Type: "string", Examples: []any{"500MB", "1.5GiB"}}}}
+	return &huma.Schema{
+		OneOf: []*huma.Schema{{Type: "integer", Description: "Bytes."}, {Type: "string", Examples: []any{"500MB", "1.5GiB"}}},
+	}
 }
 
 func (durationSchema) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: "number", Description: "Seconds."}, {Type: "string", Examples: []any{"90s", "1h30m", "7d"}}}}
+	return &huma.Schema{
+		OneOf: []*huma.Schema{
+			{Type: "number", Description: "Seconds."}, {Type: "string", Examples: []any{"90s", "1h30m", "7d"}},
+		},
+	}
 }
 
 func (stringsSchema) Schema(huma.Registry) *huma.Schema {
@@ -76,10 +82,12 @@ func (targetSchema) Schema(huma.Registry) *huma.Schema {
 
 func (v *V1) addAbout() {
 	document := sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(v.api.OpenAPI()) })
-	Register(v, Operation{Pattern: "GET /v1/openapi.json", ID: "getOpenAPI", Summary: "Get this document", Access: middleware.Anyone},
-		func(context.Context, *struct{}) (*Reply[json.RawMessage], error) { return Answer(document()) })
-	Register(v, Operation{Pattern: "GET /v1/me", ID: "getCaller", Summary: "Get the caller's name, tenant and role", Access: middleware.Viewers},
-		func(ctx context.Context, _ *struct{}) (*Reply[identity.Caller], error) {
-			return Answer(identity.From(ctx), nil)
-		})
+	Register(v, Operation{
+		Pattern: "GET /v1/openapi.json", ID: "getOpenAPI", Summary: "Get this document", Access: middleware.Anyone,
+	}, func(context.Context, *struct{}) (*Reply[json.RawMessage], error) { return NewReply(document()) })
+	Register(v, Operation{
+		Pattern: "GET /v1/me", ID: "getCaller", Summary: "Get the caller's name, tenant and role", Access: middleware.Viewers,
+	}, func(ctx context.Context, _ *struct{}) (*Reply[identity.Caller], error) {
+		return NewReply(identity.From(ctx), nil)
+	})
 }

@@ -22,16 +22,25 @@ type lookupInput struct {
 }
 
 func (v *V1) addSearch() {
-	Register(v, Operation{Pattern: "GET /v1/runs/{id}/find", ID: "findPassages", Summary: "Rank the passages of a run's accepted pages", Access: middleware.Viewers},
-		func(ctx context.Context, in *findInput) (*Reply[search.Results], error) {
-			return Answer(v.gate.Find(ctx, in.ID, search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL}))
-		})
-	Register(v, Operation{Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: middleware.Viewers},
-		func(ctx context.Context, in *lookupInput) (*Reply[ops.Page], error) {
-			return Answer(v.gate.Lookup(ctx, in.Run, in.URL))
-		})
-	Register(v, Operation{Pattern: "POST /v1/cite", ID: "checkCitation", Summary: "Check that a quote stands in a stored page", Access: middleware.Viewers},
-		func(ctx context.Context, in *struct{ Body body.CiteRequest }) (*Reply[search.Citation], error) {
-			return Answer(v.gate.Cite(ctx, in.Body.Run, in.Body.Claim))
-		})
+	Register(v, Operation{
+		Pattern: "GET /v1/runs/{id}/find",
+		ID:      "findPassages",
+		Summary: "Rank the passages of a run's accepted pages",
+		Access:  middleware.Viewers,
+	}, func(ctx context.Context, in *findInput) (*Reply[search.Results], error) {
+		return NewReply(v.ops.Find(ctx, in.ID, search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL}))
+	})
+	Register(v, Operation{
+		Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: middleware.Viewers,
+	}, func(ctx context.Context, in *lookupInput) (*Reply[ops.Page], error) {
+		return NewReply(v.ops.Lookup(ctx, in.Run, in.URL))
+	})
+	Register(v, Operation{
+		Pattern: "POST /v1/cite",
+		ID:      "checkCitation",
+		Summary: "Check that a quote stands in a stored page",
+		Access:  middleware.Viewers,
+	}, func(ctx context.Context, in *struct{ Body body.CiteRequest }) (*Reply[search.Citation], error) {
+		return NewReply(v.ops.Cite(ctx, in.Body.Run, in.Body.Claim))
+	})
 }

@@ -17,23 +17,25 @@ import (
 	"baleen/internal/server/middleware"
 )
 
-// This variable is huma's one way to give the errors that it finds our shape.
+// Setting this global is the only way to make huma report its own errors as a Problem.
 func init() { huma.NewError = newError }
 
 // V1 collects the /v1 routes, and their OpenAPI document.
 type V1 struct {
-	gate     *authz.Service
+	ops      *authz.Service
 	settings config.API
 	api      huma.API
 	routes   []middleware.Route
 }
 
 // NewV1 returns the routes of this package. Others add theirs with Register.
-func NewV1(g *authz.Service, settings config.API) *V1 {
-	v := &V1{gate: g, settings: settings}
+func NewV1(operations *authz.Service, settings config.API) *V1 {
+	v := &V1{ops: operations, settings: settings}
 	v.api = huma.NewAPI(huma.Config{
 		OpenAPI: &huma.OpenAPI{
-			Info: &huma.Info{Title: "Baleen", Version: config.Version, Description: "Web pages that passed a prompt-injection scan."},
+			Info: &huma.Info{
+				Title: "Baleen", Version: config.Version, Description: "Web pages that passed a prompt-injection scan.",
+			},
 			Components: &huma.Components{
 				Schemas:         newSchemas(),
 				SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
@@ -75,12 +77,13 @@ func Register[In, Out any](v *V1, o Operation, handle func(context.Context, *In)
 		MaxBodyBytes: -1, BodyReadTimeout: -1, SkipValidateBody: true,
 	}
 	if o.Access != middleware.Anyone {
-		op.Security, op.Description = []map[string][]string{{"token": {}}}, "Needs the role "+string(o.Access.Role())+"."
+		op.Security = []map[string][]string{{"token": {}}}
+		op.Description = "Needs the role " + string(o.Access.Role()) + "."
 	}
 	huma.Register(v.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, middleware.Explain(ctx, v.gate, err)
+			return nil, middleware.Explain(ctx, v.ops, err)
 		}
 		return out, nil
 	})
@@ -89,18 +92,19 @@ func Register[In, Out any](v *V1, o Operation, handle func(context.Context, *In)
 // Reply is the output of an operation that answers with just a body.
 type Reply[T any] struct{ Body T }
 
-// Answer makes a Reply of what a method of the gate returns.
-func Answer[T any](body T, err error) (*Reply[T], error) { return &Reply[T]{body}, err }
+// NewReply makes a Reply of what an operation returns.
+func NewReply[T any](body T, err error) (*Reply[T], error) { return &Reply[T]{body}, err }
 
 // collector is a huma.Adapter that makes routes, for the chain to serve.
 type collector struct{ v *V1 }
 
 func (c collector) Handle(op *huma.Operation, handle func(huma.Context)) {
 	o := op.Metadata["operation"].(Operation)
-	c.v.routes = append(c.v.routes, middleware.Route{Pattern: o.Pattern, Access: o.Access, Rate: o.Rate, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Header.Set("Content-Type", "application/json") // curl -d calls JSON a form
 		handle(humago.NewContext(op, r, w))
-	})})
+	})
+	c.v.routes = append(c.v.routes, middleware.Route{Pattern: o.Pattern, Access: o.Access, Rate: o.Rate, Handler: handler})
 }
 
 func (collector) ServeHTTP(w http.ResponseWriter, r *http.Request) { http.NotFound(w, r) }
@@ -108,7 +112,7 @@ func (collector) ServeHTTP(w http.ResponseWriter, r *http.Request) { http.NotFou
 func encode(w io.Writer, body any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(body) // the caller has gone, and huma would panic to hear it
+	_ = encoder.Encode(body) // the caller has gone, and huma would panic on the error
 	return nil
 }
 
@@ -117,14 +121,14 @@ func newError(status int, message string, causes ...error) huma.StatusError {
 	if status >= http.StatusInternalServerError {
 		return &middleware.Problem{Code: apierr.Internal, Message: "something went wrong on our side"}
 	}
-	var mistakes []string
+	var problems []string
 	for _, cause := range causes[:min(len(causes), maxNamedFields)] {
 		if detail, ok := cause.(*huma.ErrorDetail); ok { //nolint:errorlint // huma does not wrap them
-			mistakes = append(mistakes, strings.TrimPrefix(detail.Location+": ", "body: ")+detail.Message)
+			problems = append(problems, strings.TrimPrefix(detail.Location+": ", "body: ")+detail.Message)
 		}
 	}
-	if len(mistakes) > 0 {
-		message = strings.Join(mistakes, "; ")
+	if len(problems) > 0 {
+		message = strings.Join(problems, "; ")
 	}
 	return &middleware.Problem{Code: apierr.Invalid, Message: message}
 }
@@ -132,7 +136,7 @@ func newError(status int, message string, causes ...error) huma.StatusError {
 // completeProblem sends the errors that huma found the same way as the handlers'.
 func (v *V1) completeProblem(ctx huma.Context, _ string, body any) (any, error) {
 	if p, ok := body.(*middleware.Problem); ok && p.RequestID == "" {
-		return middleware.Explain(ctx.Context(), v.gate, apierr.Errorf(p.Code, "%s", p.Message)), nil
+		return middleware.Explain(ctx.Context(), v.ops, apierr.Errorf(p.Code, "%s", p.Message)), nil
 	}
 	return body, nil
 }

@@ -46,8 +46,16 @@ type metadata struct {
 // document shows an accepted page.
 func (f formats) document(page *ops.Page) document {
 	d := document{Metadata: metadata{
-		Title: page.Title, SourceURL: page.URL, URL: cmp.Or(page.FinalURL, page.URL), StatusCode: page.HTTPStatus, ContentType: page.ContentType,
-		ScrapeID: page.ID, Run: page.Run, Decision: page.Decision, MarkdownHash: page.MarkdownHash, RetrievedAt: page.RetrievedAt,
+		Title:        page.Title,
+		SourceURL:    page.URL,
+		URL:          cmp.Or(page.FinalURL, page.URL),
+		StatusCode:   page.HTTPStatus,
+		ContentType:  page.ContentType,
+		ScrapeID:     page.ID,
+		Run:          page.Run,
+		Decision:     page.Decision,
+		MarkdownHash: page.MarkdownHash,
+		RetrievedAt:  page.RetrievedAt,
 	}}
 	if f.markdown {
 		d.Markdown = page.Markdown
@@ -63,7 +71,9 @@ func (f formats) document(page *ops.Page) document {
 
 // linksOf returns the distinct web addresses that Markdown links to, in order.
 func linksOf(markdown string) []string {
-	source, links, seen := []byte(markdown), []string{}, map[string]bool{}
+	source := []byte(markdown)
+	links := []string{}
+	seen := map[string]bool{}
 	// Of the table extension only the part that finds cells: the rest is quadratic in cells with an escaped bar.
 	cells := parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 0))
 	root := goldmark.New(goldmark.WithParserOptions(cells)).Parser().Parse(text.NewReader(source))

@@ -32,16 +32,20 @@ type errorList struct {
 // failures lists the pages that were wanted and not accepted. The SDKs read one reply only, so it holds all that fits.
 func (s *service) failures(r *http.Request, j job) (any, error) {
 	list, size := errorList{Errors: []pageError{}, RobotsBlocked: []string{}}, 0
-	q := ops.Query{Cursor: r.URL.Query().Get("cursor"), Limit: recordsAtOnce, Outcomes: []run.Outcome{run.Blocked, run.Quarantined, run.Failed, run.Skipped}}
+	q := ops.Query{
+		Cursor:   r.URL.Query().Get("cursor"),
+		Limit:    recordsAtOnce,
+		Outcomes: []run.Outcome{run.Blocked, run.Quarantined, run.Failed, run.Skipped},
+	}
 	for size < maxReplyBytes {
-		window, err := s.gate.Records(r.Context(), j.runID, q)
-		for i := range window.Records {
-			size += list.add(&window.Records[i], j.kind)
+		listing, err := s.ops.Records(r.Context(), j.runID, q)
+		for i := range listing.Records {
+			size += list.add(&listing.Records[i], j.kind)
 		}
-		if err != nil || !window.More {
+		if err != nil || !listing.More {
 			return list, err
 		}
-		q.Cursor = window.Cursor
+		q.Cursor = listing.Cursor
 	}
 	list.Next = j.address(r, "/errors", q.Cursor)
 	return list, nil
@@ -59,6 +63,8 @@ func (l *errorList) add(record *run.Record, k kind) int {
 		}
 	}
 	f := failureOf(record)
-	l.Errors = append(l.Errors, pageError{ID: record.ID, Timestamp: record.RetrievedAt, URL: record.URL, Code: f.Code, Message: f.Message})
+	l.Errors = append(l.Errors, pageError{
+		ID: record.ID, Timestamp: record.RetrievedAt, URL: record.URL, Code: f.Code, Message: f.Message,
+	})
 	return rowBytes + len(record.URL) + len(f.Message)
 }

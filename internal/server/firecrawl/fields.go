@@ -13,17 +13,17 @@ import (
 	"baleen/internal/server/middleware"
 )
 
-const maxNamedMistakes, maxEchoedName = 10, 40
+const maxProblems, maxEchoedName = 10, 40
 
-// fields is a JSON object whose members are taken one by one. Whatever is left over is a mistake,
+// fields is a JSON object whose members are taken one by one. Whatever is left over is a problem,
 // so no option goes unheeded by accident.
 type fields struct {
 	left     map[string]json.RawMessage
-	mistakes *[]string
+	problems *[]string
 }
 
 func readFields(r *http.Request) (fields, error) {
-	f := fields{mistakes: new([]string)}
+	f := fields{problems: new([]string)}
 	data, _ := io.ReadAll(r.Body) // the chain has it in memory
 	members, err := middleware.DecodeObject(data)
 	if err != nil {
@@ -36,20 +36,25 @@ func readFields(r *http.Request) (fields, error) {
 	return f, nil
 }
 
-func (f fields) mistake(format string, args ...any) {
-	if len(*f.mistakes) < maxNamedMistakes {
-		*f.mistakes = append(*f.mistakes, fmt.Sprintf(format, args...))
+func (f fields) problem(format string, args ...any) {
+	if len(*f.problems) < maxProblems {
+		*f.problems = append(*f.problems, fmt.Sprintf(format, args...))
 	}
 }
 
 // take returns a member, or the fallback if it is absent or null. want says what the member should have been.
 func take[T any](f fields, name, want string, fallback T) T {
 	var value *T
-	if raw, given := f.left[name]; given && json.Unmarshal(raw, &value) != nil {
-		f.mistake("%s must be %s", name, want)
-		value = nil
+	raw, given := f.left[name]
+	if !given {
+		return fallback
 	}
-	if delete(f.left, name); value == nil {
+	delete(f.left, name)
+	if err := json.Unmarshal(raw, &value); err != nil {
+		f.problem("%s must be %s", name, want)
+		return fallback
+	}
+	if value == nil {
 		return fallback
 	}
 	return *value
@@ -77,13 +82,13 @@ func (f fields) number(name string, most int) int {
 		return 0
 	}
 	if *n < 1 || *n > most {
-		f.mistake("%s must be from 1 to %d", name, most)
+		f.problem("%s must be from 1 to %d", name, most)
 	}
 	return *n
 }
 
 func (f fields) object(name string) fields {
-	return fields{left: take[map[string]json.RawMessage](f, name, "an object", nil), mistakes: f.mistakes}
+	return fields{left: take[map[string]json.RawMessage](f, name, "an object", nil), problems: f.problems}
 }
 
 // ignore takes members that make no difference to a result.
@@ -96,7 +101,8 @@ func (f fields) ignore(names ...string) {
 // refuse takes members that Baleen cannot honour. They may be there if they ask for nothing.
 func (f fields) refuse(why string, names ...string) {
 	for _, name := range names {
-		switch value, _ := json.Marshal(take[any](f, name, "JSON", nil)); string(value) {
+		value, _ := json.Marshal(take[any](f, name, "JSON", nil))
+		switch string(value) {
 		case "null", "false", "0", `""`, "[]", "{}":
 		default:
 			f.unsupported(name, why)
@@ -104,24 +110,19 @@ func (f fields) refuse(why string, names ...string) {
 	}
 }
 
-func (f fields) unsupported(what, why string) { f.mistake("%s is not supported: %s", what, why) }
+func (f fields) unsupported(what, why string) { f.problem("%s is not supported: %s", what, why) }
 
-// finish notes the members that nobody took, and returns all mistakes so far.
+// finish notes the members that nobody took, and returns all problems so far.
 func (f fields) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(f.left)) {
 		if string(f.left[name]) != "null" {
-			f.mistake("%s is not an option that Baleen knows here", quoted(name))
+			f.problem("%s is not an option that Baleen knows here", quoted(name))
 		}
 	}
-	if len(*f.mistakes) > 0 {
-		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(*f.mistakes, "; "))
+	if len(*f.problems) > 0 {
+		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(*f.problems, "; "))
 	}
 	return nil
 }
 
-func quoted(name string) string {
-	if len(name) > maxEchoedName { // a part of a credential would not be recognised as one
-		return "(a long name)"
-	}
-	return fmt.Sprintf("%q", name)
-}
+func quoted(name string) string { return middleware.QuoteName(name, maxEchoedName) }

@@ -1,9 +1,10 @@
-// Package firecrawl serves Firecrawl's v2 API over the gate, so that its clients work by changing their base URL.
+// Package firecrawl serves Firecrawl's v2 API, so that its clients work by changing their base URL.
 package firecrawl
 
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -17,15 +18,15 @@ import (
 const maxReplyBytes = 8 << 20
 
 type service struct {
-	gate *authz.Service
+	ops *authz.Service
 }
 
 // A handler returns the body of a reply with status 200, which is the only success that the SDKs know.
 type handler func(*http.Request) (any, error)
 
 // Routes returns the /v2 routes.
-func Routes(g *authz.Service) []middleware.Route {
-	s := &service{gate: g}
+func Routes(operations *authz.Service) []middleware.Route {
+	s := &service{ops: operations}
 	route := func(pattern string, who middleware.Access, h http.Handler) middleware.Route {
 		return middleware.Route{Pattern: pattern, Access: who, Handler: h, Refuse: refuse}
 	}
@@ -39,8 +40,8 @@ func Routes(g *authz.Service) []middleware.Route {
 	}
 	for _, k := range []kind{crawl, batch} {
 		routes = append(routes,
-			// A WebSocket brings no Authorization header. The gate still refuses a stranger the status.
-			route("GET "+string(k)+"/{id}", middleware.Anyone, orHangUp(s.serve(k.with(s.status)))),
+			// A WebSocket brings no Authorization header. The status itself still needs a viewer.
+			route("GET "+string(k)+"/{id}", middleware.Anyone, closeWebSockets(s.serve(k.with(s.status)))),
 			route("GET "+string(k)+"/{id}/errors", middleware.Viewers, s.serve(k.with(s.failures))),
 			route("DELETE "+string(k)+"/{id}", middleware.Admins, s.serve(k.with(s.cancel))),
 		)
@@ -49,7 +50,8 @@ func Routes(g *authz.Service) []middleware.Route {
 }
 
 func unsupported(*http.Request) (any, error) {
-	return nil, apierr.Errorf(apierr.NotFound, "Baleen does not have this part of Firecrawl's API; it has scrape, crawl, batch/scrape and map")
+	return nil, apierr.Errorf(apierr.NotFound,
+		"Baleen does not have this part of Firecrawl's API; it has scrape, crawl, batch/scrape and map")
 }
 
 // failure is the body of an error reply.
@@ -71,7 +73,7 @@ func (s *service) serve(handle handler) http.Handler {
 			f.RequestID = identity.From(r.Context()).RequestID
 			write(w, f.status, f)
 		} else if err != nil {
-			refuse(w, r, middleware.Explain(r.Context(), s.gate, err))
+			refuse(w, r, middleware.Explain(r.Context(), s.ops, err))
 		} else {
 			write(w, http.StatusOK, body)
 		}
@@ -79,9 +81,7 @@ func (s *service) serve(handle handler) http.Handler {
 }
 
 func refuse(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
-	for name, values := range p.GetHeaders() {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), p.GetHeaders())
 	f := failure{Code: strings.ToUpper(string(p.Code)), Message: p.Message, RequestID: p.RequestID, status: p.GetStatus()}
 	switch {
 	case p.Reason != "":

@@ -46,9 +46,11 @@ func (j job) id() string {
 	}
 }
 
-// address returns the job's URL as the caller reaches it. A proxy's word needs no trust: only the caller gets the result.
+// address returns the job's URL as the caller reaches it.
+// The X-Forwarded headers need not be trusted, since only their sender gets the result.
 func (j job) address(r *http.Request, below, cursor string) string {
-	u := url.URL{Scheme: "http", Host: r.Host, Path: strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/") + string(j.kind) + "/" + j.id() + below}
+	prefix := strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/")
+	u := url.URL{Scheme: "http", Host: r.Host, Path: prefix + string(j.kind) + "/" + j.id() + below}
 	if r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https") {
 		u.Scheme = "https"
 	}
@@ -73,8 +75,8 @@ func statusOf(info *run.Info) string {
 
 // cancel answers with the job's own status if it had ended, from which the SDKs tell that nothing was cancelled.
 func (s *service) cancel(r *http.Request, j job) (any, error) {
-	info, err := s.gate.Cancel(r.Context(), j.runID)
-	if !info.Ended() { // it is being wound up
+	info, err := s.ops.Cancel(r.Context(), j.runID)
+	if !info.Ended() { // it is still stopping
 		info.Status = run.Cancelled
 	}
 	return struct {
@@ -91,7 +93,7 @@ func (s *service) active(r *http.Request) (any, error) {
 		Tenant string `json:"teamId"`
 		URL    string `json:"url"`
 	}
-	runs, _, err := s.gate.List(r.Context(), "", newest)
+	runs, _, err := s.ops.List(r.Context(), "", newest)
 	crawls := []entry{}
 	for _, info := range runs {
 		if !info.Ended() && info.Kind == run.KindCrawl {

@@ -3,6 +3,7 @@ package firecrawl
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ const (
 	defaultMapLinks, maxMapLinks = 5000, 100_000
 	// defaultMapTime stays below the idle time-out that proxies commonly have.
 	defaultMapTime = 45 * time.Second
-	// mapGrace is for the run to be wound up, and then for reading its links. The SDK allows 5 s over the time-out.
+	// mapGrace is for the run to stop, and then for reading its links. The SDK allows 5 s over the time-out.
 	mapGrace = 2 * time.Second
 	// mapLifetime frees the run's bucket: its caller wanted only the list.
 	mapLifetime = run.Duration(time.Hour)
@@ -52,17 +53,20 @@ func readMap(f fields) mapOptions {
 			URLs: readSeed(f), Sitemap: f.text("sitemap"), Scope: scope.Origin, Lifetime: mapLifetime,
 			MaxDuration: run.Duration(cmp.Or(readTimeout(f), defaultMapTime)), PageOptions: run.PageOptions{FullPage: true},
 		},
-		search: strings.TrimSpace(f.text("search")), limit: f.number("limit", maxMapLinks), ignoreQuery: f.flag("ignoreQueryParameters", true),
+		search:      strings.TrimSpace(f.text("search")),
+		limit:       f.number("limit", maxMapLinks),
+		ignoreQuery: f.flag("ignoreQueryParameters", true),
 	}
 	area := areaOf(o.request.URLs[0], scope.Origin)
 	_, host, _ := strings.Cut(area.Origin, "://")
-	if subdomains := f.flag("includeSubdomains", strings.TrimPrefix(host, "www.") == area.Site); len(area.Folder) > 1 {
+	subdomains := f.flag("includeSubdomains", strings.TrimPrefix(host, "www.") == area.Site)
+	if len(area.Folder) > 1 {
 		o.request.Scope = scope.Path
 	} else if subdomains {
 		o.request.Scope = scope.Domain
 	}
 	if len([]rune(o.search)) > search.MaxQuery {
-		f.mistake("search has at most %d characters", search.MaxQuery)
+		f.problem("search has at most %d characters", search.MaxQuery)
 	}
 	if o.search == "" { // a search needs more pages to choose from
 		o.request.MaxPages = o.limit
@@ -79,15 +83,17 @@ func (s *service) mapSite(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, ctx := readMap(f), r.Context()
+	ctx := r.Context()
+	o := readMap(f)
 	if err := f.finish(); err != nil {
 		return nil, err
 	}
 	deadline := time.Now().Add(time.Duration(o.request.MaxDuration) + mapGrace)
 	info, err := s.submit(r, ops.Submission{Request: o.request})
-	if err == nil {
-		info, err = s.await(ctx, info.ID, deadline)
+	if err != nil {
+		return nil, err
 	}
+	info, err = s.await(ctx, info.ID, deadline)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +118,8 @@ func (s *service) mapSite(r *http.Request) (any, error) {
 func (s *service) await(ctx context.Context, runID string, deadline time.Time) (run.Info, error) {
 	for {
 		began, wait := time.Now(), min(time.Until(deadline), tenantops.MaxRemoteWait)
-		if info, err := s.gate.Status(ctx, runID, wait); err != nil || info.Ended() || time.Since(began) < tenantops.MaxRemoteWait-mapGrace {
+		info, err := s.ops.Status(ctx, runID, wait)
+		if err != nil || info.Ended() || time.Since(began) < tenantops.MaxRemoteWait-mapGrace {
 			return info, err
 		}
 	}
@@ -122,12 +129,13 @@ func (s *service) await(ctx context.Context, runID string, deadline time.Time) (
 func (s *service) listLinks(ctx context.Context, info *run.Info, o mapOptions) ([]link, error) {
 	list := linkList{ignoreQuery: o.ignoreQuery, seen: map[string]bool{}, settled: map[string]bool{}}
 	var accepted []run.Record
-	for window := (ops.RecordPage{More: true}); window.More && !list.full(); {
+	for listing := (ops.RecordPage{More: true}); listing.More && !list.full(); {
 		var err error
-		if window, err = s.gate.Records(ctx, info.ID, ops.Query{Cursor: window.Cursor, Limit: recordsAtOnce}); err != nil {
-			return nil, err
+		listing, err = s.ops.Records(ctx, info.ID, ops.Query{Cursor: listing.Cursor, Limit: recordsAtOnce})
+		if err != nil {
+			return nil, fmt.Errorf("listing the records for a map: %w", err)
 		}
-		for _, record := range window.Records {
+		for _, record := range listing.Records {
 			if record.Outcome == run.Accepted {
 				accepted = append(accepted, record)
 				list.add(link{URL: cmp.Or(record.FinalURL, record.URL), Title: record.Title})
@@ -140,11 +148,12 @@ func (s *service) listLinks(ctx context.Context, info *run.Info, o mapOptions) (
 	if info.Status == run.Complete || len(accepted) == 0 || o.request.Sitemap == run.SitemapOnly {
 		return list.links, nil
 	}
-	area, deadline := areaOf(cmp.Or(accepted[0].FinalURL, accepted[0].URL), o.request.Scope), time.Now().Add(mapGrace)
+	area := areaOf(cmp.Or(accepted[0].FinalURL, accepted[0].URL), o.request.Scope)
+	deadline := time.Now().Add(mapGrace)
 	for i := 0; i < len(accepted) && !list.full() && time.Now().Before(deadline); i++ {
-		page, err := s.gate.Read(ctx, info.ID, &accepted[i])
+		page, err := s.ops.Read(ctx, info.ID, &accepted[i])
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("reading a page for its links: %w", err)
 		}
 		for _, address := range linksOf(page.Markdown) {
 			if u, _ := weburl.Parse(address); area.Contains(u) && !list.settled[scope.Canonical(u.String())] {
@@ -171,14 +180,15 @@ func (l *linkList) add(next link) {
 		key, _, _ = strings.Cut(key, "?")
 	}
 	if !l.seen[key] && !l.full() {
-		l.seen[key], l.links = true, append(l.links, next)
+		l.seen[key] = true
+		l.links = append(l.links, next)
 		l.size += len(`{"url":"","title":""},`) + len(next.URL) + len(next.Title)
 	}
 }
 
 // rank puts first the links whose URL or title has most of the words, and among equals those whose text matches best.
 func (s *service) rank(ctx context.Context, runID string, links []link, query string) error {
-	results, err := s.gate.Find(ctx, runID, search.Query{Text: query, Limit: search.MaxLimit})
+	results, err := s.ops.Find(ctx, runID, search.Query{Text: query, Limit: search.MaxLimit})
 	scores := map[string]float64{}
 	for place, hit := range slices.Backward(results.Hits) {
 		scores[hit.URL] = 1 / float64(place+2)

@@ -27,11 +27,13 @@ func TestAReplyIsBoundedByTheTextOfDuplicatesToo(t *testing.T) {
 		for _, d := range r.Data {
 			got, size = append(got, d.Metadata.SourceURL), size+len(d.Markdown)
 		}
-		if next = r.Next; size > 8<<20 || size < 100_000*len(r.Data) {
+		next = r.Next
+		if size > 8<<20 || size < 100_000*len(r.Data) {
 			t.Errorf("%d documents have %d bytes", len(r.Data), size)
 		}
 	}
-	if slices.Sort(got); replies != 2 || !slices.Equal(got, urls) {
+	slices.Sort(got)
+	if replies != 2 || !slices.Equal(got, urls) {
 		t.Errorf("%d replies have %v", replies, got)
 	}
 }
@@ -116,13 +118,8 @@ func TestWhatALimitLeftOutIsNoError(t *testing.T) {
 func TestAMapThatIsCutShortAddsTheLinksOfAcceptedPages(t *testing.T) {
 	site, silent, s := apitest.NewSite(t), apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	s.Call(apitest.Admin, "POST /v2/map", withURL(site.URL+"/evil")).Want(http.StatusForbidden, "PROMPT_INJECTION")
-	s.Call(
-		apitest.Admin,
-		"POST /v2/map",
-		withURL(silent.URL+"/held/page", `"timeout":100`),
-	).Want(
-		http.StatusRequestTimeout,
-	)
+	s.Call(apitest.Admin, "POST /v2/map", withURL(silent.URL+"/held/page", `"timeout":100`)).
+		Want(http.StatusRequestTimeout)
 	var cancelling sync.WaitGroup
 	t.Cleanup(cancelling.Wait)
 	cancelling.Go(func() {
@@ -146,18 +143,13 @@ func TestLinksAreTheWebAddressesThatAReaderCanFollow(t *testing.T) {
 		t,
 		"text/html",
 		`<main><p>See <a href="/a_(b)?x=1&amp;y=2">one</a>, <a href="/a_(b)?x=1&amp;y=2">again</a> or <a href="mailto:a@example.com">write</a>.</p>
-		<pre>[code](https://example.com/code)</pre><table><tr><th>Name<th>Use<tr><td><a href="/cell">two</a><td><code>a|b</code></table></main>`,
+		<pre>[code](https://example.com/code)</pre>`+
+			`<table><tr><th>Name<th>Use<tr><td><a href="/cell">two</a><td><code>a|b</code></table></main>`,
 	)
 	text := serving(t, "text/plain", "This is [no link](https://example.com/).")
 	s := apitest.Start(t, apitest.Tokens()...)
 	const links = `"formats":["links"]`
-	s.Call(
-		apitest.Admin,
-		"POST /v2/scrape",
-		withURL(page, links),
-	).Want(
-		http.StatusOK,
-		fmt.Sprintf(`{"links":["%s/a_(b)?x=1&y=2","%[1]s/cell"]`, page),
-	)
+	s.Call(apitest.Admin, "POST /v2/scrape", withURL(page, links)).
+		Want(http.StatusOK, fmt.Sprintf(`{"links":["%s/a_(b)?x=1&y=2","%[1]s/cell"]`, page))
 	s.Call(apitest.Admin, "POST /v2/scrape", withURL(text, links)).Want(http.StatusOK, `{"links":[]`)
 }

@@ -25,7 +25,9 @@ type scrapeOptions struct {
 
 func readScrapeOptions(f fields) scrapeOptions {
 	o := scrapeOptions{
-		page:    run.PageOptions{FullPage: !f.flag("onlyMainContent", true), Select: f.patterns("includeTags"), Drop: f.patterns("excludeTags")},
+		page: run.PageOptions{
+			FullPage: !f.flag("onlyMainContent", true), Select: f.patterns("includeTags"), Drop: f.patterns("excludeTags"),
+		},
 		formats: readFormats(f), header: http.Header{}, timeout: readTimeout(f),
 	}
 	for name, value := range take[map[string]string](f, "headers", "an object of strings", nil) {
@@ -38,7 +40,8 @@ func readScrapeOptions(f fields) scrapeOptions {
 	f.refuse(noLocation, "location")
 	f.refuse("Baleen has no cache to answer from", "minAge", "lockdown", "useMock")
 	f.refuse("Baleen has no language model", "redactPII", "onlyCleanContent", "domainTools")
-	if proxy := f.text("proxy"); proxy != "" && proxy != "basic" && proxy != "auto" {
+	proxy := f.text("proxy")
+	if proxy != "" && proxy != "basic" && proxy != "auto" {
 		f.unsupported("proxy "+quoted(proxy), "Baleen does not disguise itself")
 	}
 	return o
@@ -76,11 +79,14 @@ func (s *service) scrape(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	address, o := f.text("url"), readScrapeOptions(f)
+	address := f.text("url")
+	o := readScrapeOptions(f)
 	if err := f.finish(); err != nil {
 		return nil, err
 	}
-	page, err := s.gate.Open(r.Context(), ops.OpenRequest{URL: address, Options: o.page, Header: o.header, Timeout: o.timeout})
+	page, err := s.ops.Open(r.Context(), ops.OpenRequest{
+		URL: address, Options: o.page, Header: o.header, Timeout: o.timeout,
+	})
 	if err != nil {
 		return nil, err
 	}

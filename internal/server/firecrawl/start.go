@@ -30,8 +30,9 @@ func (s *service) startCrawl(r *http.Request) (any, error) {
 		return nil, err
 	}
 	nested := f.object("scrapeOptions")
-	o, request := readScrapeOptions(nested), readCrawl(f)
-	_ = nested.finish() // f has its mistakes too
+	o := readScrapeOptions(nested)
+	request := readCrawl(f)
+	_ = nested.finish() // it shares f's list of problems
 	if err := f.finish(); err != nil {
 		return nil, err
 	}
@@ -40,13 +41,20 @@ func (s *service) startCrawl(r *http.Request) (any, error) {
 
 func readCrawl(f fields) run.Request {
 	request := run.Request{
-		URLs: readSeed(f), MaxPages: f.number("limit", math.MaxInt32), Depth: take[*int](f, "maxDiscoveryDepth", "a whole number", nil),
-		Include: f.patterns("includePaths"), Exclude: f.patterns("excludePaths"), Sitemap: f.text("sitemap"), Scope: scope.Path,
+		URLs:     readSeed(f),
+		MaxPages: f.number("limit", math.MaxInt32),
+		Depth:    take[*int](f, "maxDiscoveryDepth", "a whole number", nil),
+		Include:  f.patterns("includePaths"),
+		Exclude:  f.patterns("excludePaths"),
+		Sitemap:  f.text("sitemap"),
+		Scope:    scope.Path,
 	}
-	entire, subdomains := f.flag("crawlEntireDomain", false), f.flag("allowSubdomains", false)
+	entire := f.flag("crawlEntireDomain", false)
+	subdomains := f.flag("allowSubdomains", false)
 	switch folder := areaOf(request.URLs[0], scope.Path).Folder; {
 	case subdomains && !entire && len(folder) > 1 && len(request.Include) == 0:
-		request.Scope, request.Include = scope.Domain, []string{"^" + regexp.QuoteMeta(strings.TrimSuffix(folder, "/")) + "([/?]|$)"}
+		request.Scope = scope.Domain
+		request.Include = []string{"^" + regexp.QuoteMeta(strings.TrimSuffix(folder, "/")) + "([/?]|$)"}
 	case subdomains:
 		request.Scope = scope.Domain
 	case entire:
@@ -58,7 +66,8 @@ func readCrawl(f fields) run.Request {
 	if !f.flag("deduplicateSimilarURLs", true) {
 		f.unsupported("deduplicateSimilarURLs: false", "a crawl keeps each text once")
 	}
-	f.refuse(`a page with the same text is kept once anyway, and excludePaths ["\\?"] leaves out URLs with a query`, "ignoreQueryParameters")
+	f.refuse(`a page with the same text is kept once anyway, and excludePaths ["\\?"] leaves out URLs with a query`,
+		"ignoreQueryParameters")
 	f.refuse("Baleen has no language model", "prompt")
 	f.refuse("a crawl stays on its site", "allowExternalLinks")
 	f.refuse("Baleen obeys robots.txt under its own name", "ignoreRobotsTxt", "robotsUserAgent")
@@ -76,12 +85,12 @@ func readJob(f fields) {
 func readSeed(f fields) []string {
 	address := f.text("url")
 	if strings.TrimSpace(address) == "" {
-		f.mistake("give a url")
+		f.problem("give a url")
 	}
 	return []string{address}
 }
 
-// areaOf is empty for a seed that the gate will refuse.
+// areaOf is empty for a seed that will be refused.
 func areaOf(typed string, mode scope.Mode) scope.Area {
 	address, _ := ops.Seed(typed)
 	seed, err := weburl.Parse(address)
@@ -96,7 +105,9 @@ func (s *service) startBatch(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	urls, lenient, o := f.list("urls"), f.flag("ignoreInvalidURLs", true), readScrapeOptions(f)
+	urls := f.list("urls")
+	lenient := f.flag("ignoreInvalidURLs", true)
+	o := readScrapeOptions(f)
 	f.refuse("a run's URLs are fixed at its start", "appendToId")
 	readJob(f)
 	if err := f.finish(); err != nil {
@@ -104,16 +115,18 @@ func (s *service) startBatch(r *http.Request) (any, error) {
 	}
 	var invalid []string
 	if lenient {
-		if urls, invalid = sortOut(urls); len(urls) == 0 && len(invalid) > 0 {
+		urls, invalid = splitValid(urls)
+		if len(urls) == 0 && len(invalid) > 0 {
 			return nil, apierr.Errorf(apierr.Invalid, "none of the URLs is valid")
 		}
 	}
-	reply, err := s.start(r, batch, run.Request{URLs: urls, Depth: new(0), MaxPages: len(urls), Scope: scope.Domain, Sitemap: run.SitemapSkip}, o)
+	request := run.Request{URLs: urls, Depth: new(0), MaxPages: len(urls), Scope: scope.Domain, Sitemap: run.SitemapSkip}
+	reply, err := s.start(r, batch, request, o)
 	reply.InvalidURLs = invalid
 	return reply, err
 }
 
-func sortOut(urls []string) (valid, invalid []string) {
+func splitValid(urls []string) (valid, invalid []string) {
 	invalid = []string{}
 	for i, typed := range urls {
 		switch _, refusal := ops.Seed(typed); {
@@ -138,5 +151,5 @@ func (s *service) start(r *http.Request, k kind, request run.Request, o scrapeOp
 // submit starts a run, unless the request repeats one whose answer may have been lost.
 func (s *service) submit(r *http.Request, submission ops.Submission) (run.Info, error) {
 	key := cmp.Or(r.Header.Get("X-Idempotency-Key"), r.Header.Get("Idempotency-Key"))
-	return s.gate.SubmitWith(r.Context(), submission, authz.SubmitOptions{IdempotencyKey: key, JoinRunning: true})
+	return s.ops.SubmitWith(r.Context(), submission, authz.SubmitOptions{IdempotencyKey: key, JoinRunning: true})
 }

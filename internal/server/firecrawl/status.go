@@ -21,8 +21,8 @@ const (
 	// The first reply is short, as it is polled. Later ones are long, as each reads run.json, which lists a batch's URLs.
 	firstDocuments, laterDocuments = 100, 2000
 	readsAtOnce                    = 8
-	// storePatience is how long a later page waits for the store, since the SDKs hide its error from their caller.
-	storePatience = 20 * time.Second
+	// storeRetryTime is how long a later page waits for the store, since the SDKs hide its error from their caller.
+	storeRetryTime = 20 * time.Second
 )
 
 type progress struct {
@@ -44,10 +44,11 @@ func (s *service) status(r *http.Request, j job) (any, error) {
 	if !r.URL.Query().Has("cursor") {
 		return s.progress(r, j)
 	}
-	pauses := backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond), backoff.WithMaxElapsedTime(storePatience))
+	pauses := backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond),
+		backoff.WithMaxElapsedTime(storeRetryTime))
 	return backoff.RetryWithData(func() (progress, error) {
 		p, err := s.progress(r, j)
-		if _, callers := errors.AsType[*apierr.Error](err); callers {
+		if _, public := errors.AsType[*apierr.Error](err); public {
 			err = backoff.Permanent(err)
 		}
 		return p, err
@@ -56,39 +57,52 @@ func (s *service) status(r *http.Request, j job) (any, error) {
 
 func (s *service) progress(r *http.Request, j job) (progress, error) {
 	// The status is read first, so that a job which has ended has all its rows.
-	info, err := s.gate.Status(r.Context(), j.runID, 0)
+	info, err := s.ops.Status(r.Context(), j.runID, 0)
 	if err != nil {
 		return progress{}, err
 	}
-	p := progress{Success: true, Status: statusOf(&info), Completed: info.Counts.Accepted, ExpiresAt: info.ExpiresAt, Warning: warningOf(&info)}
+	p := progress{
+		Success:   true,
+		Status:    statusOf(&info),
+		Completed: info.Counts.Accepted,
+		ExpiresAt: info.ExpiresAt,
+		Warning:   warningOf(&info),
+	}
 	q := ops.Query{Cursor: r.URL.Query().Get("cursor"), Limit: firstDocuments, Outcomes: []run.Outcome{run.Accepted}}
 	if q.Cursor != "" {
 		q.Limit = laterDocuments
 	}
 	if j.kind == batch { // each URL that was asked for gets its document
-		q.Outcomes, p.Completed = append(q.Outcomes, run.Duplicate), p.Completed+info.Counts.Duplicate
+		q.Outcomes = append(q.Outcomes, run.Duplicate)
+		p.Completed += info.Counts.Duplicate
 	}
 	p.Total = p.Completed + info.Counts.Waiting
-	window, originals, err := s.window(r.Context(), j.runID, q)
+	listing, originals, err := s.replyRecords(r.Context(), j.runID, q)
 	if err != nil {
 		return p, err
 	}
-	if window.More {
-		p.Next = j.address(r, "", window.Cursor)
+	if listing.More {
+		p.Next = j.address(r, "", listing.Cursor)
 	}
-	p.Data, err = s.documents(r.Context(), j, window.Records, originals)
+	p.Data, err = s.documents(r.Context(), j, listing.Records, originals)
 	return p, err
 }
 
-// window returns as many records as go into one reply, and for each the record that has its text.
-func (s *service) window(ctx context.Context, runID string, q ops.Query) (window ops.RecordPage, originals []run.Record, err error) {
-	if window, err = s.gate.Records(ctx, runID, q); err == nil {
-		originals, err = s.gate.Originals(ctx, runID, window.Records)
+// replyRecords returns as many records as go into one reply, and for each the record that has its text.
+func (s *service) replyRecords(ctx context.Context, runID string, q ops.Query) (ops.RecordPage, []run.Record, error) {
+	listing, err := s.ops.Records(ctx, runID, q)
+	if err != nil {
+		return listing, nil, fmt.Errorf("listing a job's records: %w", err)
 	}
-	if q.Limit = fitting(originals); q.Limit < len(originals) {
-		window, err = s.gate.Records(ctx, runID, q)
+	originals, err := s.ops.Originals(ctx, runID, listing.Records)
+	if err != nil {
+		return listing, nil, fmt.Errorf("finding the originals of duplicates: %w", err)
 	}
-	return window, originals, err
+	q.Limit = countFitting(originals)
+	if q.Limit < len(originals) { // read again, for the cursor of the shorter list
+		listing, err = s.ops.Records(ctx, runID, q)
+	}
+	return listing, originals, err
 }
 
 func warningOf(info *run.Info) string {
@@ -100,17 +114,19 @@ func warningOf(info *run.Info) string {
 	case info.Ended() && info.Reason != "":
 		return "nothing was accepted: " + explain.Reason(info.Reason)
 	case c.Blocked+c.Quarantined+c.Failed > 0:
-		return fmt.Sprintf("some pages are listed under errors: %d blocked, %d quarantined, %d failed", c.Blocked, c.Quarantined, c.Failed)
+		return fmt.Sprintf("some pages are listed under errors: %d blocked, %d quarantined, %d failed", c.Blocked,
+			c.Quarantined, c.Failed)
 	default:
 		return ""
 	}
 }
 
-// fitting returns how many of the records go into one reply.
-func fitting(records []run.Record) int {
+// countFitting returns how many of the records go into one reply.
+func countFitting(records []run.Record) int {
 	size := 0
 	for i := range records {
-		if size += records[i].MarkdownBytes; size > maxReplyBytes && i > 0 {
+		size += records[i].MarkdownBytes
+		if size > maxReplyBytes && i > 0 {
 			return i
 		}
 	}
@@ -132,12 +148,17 @@ func (s *service) documents(ctx context.Context, j job, records, originals []run
 
 // document shows a record with the text of its original.
 func (s *service) document(ctx context.Context, j job, record, original *run.Record) (document, error) {
-	page, err := s.gate.Read(ctx, j.runID, original)
-	page.ID, page.URL, page.FinalURL = record.ID, record.URL, cmp.Or(record.FinalURL, page.FinalURL)
+	page, err := s.ops.Read(ctx, j.runID, original)
+	page.ID, page.URL = record.ID, record.URL
+	page.FinalURL = cmp.Or(record.FinalURL, page.FinalURL)
 	// A damaged page gets a row that says so, since an error would cut off the rows after it.
 	if apierr.Is(err, apierr.Conflict) {
 		return document{Metadata: metadata{
-			SourceURL: record.URL, URL: record.URL, ScrapeID: record.ID, Run: j.runID, Error: "the stored page is missing or does not match its record",
+			SourceURL: record.URL,
+			URL:       record.URL,
+			ScrapeID:  record.ID,
+			Run:       j.runID,
+			Error:     "the stored page is missing or does not match its record",
 		}}, nil
 	}
 	return j.formats.document(&page), err

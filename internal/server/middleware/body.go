@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strconv"
 	"unicode/utf8"
 
 	"baleen/internal/apierr"
@@ -14,13 +15,13 @@ import (
 )
 
 // readBody reads a request's body into memory, so that every route has the same limits and refusals.
-// It returns how much of the client's share the body holds.
+// It returns how much of the client's quota the body holds.
 func (c *chain) readBody(r *http.Request, client string) (held int, err error) {
 	if r.ContentLength == 0 {
 		return 0, nil
 	}
 	limit := int64(c.Settings.MaxBody)
-	body := &meter{Reader: io.LimitReader(r.Body, limit+1), share: c.bodyBytes, client: client}
+	body := &quotaReader{Reader: io.LimitReader(r.Body, limit+1), quota: c.bodyBytes, client: client}
 	var data []byte
 	if r.ContentLength <= limit {
 		data, err = io.ReadAll(body)
@@ -37,20 +38,20 @@ func (c *chain) readBody(r *http.Request, client string) (held int, err error) {
 	return body.held, err
 }
 
-// meter counts bytes against a client's share as they arrive, since their number may not be announced.
-type meter struct {
+// quotaReader counts bytes against a client's quota as they arrive, since their number may not be announced.
+type quotaReader struct {
 	io.Reader
-	share  *ratelimit.Quota
+	quota  *ratelimit.Quota
 	client string
 	held   int
 }
 
-func (m *meter) Read(buffer []byte) (int, error) {
-	n, err := m.Reader.Read(buffer)
-	if err := m.share.Take(m.client, n); err != nil {
+func (q *quotaReader) Read(buffer []byte) (int, error) {
+	n, err := q.Reader.Read(buffer)
+	if err := q.quota.Take(q.client, n); err != nil {
 		return 0, err
 	}
-	m.held += n
+	q.held += n
 	return n, err
 }
 
@@ -68,4 +69,13 @@ func DecodeObject(data []byte) (map[string]json.RawMessage, error) {
 		return nil, apierr.Errorf(apierr.Invalid, "the body must be a JSON object")
 	}
 	return members, nil
+}
+
+// QuoteName quotes a name from a request for an error message. A name over the limit is left out, not cut,
+// because a part of a credential would not be recognised and scrubbed.
+func QuoteName(name string, limit int) string {
+	if len(name) > limit {
+		return "(a long name)"
+	}
+	return strconv.Quote(name)
 }

@@ -47,16 +47,17 @@ func (b browserRules) setHeaders(h http.Header, r *http.Request) {
 	}
 }
 
-// preflight answers a listed origin's question. Credentials are never allowed, so its scripts need a token.
-func (b browserRules) preflight(w http.ResponseWriter, r *http.Request) (answered bool) {
-	if r.Method != http.MethodOptions || r.Header.Get("Access-Control-Request-Method") == "" || !b.listed(r) {
-		return false
-	}
+// isPreflight says whether a request is the CORS preflight of a listed origin.
+func (b browserRules) isPreflight(r *http.Request) bool {
+	return r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != "" && b.listed(r)
+}
+
+// answerPreflight never allows credentials, so another origin's scripts need a token.
+func answerPreflight(w http.ResponseWriter) {
 	w.Header().Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
 	w.Header().Set("Access-Control-Allow-Headers", "Authorization, *")
 	w.Header().Set("Access-Control-Max-Age", "600")
 	w.WriteHeader(http.StatusNoContent)
-	return true
 }
 
 // checkHost stops DNS rebinding, where a page points its own name at the loopback address.
@@ -65,7 +66,8 @@ func (b browserRules) checkHost(r *http.Request) error {
 	if addr, _ := netip.ParseAddr(name); !b.localOnly || name == "localhost" || addr.IsLoopback() {
 		return nil
 	}
-	return apierr.Errorf(apierr.Forbidden, "without a token, only localhost and loopback addresses are served: set BALEEN_API_TOKEN")
+	return apierr.Errorf(apierr.Forbidden,
+		"without a token, only localhost and loopback addresses are served: set BALEEN_API_TOKEN")
 }
 
 // checkSite refuses what a page of another origin asks for, unless it brings a token, which no browser adds by itself.
@@ -78,7 +80,8 @@ func (b browserRules) checkSite(r *http.Request, caller identity.Caller) error {
 	asChange := *r
 	asChange.Method = http.MethodPost // the library lets every GET pass
 	if b.protection.Check(&asChange) != nil {
-		return apierr.Errorf(apierr.Forbidden, "requests from pages of another origin are refused, unless BALEEN_CORS_ORIGINS lists it")
+		return apierr.Errorf(apierr.Forbidden,
+			"requests from pages of another origin are refused, unless BALEEN_CORS_ORIGINS lists it")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,12 +35,12 @@ const (
 type Config struct {
 	Settings      config.API
 	Authenticator *authn.Authenticator
-	Gate          *authz.Service
+	Authz         *authz.Service
 	Log           *zap.Logger
 	Registry      prometheus.Registerer
 }
 
-// chain stands before every route.
+// chain makes the checks that come before every route.
 type chain struct {
 	Config
 	mux     *http.ServeMux
@@ -52,9 +53,9 @@ type chain struct {
 	bodyBytes *ratelimit.Quota
 	unread    *ratelimit.Quota
 
-	served  *prometheus.CounterVec
-	seconds *prometheus.HistogramVec
-	open    prometheus.Gauge
+	served   *prometheus.CounterVec
+	seconds  *prometheus.HistogramVec
+	inFlight prometheus.Gauge
 }
 
 // NewHandler puts routes behind the chain.
@@ -64,7 +65,8 @@ func NewHandler(cfg Config, routes []Route) http.Handler {
 		Config: cfg, mux: http.NewServeMux(), browser: newBrowserRules(cfg.Settings), proxies: cfg.Settings.Proxies(),
 		plainID: regexp.MustCompile(`^[\w-]{8,64}$`),
 		rates: map[RateClass]*ratelimit.Rate{
-			General: ratelimit.NewRate(cfg.Settings.RateLimit, "requests"), SignIn: ratelimit.NewRate(signInsAMinute, "sign-ins"),
+			General: ratelimit.NewRate(cfg.Settings.RateLimit, "requests"),
+			SignIn:  ratelimit.NewRate(signInsAMinute, "sign-ins"),
 			Webhook: ratelimit.NewRate(webhooksAMinute, "webhook calls"), Probe: ratelimit.NewRate(0, ""),
 		},
 		requests:  ratelimit.NewQuota(requestsAtOnce, "requests"),
@@ -74,11 +76,16 @@ func NewHandler(cfg Config, routes []Route) http.Handler {
 			Name: "baleen_api_requests_total", Help: "Requests answered, by route and status.",
 		}, []string{"route", "status"}),
 		seconds: metrics.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "baleen_api_request_seconds", Help: "Time to answer, by route.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
+			Name:    "baleen_api_request_seconds",
+			Help:    "Time to answer, by route.",
+			Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
 		}, []string{"route"}),
-		open: metrics.NewGauge(prometheus.GaugeOpts{Name: "baleen_api_requests_in_flight", Help: "Requests being answered."}),
+		inFlight: metrics.NewGauge(prometheus.GaugeOpts{
+			Name: "baleen_api_requests_in_flight", Help: "Requests being answered.",
+		}),
 	}
-	for _, route := range append(routes[:len(routes):len(routes)], Route{Pattern: "/", Access: Anyone, Handler: http.HandlerFunc(c.noRoute)}) {
+	fallback := Route{Pattern: "/", Access: Anyone, Handler: http.HandlerFunc(c.noRoute)}
+	for _, route := range append(slices.Clip(routes), fallback) {
 		if route.Refuse == nil {
 			route.Refuse = WriteProblem
 		}
@@ -99,10 +106,10 @@ func (c *chain) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set(requestIDHeader, id)
 	c.browser.setHeaders(w.Header(), r)
 
-	c.open.Inc()
+	c.inFlight.Inc()
 	defer func() {
-		c.open.Dec()
-		out.finish()
+		c.inFlight.Dec()
+		out.prepareWrite()
 		c.report(out, r, time.Since(began))
 	}()
 	c.mux.ServeHTTP(out, r)
@@ -117,20 +124,21 @@ func (c *chain) report(out *reply, r *http.Request, took time.Duration) {
 		level = zap.DebugLevel
 	}
 	if line := c.Log.Check(level, "request"); line != nil {
-		line.Write(zap.String("request_id", out.caller.RequestID), zap.String("route", route), runField(r), zap.Int("status", out.status),
+		line.Write(zap.String("request_id", out.caller.RequestID), zap.String("route", route), runField(r),
+			zap.Int("status", out.status),
 			zap.Duration("seconds", took), zap.Int("bytes", out.bytes), zap.String("address", out.caller.Address),
 			zap.String("actor", out.caller.Name), zap.String("tenant", out.caller.Tenant))
 	}
 }
 
 func (c *chain) serve(w *reply, r *http.Request, route Route) {
-	caller, unknown := c.Authenticator.Identify(r)
+	caller, authErr := c.Authenticator.Identify(r)
 	caller.Address, caller.RequestID = w.caller.Address, w.caller.RequestID
 	w.route, w.caller = route, caller
 	r = r.WithContext(identity.With(r.Context(), caller))
-	if err := c.pass(w, r, route, unknown); err != nil {
+	if err := c.checkAndHandle(w, r, route, authErr); err != nil {
 		w.stopReading(r)
-		problem := Explain(r.Context(), c.Gate, err)
+		problem := Explain(r.Context(), c.Authz, err)
 		maps.Copy(w.Header(), problem.header)
 		if w.status == 0 {
 			route.Refuse(w, r, problem)
@@ -138,19 +146,23 @@ func (c *chain) serve(w *reply, r *http.Request, route Route) {
 	}
 }
 
-// pass takes a request through the checks, cheapest first, and on to its handler. unknown is the door's complaint.
-func (c *chain) pass(w *reply, r *http.Request, route Route, unknown error) (err error) {
+// checkAndHandle takes a request through the checks, cheapest first, and on to its handler.
+// authErr is why the caller could not be identified.
+func (c *chain) checkAndHandle(w *reply, r *http.Request, route Route, authErr error) (err error) {
 	defer func() {
-		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
+		cause := recover()
+		if cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it the same way
 			panic(cause)
-		} else if cause != nil {
+		}
+		if cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, zap.Stack("").String)
 		}
 	}()
 	if err := c.browser.checkHost(r); err != nil {
 		return err
 	}
-	if c.browser.preflight(w, r) {
+	if c.browser.isPreflight(r) {
+		answerPreflight(w)
 		return nil
 	}
 	// Before the limits, so that a web page cannot spend the allowance of the user whose browser shows it.
@@ -161,10 +173,10 @@ func (c *chain) pass(w *reply, r *http.Request, route Route, unknown error) (err
 	if err := c.rates[route.Rate].Take(client, time.Now()); err != nil {
 		return err
 	}
-	if unknown != nil && (route.Access != Anyone || !apierr.Is(unknown, apierr.Unauthorized)) {
-		return unknown
+	if authErr != nil && (route.Access != Anyone || !apierr.Is(authErr, apierr.Unauthorized)) {
+		return authErr
 	}
-	if err := c.Gate.Require(r.Context(), route.Access.Role(), route.Pattern); err != nil {
+	if err := c.Authz.Require(r.Context(), route.Access.Role(), route.Pattern); err != nil {
 		return err
 	}
 	if route.Rate != Probe || r.ContentLength != 0 {
@@ -175,18 +187,20 @@ func (c *chain) pass(w *reply, r *http.Request, route Route, unknown error) (err
 	}
 	held, err := c.readBody(r, client)
 	defer c.bodyBytes.Return(client, held)
-	if err == nil {
-		route.Handler.ServeHTTP(w, r)
+	if err != nil {
+		return err
 	}
-	return err
+	route.Handler.ServeHTTP(w, r)
+	return nil
 }
 
 func (c *chain) noRoute(w http.ResponseWriter, r *http.Request) {
 	var allowed []string
 	other := *r
-	for _, other.Method = range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+		other.Method = method
 		if _, pattern := c.mux.Handler(&other); pattern != "/" {
-			allowed = append(allowed, other.Method)
+			allowed = append(allowed, method)
 		}
 	}
 	err := apierr.Errorf(apierr.NotFound, "there is no such route; /v1/openapi.json lists them")
@@ -194,5 +208,5 @@ func (c *chain) noRoute(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", strings.Join(allowed, ", "))
 		err = apierr.Errorf(apierr.WrongMethod, "this route takes %s", strings.Join(allowed, " or "))
 	}
-	WriteProblem(w, r, Explain(r.Context(), c.Gate, err))
+	WriteProblem(w, r, Explain(r.Context(), c.Authz, err))
 }

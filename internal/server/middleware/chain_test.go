@@ -34,7 +34,7 @@ func serve(t *testing.T, route Route) *httptest.Server {
 	settings := config.API{Token: "a", TenantTokens: []string{"acme:admin:b"}, MaxBody: 1 << 10}
 	server := httptest.NewServer(NewHandler(Config{
 		Settings: settings, Authenticator: authn.New(settings), Log: zap.NewNop(), Registry: prometheus.NewRegistry(),
-		Gate: authz.New(t.Context(), authz.Config{Store: runstore.New(objects), Log: zap.NewNop()}),
+		Authz: authz.New(t.Context(), authz.Config{Store: runstore.New(objects), Log: zap.NewNop()}),
 	}, []Route{route}))
 	t.Cleanup(server.Close)
 	return server
@@ -73,7 +73,10 @@ func TestEveryRefusalHasTheShapeOfItsRoute(t *testing.T) {
 		token string
 		body  io.Reader
 		want  string
-	}{{"c", nil, "401 no: unauthorized false"}, {"a", unannounced, "413 no: too_large false"}, {"a", nil, "500 no: internal false"}} {
+	}{
+		{"c", nil, "401 no: unauthorized false"}, {"a", unannounced, "413 no: too_large false"},
+		{"a", nil, "500 no: internal false"},
+	} {
 		if status, text := call(t, c.token, server.URL+"/other", c.body); fmt.Sprint(status, " ", text) != c.want {
 			t.Errorf("got %d %s, want %s", status, text, c.want)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"net/http"
 	"strconv"
@@ -32,24 +33,49 @@ func (p *Problem) Error() string { return p.Message }
 
 // GetStatus returns the HTTP status that goes with the code.
 func (p *Problem) GetStatus() int {
-	if status, known := map[apierr.Kind]int{
-		apierr.Invalid: http.StatusBadRequest, apierr.Unauthorized: http.StatusUnauthorized, apierr.Forbidden: http.StatusForbidden,
-		apierr.NotFound: http.StatusNotFound, apierr.WrongMethod: http.StatusMethodNotAllowed, apierr.TooSlow: http.StatusRequestTimeout,
-		apierr.Conflict: http.StatusConflict, apierr.TooLarge: http.StatusRequestEntityTooLarge, apierr.TooMany: http.StatusTooManyRequests,
-		apierr.NotConfigured: http.StatusNotImplemented, apierr.Unavailable: http.StatusServiceUnavailable, apierr.Quota: http.StatusInsufficientStorage,
-	}[p.Code]; known {
-		return status
+	switch p.Code {
+	case apierr.Invalid:
+		return http.StatusBadRequest
+	case apierr.Unauthorized:
+		return http.StatusUnauthorized
+	case apierr.Forbidden:
+		return http.StatusForbidden
+	case apierr.NotFound:
+		return http.StatusNotFound
+	case apierr.WrongMethod:
+		return http.StatusMethodNotAllowed
+	case apierr.TooSlow:
+		return http.StatusRequestTimeout
+	case apierr.Conflict:
+		return http.StatusConflict
+	case apierr.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case apierr.TooMany:
+		return http.StatusTooManyRequests
+	case apierr.NotConfigured:
+		return http.StatusNotImplemented
+	case apierr.Unavailable:
+		return http.StatusServiceUnavailable
+	case apierr.Quota:
+		return http.StatusInsufficientStorage
+	default:
+		return http.StatusInternalServerError
 	}
-	return http.StatusInternalServerError
 }
 
 // GetHeaders returns the headers that the reply needs, such as Retry-After.
 func (p *Problem) GetHeaders() http.Header { return p.header }
 
 // Explain turns any error into what its caller may see.
-func Explain(ctx context.Context, g *authz.Service, err error) *Problem {
-	told := g.Explain(ctx, err)
-	p := &Problem{Code: told.Kind, Message: told.Message, Reason: told.Reason, RequestID: identity.From(ctx).RequestID, header: http.Header{}}
+func Explain(ctx context.Context, operations *authz.Service, err error) *Problem {
+	public := operations.Explain(ctx, err)
+	p := &Problem{
+		Code:      public.Kind,
+		Message:   public.Message,
+		Reason:    public.Reason,
+		RequestID: identity.From(ctx).RequestID,
+		header:    http.Header{},
+	}
 	switch exceeded, ok := errors.AsType[ratelimit.Exceeded](err); {
 	case ok:
 		p.header.Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(exceeded.RetryAfter.Seconds())))))
@@ -63,9 +89,7 @@ func Explain(ctx context.Context, g *authz.Service, err error) *Problem {
 
 // WriteProblem answers with a problem as JSON.
 func WriteProblem(w http.ResponseWriter, _ *http.Request, p *Problem) {
-	for name, values := range p.header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), p.header)
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(p.GetStatus())
 	_ = json.NewEncoder(w).Encode(p) // the caller has gone

@@ -44,26 +44,26 @@ func (w *reply) WriteHeader(status int) {
 // Write drops the connection of a client that leaves too much unread, since each such reply stays in memory.
 func (w *reply) Write(data []byte) (int, error) {
 	client, held := w.caller.Client(), min(len(data), unreadBytes/2)
-	if w.unread.Take(client, held) != nil {
+	if err := w.unread.Take(client, held); err != nil {
 		w.status = http.StatusTooManyRequests
 		panic(http.ErrAbortHandler)
 	}
 	defer w.unread.Return(client, held)
-	w.finish()
+	w.prepareWrite()
 	n, err := w.ResponseWriter.Write(data)
 	w.bytes += n
 	return n, err
 }
 
 func (w *reply) Flush() {
-	w.finish()
+	w.prepareWrite()
 	_ = w.control.Flush() // the next write fails too
 }
 
 func (w *reply) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-// finish readies the reply for bytes to go out. A deadline cannot be set only on a connection that is gone.
-func (w *reply) finish() {
+// prepareWrite notes the default status and renews the write deadline, which fails only on a closed connection.
+func (w *reply) prepareWrite() {
 	w.status = cmp.Or(w.status, http.StatusOK)
 	_ = w.control.SetWriteDeadline(time.Now().Add(writeTimeout))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Route is a handler with what the chain needs to know about it. The handler gets its caller from
-// access.From, and a body that has been read whole. It may replace the Content-Security-Policy header.
+// identity.From, and a body that has been read whole. It may replace the Content-Security-Policy header.
 type Route struct {
 	// Pattern is that of http.ServeMux.
 	Pattern string
@@ -16,17 +16,20 @@ type Route struct {
 	Rate    RateClass
 	Handler http.Handler
 	// Refuse writes the chain's refusals in the route's own shape. It defaults to WriteProblem.
-	Refuse func(http.ResponseWriter, *http.Request, *Problem)
+	Refuse ProblemWriter
 }
 
-// Access says who gets as far as a route's handler. The gate checks the role again for each operation.
+// ProblemWriter answers a request with a problem.
+type ProblemWriter func(http.ResponseWriter, *http.Request, *Problem)
+
+// Access says who gets as far as a route's handler. Package authz checks the role again for each operation.
 type Access int
 
 // The levels. A route that names none is for admins.
 const (
 	Admins Access = iota
 	Viewers
-	// Anyone also lets in a caller whose role is access.Nobody.
+	// Anyone also lets in a caller whose role is identity.Nobody.
 	Anyone
 )
 
@@ -38,7 +41,7 @@ func (a Access) Role() identity.Role {
 // RateClass chooses the allowance that a request is counted against.
 type RateClass int
 
-// The classes. The gate counts submissions besides, under whichever route they come.
+// The classes. Submissions are also counted by package authz, whatever their route.
 const (
 	General RateClass = iota
 	// SignIn is a small allowance, for routes that check a credential.

@@ -8,8 +8,8 @@ import (
 	"baleen/pkg/reason"
 )
 
-// leastShare keeps one blocked page among thousands visible in a chart.
-const leastShare = 0.008
+// minFraction keeps one blocked page among thousands visible in a chart.
+const minFraction = 0.008
 
 // slice is an outcome's part of a chart. Start and Length are in hundredths of the whole.
 type slice struct {
@@ -21,13 +21,18 @@ type slice struct {
 // chart divides a run's URLs by outcome. What is left of the whole are those that wait.
 func chart(c run.Counts) []slice {
 	parts := []slice{
-		{Outcome: run.Accepted, Pages: c.Accepted}, {Outcome: run.Duplicate, Pages: c.Duplicate}, {Outcome: run.Quarantined, Pages: c.Quarantined},
-		{Outcome: run.Blocked, Pages: c.Blocked}, {Outcome: run.Failed, Pages: c.Failed}, {Outcome: run.Skipped, Pages: c.Skipped},
+		{Outcome: run.Accepted, Pages: c.Accepted},
+		{Outcome: run.Duplicate, Pages: c.Duplicate},
+		{Outcome: run.Quarantined, Pages: c.Quarantined},
+		{Outcome: run.Blocked, Pages: c.Blocked},
+		{Outcome: run.Failed, Pages: c.Failed},
+		{Outcome: run.Skipped, Pages: c.Skipped},
 	}
 	whole := float64(c.Waiting)
 	for i, part := range parts {
-		if parts[i].Start = whole - float64(c.Waiting); part.Pages > 0 {
-			parts[i].Length = max(float64(part.Pages), leastShare*float64(c.Admitted))
+		parts[i].Start = whole - float64(c.Waiting)
+		if part.Pages > 0 {
+			parts[i].Length = max(float64(part.Pages), minFraction*float64(c.Admitted))
 			whole += parts[i].Length
 		}
 	}

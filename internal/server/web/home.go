@@ -34,15 +34,17 @@ func (s *Site) home(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Site) showHome(w http.ResponseWriter, r *http.Request, status int, view homeView) error {
-	runs, more, err := s.gate.List(r.Context(), view.Before, runsShown)
+	runs, more, err := s.ops.List(r.Context(), view.Before, runsShown)
 	if err != nil {
 		return err
 	}
-	if view.Runs, view.Nonce = runs, rand.Text(); more {
+	view.Runs, view.Nonce = runs, rand.Text()
+	if more {
 		view.Older = runs[len(runs)-1].ID
 	}
-	// A form that came back has the address of its target, which cannot be fetched again.
-	return s.render(w, r, status, "home", frame{Title: "Runs", Live: r.Method == http.MethodGet && view.Before == "", View: view})
+	// The reply to a refused form has the URL of the POST, which the script cannot poll.
+	live := r.Method == http.MethodGet && view.Before == ""
+	return s.render(w, r, status, "home", frame{Title: "Runs", Live: live, View: view})
 }
 
 func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
@@ -52,21 +54,21 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 	var info run.Info
 	request, err := requestOf(r.PostForm)
 	if err == nil {
-		var extras authz.SubmitOptions
+		var opts authz.SubmitOptions
 		if r.PostForm.Has("nonce") { // a double click starts one run
-			extras.IdempotencyKey = run.Hash([]byte(r.PostForm.Encode()))
+			opts.IdempotencyKey = run.Hash([]byte(r.PostForm.Encode()))
 		}
-		info, err = s.gate.SubmitWith(r.Context(), ops.Submission{Request: request}, extras)
+		info, err = s.ops.SubmitWith(r.Context(), ops.Submission{Request: request}, opts)
 	}
 	if err == nil {
 		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
 		return nil
 	}
-	problem := middleware.Explain(r.Context(), s.gate, err)
+	problem := middleware.Explain(r.Context(), s.ops, err)
 	if slices.ContainsFunc(request.URLs, holdsCredential) {
 		r.PostForm.Del("url")
 	}
-	return s.showHome(w, r, problem.GetStatus(), homeView{Form: scrubbed(r.PostForm), Mistake: mistakeOf(problem)})
+	return s.showHome(w, r, problem.GetStatus(), homeView{Form: scrubbed(r.PostForm), Mistake: messageOf(problem)})
 }
 
 func holdsCredential(typed string) bool {
@@ -80,18 +82,24 @@ func requestOf(form url.Values) (run.Request, error) {
 		return slices.DeleteFunc([]string{field(name)}, func(value string) bool { return value == "" })
 	}
 	request := run.Request{
-		URLs: list("url"), Include: list("include"), Exclude: list("exclude"), Scope: scope.Mode(field("scope")), Sitemap: field("sitemap"),
+		URLs:        list("url"),
+		Include:     list("include"),
+		Exclude:     list("exclude"),
+		Scope:       scope.Mode(field("scope")),
+		Sitemap:     field("sitemap"),
 		PageOptions: run.PageOptions{FullPage: form.Has("fullPage")},
 	}
 	var err error
 	if typed := field("maxPages"); typed != "" {
-		if request.MaxPages, err = strconv.Atoi(typed); err != nil || request.MaxPages < 1 {
+		request.MaxPages, err = strconv.Atoi(typed)
+		if err != nil || request.MaxPages < 1 {
 			return request, apierr.Errorf(apierr.Invalid, "the page limit must be a whole number, 1 or more")
 		}
 	}
 	if typed := field("depth"); typed != "" {
 		request.Depth = new(0)
-		if *request.Depth, err = strconv.Atoi(typed); err != nil {
+		*request.Depth, err = strconv.Atoi(typed)
+		if err != nil {
 			return request, apierr.Errorf(apierr.Invalid, "the depth must be a whole number")
 		}
 	}
@@ -99,7 +107,7 @@ func requestOf(form url.Values) (run.Request, error) {
 }
 
 func (s *Site) cancel(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Cancel(r.Context(), r.PathValue("id"))
+	info, err := s.ops.Cancel(r.Context(), r.PathValue("id"))
 	if err == nil {
 		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
 	}

@@ -20,7 +20,8 @@ import (
 func format(markdown string) template.HTML {
 	var out strings.Builder
 	_ = goldmark.New( // a strings.Builder does not fail
-		goldmark.WithExtensions(extension.Strikethrough, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+		goldmark.WithExtensions(extension.Strikethrough,
+			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(inert{}, 0))),
 	).Convert([]byte(markdown), &out)
 	return template.HTML(out.String())
@@ -99,8 +100,11 @@ func highlight(text, query string) (spans []span) {
 		return []span{{Text: text}}
 	}
 	at := 0
-	for _, match := range regexp.MustCompile(`(?i)(?:^|[^\p{Latin}\pN])((?:`+strings.Join(words, "|")+`)\p{Latin}*)`).FindAllStringSubmatchIndex(text, -1) {
-		spans, at = append(spans, span{Text: text[at:match[2]]}, span{Text: text[match[2]:match[3]], Marked: true}), match[3]
+	pattern := regexp.MustCompile(`(?i)(?:^|[^\p{Latin}\pN])((?:` + strings.Join(words, "|") + `)\p{Latin}*)`)
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		start, end := match[2], match[3]
+		spans = append(spans, span{Text: text[at:start]}, span{Text: text[start:end], Marked: true})
+		at = end
 	}
 	return append(spans, span{Text: text[at:]})
 }

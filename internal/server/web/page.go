@@ -12,7 +12,8 @@ import (
 	"baleen/internal/scanner/detector"
 )
 
-// maxFormatted is the size above which a page is shown only as Markdown, since a parser's time can grow faster than its input.
+// maxFormatted is the size above which a page is shown only as Markdown, since a parser's time can grow faster
+// than its input.
 const maxFormatted = 512 << 10
 
 // finding is a kind of injection that the scan reports.
@@ -38,7 +39,7 @@ type pageView struct {
 }
 
 func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Status(r.Context(), r.PathValue("id"), 0)
+	info, err := s.ops.Status(r.Context(), r.PathValue("id"), 0)
 	if err != nil {
 		return err
 	}
@@ -46,7 +47,7 @@ func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return apierr.Errorf(apierr.NotFound, "there is no such page")
 	}
-	page, err := s.gate.Page(r.Context(), info.ID, id)
+	page, err := s.ops.Page(r.Context(), info.ID, id)
 	if err != nil {
 		return err
 	}

@@ -19,12 +19,12 @@ type runView struct {
 	Outcome run.Outcome
 	Reason  reason.Code
 	Records []run.Record
-	// First and Next are links to other windows of the records, where there are any.
+	// First and Next are links to other pages of the list, where there are any.
 	First, Next string
 }
 
 func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Status(r.Context(), r.PathValue("id"), 0)
+	info, err := s.ops.Status(r.Context(), r.PathValue("id"), 0)
 	if err != nil {
 		return err
 	}
@@ -34,16 +34,18 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 	if view.Outcome != "" {
 		q.Outcomes = []run.Outcome{view.Outcome}
 	}
-	window, err := s.gate.Records(r.Context(), info.ID, q)
+	listing, err := s.ops.Records(r.Context(), info.ID, q)
 	if err != nil {
 		return err
 	}
-	view.Records = window.Records
+	view.Records = listing.Records
 	link := func(query url.Values) string { return "/runs/" + info.ID + "?" + query.Encode() + "#pages" }
-	if query.Del("cursor"); q.Cursor != "" {
+	query.Del("cursor")
+	if q.Cursor != "" {
 		view.First = link(query)
 	}
-	if query.Set("cursor", window.Cursor); window.More {
+	if listing.More {
+		query.Set("cursor", listing.Cursor)
 		view.Next = link(query)
 	}
 	return s.render(w, r, http.StatusOK, "run", frame{Title: subject(&info), Live: !info.Ended(), View: view})
@@ -56,10 +58,10 @@ type searchView struct {
 }
 
 func (s *Site) search(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.gate.Status(r.Context(), r.PathValue("id"), 0)
+	info, err := s.ops.Status(r.Context(), r.PathValue("id"), 0)
 	view := searchView{Run: &info, Query: strings.TrimSpace(r.URL.Query().Get("q"))}
 	if err == nil && view.Query != "" {
-		view.Results, err = s.gate.Find(r.Context(), info.ID, search.Query{Text: view.Query, Limit: hitsShown})
+		view.Results, err = s.ops.Find(r.Context(), info.ID, search.Query{Text: view.Query, Limit: hitsShown})
 	}
 	if err != nil {
 		return err

@@ -4,7 +4,9 @@ package web
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"html/template"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -28,30 +30,35 @@ var files embed.FS
 
 // Site serves the page's views.
 type Site struct {
-	gate *authz.Service
-	door *authn.Authenticator
+	ops           *authz.Service
+	authenticator *authn.Authenticator
 	// Both are made at first use, so that a server nobody looks at does not pay for them.
 	templates func() *template.Template
 	findings  func() map[string]finding
 }
 
 // New returns the site.
-func New(g *authz.Service, door *authn.Authenticator) *Site {
-	return &Site{gate: g, door: door, findings: sync.OnceValue(bundledFindings), templates: sync.OnceValue(func() *template.Template {
+func New(operations *authz.Service, authenticator *authn.Authenticator) *Site {
+	templates := sync.OnceValue(func() *template.Template {
 		return template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
-	})}
+	})
+	return &Site{
+		ops: operations, authenticator: authenticator, findings: sync.OnceValue(bundledFindings), templates: templates,
+	}
 }
 
 // Routes returns the views, the forms' targets and the assets.
 func (s *Site) Routes() []middleware.Route {
-	route := func(pattern string, who middleware.Access, handle func(http.ResponseWriter, *http.Request) error) middleware.Route {
-		return middleware.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	route := func(pattern string, who middleware.Access,
+		handle func(http.ResponseWriter, *http.Request) error) middleware.Route {
+		handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r = r.Clone(r.Context())
 			r.URL.RawQuery = scrubbed(r.URL.Query()).Encode()
 			if err := handle(w, r); err != nil {
-				s.refuse(w, r, middleware.Explain(r.Context(), s.gate, err))
+				s.refuse(w, r, middleware.Explain(r.Context(), s.ops, err))
 			}
-		})}
+		})
+		return middleware.Route{Pattern: pattern, Access: who, Refuse: s.refuse, Handler: handler}
 	}
 	return []middleware.Route{
 		route("GET /{$}", middleware.Viewers, s.home),
@@ -95,7 +102,7 @@ func (s *Site) render(w http.ResponseWriter, r *http.Request, status int, name s
 	f.Caller, f.Version = identity.From(r.Context()), config.Version
 	var page bytes.Buffer
 	if err := s.templates().ExecuteTemplate(&page, name+".html", f); err != nil {
-		return err
+		return fmt.Errorf("rendering the %s view: %w", name, err)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", policy)
@@ -119,11 +126,11 @@ func (s *Site) RefuseSignIn(w http.ResponseWriter, r *http.Request, p *middlewar
 	}
 }
 
-// refuse shows a problem. For a stranger it shows the way in, which leads back to the same view.
+// refuse shows a problem. A caller who is not signed in gets the sign-in form, which leads back to the same view.
 func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
 	name, f := "problem", frame{Title: http.StatusText(p.GetStatus()), View: p}
 	if p.Code == apierr.Unauthorized {
-		view := signInView{Tokens: s.door.HasTokens(), OIDC: s.door.HasOIDC(), Next: "/"}
+		view := signInView{Tokens: s.authenticator.HasTokens(), OIDC: s.authenticator.HasOIDC(), Next: "/"}
 		switch {
 		case strings.HasPrefix(r.URL.Path, "/auth/"):
 			view.Next, view.Mistake = scrub(r.PostForm.Get("next")), p.Message
@@ -132,10 +139,8 @@ func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *middleware.Prob
 		}
 		name, f = "signin", frame{Title: "Sign in", View: view}
 	}
-	for header, values := range p.GetHeaders() {
-		w.Header()[header] = values
-	}
-	if s.render(w, r, p.GetStatus(), name, f) != nil {
+	maps.Copy(w.Header(), p.GetHeaders())
+	if err := s.render(w, r, p.GetStatus(), name, f); err != nil {
 		middleware.WriteProblem(w, r, p)
 	}
 }

@@ -104,18 +104,11 @@ func TestAFormStartsOneRunWithItsOptions(t *testing.T) {
 func TestAMistakeComesBackWithWhatWasTypedButNoCredential(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t)
 	for field, message := range map[string]string{
-		"maxPages=0": "page limit must be", "depth=x": "depth must be", "scope=all": "Scope must be", "include=%22%3E%3Cb%3E(": "&#34;&gt;&lt;b&gt;(",
+		"maxPages=0": "page limit must be", "depth=x": "depth must be", "scope=all": "Scope must be",
+		"include=%22%3E%3Cb%3E(": "&#34;&gt;&lt;b&gt;(",
 	} {
-		s.Call(
-			"",
-			"POST /runs",
-			"url="+site.URL+"&"+field,
-			asForm,
-		).Want(
-			http.StatusBadRequest,
-			message,
-			`value="`+site.URL+`"`,
-		)
+		s.Call("", "POST /runs", "url="+site.URL+"&"+field, asForm).
+			Want(http.StatusBadRequest, message, `value="`+site.URL+`"`)
 	}
 	login := "url=" + strings.Replace(site.URL, "//", "//diver:plankton@", 1)
 	if page := s.Call(
@@ -137,7 +130,9 @@ func TestAMistakeComesBackWithWhatWasTypedButNoCredential(t *testing.T) {
 func TestNoViewShowsACredentialThatWasTyped(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	path, secret := "/runs/"+s.Crawl(apitest.Admin, site.URL).ID, strings.Repeat("aB3dE5gH7", 4)
-	for _, typed := range []string{"ghp_" + secret, "krill+ghp%5F" + secret, "ghp%255F" + secret, "https://diver:" + secret + "@example.com/"} {
+	for _, typed := range []string{
+		"ghp_" + secret, "krill+ghp%5F" + secret, "ghp%255F" + secret, "https://diver:" + secret + "@example.com/",
+	} {
 		for _, token := range []string{apitest.Admin, ""} {
 			for request, form := range map[string]string{
 				"GET " + path + "/search?q=" + typed:                 "",
@@ -160,15 +155,8 @@ func TestNoViewShowsACredentialThatWasTyped(t *testing.T) {
 			}
 		}
 	}
-	s.Call(
-		apitest.Admin,
-		"GET "+path+"/search?q=krill+/dev/null+/home/you+ghp_"+secret,
-		"",
-	).Want(
-		http.StatusOK,
-		`value="krill /dev/null /home/you REDACTED`,
-		"<mark>",
-	)
+	s.Call(apitest.Admin, "GET "+path+"/search?q=krill+/dev/null+/home/you+ghp_"+secret, "").
+		Want(http.StatusOK, `value="krill /dev/null /home/you REDACTED`, "<mark>")
 }
 
 func TestNextLeadsThroughEachPageOfAFilterOnce(t *testing.T) {

@@ -29,7 +29,9 @@ const (
 
 // Tokens returns settings with the tokens above, and any others.
 func Tokens(more ...string) []string {
-	return append([]string{"BALEEN_API_TOKEN=" + Admin, "BALEEN_VIEWER_TOKEN=" + Viewer, "BALEEN_TENANT_TOKENS=acme:admin:" + Acme}, more...)
+	return append([]string{
+		"BALEEN_API_TOKEN=" + Admin, "BALEEN_VIEWER_TOKEN=" + Viewer, "BALEEN_TENANT_TOKENS=acme:admin:" + Acme,
+	}, more...)
 }
 
 // Main is the body of TestMain. The scan pool starts the test binary again as its scanner.
@@ -64,7 +66,8 @@ func Start(t testing.TB, settings ...string) *Server {
 	must(t, err)
 	fleet, err := local.Start(t.Context(), env)
 	must(t, err)
-	s.URL, s.Dir, s.Store = "http://"+env.General.Listen, env.Store.Dir, fleet.Store
+	s.URL = "http://" + env.General.Listen
+	s.Dir, s.Store = env.Store.Dir, fleet.Store
 
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error, 1)

@@ -20,11 +20,14 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"chart": chart, "reasons": reasons, "highlight": highlight, "excerpt": excerpt,
 		"subject": subject, "state": state, "bare": bare, "took": took, "ago": humanize.Time, "openable": guard.Openable,
-		"meaning": explain.Reason, "ruleMeaning": explain.Rule, "warningMeaning": explain.Warning, "sentence": explain.Sentence,
-		"quarantined": func() string { return explain.Quarantined },
-		"count":       func(n int) string { return humanize.Comma(int64(n)) },
-		"size":        func(n int64) string { return run.Size(n).String() },
-		"utc":         func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
+		"meaning":        explain.Reason,
+		"ruleMeaning":    explain.Rule,
+		"warningMeaning": explain.Warning,
+		"sentence":       explain.Sentence,
+		"quarantined":    func() string { return explain.Quarantined },
+		"count":          func(n int) string { return humanize.Comma(int64(n)) },
+		"size":           func(n int64) string { return run.Size(n).String() },
+		"utc":            func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
 	}
 }
 
@@ -64,7 +67,7 @@ func took(info *run.Info) time.Duration {
 	return elapsed.Round(time.Second)
 }
 
-func mistakeOf(p *middleware.Problem) string {
+func messageOf(p *middleware.Problem) string {
 	if p.Reason != "" {
 		return explain.Reason(p.Reason)
 	}
