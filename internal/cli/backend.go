@@ -45,12 +45,12 @@ type location interface {
 	close()
 }
 
-// need is what a command asks of a local back end.
-type need int
+// mode says how much of a local back end a command needs.
+type mode int
 
 const (
 	// reading starts nothing. It allows deleting too.
-	reading need = iota
+	reading mode = iota
 	// fetching starts the three services in this process.
 	fetching
 	// fetchingInMemory does so too, and keeps nothing.
@@ -65,7 +65,8 @@ func (a *app) backendFlags(cmd *cobra.Command) {
 }
 
 func (a *app) outFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&a.out, "out", "o", "", "the folder `DIR` that holds the runs (BALEEN_STORE_DIR, or ./"+defaultStore+")")
+	cmd.Flags().StringVarP(&a.out, "out", "o", "",
+		"the folder `DIR` that holds the runs (BALEEN_STORE_DIR, or ./"+defaultStore+")")
 	_ = cmd.MarkFlagDirname("out")
 }
 
@@ -78,12 +79,15 @@ func (a *app) settings(isService bool) (*service.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	env.Commands.Server, env.Commands.Tenant = cmp.Or(a.server, env.Commands.Server), cmp.Or(a.tenant, env.Commands.Tenant)
+	env.Commands.Server = cmp.Or(a.server, env.Commands.Server)
+	env.Commands.Tenant = cmp.Or(a.tenant, env.Commands.Tenant)
 	if tenant := env.Commands.Tenant; tenant != "" && !run.ValidTenant(tenant) {
 		return nil, usagef("--tenant or BALEEN_TENANT: %s", run.TenantRule)
 	}
 	if a.out != "" {
-		env.Store.Dir, env.Store.Endpoint, env.Store.Bucket, env.Commands.Server = a.out, "", "", ""
+		env.Store.Dir = a.out
+		env.Store.Endpoint, env.Store.Bucket = "", ""
+		env.Commands.Server = ""
 	}
 	return env, nil
 }
@@ -95,12 +99,12 @@ func useDefaultStore(env *service.Env) {
 }
 
 // withBackend calls use with the back end that the flags and settings choose. ctx bounds only the start.
-func (a *app) withBackend(ctx context.Context, n need, use func(*backend) error) error {
+func (a *app) withBackend(ctx context.Context, m mode, use func(*backend) error) error {
 	env, err := a.settings(false)
 	if err != nil {
 		return err
 	}
-	b, err := openBackend(ctx, env, n, 0)
+	b, err := openBackend(ctx, env, m, 0)
 	if err != nil {
 		return err
 	}
@@ -109,7 +113,7 @@ func (a *app) withBackend(ctx context.Context, n need, use func(*backend) error)
 }
 
 // openBackend takes the size of a local search cache, which is of no use to a command that asks once.
-func openBackend(ctx context.Context, env *service.Env, n need, searchCache run.Size) (*backend, error) {
+func openBackend(ctx context.Context, env *service.Env, m mode, searchCache run.Size) (*backend, error) {
 	tenant := cmp.Or(env.Commands.Tenant, run.DefaultTenant)
 	if env.Commands.Server != "" {
 		remote, err := client.New(env.Commands.Server, cmp.Or(env.API.Token, env.API.ViewerToken))
@@ -118,13 +122,13 @@ func openBackend(ctx context.Context, env *service.Env, n need, searchCache run.
 		}
 		return &backend{location: onServer{Client: remote.For(tenant), env: env}, env: env}, nil
 	}
-	here := &inStore{env: env}
-	operations, err := here.open(ctx, n)
+	store := &inStore{env: env}
+	operations, err := store.open(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	here.Local = tenantops.New(operations, searchCache).For(tenant)
-	return &backend{location: here, env: env}, nil
+	store.Local = tenantops.New(operations, searchCache).For(tenant)
+	return &backend{location: store, env: env}, nil
 }
 
 // tenantFlag returns the flag that chooses this command's tenant again, if it has one.

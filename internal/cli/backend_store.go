@@ -28,9 +28,9 @@ type inStore struct {
 }
 
 // open opens the store, and starts the services if the command fetches.
-func (s *inStore) open(ctx context.Context, n need) (*ops.Service, error) {
+func (s *inStore) open(ctx context.Context, m mode) (*ops.Service, error) {
 	useDefaultStore(s.env)
-	if n == reading {
+	if m == reading {
 		objects, err := storage.OpenToRead(ctx, s.env)
 		if err != nil {
 			return nil, err
@@ -40,7 +40,7 @@ func (s *inStore) open(ctx context.Context, n need) (*ops.Service, error) {
 		return ops.New(s.store, nil, ""), nil
 	}
 	start := local.Start
-	if n == fetchingInMemory {
+	if m == fetchingInMemory {
 		start = local.StartInMemory
 	}
 	fleet, err := start(ctx, s.env)
@@ -48,7 +48,7 @@ func (s *inStore) open(ctx context.Context, n need) (*ops.Service, error) {
 		return nil, err
 	}
 	s.store, s.stop = fleet.Store, fleet.Close
-	return fleet.Lead(), nil
+	return fleet.StartFrontier(), nil
 }
 
 func (s *inStore) where() string   { return "in " + storeName(s.env) }

@@ -12,11 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"baleen/internal/cli/checkspan"
-	"baleen/internal/ops"
 	"baleen/internal/run"
+	"baleen/internal/run/seed"
 	"baleen/internal/scanner"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
 )
 
 const lookupTimeout = 10 * time.Second
@@ -28,7 +29,7 @@ type urlVerdict struct {
 	Allowed bool        `json:"allowed"`
 	Reason  reason.Code `json:"reason,omitempty"`
 	Rule    string      `json:"rule,omitempty"`
-	// Addresses are those that were judged and allowed. There are none for a name that was not looked up.
+	// Addresses are those that were checked and allowed. There are none for a name that was not looked up.
 	Addresses []netip.Addr `json:"addresses,omitempty"`
 	// Opened says that only BALEEN_ALLOW_CIDRS allows one of the addresses.
 	Opened bool `json:"opened,omitempty"`
@@ -51,7 +52,7 @@ Nothing is connected to. A name is looked up only with --resolve, since a look-u
 			if err != nil {
 				return err
 			}
-			v, err := judgeURL(cmd.Context(), g, args[0], resolve)
+			v, err := checkURL(cmd.Context(), g, args[0], resolve)
 			if err != nil {
 				return err
 			}
@@ -61,9 +62,10 @@ Nothing is connected to. A name is looked up only with --resolve, since a look-u
 			case a.json:
 				err = a.printJSON(v)
 			case v.Allowed:
-				_, err = fmt.Fprintf(a.stdout, "allowed  %s\n%s\n", v.URL, v.grounds())
+				_, err = fmt.Fprintf(a.stdout, "allowed  %s\n%s\n", v.URL, v.explanation())
 			default:
-				_, err = fmt.Fprintf(a.stdout, "refused  %s\n%s.\n%s", cmp.Or(v.URL, "(the URL is not shown)"), explainRecord(&record), howToOpen(env, record))
+				shown := cmp.Or(v.URL, "(the URL is not shown)")
+				_, err = fmt.Fprintf(a.stdout, "refused  %s\n%s.\n%s", shown, explainRecord(&record), howToOpen(env, record))
 			}
 			if err != nil || v.Allowed {
 				return err
@@ -76,35 +78,45 @@ Nothing is connected to. A name is looked up only with --resolve, since a look-u
 	return cmd
 }
 
-func judgeURL(ctx context.Context, g *guard.Guard, typed string, resolve bool) (urlVerdict, error) {
-	address, refusal := ops.Seed(typed)
+func checkURL(ctx context.Context, g *guard.Guard, typed string, resolve bool) (urlVerdict, error) {
+	address, refusal := seed.Check(typed)
 	if refusal != nil {
-		return urlVerdict{Reason: refusal.Code, Rule: refusal.Rule}, nil
+		return urlVerdict{Reason: refusal.Code, Rule: refusal.Rule}, nil //nolint:nilerr // a refusal is a verdict
 	}
 	v := urlVerdict{URL: address}
 	u, err := g.Check(address, guard.Intranet)
 	if err == nil {
 		v.URL = u.String()
-		_, isPrivate := g.Check(address, guard.Public)
-		if addr, notLiteral := netip.ParseAddr(u.Hostname()); resolve {
-			lookup, cancel := context.WithTimeout(ctx, lookupTimeout)
-			defer cancel()
-			if v.Addresses, err = g.Lookup(lookup, u, guard.Intranet); errors.Is(err, context.DeadlineExceeded) {
-				err = reason.New(reason.DNSFailed, guard.RuleDNSTemporary)
-			}
-		} else if notLiteral == nil {
-			v.Addresses = []netip.Addr{addr}
-		}
-		v.Opened = err == nil && (isPrivate != nil || slices.ContainsFunc(v.Addresses, g.Opens))
+		v.Addresses, err = addressesOf(ctx, g, u, resolve)
+		_, publicErr := g.Check(address, guard.Public)
+		v.Opened = err == nil && (publicErr != nil || slices.ContainsFunc(v.Addresses, g.Opens))
 	}
 	if refusal := reason.Of(err); refusal != nil {
-		v.Reason, v.Rule, err = refusal.Code, refusal.Rule, nil
+		v.Reason, v.Rule = refusal.Code, refusal.Rule
+		err = nil
 	}
 	v.Allowed = v.Reason == ""
 	return v, err
 }
 
-func (v *urlVerdict) grounds() string {
+// addressesOf returns a URL's addresses. Without resolve, only a literal address is known.
+func addressesOf(ctx context.Context, g *guard.Guard, u weburl.URL, resolve bool) ([]netip.Addr, error) {
+	if !resolve {
+		if addr, err := netip.ParseAddr(u.Hostname()); err == nil {
+			return []netip.Addr{addr}, nil
+		}
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	addresses, err := g.Lookup(ctx, u, guard.Intranet)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = reason.New(reason.DNSFailed, guard.RuleDNSTemporary)
+	}
+	return addresses, err
+}
+
+func (v *urlVerdict) explanation() string {
 	switch {
 	case v.Opened:
 		return "The address is private, and BALEEN_ALLOW_CIDRS opens it."
@@ -116,19 +128,17 @@ func (v *urlVerdict) grounds() string {
 }
 
 func (a *app) scannerCommand() *cobra.Command {
-	return ownCommand("scanner", "Scan a text for prompt injection with the bundled scanner", func(args []string) int {
-		return scanner.Run(args, a.stdin, a.stdout, a.stderr)
-	})
+	return standaloneCommand("scanner", "Scan a text for prompt injection with the bundled scanner",
+		func(args []string) int { return scanner.Run(args, a.stdin, a.stdout, a.stderr) })
 }
 
 func (a *app) checkSpanCommand() *cobra.Command {
-	return ownCommand("check-span", "Check a text for credentials and host paths before it leaves", func(args []string) int {
-		return checkspan.Run(args, a.environ, a.stdin, a.stdout, a.stderr)
-	})
+	return standaloneCommand("check-span", "Check a text for credentials and host paths before it leaves",
+		func(args []string) int { return checkspan.Run(args, a.environ, a.stdin, a.stdout, a.stderr) })
 }
 
-// ownCommand lists a command that has its own flags, help and exit codes.
-func ownCommand(name, short string, run func(args []string) int) *cobra.Command {
+// standaloneCommand lists a command that has its own flags, help and exit codes.
+func standaloneCommand(name, short string, run func(args []string) int) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: name, Short: short, DisableFlagParsing: true,
 		RunE: func(_ *cobra.Command, args []string) error { return exitCode(run(args)) },

@@ -1,4 +1,4 @@
-// Package cli is the baleen command: a thin layer over a desk in this process, or over a server's API.
+// Package cli is the baleen command: a thin layer over the operations in this process, or over a server's API.
 package cli
 
 import (
@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"baleen/internal/config"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"baleen/internal/config"
 )
 
 // app is one invocation of the command.
@@ -36,7 +36,7 @@ type app struct {
 func Run(ctx context.Context, args, environ []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{environ: environ, stdin: stdin, stdout: stdout, stderr: newConsole(stderr, environ)}
 	if columns(stdout) > 0 {
-		a.stdout = inert(stdout)
+		a.stdout = escapeControls(stdout)
 	}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
@@ -67,7 +67,8 @@ func (a *app) rootCommand() *cobra.Command {
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, cmd := range commands {
-			cmd.GroupID, cmd.Flags().SortFlags = title, false
+			cmd.GroupID = title
+			cmd.Flags().SortFlags = false
 			root.AddCommand(cmd)
 		}
 	}

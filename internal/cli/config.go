@@ -66,12 +66,13 @@ func (a *app) versionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "version", Short: "Show the versions of Baleen and its parts", Args: takes(0, 0),
 		RunE: func(*cobra.Command, []string) error {
+			platform := runtime.GOOS + "/" + runtime.GOARCH
 			versions := struct {
 				Baleen    string `json:"baleen"`
 				Extractor string `json:"extractor"`
 				Format    int    `json:"formatVersion"`
 				Go        string `json:"go"`
-			}{config.Version, extract.Version, run.FormatVersion, runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH}
+			}{config.Version, extract.Version, run.FormatVersion, runtime.Version() + " " + platform}
 			if a.json {
 				return a.printJSON(versions)
 			}

@@ -47,13 +47,16 @@ Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
 	flags, r := cmd.Flags(), &f.request
 	flags.StringVar(&f.urlFile, "urls", "", "also crawl the URLs in this `FILE`, one on each line; - is standard input")
 	flags.IntVar(&f.depth, "depth", 0, "follow links at most `N` steps from a seed (default no limit)")
-	flags.IntVar(&r.MaxPages, "max-pages", 0, fmt.Sprintf("stop after `N` pages have been scanned (default %d)", run.DefaultMaxPages))
+	flags.IntVar(&r.MaxPages, "max-pages", 0,
+		fmt.Sprintf("stop after `N` pages have been scanned (default %d)", run.DefaultMaxPages))
 	flags.Var(amount[run.Size]{&r.MaxBytes}, "max-bytes", "stop after pages of this `SIZE` in all, such as 500MB")
 	flags.Var(amount[run.Duration]{&r.MaxDuration}, "max-duration", "stop after this `DURATION`, such as 10m")
-	choiceFlag(cmd, &r.Scope, "scope", "stay within the seed's `origin|path|domain` (default origin)", scope.Origin, scope.Path, scope.Domain)
+	choiceFlag(cmd, &r.Scope, "scope", "stay within the seed's `origin|path|domain` (default origin)",
+		scope.Origin, scope.Path, scope.Domain)
 	listFlag(cmd, &r.Include, "include", "crawl only URLs whose path and query match this `REGEXP`")
 	listFlag(cmd, &r.Exclude, "exclude", "leave out URLs whose path and query match this `REGEXP`")
-	choiceFlag(cmd, &r.Sitemap, "sitemap", "what to do with sitemaps and llms.txt: `include|skip|only` (default include)",
+	choiceFlag(cmd, &r.Sitemap, "sitemap",
+		"what to do with sitemaps and llms.txt: `include|skip|only` (default include)",
 		run.SitemapInclude, run.SitemapSkip, run.SitemapOnly)
 	flags.StringVar(&r.Since, "since", "", "mark what changed since this `RUN`; with no URL, repeat its request")
 	pageFlags(cmd, &r.PageOptions)
@@ -63,9 +66,10 @@ Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
 	a.jsonFlag(cmd, "the final run.json")
 	a.backendFlags(cmd)
 	_ = cmd.MarkFlagFilename("urls")
-	_ = cmd.RegisterFlagCompletionFunc("since", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	completeSince := func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return a.completeRun(cmd, nil, typed)
-	})
+	}
+	_ = cmd.RegisterFlagCompletionFunc("since", completeSince)
 	return cmd
 }
 
@@ -91,15 +95,17 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s op
 			return s, usagef("%s is a file: give --urls to read it, or start it with https:// if it is a site", url)
 		}
 	}
-	if s.Header, err = a.readHeaders(ctx, f.headers); err != nil {
+	s.Header, err = a.readHeaders(ctx, f.headers)
+	if err != nil {
 		return s, err
 	}
 	var listed []string
 	if f.urlFile != "" {
-		if err := a.readInput(ctx, "--urls", f.urlFile, func(r io.Reader) (err error) {
+		err := a.readInput(ctx, "--urls", f.urlFile, func(r io.Reader) (err error) {
 			listed, err = seed.URLList(r)
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return s, err
 		}
 	}
@@ -115,12 +121,13 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s op
 		}
 	} else {
 		whole := s.Request.WithDefaults()
-		if whole.Since = ""; whole.Validate() != nil {
-			return s, usagef("%v", whole.Validate())
+		whole.Since = "" // it may be "latest" or a folder, and not yet an id
+		if err := whole.Validate(); err != nil {
+			return s, usagef("%v", err)
 		}
 	}
 	if f.request.Since != "" {
-		s.Request.Since, err = a.locate(f.request.Since)
+		s.Request.Since, err = a.resolveRunArg(f.request.Since)
 	}
 	return s, err
 }
@@ -149,7 +156,7 @@ func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) er
 		case !detach || interrupt.Err() != nil:
 			a.notef("Run %s: crawling %s", info.ID, subject(&info))
 			defer a.removeExpired(interrupt, b)
-			return a.drive(interrupt, b, info)
+			return a.followToEnd(interrupt, b, info)
 		case a.json:
 			return a.printJSON(info)
 		}
@@ -165,13 +172,14 @@ func (b *backend) earlierCrawl(ctx context.Context, r *run.Request) (run.Info, e
 		kind += " of these URLs"
 	}
 	return b.findRun(ctx, r.Since, kind, func(info *run.Info) bool {
-		return info.Ended() && info.Kind == run.KindCrawl && (len(seeds) == 0 || slices.Equal(seeds, seedIDs(info.Request.URLs)))
+		sameSeeds := len(seeds) == 0 || slices.Equal(seeds, seedIDs(info.Request.URLs))
+		return info.Ended() && info.Kind == run.KindCrawl && sameSeeds
 	})
 }
 
 func seedIDs(urls []string) (ids []run.PageID) {
 	for _, url := range urls {
-		ids = append(ids, run.PageIDOf(canonical(url)))
+		ids = append(ids, run.PageIDOf(seed.Canonical(url)))
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
@@ -204,7 +212,7 @@ func (a *app) resumeCommand() *cobra.Command {
 					}
 					a.notef("Run %s: resuming %s", info.ID, subject(info))
 				}
-				return a.drive(interrupt, b, *info)
+				return a.followToEnd(interrupt, b, *info)
 			})
 		},
 	}

@@ -93,7 +93,7 @@ func TestEveryReasonHasAMeaning(t *testing.T) {
 
 func TestEverySettingOfCheckSpanIsKnown(t *testing.T) {
 	var given []string
-	for _, tag := range regexp.MustCompile(`env:"(\w+)"`).FindAllStringSubmatch(read(t, "checkspan/settings.go"), -1) {
+	for _, tag := range regexp.MustCompile(`env:"(\w+)"`).FindAllStringSubmatch(read(t, "../config/checkspan.go"), -1) {
 		given = append(given, config.Prefix+tag[1]+"=x")
 	}
 	if unknown := config.Unknown(given); len(given) == 0 || len(unknown) > 0 {

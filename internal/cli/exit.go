@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"baleen/internal/apierr"
 	"baleen/internal/run"
@@ -15,7 +14,7 @@ import (
 	"baleen/pkg/secrets"
 )
 
-// exitCode is how a command ends. As an error, it says that the user has been told all there is to tell.
+// exitCode is how a command ends. As an error, it means that any message has already been printed.
 type exitCode int
 
 const (
@@ -37,7 +36,7 @@ func usagef(format string, args ...any) error { return apierr.Errorf(apierr.Inva
 
 // report shows a command's error, and returns the exit code.
 func (a *app) report(ctx context.Context, err error) int {
-	if code, told := errors.AsType[exitCode](err); told || err == nil {
+	if code, reported := errors.AsType[exitCode](err); reported || err == nil {
 		return int(code)
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
@@ -54,15 +53,19 @@ func (a *app) report(ctx context.Context, err error) int {
 	case refusal != nil && refusal.Reason != "":
 		a.notef("%s", explain.Sentence(explain.Reason(refusal.Reason)))
 		return int(exitForReason(refusal.Reason))
-	case errors.As(err, new(service.SettingsError)), refusal != nil && isUsersMistake(refusal.Kind):
+	case errors.As(err, new(service.SettingsError)), refusal != nil && isUsageError(refusal.Kind):
 		return int(exitUsage)
 	default:
 		return int(exitInternal)
 	}
 }
 
-func isUsersMistake(kind apierr.Kind) bool {
-	return slices.Contains([]apierr.Kind{apierr.Invalid, apierr.NotFound, apierr.Conflict, apierr.Unauthorized, apierr.Forbidden}, kind)
+func isUsageError(kind apierr.Kind) bool {
+	switch kind {
+	case apierr.Invalid, apierr.NotFound, apierr.Conflict, apierr.Unauthorized, apierr.Forbidden:
+		return true
+	}
+	return false
 }
 
 func exitForReason(code reason.Code) exitCode {

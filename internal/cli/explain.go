@@ -44,9 +44,11 @@ func howToOpen(env *service.Env, refused ...run.Record) string {
 	slices.Sort(needed)
 	needed = slices.Compact(needed)
 	if env.Commands.Server != "" {
-		return "If the site is yours, the server's operator can add " + strings.Join(needed, ",") + " to BALEEN_ALLOW_CIDRS.\n"
+		ranges := strings.Join(needed, ",")
+		return "If the site is yours, the server's operator can add " + ranges + " to BALEEN_ALLOW_CIDRS.\n"
 	}
-	return "If the site is yours, open its address with BALEEN_ALLOW_CIDRS=" + strings.Join(slices.Concat(env.Guard.AllowCIDRs, needed), ",") + "\n"
+	ranges := strings.Join(slices.Concat(env.Guard.AllowCIDRs, needed), ",")
+	return "If the site is yours, open its address with BALEEN_ALLOW_CIDRS=" + ranges + "\n"
 }
 
 // rangesFor returns the narrowest ranges that are known to open a URL. Of a name, only the rule's range is known.

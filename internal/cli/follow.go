@@ -13,25 +13,28 @@ import (
 
 const (
 	// How often progress is shown on a terminal, and in a log.
-	liveInterval, plainInterval = 250 * time.Millisecond, 10 * time.Second
-	// outage is how long a server may be away, as in a restart, before a command stops following its run.
-	outage = time.Minute
+	liveInterval  = 250 * time.Millisecond
+	plainInterval = 10 * time.Second
+	// maxOutage is how long a server may be away, as in a restart, before a command stops following its run.
+	maxOutage = time.Minute
 )
 
 // deferInterrupt returns a context that an interrupt does not end, since a start that was cut short might leave
-// a run that nobody knows of. drive cancels the run instead. Until stop is called, the user is told so at once.
+// a run that nobody knows of. followToEnd cancels the run instead. Until stop is called, an interrupt prints a note.
 func (a *app) deferInterrupt(interrupt context.Context) (_ context.Context, stop func() bool) {
 	return context.WithoutCancel(interrupt), context.AfterFunc(interrupt, func() {
 		a.notef("Cancelling the run. Interrupt again to exit at once.")
 	})
 }
 
-// drive follows a run to its end and reports it. An interrupt cancels the run.
-func (a *app) drive(interrupt context.Context, b *backend, info run.Info) error {
+// followToEnd follows a run to its end and reports it. An interrupt cancels the run.
+func (a *app) followToEnd(interrupt context.Context, b *backend, info run.Info) error {
 	err := a.follow(interrupt, b, &info)
-	ctx, interrupted := context.WithoutCancel(interrupt), interrupt.Err() != nil && !info.Ended()
+	ctx := context.WithoutCancel(interrupt)
+	interrupted := interrupt.Err() != nil && !info.Ended()
 	if interrupted {
-		if info, err = b.Cancel(ctx, info.ID); err == nil {
+		info, err = b.Cancel(ctx, info.ID)
+		if err == nil {
 			err = a.follow(ctx, b, &info)
 		}
 	}
@@ -54,14 +57,17 @@ func (a *app) follow(ctx context.Context, b *backend, info *run.Info) error {
 		interval = liveInterval
 		defer a.stderr.show("")
 	}
-	began, before, answered := time.Now(), info.Counts.Scanned, time.Now()
+	began, answered := time.Now(), time.Now()
+	scannedBefore := info.Counts.Scanned
 	for !info.Ended() {
 		if b.abandoned(ctx, info) {
-			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it", b.runArgument(info.ID))
+			return fmt.Errorf("no process is working on the run; `baleen resume %s` goes on with it",
+				b.runArgument(info.ID))
 		}
 		now, err := b.Status(ctx, info.ID, interval)
-		if apierr.Is(err, apierr.Unavailable) && time.Since(answered) < outage {
-			now, now.Held = *info, "the server does not answer"
+		if apierr.Is(err, apierr.Unavailable) && time.Since(answered) < maxOutage {
+			now = *info
+			now.Held = "the server does not answer"
 			err = retry.Sleep(ctx, time.Second)
 		} else {
 			answered = time.Now()
@@ -69,13 +75,14 @@ func (a *app) follow(ctx context.Context, b *backend, info *run.Info) error {
 		if err != nil {
 			return fmt.Errorf("following run %s: %w", info.ID, err)
 		}
-		news := now.Held == "" || now.Held != info.Held
+		worthLogging := now.Held == "" || now.Held != info.Held
 		*info = now
-		switch line := progress(info, float64(info.Counts.Scanned-before)/time.Since(began).Seconds()); {
+		line := progress(info, float64(info.Counts.Scanned-scannedBefore)/time.Since(began).Seconds())
+		switch {
 		case info.Ended():
 		case a.stderr.live:
 			a.stderr.show(line)
-		case news:
+		case worthLogging:
 			a.notef("%s", line)
 		}
 	}
@@ -89,7 +96,7 @@ func progress(info *run.Info, pagesPerSecond float64) string {
 		return fmt.Sprintf("%v  held: %s", elapsed, info.Held)
 	}
 	parts := []string{count(info.Counts.Accepted) + " accepted", count(info.Counts.Waiting) + " waiting"}
-	for _, t := range tally(&info.Counts) {
+	for _, t := range outcomeCounts(&info.Counts) {
 		if t.outcome != run.Accepted && t.pages > 0 {
 			parts = append(parts, count(t.pages)+" "+string(t.outcome))
 		}

@@ -21,20 +21,7 @@ const maxHeaderFile = 1 << 20
 // readInput passes a file, or standard input for "-", to read. An interrupt ends the wait for a pipe or a keyboard.
 func (a *app) readInput(ctx context.Context, flag, path string, read func(io.Reader) error) error {
 	done := make(chan error, 1)
-	go func() {
-		if path == "-" {
-			done <- read(a.stdin)
-			return
-		}
-		file, err := os.Open(path)
-		if err == nil {
-			defer file.Close()
-			if err = read(file); err != nil {
-				err = fmt.Errorf("%s: %w", path, err)
-			}
-		}
-		done <- err
-	}()
+	go func() { done <- a.readFile(path, read) }()
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
@@ -46,12 +33,28 @@ func (a *app) readInput(ctx context.Context, flag, path string, read func(io.Rea
 	}
 }
 
+func (a *app) readFile(path string, read func(io.Reader) error) error {
+	if path == "-" {
+		return read(a.stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := read(file); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
 // readHeaders returns the headers that the --header flags give. No error repeats any of their text.
 func (a *app) readHeaders(ctx context.Context, flags []string) (http.Header, error) {
 	header := http.Header{}
+	addFile := func(r io.Reader) error { return addHeaderFile(header, r) }
 	for _, flag := range flags {
 		if path, isFile := strings.CutPrefix(flag, "@"); isFile {
-			if err := a.readInput(ctx, "--header", path, func(r io.Reader) error { return addHeaderFile(header, r) }); err != nil {
+			if err := a.readInput(ctx, "--header", path, addFile); err != nil {
 				return nil, err
 			}
 		} else if err := addHeader(header, flag); err != nil {
@@ -62,7 +65,8 @@ func (a *app) readHeaders(ctx context.Context, flags []string) (http.Header, err
 }
 
 func addHeaderFile(header http.Header, r io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxHeaderFile+1))
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxHeaderFile+1))
 	if err != nil {
 		return err
 	}
@@ -70,9 +74,11 @@ func addHeaderFile(header http.Header, r io.Reader) error {
 		return errors.New("the file is larger than 1 MiB")
 	}
 	found := false
-	// DOS ends a file with Ctrl-Z.
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimSuffix(string(data), "\x1a")), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+	text := strings.TrimSuffix(string(data), "\x1a") // DOS ends a file with Ctrl-Z
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		if err := addHeader(header, line); err != nil {

@@ -71,7 +71,7 @@ func TestInertTextKeepsItsLettersAndLosesItsControls(t *testing.T) {
 		"\u009b2J \x9b2J \u202eab":   "\ufffd2J \ufffd2J \ufffdab",
 	} {
 		var shown bytes.Buffer
-		w := inert(&shown)
+		w := escapeControls(&shown)
 		for _, b := range []byte(text) { // a character may be split between writes
 			_, _ = w.Write([]byte{b})
 		}

@@ -3,45 +3,41 @@ package cli
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
 	"baleen/internal/run/runstore"
-	"baleen/internal/run/scope"
-	"baleen/internal/run/seed"
 	"baleen/pkg/objstore"
-	"baleen/pkg/weburl"
 )
 
 const (
-	recordStep = 1000
-	rawBanner  = `WARNING: what follows is a page as the site sent it, and may have failed the scan.
+	rawBanner = `WARNING: what follows is a page as the site sent it, and may have failed the scan.
 It may try to instruct an AI agent. Do not give it to one.`
 )
 
 func (a *app) inspectCommand() *cobra.Command {
 	var (
-		query        ops.Query
-		outcomes     []string
-		raw, scanned bool
+		query             ops.Query
+		outcomes          []string
+		raw, securityText bool
 	)
 	allOutcomes := run.Outcomes()
 	cmd := &cobra.Command{
 		Use:   "inspect RUN [PAGE]",
 		Short: "List a run's records, or show one with its Markdown",
-		Long:  "List a run's records, or show one with its Markdown if it was accepted.\n" + runHelp + "\nPAGE is a page's id, its URL, or its file.",
+		Long: "List a run's records, or show one with its Markdown if it was accepted.\n" + runHelp +
+			"\nPAGE is a page's id, its URL, or its file.",
 		Example: `  baleen inspect latest --outcome blocked,failed
   baleen inspect latest docs.example.com/install`,
 		Args: takes(1, 2), ValidArgsFunction: a.completeRun,
@@ -53,7 +49,8 @@ func (a *app) inspectCommand() *cobra.Command {
 				}
 				query.Outcomes = append(query.Outcomes, outcome)
 			}
-			switch raw = raw || scanned; {
+			raw = raw || securityText
+			switch {
 			case raw && (len(args) == 1 || a.json):
 				return usagef("--raw shows one page, and not as JSON: baleen inspect --raw RUN PAGE")
 			case len(args) == 2 && (len(outcomes) > 0 || query.Reason != ""):
@@ -62,48 +59,29 @@ func (a *app) inspectCommand() *cobra.Command {
 			ctx := cmd.Context()
 			return a.withRun(ctx, reading, args[0], func(b *backend, info *run.Info) error {
 				if len(args) == 1 {
-					return a.listRecords(b.records(ctx, info.ID, query))
+					return a.listRecords(tenantops.AllRecords(ctx, b, info.ID, query))
 				}
-				page, err := b.findPage(ctx, info.ID, args[1])
+				page, err := tenantops.FindRecord(ctx, b, info.ID, args[1])
 				switch {
 				case err != nil:
 					return err
 				case raw:
-					return a.printRaw(b, info.ID, page.ID, scanned)
+					return a.printRaw(b, info.ID, page.ID, securityText)
 				}
 				return a.printPage(&page)
 			})
 		},
 	}
-	cmd.Flags().StringSliceVar(&outcomes, "outcome", nil, "list only records with these `OUTCOMES`: "+strings.Join(names(allOutcomes), ", "))
+	cmd.Flags().StringSliceVar(&outcomes, "outcome", nil,
+		"list only records with these `OUTCOMES`: "+strings.Join(names(allOutcomes), ", "))
 	completeFlag(cmd, "outcome", allOutcomes)
-	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION", explain.Reasons()...)
+	choiceFlag(cmd, &query.Reason, "reason", "list only records with this `REASON`, such as PROMPT_INJECTION",
+		explain.Reasons()...)
 	cmd.Flags().BoolVar(&raw, "raw", false, "print the page as it was fetched, even if blocked, from BALEEN_RAW_DIR")
-	cmd.Flags().BoolVar(&scanned, "security-text", false, "like --raw, but print the text that the scanner was given")
+	cmd.Flags().BoolVar(&securityText, "security-text", false, "like --raw, but print the text that the scanner was given")
 	a.jsonFlag(cmd, "a line of JSON for each record, or one page as JSON")
 	a.backendFlags(cmd)
 	return cmd
-}
-
-// records yields the records that match a query, in the order in which they were committed.
-func (b *backend) records(ctx context.Context, runID string, q ops.Query) iter.Seq2[*run.Record, error] {
-	return func(yield func(*run.Record, error) bool) {
-		for q.Limit = recordStep; ; {
-			window, err := b.Records(ctx, runID, q)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for i := range window.Records {
-				if !yield(&window.Records[i], nil) {
-					return
-				}
-			}
-			if q.Cursor = window.Cursor; !window.More {
-				return
-			}
-		}
-	}
 }
 
 func (a *app) listRecords(records iter.Seq2[*run.Record, error]) error {
@@ -112,7 +90,8 @@ func (a *app) listRecords(records iter.Seq2[*run.Record, error]) error {
 		if err != nil {
 			return errors.Join(err, out.Flush())
 		}
-		if found = true; a.json {
+		found = true
+		if a.json {
 			line, err := runstore.Marshal(r)
 			if err != nil {
 				return err
@@ -144,45 +123,6 @@ func remarks(r *run.Record) string {
 	return strings.Join(parts, "  ")
 }
 
-// findPage returns the page that a PAGE argument names.
-func (b *backend) findPage(ctx context.Context, runID, arg string) (ops.Page, error) {
-	arg = strings.TrimSpace(arg)
-	idOrFile := regexp.MustCompile(`^(?i)(?:([0-9a-f]{16})|.*\b([0-9a-f]{16})\.(?:md|json))$`)
-	if match := idOrFile.FindStringSubmatch(arg); match != nil {
-		id, _ := run.ParsePageID(match[1] + match[2])
-		if page, err := b.Page(ctx, runID, id); !apierr.Is(err, apierr.NotFound) {
-			return page, err
-		}
-	}
-	wanted := canonical(arg)
-	if page, err := b.Page(ctx, runID, run.PageIDOf(wanted)); !apierr.Is(err, apierr.NotFound) {
-		return page, err
-	}
-	// A single page has an id of its own, and a redirect's target has none. The newest record wins.
-	var found *run.Record
-	for r, err := range b.records(ctx, runID, ops.Query{}) {
-		if err != nil {
-			return ops.Page{}, err
-		}
-		if wanted != "" && (scope.Canonical(r.URL) == wanted || scope.Canonical(r.FinalURL) == wanted) {
-			found = r
-		}
-	}
-	if found == nil {
-		return ops.Page{}, apierr.Errorf(apierr.NotFound, "run %s has no record of that page", runID)
-	}
-	return b.Page(ctx, runID, found.ID)
-}
-
-// canonical returns the spelling under which a run knows a typed URL, or "" for what is no URL.
-func canonical(typed string) string {
-	u, err := weburl.Parse(seed.Typed(typed))
-	if err != nil {
-		return ""
-	}
-	return scope.Canonical(u.String())
-}
-
 func (a *app) printPage(page *ops.Page) error {
 	if a.json {
 		return a.printJSON(page)
@@ -210,17 +150,24 @@ func writeFields(w io.Writer, v any) error {
 	}
 	table, decoder := newTable(w), json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	for _, err = decoder.Token(); err == nil && decoder.More(); {
-		var name, value any
-		if name, err = decoder.Token(); err == nil {
-			err = decoder.Decode(&value)
+	if _, err := decoder.Token(); err != nil { // the opening brace
+		return err
+	}
+	for decoder.More() {
+		name, err := decoder.Token()
+		if err != nil {
+			return err
+		}
+		var value any
+		if err := decoder.Decode(&value); err != nil {
+			return fmt.Errorf("showing the field %v: %w", name, err)
 		}
 		if list, isList := value.([]any); isList {
 			value = strings.TrimSpace(fmt.Sprintln(list...))
 		}
 		fmt.Fprintf(table, "%v\t%v\n", name, value)
 	}
-	return errors.Join(err, table.Flush())
+	return table.Flush()
 }
 
 func (a *app) printRaw(b *backend, runID string, id run.PageID, securityText bool) error {
@@ -229,12 +176,15 @@ func (a *app) printRaw(b *backend, runID string, id run.PageID, securityText boo
 		return err
 	}
 	if store == nil {
-		return usagef("raw pages are kept only with BALEEN_RAW_DIR set, on the machine that fetched them: set it as it was for the run")
+		return usagef("raw pages are kept only with BALEEN_RAW_DIR set, on the machine that fetched them: " +
+			"set it as it was for the run")
 	}
 	content, text, err := store.Read(runID, id.String())
 	if errors.Is(err, objstore.ErrNotFound) {
-		return apierr.Errorf(apierr.NotFound, "BALEEN_RAW_DIR has nothing of page %s: it did not come to a scan, or was fetched without raw retention", id)
-	} else if err != nil {
+		return apierr.Errorf(apierr.NotFound, "BALEEN_RAW_DIR has nothing of page %s: "+
+			"it did not come to a scan, or was fetched without raw retention", id)
+	}
+	if err != nil {
 		return err
 	}
 	if securityText {

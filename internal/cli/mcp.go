@@ -20,8 +20,8 @@ import (
 	"baleen/pkg/secrets"
 )
 
-// windUpTime bounds the cancelling of crawls when the host has gone.
-const windUpTime = 15 * time.Second
+// cancelTimeout bounds the cancelling of crawls when the host has gone.
+const cancelTimeout = 15 * time.Second
 
 func (a *app) mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -54,7 +54,7 @@ func (a *app) serveMCP(ctx context.Context) error {
 	if a.stderr.live {
 		a.notef("Waiting for an MCP host on standard input. Ctrl-C stops it.")
 	}
-	cfg := mcp.Config{Backend: s.start, Explain: s.explainRecord}
+	cfg := mcp.Config{Backend: s.start, Explain: s.explainError}
 	if err := mcp.Serve(ctx, cfg, a.stdin, a.stdout); ctx.Err() == nil {
 		return err
 	}
@@ -96,16 +96,16 @@ func (s *mcpSession) Submit(ctx context.Context, submission ops.Submission) (run
 	return info, err
 }
 
-// explainRecord keeps this machine's paths from the model. The host's log gets them.
-func (s *mcpSession) explainRecord(ctx context.Context, err error) *apierr.Error {
-	told := apierr.Error{Kind: apierr.Internal}
+// explainError keeps this machine's paths from the model. The host's log gets them.
+func (s *mcpSession) explainError(ctx context.Context, err error) *apierr.Error {
+	public := apierr.Error{Kind: apierr.Internal}
 	if known, ok := errors.AsType[*apierr.Error](err); ok {
-		told = *known
+		public = *known
 	} else if ctx.Err() == nil {
 		s.app.notef("baleen: %s", secrets.Scrub(err.Error(), secrets.Host{}))
 	}
-	told.Message = secrets.Scrub(err.Error(), s.env.Host)
-	return &told
+	public.Message = secrets.Scrub(err.Error(), s.env.Host)
+	return &public
 }
 
 func (s *mcpSession) close() {
@@ -113,7 +113,7 @@ func (s *mcpSession) close() {
 		return
 	}
 	defer s.backend.close()
-	ctx, cancel := context.WithTimeout(context.Background(), windUpTime)
+	ctx, cancel := context.WithTimeout(context.Background(), cancelTimeout)
 	defer cancel()
 	var cancelling sync.WaitGroup
 	for _, runID := range s.crawls {

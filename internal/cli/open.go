@@ -31,7 +31,8 @@ Nothing is kept, unless a store is chosen or raw retention is on.`,
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			request.URL, request.Timeout = args[0], time.Duration(timeout)
-			if request.Header, err = a.readHeaders(cmd.Context(), headers); err != nil {
+			request.Header, err = a.readHeaders(cmd.Context(), headers)
+			if err != nil {
 				return err
 			}
 			env, err := a.settings(false)
@@ -47,7 +48,8 @@ Nothing is kept, unless a store is chosen or raw retention is on.`,
 	}
 	pageFlags(cmd, &request.Options)
 	headerFlag(cmd, &headers)
-	cmd.Flags().Var(amount[run.Duration]{&timeout}, "timeout", fmt.Sprintf("give up after this `DURATION` (default %v)", ops.DefaultOpenTimeout))
+	cmd.Flags().Var(amount[run.Duration]{&timeout}, "timeout",
+		fmt.Sprintf("give up after this `DURATION` (default %v)", ops.DefaultOpenTimeout))
 	a.jsonFlag(cmd, "the page's record, with its Markdown if it was accepted")
 	a.backendFlags(cmd)
 	return cmd
@@ -57,11 +59,11 @@ Nothing is kept, unless a store is chosen or raw retention is on.`,
 func (a *app) open(ctx context.Context, env *service.Env, request ops.OpenRequest) (ops.Page, error) {
 	// A raw page is found through its run, so the run must stay.
 	keep := env.Commands.Server != "" || env.Store.Dir != "" || env.Store.Endpoint != "" || env.Worker.RawDir != ""
-	n := fetchingInMemory
+	m := fetchingInMemory
 	if keep {
-		n = fetching
+		m = fetching
 	}
-	b, err := openBackend(ctx, env, n, 0)
+	b, err := openBackend(ctx, env, m, 0)
 	if err != nil {
 		return ops.Page{}, err
 	}
@@ -79,7 +81,8 @@ func (a *app) open(ctx context.Context, env *service.Env, request ops.OpenReques
 func (a *app) printOpened(env *service.Env, page *ops.Page) (err error) {
 	switch {
 	case page.Outcome != run.Accepted:
-		fmt.Fprintf(a.stderr, "baleen: %s: %s.\n%s", page.Outcome, explainRecord(&page.Record), howToOpen(env, page.Record))
+		fmt.Fprintf(a.stderr, "baleen: %s: %s.\n%s",
+			page.Outcome, explainRecord(&page.Record), howToOpen(env, page.Record))
 	case page.Decision == verdict.Warn:
 		a.notef("baleen: the scan let the page through with a warning (%s).", strings.Join(page.FindingIDs, ", "))
 	}

@@ -17,18 +17,18 @@ import (
 )
 
 const (
-	latest   = "latest"
-	runHelp  = "RUN is a run's id, its folder, or \"latest\"."
-	listStep = 100
+	latest    = "latest"
+	runHelp   = "RUN is a run's id, its folder, or \"latest\"."
+	listBatch = 100
 )
 
 // withRun calls use with the run that an argument names, and the back end that has it.
-func (a *app) withRun(ctx context.Context, n need, arg string, use func(*backend, *run.Info) error) error {
-	id, err := a.locate(arg)
+func (a *app) withRun(ctx context.Context, m mode, arg string, use func(*backend, *run.Info) error) error {
+	id, err := a.resolveRunArg(arg)
 	if err != nil {
 		return err
 	}
-	return a.withBackend(ctx, n, func(b *backend) error {
+	return a.withBackend(ctx, m, func(b *backend) error {
 		info, err := b.findRun(ctx, id, "runs", func(*run.Info) bool { return true })
 		if err != nil {
 			return err
@@ -37,9 +37,11 @@ func (a *app) withRun(ctx context.Context, n need, arg string, use func(*backend
 	})
 }
 
-// locate returns the id that a RUN argument names, or latest. A path in a run's folder also chooses the store.
-func (a *app) locate(arg string) (string, error) {
-	if name := strings.ToLower(strings.TrimSpace(arg)); name == latest || run.ValidID(name) && !exists(filepath.Join(arg, run.InfoKey)) {
+// resolveRunArg returns the id that a RUN argument names, or latest.
+// A path in a run's folder also chooses the store.
+func (a *app) resolveRunArg(arg string) (string, error) {
+	name := strings.ToLower(strings.TrimSpace(arg))
+	if name == latest || run.ValidID(name) && !exists(filepath.Join(arg, run.InfoKey)) {
 		return name, nil
 	}
 	folder, err := filepath.Abs(arg)
@@ -81,8 +83,8 @@ func sameFolder(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// findRun returns the run with an id. latest is the newest that fits; kind names those that would.
-func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.Info) bool) (run.Info, error) {
+// findRun returns the run with an id. latest is the newest that matches; kind describes such runs in an error.
+func (b *backend) findRun(ctx context.Context, id, kind string, matches func(*run.Info) bool) (run.Info, error) {
 	if id != latest {
 		info, err := b.Status(ctx, id, 0)
 		if apierr.Is(err, apierr.NotFound) {
@@ -94,7 +96,7 @@ func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.I
 		if err != nil {
 			return run.Info{}, err
 		}
-		if fits(&info) {
+		if matches(&info) {
 			return b.Status(ctx, info.ID, 0)
 		}
 	}
@@ -104,14 +106,16 @@ func (b *backend) findRun(ctx context.Context, id, kind string, fits func(*run.I
 // runs yields the tenant's runs, newest first.
 func (b *backend) runs(ctx context.Context) iter.Seq2[run.Info, error] {
 	return func(yield func(run.Info, error) bool) {
-		for before := ""; ; {
-			runs, more, err := b.List(ctx, before, listStep)
+		before := ""
+		for {
+			runs, more, err := b.List(ctx, before, listBatch)
 			if err != nil {
 				yield(run.Info{}, err)
 				return
 			}
 			for _, info := range runs {
-				if before = info.ID; !yield(info, nil) {
+				before = info.ID
+				if !yield(info, nil) {
 					return
 				}
 			}
@@ -134,7 +138,7 @@ func (a *app) completeRun(cmd *cobra.Command, args []string, typed string) ([]st
 	defer cancel()
 	offers := []string{cobra.CompletionWithDesc(latest, "the newest run")}
 	_ = a.withBackend(ctx, reading, func(b *backend) error { // a shell has no place for an error
-		runs, _, err := b.List(ctx, "", listStep)
+		runs, _, err := b.List(ctx, "", listBatch)
 		for _, info := range runs {
 			if run.ValidID(info.ID) {
 				offers = append(offers, cobra.CompletionWithDesc(info.ID, string(info.Status)+" "+subject(&info)))

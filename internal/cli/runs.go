@@ -52,17 +52,24 @@ func (a *app) listRuns(ctx context.Context, b *backend, limit uint) error {
 		if b.abandoned(ctx, &info) {
 			status += " (no process)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d\t%s\n", info.ID, status, info.CreatedAt.Local().Format(timeLayout), c.Accepted, c.Blocked, c.Failed, subject(&info))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d\t%s\n", info.ID, status,
+			info.CreatedAt.Local().Format(timeLayout), c.Accepted, c.Blocked, c.Failed, subject(&info))
 	}
 	return table.Flush()
 }
 
+// runAction is what a command does with the run that its argument names.
+type runAction func(context.Context, *backend, *run.Info) error
+
 // runCommand returns a command whose one argument is a run.
-func (a *app) runCommand(name, short string, n need, do func(context.Context, *backend, *run.Info) error) *cobra.Command {
+func (a *app) runCommand(name, short string, m mode, do runAction) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: name + " RUN", Short: short, Long: short + ".\n" + runHelp, Args: takes(1, 1), ValidArgsFunction: a.completeRun,
+		Use: name + " RUN", Short: short, Long: short + ".\n" + runHelp,
+		Args: takes(1, 1), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withRun(cmd.Context(), n, args[0], func(b *backend, info *run.Info) error { return do(cmd.Context(), b, info) })
+			return a.withRun(cmd.Context(), m, args[0], func(b *backend, info *run.Info) error {
+				return do(cmd.Context(), b, info)
+			})
 		},
 	}
 	a.backendFlags(cmd)
@@ -71,7 +78,7 @@ func (a *app) runCommand(name, short string, n need, do func(context.Context, *b
 
 func (a *app) statusCommand() *cobra.Command {
 	var wait bool
-	cmd := a.runCommand("status", "Show how far a run is, and what came of its URLs", reading, func(ctx context.Context, b *backend, info *run.Info) error {
+	action := func(ctx context.Context, b *backend, info *run.Info) error {
 		if !wait {
 			return a.printRun(ctx, b, info)
 		}
@@ -82,36 +89,44 @@ func (a *app) statusCommand() *cobra.Command {
 			return err
 		}
 		return exitForRun(info)
-	})
-	cmd.Flags().BoolVar(&wait, "wait", false, "follow the run to its end, and exit as its crawl does; Ctrl-C leaves the run going")
+	}
+	cmd := a.runCommand("status", "Show how far a run is, and what came of its URLs", reading, action)
+	cmd.Flags().BoolVar(&wait, "wait", false,
+		"follow the run to its end, and exit as its crawl does; Ctrl-C leaves the run going")
 	a.jsonFlag(cmd, "run.json")
 	return cmd
 }
 
 func (a *app) cancelCommand() *cobra.Command {
-	cmd := a.runCommand("cancel", "Stop a run, and keep what it has stored", fetching, func(ctx context.Context, b *backend, info *run.Info) (err error) {
+	action := func(ctx context.Context, b *backend, info *run.Info) (err error) {
 		if info.Ended() {
 			a.notef("Run %s had already ended.", info.ID)
-		} else if *info, err = b.Cancel(ctx, info.ID); err != nil {
+			return a.printRun(ctx, b, info)
+		}
+		*info, err = b.Cancel(ctx, info.ID)
+		if err != nil {
 			return err
 		}
 		if !info.Ended() {
 			a.notef("The run has been told to stop, and has not ended yet.")
 		}
 		return a.printRun(ctx, b, info)
-	})
+	}
+	cmd := a.runCommand("cancel", "Stop a run, and keep what it has stored", fetching, action)
 	a.jsonFlag(cmd, "run.json")
 	return cmd
 }
 
 func (a *app) verifyCommand() *cobra.Command {
-	cmd := a.runCommand("verify", "Check every object of a run against its manifest", reading, func(ctx context.Context, b *backend, info *run.Info) error {
+	action := func(ctx context.Context, b *backend, info *run.Info) error {
 		result, err := b.Verify(ctx, info.ID)
 		if err != nil {
 			return err
 		}
-		return a.printCheck(result, result.Faults, fmt.Sprintf("%s and %s of run %s", counted(result.Records, "record"), counted(result.Objects, "object"), info.ID))
-	})
+		records, objects := counted(result.Records, "record"), counted(result.Objects, "object")
+		return a.printCheck(result, result.Faults, fmt.Sprintf("%s and %s of run %s", records, objects, info.ID))
+	}
+	cmd := a.runCommand("verify", "Check every object of a run against its manifest", reading, action)
 	a.jsonFlag(cmd, "the counts and the faults as JSON")
 	return cmd
 }
@@ -136,13 +151,14 @@ func (a *app) printCheck(result any, faults []runstore.Fault, checked string) (e
 }
 
 func (a *app) deleteCommand() *cobra.Command {
-	return a.runCommand("delete", "Remove a run that has ended, with all its pages", reading, func(ctx context.Context, b *backend, info *run.Info) error {
+	action := func(ctx context.Context, b *backend, info *run.Info) error {
 		if err := b.remove(ctx, info.ID); err != nil {
 			return err
 		}
 		_, err := fmt.Fprintf(a.stdout, "Deleted run %s.\n", info.ID)
 		return err
-	})
+	}
+	return a.runCommand("delete", "Remove a run that has ended, with all its pages", reading, action)
 }
 
 // remove deletes a run, and what raw retention has of it on this machine.
@@ -157,7 +173,7 @@ func (b *backend) remove(ctx context.Context, runID string) error {
 	return raw.RemoveRun(runID)
 }
 
-// removeExpired gives lifetimes their effect in a store that no service watches.
+// removeExpired deletes the runs that are past their lifetime, in a store that no frontier watches.
 func (a *app) removeExpired(ctx context.Context, b *backend) {
 	for _, runID := range b.expired(ctx) {
 		if err := b.remove(ctx, runID); err != nil {

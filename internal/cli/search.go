@@ -26,7 +26,8 @@ func (a *app) findCommand() *cobra.Command {
   baleen find latest --url docs.example.com/install proxy`,
 		Args: takes(2, math.MaxInt), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if q.Text = strings.Join(args[1:], " "); q.Limit < 1 {
+			q.Text = strings.Join(args[1:], " ")
+			if q.Limit < 1 {
 				return usagef("--limit must be 1 or more")
 			}
 			return a.withRun(cmd.Context(), reading, args[0], func(b *backend, info *run.Info) error {
@@ -71,7 +72,8 @@ func (a *app) citeCommand() *cobra.Command {
 		Use:   "cite RUN PAGE QUOTE",
 		Short: "Check that a quote stands in an accepted page",
 		Long: "Check that a quote stands in an accepted page, and exit with 1 if it does not.\n" + runHelp +
-			" PAGE is a URL or a page's id.\nOnly white space, Markdown marks, link targets and the style of quotation marks may differ.",
+			" PAGE is a URL or a page's id.\n" +
+			"Only white space, Markdown marks, link targets and the style of quotation marks may differ.",
 		Example: `  baleen cite latest docs.example.com/install "The pool holds ten connections."`,
 		Args:    takes(3, 3), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -35,7 +35,8 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	c := &info.Counts
 	took := max(cmp.Or(info.EndedAt, time.Now()).Sub(info.CreatedAt), 0)
 	fmt.Fprintf(&out, "Run %s %s: %s\n", info.ID, info.Status, subject(info))
-	fmt.Fprintf(&out, "Scanned %s (%s) in %v.\n\n", counted(c.Scanned, "page"), run.Size(c.Bytes), took.Round(10*time.Millisecond))
+	fmt.Fprintf(&out, "Scanned %s (%s) in %v.\n\n", counted(c.Scanned, "page"),
+		run.Size(c.Bytes), took.Round(10*time.Millisecond))
 	writeOutcomes(&out, c)
 	out.WriteString("\n")
 
@@ -50,11 +51,12 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 			count(c.Changes[run.Unchanged]) + " unchanged", count(c.Changes[run.Gone]) + " gone",
 		})
 	}
-	line("Links not followed", listed(map[string]int{
-		"out of scope": c.IgnoredLinks.OutOfScope, "filtered out": c.IgnoredLinks.Filtered, "not HTTP": c.IgnoredLinks.NotHTTP,
-		"too deep": c.IgnoredLinks.TooDeep, "past the run's limit on URLs": c.IgnoredLinks.TooMany,
+	line("Links not followed", countedByName(map[string]int{
+		"out of scope": c.IgnoredLinks.OutOfScope, "filtered out": c.IgnoredLinks.Filtered,
+		"not HTTP": c.IgnoredLinks.NotHTTP, "too deep": c.IgnoredLinks.TooDeep,
+		"past the run's limit on URLs": c.IgnoredLinks.TooMany,
 	}))
-	line("Warnings on sitemaps and llms.txt", listed(info.Warnings))
+	line("Warnings on sitemaps and llms.txt", countedByName(info.Warnings))
 	switch {
 	case info.Status == run.LimitReached:
 		fmt.Fprintf(&out, "The run stopped at %s.\n", limitOf(info))
@@ -82,7 +84,7 @@ type outcomeCount struct {
 	pages   int
 }
 
-func tally(c *run.Counts) []outcomeCount {
+func outcomeCounts(c *run.Counts) []outcomeCount {
 	return []outcomeCount{
 		{run.Accepted, c.Accepted}, {run.Quarantined, c.Quarantined}, {run.Duplicate, c.Duplicate},
 		{run.Blocked, c.Blocked}, {run.Failed, c.Failed}, {run.Skipped, c.Skipped},
@@ -91,12 +93,12 @@ func tally(c *run.Counts) []outcomeCount {
 
 func writeOutcomes(out io.Writer, c *run.Counts) {
 	width := len(count(c.Admitted)) + 2
-	for _, t := range tally(c) {
+	for _, t := range outcomeCounts(c) {
 		if t.pages == 0 && t.outcome != run.Accepted {
 			continue
 		}
 		fmt.Fprintf(out, "%*s %s\n", width, count(t.pages), t.outcome)
-		for _, code := range mostFirst(c.Reasons) {
+		for _, code := range byCountDescending(c.Reasons) {
 			if run.OutcomeOf(code) == t.outcome {
 				fmt.Fprintf(out, "%*s %s: %s\n", 2*width+1, count(c.Reasons[code]), code, explain.Reason(code))
 			}
@@ -116,8 +118,9 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 		why = "no page passed --include and --exclude, which match a URL's path and query but not its host"
 	case info.Reason != "":
 		first := run.Record{Reason: info.Reason, Rule: info.Rule}
-		if window, _ := b.Records(ctx, info.ID, ops.Query{Limit: 1, Reason: info.Reason}); len(window.Records) > 0 {
-			first = window.Records[0]
+		batch, _ := b.Records(ctx, info.ID, ops.Query{Limit: 1, Reason: info.Reason}) // it only adds detail
+		if len(batch.Records) > 0 {
+			first = batch.Records[0]
 		}
 		why = explainRecord(&first)
 	}
@@ -129,8 +132,10 @@ func (b *backend) privateSeeds(ctx context.Context, info *run.Info) string {
 	if info.Counts.Reasons[reason.SSRFBlocked] == 0 {
 		return ""
 	}
-	window, _ := b.Records(ctx, info.ID, ops.Query{Limit: listStep, Reason: reason.SSRFBlocked}) // the summary stands without
-	return howToOpen(b.env, slices.DeleteFunc(window.Records, func(r run.Record) bool { return r.Via != run.ViaSeed })...)
+	// An error only loses the hint.
+	batch, _ := b.Records(ctx, info.ID, ops.Query{Limit: listBatch, Reason: reason.SSRFBlocked})
+	seeds := slices.DeleteFunc(batch.Records, func(r run.Record) bool { return r.Via != run.ViaSeed })
+	return howToOpen(b.env, seeds...)
 }
 
 func limitOf(info *run.Info) string {
@@ -185,12 +190,12 @@ func counted(n int, noun string) string {
 	return count(n) + " " + noun
 }
 
-func mostFirst[K cmp.Ordered](counts map[K]int) []K {
+func byCountDescending[K cmp.Ordered](counts map[K]int) []K {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 }
 
-func listed(counts map[string]int) (parts []string) {
-	for _, name := range mostFirst(counts) {
+func countedByName(counts map[string]int) (parts []string) {
+	for _, name := range byCountDescending(counts) {
 		if counts[name] > 0 {
 			parts = append(parts, count(counts[name])+" "+name)
 		}

@@ -27,8 +27,8 @@ func columns(w io.Writer) int {
 	return cmp.Or(width, 80)
 }
 
-// inert returns a writer through which no text can move the cursor, set a title, or reorder a line.
-func inert(w io.Writer) io.Writer {
+// escapeControls returns a writer through which no text can move the cursor, set a title, or reorder a line.
+func escapeControls(w io.Writer) io.Writer {
 	return transform.NewWriter(w, runes.Map(func(r rune) rune {
 		switch {
 		case r == '\n', r == '\t':
@@ -54,7 +54,7 @@ type console struct {
 }
 
 func newConsole(w io.Writer, environ []string) *console {
-	return &console{raw: w, text: inert(w), live: columns(w) > 0 && !slices.Contains(environ, "TERM=dumb")}
+	return &console{raw: w, text: escapeControls(w), live: columns(w) > 0 && !slices.Contains(environ, "TERM=dumb")}
 }
 
 func (c *console) Write(p []byte) (int, error) {
@@ -69,7 +69,8 @@ func (c *console) show(line string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()
-	if c.showing = line != ""; c.showing {
+	c.showing = line != ""
+	if c.showing {
 		// A line that wraps could not be erased.
 		fitted := []rune(line)
 		_, _ = io.WriteString(c.text, string(fitted[:min(len(fitted), max(columns(c.raw)-1, 0))]))

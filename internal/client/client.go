@@ -27,14 +27,14 @@ import (
 
 const (
 	// A call that is safe to repeat outlasts a restart of a replica behind a load balancer, and a short rate limit.
-	maxAttempts = 4
-	retryDelay  = 250 * time.Millisecond
-	maxRetry    = 5 * time.Second
+	maxAttempts  = 4
+	retryDelay   = 250 * time.Millisecond
+	maxRetryWait = 5 * time.Second
 	// replyTimeout is above the longest that the server waits for a page.
 	replyTimeout = ops.MaxOpenTimeout + time.Minute
 )
 
-// Client is safe for concurrent use. The API's errors come back as *desk.Error.
+// Client is safe for concurrent use. The API's errors come back as *apierr.Error.
 type Client struct {
 	base, token string
 	tenant      string
@@ -48,12 +48,14 @@ func New(serverURL, token string) (*Client, error) {
 		base = schemeFor(base) + base
 	}
 	if !config.IsPlainHTTP(base) || strings.ContainsAny(base, "?#") {
-		return nil, apierr.Errorf(apierr.Invalid, "the server must be an http or https URL with no user, password or query, such as http://127.0.0.1:8787")
+		return nil, apierr.Errorf(apierr.Invalid,
+			"the server must be an http or https URL with no user, password or query, such as http://127.0.0.1:8787")
 	}
 	if !httpguts.ValidHeaderFieldValue(token) {
 		return nil, apierr.Errorf(apierr.Invalid, "the token has a control character in it")
 	}
-	return &Client{base: strings.TrimSuffix(strings.TrimRight(base, "/"), "/v1"), token: token, http: &http.Client{
+	base = strings.TrimSuffix(strings.TrimRight(base, "/"), "/v1")
+	return &Client{base: base, token: token, http: &http.Client{
 		Timeout: replyTimeout,
 		// A redirect would turn a POST into a GET, or take a login elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -84,14 +86,15 @@ type call struct {
 	method, path string
 	query        url.Values
 	body         any
-	// key makes a POST safe to repeat.
-	key string
+	// idempotencyKey makes a POST safe to repeat.
+	idempotencyKey string
 }
 
 func send[T any](ctx context.Context, c *Client, r call) (result T, err error) {
+	repeatable := r.method == http.MethodGet || r.idempotencyKey != ""
 	for attempt := 1; ; attempt++ {
 		wait, err := c.try(ctx, r, &result)
-		if wait == 0 || wait > maxRetry || attempt == maxAttempts || r.method != http.MethodGet && r.key == "" {
+		if wait == 0 || wait > maxRetryWait || attempt == maxAttempts || !repeatable {
 			return result, err
 		}
 		if err := retry.Sleep(ctx, wait); err != nil {
@@ -120,22 +123,41 @@ func (c *Client) try(ctx context.Context, r call, result any) (wait time.Duratio
 		return 0, ctx.Err()
 	case err != nil:
 		return retryDelay, apierr.Errorf(apierr.Unavailable, "cannot reach the server at %s: %v", c.base, err)
-	case response.StatusCode == http.StatusNoContent, response.StatusCode/100 == 2 && json.Unmarshal(data, result) == nil:
+	case response.StatusCode == http.StatusNoContent:
 		return 0, nil
+	case response.StatusCode/100 == 2:
+		if err := json.Unmarshal(data, result); err == nil {
+			return 0, nil
+		}
 	}
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && response.StatusCode == http.StatusTooManyRequests && r.key == "" {
-		wait = time.Duration(seconds) * time.Second
-	} else if response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout {
-		wait = retryDelay
+	return retryWait(r, response), c.apiError(response.StatusCode, data)
+}
+
+// retryWait returns how long to wait before a refused call is repeated, or 0 if that would not help.
+func retryWait(r call, response *http.Response) time.Duration {
+	switch response.StatusCode {
+	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return retryDelay
+	case http.StatusTooManyRequests:
+		seconds, err := strconv.Atoi(response.Header.Get("Retry-After"))
+		if err == nil && r.idempotencyKey == "" {
+			return time.Duration(seconds) * time.Second
+		}
 	}
+	return 0
+}
+
+// apiError returns the error that a response's body holds.
+func (c *Client) apiError(status int, body []byte) error {
 	refusal := new(apierr.Error)
-	if json.Unmarshal(data, refusal) != nil || refusal.Kind == "" || refusal.Message == "" {
-		return wait, apierr.Errorf(apierr.Unavailable, "the server at %s answered %d, and not as a Baleen frontier does: check its address", c.base, response.StatusCode)
+	if err := json.Unmarshal(body, refusal); err != nil || refusal.Kind == "" || refusal.Message == "" {
+		return apierr.Errorf(apierr.Unavailable,
+			"the server at %s answered %d, and not as a Baleen frontier does: check its address", c.base, status)
 	}
 	if refusal.Kind == apierr.Unauthorized {
 		refusal.Message = fmt.Sprintf("the server at %s needs a valid token: set BALEEN_API_TOKEN", c.base)
 	}
-	return wait, refusal
+	return refusal
 }
 
 func (c *Client) request(ctx context.Context, r call) (*http.Request, error) {
@@ -144,7 +166,7 @@ func (c *Client) request(ctx context.Context, r call) (*http.Request, error) {
 		encoder := json.NewEncoder(&body)
 		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(r.body); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("encoding the request: %w", err)
 		}
 	}
 	request, err := http.NewRequestWithContext(ctx, r.method, c.base+"/v1"+r.path, &body)
@@ -160,8 +182,8 @@ func (c *Client) request(ctx context.Context, r call) (*http.Request, error) {
 	if c.tenant != "" && c.tenant != run.DefaultTenant {
 		request.Header.Set(identity.TenantHeader, c.tenant)
 	}
-	if r.key != "" {
-		request.Header.Set("Idempotency-Key", r.key)
+	if r.idempotencyKey != "" {
+		request.Header.Set("Idempotency-Key", r.idempotencyKey)
 	}
 	return request, nil
 }

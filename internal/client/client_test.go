@@ -49,7 +49,11 @@ func TestAClientGivesWhatTheDeskGives(t *testing.T) {
 	same("status", sure(mine.Status(ctx, id, time.Hour)), sure(d.Info(ctx, id)))
 	same("cancel", sure(c.Cancel(ctx, id)), sure(d.Info(ctx, id)))
 	same("verify", sure(mine.Verify(ctx, id)), sure(d.Verify(ctx, id)))
-	for _, q := range []ops.Query{{Limit: 2}, {Limit: 5000, Outcomes: []run.Outcome{run.Accepted, run.Failed}}, {Limit: 9, Reason: reason.PromptInjection}} {
+	for _, q := range []ops.Query{
+		{Limit: 2},
+		{Limit: 5000, Outcomes: []run.Outcome{run.Accepted, run.Failed}},
+		{Limit: 9, Reason: reason.PromptInjection},
+	} {
 		window := sure(mine.Records(ctx, id, q))
 		same("records", window, sure(d.Records(ctx, id, q)))
 		same("page", sure(mine.Page(ctx, id, window.Records[0].ID)), sure(d.Page(ctx, id, window.Records[0].ID)))

@@ -26,7 +26,7 @@ const maxLimit = 1000
 // Submit starts a crawl. The server chooses the run's id; one in the submission is its idempotency key.
 func (c *Client) Submit(ctx context.Context, s ops.Submission) (run.Info, error) {
 	return send[run.Info](ctx, c, call{
-		method: http.MethodPost, path: "/runs", key: cmp.Or(s.ID, rand.Text()),
+		method: http.MethodPost, path: "/runs", idempotencyKey: cmp.Or(s.ID, rand.Text()),
 		body: body.Submission{Request: s.Request, Headers: flatten(s.Header)},
 	})
 }
@@ -34,14 +34,21 @@ func (c *Client) Submit(ctx context.Context, s ops.Submission) (run.Info, error)
 // Open fetches one page afresh. A page that is not accepted is no error: its record says why.
 func (c *Client) Open(ctx context.Context, r ops.OpenRequest) (ops.Page, error) {
 	return send[ops.Page](ctx, c, call{
-		method: http.MethodPost, path: "/open",
-		body: body.OpenRequest{URL: r.URL, PageOptions: r.Options, Headers: flatten(r.Header), Timeout: run.Duration(r.Timeout)},
+		method: http.MethodPost,
+		path:   "/open",
+		body: body.OpenRequest{
+			URL:         r.URL,
+			PageOptions: r.Options,
+			Headers:     flatten(r.Header),
+			Timeout:     run.Duration(r.Timeout),
+		},
 	})
 }
 
 // Status returns a run as it is now. With a wait, it returns when the run has ended or the wait is over.
 func (c *Client) Status(ctx context.Context, runID string, wait time.Duration) (run.Info, error) {
-	for deadline := time.Now().Add(wait); ; {
+	deadline := time.Now().Add(wait)
+	for {
 		left := min(max(time.Until(deadline), 0), tenantops.MaxRemoteWait)
 		info, err := onRun[run.Info](ctx, c, http.MethodGet, runID, "", url.Values{"wait": {left.String()}})
 		if err != nil || info.Ended() || !time.Now().Before(deadline) {
@@ -58,7 +65,8 @@ func (c *Client) List(ctx context.Context, before string, limit int) (runs []run
 		if err != nil {
 			return nil, false, err
 		}
-		runs, before, more = append(runs, list.Runs...), list.Next, list.Next != ""
+		runs = append(runs, list.Runs...)
+		before, more = list.Next, list.Next != ""
 	}
 	return runs, more, nil
 }
@@ -79,9 +87,13 @@ func (c *Client) Verify(ctx context.Context, runID string) (runstore.Verificatio
 	return onRun[runstore.Verification](ctx, c, http.MethodGet, runID, "/verify", nil)
 }
 
-// Records returns a window of a run's records, of at most a thousand.
+// Records returns some of a run's records, at most a thousand.
 func (c *Client) Records(ctx context.Context, runID string, q ops.Query) (ops.RecordPage, error) {
-	query := url.Values{"cursor": {q.Cursor}, "limit": {strconv.Itoa(min(q.Limit, maxLimit))}, "reason": {string(q.Reason)}}
+	query := url.Values{
+		"cursor": {q.Cursor},
+		"limit":  {strconv.Itoa(min(q.Limit, maxLimit))},
+		"reason": {string(q.Reason)},
+	}
 	for _, outcome := range q.Outcomes {
 		query.Add("outcome", string(outcome))
 	}
@@ -99,7 +111,7 @@ func (c *Client) VerifyAudit(ctx context.Context) (audit.Verification, error) {
 	return send[audit.Verification](ctx, c, call{method: http.MethodGet, path: "/audit/verify"})
 }
 
-func onRun[T any](ctx context.Context, c *Client, method string, runID string, path string, query url.Values) (result T, err error) {
+func onRun[T any](ctx context.Context, c *Client, method, runID, path string, query url.Values) (result T, err error) {
 	if !run.ValidID(runID) { // any other text could name another route
 		return result, apierr.Errorf(apierr.NotFound, "there is no such run")
 	}
@@ -127,10 +139,12 @@ func (c *Client) Find(ctx context.Context, runID string, q search.Query) (search
 
 // Lookup is search.Searcher.Lookup.
 func (c *Client) Lookup(ctx context.Context, runID, urlOrID string) (ops.Page, error) {
-	return send[ops.Page](ctx, c, call{method: http.MethodGet, path: "/page", query: url.Values{"url": {urlOrID}, "runId": {runID}}})
+	query := url.Values{"url": {urlOrID}, "runId": {runID}}
+	return send[ops.Page](ctx, c, call{method: http.MethodGet, path: "/page", query: query})
 }
 
 // Cite is search.Searcher.Cite.
 func (c *Client) Cite(ctx context.Context, runID string, claim search.Claim) (search.Citation, error) {
-	return send[search.Citation](ctx, c, call{method: http.MethodPost, path: "/cite", body: body.CiteRequest{Claim: claim, Run: runID}})
+	request := body.CiteRequest{Claim: claim, Run: runID}
+	return send[search.Citation](ctx, c, call{method: http.MethodPost, path: "/cite", body: request})
 }

@@ -51,12 +51,13 @@ type statusInput struct {
 
 func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	// A submission that was broken off could leave a run that nobody knows of.
-	steady := context.WithoutCancel(ctx)
-	submitting, stop := context.WithTimeout(steady, maxWait)
+	detached := context.WithoutCancel(ctx)
+	submitting, stop := context.WithTimeout(detached, maxWait)
 	defer stop()
 	info, err := c.Submit(submitting, ops.Submission{Request: run.Request{
 		URLs: []string{in.URL}, MaxPages: in.MaxPages, Depth: in.Depth, Scope: scope.Mode(in.Scope),
-		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap, PageOptions: run.PageOptions{FullPage: in.FullPage},
+		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap,
+		PageOptions: run.PageOptions{FullPage: in.FullPage},
 	}})
 	if err != nil {
 		return err
@@ -68,13 +69,16 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	err = c.follow(ctx, &info, wait)
 	if ctx.Err() != nil {
 		// The caller will never learn the run's id.
-		cancelling, stop := context.WithTimeout(steady, cancelTimeout)
+		cancelling, stop := context.WithTimeout(detached, cancelTimeout)
 		defer stop()
 		_, _ = c.Cancel(cancelling, info.ID)
 		return ctx.Err()
 	}
 	c.summarize(&info)
-	if err != nil || c.list(ctx, &info, &statusInput{}) != nil {
+	if err == nil {
+		err = c.list(ctx, &info, &statusInput{})
+	}
+	if err != nil {
 		// The crawl has started, so its id matters more than the error, which web_status will repeat.
 		c.field("next", fmt.Sprintf(`web_status {"runId":%q}`, info.ID))
 	}
@@ -98,10 +102,12 @@ func (c *call) status(ctx context.Context, in *statusInput) (err error) {
 	return c.list(ctx, &info, in)
 }
 
-// follow keeps info up to date until the run ends or the seconds are over, and reports progress if the caller asked for it.
+// follow keeps info up to date until the run ends or the seconds are over.
+// It reports progress if the caller asked for it.
 func (c *call) follow(ctx context.Context, info *run.Info, seconds int) error {
 	token, reported := c.request.Params.GetProgressToken(), -1
-	for deadline := time.Now().Add(time.Duration(seconds) * time.Second); !info.Ended() && time.Now().Before(deadline); {
+	deadline := time.Now().Add(time.Duration(seconds) * time.Second)
+	for !info.Ended() && time.Now().Before(deadline) {
 		// The protocol wants each figure to be above the last.
 		if done := info.Counts.Admitted - info.Counts.Waiting; token != nil && done > reported {
 			reported = done
@@ -115,7 +121,8 @@ func (c *call) follow(ctx context.Context, info *run.Info, seconds int) error {
 		if err != nil {
 			return err
 		}
-		if *info = now; time.Since(began) < wait/2 {
+		*info = now
+		if time.Since(began) < wait/2 {
 			break // it has ended, or the server is closing and waits no more
 		}
 	}
@@ -129,7 +136,8 @@ func (c *call) summarize(info *run.Info) {
 	c.field("limit", string(info.Limit))
 	c.field("held", info.Held)
 	c.field("reason", info.Reason)
-	c.field("counts", fmt.Sprintf("%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",
+	c.field("counts", fmt.Sprintf(
+		"%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",
 		n.Accepted, n.Duplicate, n.Blocked, n.Quarantined, n.Failed, n.Skipped, n.Waiting))
 	var reasons []string
 	for _, code := range slices.Sorted(maps.Keys(n.Reasons)) {
@@ -140,23 +148,25 @@ func (c *call) summarize(info *run.Info) {
 
 // list writes a line for each of some records, and how to go on.
 func (c *call) list(ctx context.Context, info *run.Info, in *statusInput) error {
-	q := ops.Query{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultListed), Outcomes: []run.Outcome{cmp.Or(run.Outcome(in.Outcome), run.Accepted)}}
+	outcome := cmp.Or(run.Outcome(in.Outcome), run.Accepted)
+	q := ops.Query{Cursor: in.Cursor, Limit: cmp.Or(in.Limit, defaultListed), Outcomes: []run.Outcome{outcome}}
 	for {
-		window, err := c.Records(ctx, info.ID, q)
+		batch, err := c.Records(ctx, info.ID, q)
 		if err != nil {
 			return err
 		}
 		var lines strings.Builder
-		for _, r := range window.Records {
-			lines.WriteString(strings.TrimSpace(fmt.Sprintf("%s %s %s", r.ID, r.URL, cmp.Or(string(r.Reason), r.Title))) + "\n")
+		for _, r := range batch.Records {
+			line := fmt.Sprintf("%s %s %s", r.ID, r.URL, cmp.Or(string(r.Reason), r.Title))
+			lines.WriteString(strings.TrimSpace(line) + "\n")
 		}
-		if lines.Len() > maxListBytes && len(window.Records) > 1 {
-			q.Limit = len(window.Records) / 2
+		if lines.Len() > maxListBytes && len(batch.Records) > 1 {
+			q.Limit = len(batch.Records) / 2
 			continue
 		}
-		c.field("listed", fmt.Sprintf("%d %s, each as pageId, URL and title or reason", len(window.Records), q.Outcomes[0]))
-		if window.More || !info.Ended() {
-			next := statusInput{RunID: info.ID, Cursor: window.Cursor, Limit: in.Limit, Outcome: in.Outcome}
+		c.field("listed", fmt.Sprintf("%d %s, each as pageId, URL and title or reason", len(batch.Records), outcome))
+		if batch.More || !info.Ended() {
+			next := statusInput{RunID: info.ID, Cursor: batch.Cursor, Limit: in.Limit, Outcome: in.Outcome}
 			if !info.Ended() {
 				next.WaitSeconds = defaultCrawlWait
 			}

@@ -15,74 +15,77 @@ import (
 )
 
 const (
-	minTokens, defaultTokens, maxTokens = 100, 8000, 1_000_000
+	minTokens     = 100
+	defaultTokens = 8000
+	maxTokens     = 1_000_000
 	// bytesPerToken errs on the safe side for prose, where a token is nearer four bytes.
 	bytesPerToken = 3
 )
 
-type budget struct {
+type tokenBudget struct {
 	MaxTokens int `json:"maxTokens,omitempty" jsonschema:"About how many tokens of the page to return. Default 8000."`
 }
 
 type openInput struct {
 	URL string `json:"url" jsonschema:"The page's http or https URL."`
-	budget
+	tokenBudget
 	FullPage bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
 	Images   bool     `json:"images,omitempty" jsonschema:"Keep images, as links."`
 	Select   []string `json:"select,omitempty" jsonschema:"Keep only the elements that match these CSS selectors."`
 	Drop     []string `json:"drop,omitempty" jsonschema:"Leave out the elements that match these CSS selectors."`
 }
 
-// stored names a page that has been fetched.
-type stored struct {
+// pageRef names a page that has been fetched.
+type pageRef struct {
 	URL    string `json:"url,omitempty" jsonschema:"The page's URL."`
 	PageID string `json:"pageId,omitempty" jsonschema:"The page's id from an earlier reply, in place of url."`
 	RunID  string `json:"runId,omitempty" jsonschema:"The run's id from an earlier reply. Without it, a page is looked for in the newest runs."`
 }
 
-func (s stored) page() string { return cmp.Or(s.PageID, s.URL) }
+func (p pageRef) urlOrID() string { return cmp.Or(p.PageID, p.URL) }
 
 type readInput struct {
-	stored
+	pageRef
 	Offset int `json:"offset,omitempty" jsonschema:"Where to start, in bytes, as an earlier reply gave it. Default 0."`
-	budget
+	tokenBudget
 }
 
 type findInput struct {
 	Query string `json:"query" jsonschema:"Keywords. Give runId to search a run, or url or pageId to search one page."`
-	stored
+	pageRef
 	Limit int `json:"limit,omitempty" jsonschema:"The most passages to return. Default 10."`
 }
 
 type citeInput struct {
 	Quote string `json:"quote" jsonschema:"One unbroken stretch of the page, in whole words. Give url or pageId too."`
-	stored
+	pageRef
 }
 
 func (c *call) open(ctx context.Context, in *openInput) error {
 	page, err := c.Open(ctx, ops.OpenRequest{
-		URL: in.URL, Timeout: maxWait, Options: run.PageOptions{FullPage: in.FullPage, Images: in.Images, Select: in.Select, Drop: in.Drop},
+		URL: in.URL, Timeout: maxWait,
+		Options: run.PageOptions{FullPage: in.FullPage, Images: in.Images, Select: in.Select, Drop: in.Drop},
 	})
 	if err != nil {
 		return err
 	}
-	return c.show(&page, 0, in.budget)
+	return c.show(&page, 0, in.tokenBudget)
 }
 
 func (c *call) read(ctx context.Context, in *readInput) error {
 	lookUp := c.Lookup
 	if in.Offset > 0 && in.RunID != "" && in.PageID != "" { // a URL may come to mean a newer fetch; an id never does
-		lookUp = c.fromShelf
+		lookUp = c.cachedLookup
 	}
-	page, err := lookUp(ctx, in.RunID, in.page())
+	page, err := lookUp(ctx, in.RunID, in.urlOrID())
 	if err != nil {
 		return err
 	}
-	return c.show(&page, in.Offset, in.budget)
+	return c.show(&page, in.Offset, in.tokenBudget)
 }
 
 // show replies with a part of a page, or with why there is none.
-func (c *call) show(page *ops.Page, start int, b budget) error {
+func (c *call) show(page *ops.Page, start int, b tokenBudget) error {
 	c.field("outcome", page.Outcome)
 	if page.Run != "" {
 		c.field("runId", page.Run)
@@ -126,7 +129,7 @@ func (c *call) show(page *ops.Page, start int, b budget) error {
 }
 
 func (c *call) find(ctx context.Context, in *findInput) error {
-	q, runID := search.Query{Text: in.Query, Limit: in.Limit, URL: in.page()}, in.RunID
+	q, runID := search.Query{Text: in.Query, Limit: in.Limit, URL: in.urlOrID()}, in.RunID
 	if runID == "" {
 		if q.URL == "" {
 			return apierr.Errorf(apierr.Invalid, "give the runId of a crawl, or the url of a page that was opened")
@@ -163,7 +166,7 @@ func (c *call) find(ctx context.Context, in *findInput) error {
 }
 
 func (c *call) cite(ctx context.Context, in *citeInput) error {
-	citation, err := c.Cite(ctx, in.RunID, search.Claim{URL: in.page(), Quote: in.Quote})
+	citation, err := c.Cite(ctx, in.RunID, search.Claim{URL: in.urlOrID(), Quote: in.Quote})
 	if err != nil {
 		return err
 	}

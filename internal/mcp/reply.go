@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// reply is a tool's answer: lines of "name: value". Whatever a site chose, its URLs and titles too, goes inside a fence.
+// reply is a tool's answer: lines of "name: value". What a site chose, even a URL or title, goes in a fence.
 type reply struct {
 	text   strings.Builder
 	failed bool

@@ -15,30 +15,36 @@ import (
 )
 
 // Routes serves the tools over streamable HTTP. No session is kept, so any replica can answer any request.
-// The gate checks each tool's role, and keeps it to the caller's tenant.
-func Routes(g *authz.Service) []middleware.Route {
-	server := newServer(Config{Backend: func(context.Context) (tenantops.Operations, error) { return g, nil }, Explain: g.Explain})
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-		Stateless: true,
-		// The chain has checked the host and the size, by the operator's settings.
-		DisableLocalhostProtection: true, MaxRequestBodyBytes: -1,
+// The service checks each tool's role, and keeps it to the caller's tenant.
+func Routes(service *authz.Service) []middleware.Route {
+	server := newServer(Config{
+		Backend: func(context.Context) (tenantops.Operations, error) { return service, nil },
+		Explain: service.Explain,
 	})
-	return []middleware.Route{{Pattern: "POST /mcp", Access: middleware.Viewers, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	options := &sdk.StreamableHTTPOptions{
+		Stateless: true,
+		// The middleware has checked the host and the size, by the operator's settings.
+		DisableLocalhostProtection: true, MaxRequestBodyBytes: -1,
+	}
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, options)
+	serve := func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // it is in memory
 		// Older versions of the protocol allow a batch, whose calls would all count as one request.
 		if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-			middleware.WriteProblem(w, r, middleware.Explain(r.Context(), g, apierr.Errorf(apierr.Invalid, "send one JSON-RPC message in each request")))
+			err := apierr.Errorf(apierr.Invalid, "send one JSON-RPC message in each request")
+			middleware.WriteProblem(w, r, middleware.Explain(r.Context(), service, err))
 			return
 		}
-		r = r.WithContext(asConnection(r.Context()))
+		r = r.WithContext(withConnection(r.Context()))
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		handler.ServeHTTP(w, r)
-	})}}
+	}
+	return []middleware.Route{{Pattern: "POST /mcp", Access: middleware.Viewers, Handler: http.HandlerFunc(serve)}}
 }
 
 // Serve speaks to one host over a pair of streams, until the input or ctx ends. No call is under way when it returns.
 func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
-	return newServer(cfg).Run(asConnection(ctx), &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}})
+	return newServer(cfg).Run(withConnection(ctx), &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}})
 }
 
 type nopCloser struct{ io.Writer }
@@ -47,8 +53,9 @@ func (nopCloser) Close() error { return nil }
 
 type connectionKey struct{}
 
-// asConnection marks the context that ends when the caller has gone. The SDK passes its values on to tools, but not its end.
-func asConnection(ctx context.Context) context.Context {
+// withConnection marks the context that ends when the caller has gone.
+// The SDK passes its values on to tools, but not its end.
+func withConnection(ctx context.Context) context.Context {
 	return context.WithValue(ctx, connectionKey{}, ctx)
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -29,7 +30,7 @@ type Service struct {
 	key   login.Key
 }
 
-// New returns a desk. With a nil conn it can only read and delete.
+// New returns a service. With a nil conn it can only read and delete.
 func New(store *runstore.Store, conn *bus.Conn, key login.Key) *Service {
 	return &Service{store: store, conn: conn, key: key}
 }
@@ -41,7 +42,7 @@ type Tenant struct {
 }
 
 // For binds the service to a tenant.
-func (d *Service) For(tenant string) Tenant { return Tenant{Name: tenant, service: d} }
+func (s *Service) For(tenant string) Tenant { return Tenant{Name: tenant, service: s} }
 
 // Ref returns the full name of the tenant's run with an id.
 func (t Tenant) Ref(id string) run.Ref { return run.Ref{Tenant: t.Name, ID: id} }
@@ -58,41 +59,49 @@ func publicError(err error, what string) error {
 	}
 }
 
-// sendOnce passes an order to the leader once.
-func (d *Service) sendOnce(ctx context.Context, order *message.Command) (answer message.Reply, err error) {
-	if d.conn == nil {
-		return answer, bus.ErrAway
+// invalid reports an error as the caller's mistake.
+func invalid(err error) error { return apierr.Errorf(apierr.Invalid, "%v", err) }
+
+// sendOnce passes a command to the leader once.
+func (s *Service) sendOnce(ctx context.Context, command *message.Command) (reply message.Reply, err error) {
+	if s.conn == nil {
+		return reply, bus.ErrAway
 	}
-	data, err := json.Marshal(order)
-	if err == nil {
-		data, err = d.conn.Try(ctx, message.CommandSubject, data)
+	data, err := json.Marshal(command)
+	if err != nil {
+		return reply, fmt.Errorf("encoding a command: %w", err)
 	}
-	if err == nil {
-		err = json.Unmarshal(data, &answer)
+	data, err = s.conn.Try(ctx, message.CommandSubject, data)
+	if err != nil {
+		return reply, fmt.Errorf("asking the leader: %w", err)
 	}
-	return answer, err
+	if err := json.Unmarshal(data, &reply); err != nil {
+		return reply, fmt.Errorf("decoding the leader's reply: %w", err)
+	}
+	return reply, nil
 }
 
-// send passes an order to the leader, and waits a little if there is none.
-func (d *Service) send(ctx context.Context, send *message.Command) (message.Reply, error) {
+// send passes a command to the leader, and waits up to leaderWait if there is none.
+func (s *Service) send(ctx context.Context, command *message.Command) (message.Reply, error) {
 	var firstFailure time.Time
-	answer, err := backoff.RetryWithData(func() (message.Reply, error) {
-		answer, err := d.sendOnce(ctx, send)
+	reply, err := backoff.RetryWithData(func() (message.Reply, error) {
+		reply, err := s.sendOnce(ctx, command)
 		switch {
 		case err == nil:
 		case firstFailure.IsZero():
 			firstFailure = time.Now()
-		case time.Since(firstFailure) > leaderWait || d.conn == nil:
+		case time.Since(firstFailure) > leaderWait || s.conn == nil:
 			err = backoff.Permanent(apierr.Errorf(apierr.Unavailable, "no frontier is leading just now; try again"))
 		}
-		return answer, err
+		return reply, err
 	}, retry.Forever(ctx))
 	if err != nil {
-		return answer, err
+		return reply, err
 	}
-	return answer, problemError(answer.Error)
+	return reply, problemError(reply.Error)
 }
 
+// problemError turns the leader's error code into the caller's error.
 func problemError(problem message.ErrorCode) error {
 	switch problem {
 	case "":
@@ -106,8 +115,9 @@ func problemError(problem message.ErrorCode) error {
 	case message.TooManyRuns:
 		return apierr.Errorf(apierr.TooMany, "too many runs are going at once; wait for one to end")
 	case message.BucketQuota:
-		return apierr.Errorf(apierr.Quota, "the store allows no more buckets: delete runs (DELETE /v1/runs/{id}), give them a lifetime "+
-			"(BALEEN_RUN_LIFETIME), or keep all runs in one bucket (BALEEN_S3_BUCKET)")
+		return apierr.Errorf(apierr.Quota, "the store allows no more buckets: "+
+			"delete runs (DELETE /v1/runs/{id}), give them a lifetime (BALEEN_RUN_LIFETIME), "+
+			"or keep all runs in one bucket (BALEEN_S3_BUCKET)")
 	default:
 		return apierr.StoreFailed()
 	}

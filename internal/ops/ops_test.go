@@ -21,8 +21,8 @@ const (
 	site   = "https://a.example/"
 )
 
-// office is a desk with no frontier, on a store that the test fills.
-type office struct {
+// fixture is a service with no frontier, on a store that the test fills.
+type fixture struct {
 	ops.Tenant
 	t     *testing.T
 	store *runstore.Store
@@ -35,17 +35,17 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func newOffice(t *testing.T) *office {
+func newFixture(t *testing.T) *fixture {
 	objects, err := objstore.OpenDir(t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { _ = objects.Close() })
 	store := runstore.New(objects)
-	return &office{Tenant: ops.New(store, nil, "a key").For(tenant), t: t, store: store}
+	return &fixture{Tenant: ops.New(store, nil, "a key").For(tenant), t: t, store: store}
 }
 
 // add stores a run with an accepted page 1, a quarantined page 2 and a failed page 3.
-func (o *office) add(status run.Status, request run.Request, loginHeaders ...string) string {
-	ctx := o.t.Context()
+func (f *fixture) add(status run.Status, request run.Request, loginHeaders ...string) string {
+	ctx := f.t.Context()
 	info := &run.Info{
 		Ref:          run.Ref{Tenant: tenant, ID: run.NewID(time.Now())},
 		Kind:         run.KindCrawl,
@@ -53,8 +53,8 @@ func (o *office) add(status run.Status, request run.Request, loginHeaders ...str
 		Request:      request,
 		LoginHeaders: loginHeaders,
 	}
-	journal, err := o.store.Create(ctx, info, nil, "test")
-	must(o.t, err)
+	journal, err := f.store.Create(ctx, info, nil, "test")
+	must(f.t, err)
 	defer journal.Close()
 	batch, markdown := &run.Batch{Admitted: make([]run.Admission, 3)}, []byte("# Krill\n")
 	var pages []objstore.Object
@@ -77,9 +77,9 @@ func (o *office) add(status run.Status, request run.Request, loginHeaders ...str
 	if status != run.Running {
 		batch.End = &run.Ending{Status: status}
 	}
-	must(o.t, journal.Commit(ctx, batch, pages))
+	must(f.t, journal.Commit(ctx, batch, pages))
 	if info.Apply(batch); info.Ended() {
-		must(o.t, journal.Finish(ctx, info))
+		must(f.t, journal.Finish(ctx, info))
 	}
 	return info.ID
 }
@@ -94,23 +94,25 @@ func wantKind(t *testing.T, what string, err error, kind apierr.Kind) {
 func second[T any](_ T, err error) error { return err }
 
 func TestOnlyAnAcceptedPageComesWithMarkdown(t *testing.T) {
-	o := newOffice(t)
-	id := o.add(run.Complete, run.Request{})
+	f := newFixture(t)
+	id := f.add(run.Complete, run.Request{})
 	for pageID, want := range map[run.PageID]string{1: "# Krill\n", 2: "", 3: ""} {
-		if page, err := o.Page(t.Context(), id, pageID); err != nil || page.Markdown != want {
+		if page, err := f.Page(t.Context(), id, pageID); err != nil || page.Markdown != want {
 			t.Errorf("page %v: got %q, %v", pageID, page.Markdown, err)
 		}
 	}
-	wantKind(t, "an unknown page", second(o.Page(t.Context(), id, 4)), apierr.NotFound)
+	wantKind(t, "an unknown page", second(f.Page(t.Context(), id, 4)), apierr.NotFound)
 }
 
 func TestAnotherTenantsRunDoesNotExist(t *testing.T) {
-	o, ctx := newOffice(t), t.Context()
-	own := o.add(run.Complete, run.Request{URLs: []string{site}})
-	rival := ops.New(o.store, nil, "a key").For("rival")
+	f, ctx := newFixture(t), t.Context()
+	own := f.add(run.Complete, run.Request{URLs: []string{site}})
+	rival := ops.New(f.store, nil, "a key").For("rival")
 	for name, err := range map[string]error{
-		"status": second(rival.Status(ctx, own, 0)), "page": second(rival.Page(ctx, own, 1)), "records": second(rival.Records(ctx, own, ops.Query{Limit: 1})),
-		"cancel": second(rival.Cancel(ctx, own)), "resume": second(rival.Resume(ctx, own, nil)), "verify": second(rival.Verify(ctx, own)),
+		"status": second(rival.Status(ctx, own, 0)), "page": second(rival.Page(ctx, own, 1)),
+		"records": second(rival.Records(ctx, own, ops.Query{Limit: 1})),
+		"cancel":  second(rival.Cancel(ctx, own)), "resume": second(rival.Resume(ctx, own, nil)),
+		"verify":  second(rival.Verify(ctx, own)),
 		"recrawl": second(rival.Normalize(ctx, run.Request{Since: own})), "delete": rival.Delete(ctx, own),
 	} {
 		wantKind(t, name, err, apierr.NotFound)
@@ -118,21 +120,21 @@ func TestAnotherTenantsRunDoesNotExist(t *testing.T) {
 	if runs, _, err := rival.List(ctx, "", 10); err != nil || len(runs) > 0 {
 		t.Errorf("the list has %v, %v", runs, err)
 	}
-	must(t, o.Delete(ctx, own))
-	wantKind(t, "a deleted run", second(o.Info(ctx, own)), apierr.NotFound)
+	must(t, f.Delete(ctx, own))
+	wantKind(t, "a deleted run", second(f.Info(ctx, own)), apierr.NotFound)
 }
 
 func TestARunMustEndBeforeItIsDeletedVerifiedOrRecrawled(t *testing.T) {
-	o, ctx := newOffice(t), t.Context()
-	id := o.add(run.Running, run.Request{URLs: []string{site}})
-	wantKind(t, "delete", o.Delete(ctx, id), apierr.Conflict)
-	wantKind(t, "verify", second(o.Verify(ctx, id)), apierr.Conflict)
-	wantKind(t, "recrawl", second(o.Normalize(ctx, run.Request{Since: id})), apierr.Conflict)
+	f, ctx := newFixture(t), t.Context()
+	id := f.add(run.Running, run.Request{URLs: []string{site}})
+	wantKind(t, "delete", f.Delete(ctx, id), apierr.Conflict)
+	wantKind(t, "verify", second(f.Verify(ctx, id)), apierr.Conflict)
+	wantKind(t, "recrawl", second(f.Normalize(ctx, run.Request{Since: id})), apierr.Conflict)
 }
 
 func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
-	o := newOffice(t)
-	id := o.add(run.Running, run.Request{})
+	f := newFixture(t)
+	id := f.add(run.Running, run.Request{})
 	for _, c := range []struct {
 		query ops.Query
 		id    run.PageID
@@ -142,7 +144,7 @@ func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
 		{ops.Query{Limit: 1, Outcomes: []run.Outcome{run.Quarantined, run.Blocked}}, 2, false},
 		{ops.Query{Limit: 1, Reason: reason.HTTPError}, 3, false},
 	} {
-		if w, err := o.Records(
+		if w, err := f.Records(
 			t.Context(),
 			id,
 			c.query,
@@ -151,33 +153,33 @@ func TestAWindowSaysMoreOnlyWhenAMatchingRecordFollows(t *testing.T) {
 			t.Errorf("%+v: got %+v, %v", c.query, w, err)
 		}
 	}
-	wantKind(t, "a made-up cursor", second(o.Records(t.Context(), id, ops.Query{Cursor: "x"})), apierr.Invalid)
+	wantKind(t, "a made-up cursor", second(f.Records(t.Context(), id, ops.Query{Cursor: "x"})), apierr.Invalid)
 }
 
 func TestARecrawlWithoutURLsInheritsWhatItDoesNotSet(t *testing.T) {
-	o := newOffice(t)
-	earlier := o.add(
+	f := newFixture(t)
+	earlier := f.add(
 		run.Cancelled,
 		run.Request{URLs: []string{site}, MaxPages: 7, Include: run.Strings{"/a", "/b"}},
 		"Cookie",
 	)
-	got, err := o.Normalize(t.Context(), run.Request{Since: earlier, Include: run.Strings{"/c"}})
+	got, err := f.Normalize(t.Context(), run.Request{Since: earlier, Include: run.Strings{"/c"}})
 	if err != nil || got.URLs[0] != site || got.MaxPages != 7 || !slices.Equal(got.Include, run.Strings{"/c"}) ||
 		got.Since != earlier {
 		t.Errorf("without URLs: got %+v, %v", got, err)
 	}
-	got, err = o.Normalize(t.Context(), run.Request{Since: earlier, URLs: []string{" b.example "}})
+	got, err = f.Normalize(t.Context(), run.Request{Since: earlier, URLs: []string{" b.example "}})
 	if err != nil || !strings.HasPrefix(got.URLs[0], "https://b.example") || got.MaxPages != run.DefaultMaxPages ||
 		got.Include != nil {
 		t.Errorf("with URLs: got %+v, %v", got, err)
 	}
-	_, err = o.Submit(t.Context(), ops.Submission{Request: run.Request{Since: earlier}})
+	_, err = f.Submit(t.Context(), ops.Submission{Request: run.Request{Since: earlier}})
 	wantKind(t, "a recrawl without its login", err, apierr.Invalid)
 }
 
 func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 	const secret = "u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"
-	o := newOffice(t)
+	f := newFixture(t)
 	for typed, want := range map[string]reason.Code{
 		site + "?key=ghp" + "_" + secret:            reason.SecretInURL,
 		site + "?key=gh\tp%5F" + secret:             reason.SecretInURL,
@@ -185,14 +187,14 @@ func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 		site + strings.Repeat("\t", 1<<20) + secret: reason.InvalidURL,
 		"ftp://a.example/" + secret:                 reason.UnsupportedScheme,
 	} {
-		_, err := o.Normalize(t.Context(), run.Request{URLs: []string{site, typed}})
+		_, err := f.Normalize(t.Context(), run.Request{URLs: []string{site, typed}})
 		if refusal, _ := errors.AsType[*apierr.Error](
 			err,
 		); refusal == nil || refusal.Reason != want ||
 			strings.Contains(refusal.Message, secret) {
 			t.Errorf("a crawl of %.80q: got %v", typed, err)
 		}
-		if page, err := o.Open(
+		if page, err := f.Open(
 			t.Context(),
 			ops.OpenRequest{URL: typed},
 		); err != nil || page.Reason != want ||
@@ -203,39 +205,42 @@ func TestASeedThatMustNotBeStoredIsRefusedWithoutBeingRepeated(t *testing.T) {
 }
 
 func TestRulesThatNoJobCouldCarryOrThatHoldACredentialAreRefused(t *testing.T) {
-	o := newOffice(t)
-	for name, rule := range map[string]string{"too long": strings.Repeat("a", 1<<20), "a key": "ghp" + "_u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi"} {
+	f := newFixture(t)
+	for name, rule := range map[string]string{
+		"too long": strings.Repeat("a", 1<<20),
+		"a key":    "ghp" + "_u8Kq2ZmX4vTn7RbW1yHc5LdJ9sFg3PaE6oNi",
+	} {
 		rules := run.Strings{rule}
 		wantKind(
 			t,
 			name+", in a crawl",
-			second(o.Normalize(t.Context(), run.Request{URLs: []string{site}, Exclude: rules})),
+			second(f.Normalize(t.Context(), run.Request{URLs: []string{site}, Exclude: rules})),
 			apierr.Invalid,
 		)
 		wantKind(
 			t,
 			name+", in an open",
-			second(o.Open(t.Context(), ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})),
+			second(f.Open(t.Context(), ops.OpenRequest{URL: site, Options: run.PageOptions{Drop: rules}})),
 			apierr.Invalid,
 		)
 	}
 }
 
 func TestUnfitLoginHeadersAreRefusedWithoutTheirValue(t *testing.T) {
-	o, cookie := newOffice(t), http.Header{"Cookie": {"plankton"}}
+	f, cookie := newFixture(t), http.Header{"Cookie": {"plankton"}}
 	for name, c := range map[string]struct {
-		desk   ops.Tenant
+		tenant ops.Tenant
 		header http.Header
 		urls   []string
 	}{
-		"a header of ours": {o.Tenant, http.Header{"host": {"plankton"}}, []string{site}},
-		"a line break":     {o.Tenant, http.Header{"Cookie": {"plankton\r\nX: y"}}, []string{site}},
-		"a bad name":       {o.Tenant, http.Header{"plankton key": {"x"}}, []string{site}},
-		"too much":         {o.Tenant, http.Header{"Cookie": {strings.Repeat("plankton", 2049)}}, []string{site}},
-		"two origins":      {o.Tenant, cookie, []string{site, "http://a.example/"}},
-		"no key":           {ops.New(o.store, nil, "").For(tenant), cookie, []string{site}},
+		"a header of ours": {f.Tenant, http.Header{"host": {"plankton"}}, []string{site}},
+		"a line break":     {f.Tenant, http.Header{"Cookie": {"plankton\r\nX: y"}}, []string{site}},
+		"a bad name":       {f.Tenant, http.Header{"plankton key": {"x"}}, []string{site}},
+		"too much":         {f.Tenant, http.Header{"Cookie": {strings.Repeat("plankton", 2049)}}, []string{site}},
+		"two origins":      {f.Tenant, cookie, []string{site, "http://a.example/"}},
+		"no key":           {ops.New(f.store, nil, "").For(tenant), cookie, []string{site}},
 	} {
-		_, err := c.desk.Submit(
+		_, err := c.tenant.Submit(
 			t.Context(),
 			ops.Submission{Request: run.Request{URLs: c.urls}, Header: c.header},
 		)
@@ -246,7 +251,7 @@ func TestUnfitLoginHeadersAreRefusedWithoutTheirValue(t *testing.T) {
 }
 
 func TestAChangeIsUnavailableWithNoFrontier(t *testing.T) {
-	_, err := newOffice(
+	_, err := newFixture(
 		t,
 	).Submit(
 		t.Context(),

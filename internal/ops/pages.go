@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"baleen/internal/apierr"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/reason"
@@ -17,7 +16,7 @@ type Page struct {
 	Markdown string `json:"markdown,omitempty"`
 }
 
-// Query selects a window of a run's records.
+// Query selects some of a run's records.
 type Query struct {
 	// Cursor is empty for the start.
 	Cursor string
@@ -36,18 +35,20 @@ type RecordPage struct {
 	More bool
 }
 
-// Records returns a window of a run's records.
+// Records returns some of a run's records.
 func (t Tenant) Records(ctx context.Context, id string, q Query) (RecordPage, error) {
 	at, err := runstore.ParseCursor(q.Cursor)
 	if err != nil {
-		return RecordPage{}, apierr.Errorf(apierr.Invalid, "%v", err)
+		return RecordPage{}, invalid(err)
 	}
 	if _, err := t.Info(ctx, id); err != nil {
 		return RecordPage{}, err
 	}
-	records, next, more, err := t.service.store.Window(ctx, t.Ref(id), at, q.Limit, func(r *run.Record) bool {
-		return (len(q.Outcomes) == 0 || slices.Contains(q.Outcomes, r.Outcome)) && (q.Reason == "" || r.Reason == q.Reason)
-	})
+	matches := func(r *run.Record) bool {
+		hasOutcome := len(q.Outcomes) == 0 || slices.Contains(q.Outcomes, r.Outcome)
+		return hasOutcome && (q.Reason == "" || r.Reason == q.Reason)
+	}
+	records, next, more, err := t.service.store.Window(ctx, t.Ref(id), at, q.Limit, matches)
 	return RecordPage{Records: records, Cursor: next.String(), More: more}, publicError(err, "run")
 }
 
@@ -64,12 +65,12 @@ func (t Tenant) Page(ctx context.Context, id string, pageID run.PageID) (Page, e
 }
 
 // Read adds its Markdown to a record that came from this run.
-func (d *Service) Read(ctx context.Context, ref run.Ref, record *run.Record) (Page, error) {
+func (s *Service) Read(ctx context.Context, ref run.Ref, record *run.Record) (Page, error) {
 	page := Page{Run: ref.ID, Record: *record}
 	if record.Outcome != run.Accepted {
 		return page, nil
 	}
-	markdown, err := d.store.Markdown(ctx, ref, record)
+	markdown, err := s.store.Markdown(ctx, ref, record)
 	page.Markdown = string(markdown)
 	return page, publicError(err, "page")
 }

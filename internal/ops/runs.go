@@ -14,7 +14,7 @@ import (
 const (
 	// pollInterval is for a run that another process drives, whose run.json is all there is to watch.
 	pollInterval = 200 * time.Millisecond
-	// cancelWait is how long Cancel waits for the run to be wound up.
+	// cancelWait is how long Cancel waits for the run to end.
 	cancelWait = 10 * time.Second
 )
 
@@ -26,10 +26,12 @@ func (t Tenant) Info(ctx context.Context, id string) (run.Info, error) {
 
 // Status returns a run as it is now. With a wait, it returns when the run has ended or the wait is over.
 func (t Tenant) Status(ctx context.Context, id string, wait time.Duration) (run.Info, error) {
-	for deadline := time.Now().Add(wait); ; {
-		answer, _ := t.service.sendOnce(ctx, &message.Command{Op: message.Status, Ref: t.Ref(id), Wait: time.Until(deadline)})
-		if live := answer.Info; live != nil {
-			return t.service.withStored(ctx, *live), nil
+	deadline := time.Now().Add(wait)
+	for {
+		command := &message.Command{Op: message.Status, Ref: t.Ref(id), Wait: time.Until(deadline)}
+		reply, _ := t.service.sendOnce(ctx, command) // without a leader, the store answers
+		if reply.Info != nil {
+			return t.service.withStored(ctx, *reply.Info), nil
 		}
 		info, err := t.Info(ctx, id)
 		if err != nil || info.Ended() || !time.Now().Before(deadline) {
@@ -42,10 +44,10 @@ func (t Tenant) Status(ctx context.Context, id string, wait time.Duration) (run.
 }
 
 // withStored adds the bulky parts of run.json if it can: a held run must say so while the store is down.
-func (d *Service) withStored(ctx context.Context, live run.Info) run.Info {
+func (s *Service) withStored(ctx context.Context, live run.Info) run.Info {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	if stored, err := d.store.Info(ctx, live.Ref); err == nil {
+	if stored, err := s.store.Info(ctx, live.Ref); err == nil {
 		live.Request, live.Sources = stored.Request, stored.Sources
 	}
 	return live
@@ -62,8 +64,9 @@ func (t Tenant) Cancel(ctx context.Context, id string) (run.Info, error) {
 	if err != nil || info.Ended() {
 		return info, err
 	}
-	if _, err = t.service.send(ctx, &message.Command{Op: message.Cancel, Ref: t.Ref(id)}); apierr.Is(err, apierr.Conflict) {
-		// Another local command holds the run, and looks for this mark.
+	_, err = t.service.send(ctx, &message.Command{Op: message.Cancel, Ref: t.Ref(id)})
+	if apierr.Is(err, apierr.Conflict) {
+		// Another local command holds the run, and looks for this flag.
 		err = t.service.store.SetFlag(ctx, runstore.CancelWanted, t.Ref(id))
 	}
 	if err != nil {

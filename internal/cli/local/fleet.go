@@ -64,7 +64,8 @@ func (f *Fleet) start(ctx context.Context) error {
 	f.stops = append(f.stops, server.Close)
 	// A busy machine must not make the one connection look dead.
 	options := []nats.Option{server.Option(), nats.MaxPingsOutstanding(1000)}
-	if f.Conn, err = bus.Connect(bus.Config{Service: "local", Replicas: 1, Options: options}, f.env.Log); err != nil {
+	f.Conn, err = bus.Connect(bus.Config{Service: "local", Replicas: 1, Options: options}, f.env.Log)
+	if err != nil {
 		return err
 	}
 	f.stops = append(f.stops, f.Conn.Close)
@@ -86,8 +87,8 @@ func (f *Fleet) start(ctx context.Context) error {
 	return nil
 }
 
-// Lead adds a frontier that keeps to the runs it is given, and returns the way to give them.
-func (f *Fleet) Lead() *ops.Service {
+// StartFrontier adds a frontier that adopts no unfinished run, and returns the operations that reach it.
+func (f *Fleet) StartFrontier() *ops.Service {
 	f.run(frontier.New(frontier.FromSettings(f.env), f.Conn, f.Store, f.env.Log, f.env.Registry).Run)
 	return ops.New(f.Store, f.Conn, login.Key(f.env.General.SealKey))
 }

@@ -30,7 +30,7 @@ func (s *Service) Delete(ctx context.Context, runID string) error {
 	return s.change(ctx, e, func(ctx context.Context) error { return s.tenant(ctx).Delete(ctx, runID) })
 }
 
-// originOf returns the origin of a URL that ops.Seed has accepted, or "".
+// originOf returns the origin of a URL that seed.Check has accepted, or "".
 func originOf(address string) string {
 	u, err := weburl.Parse(address)
 	if err != nil {

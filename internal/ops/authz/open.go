@@ -9,6 +9,7 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/identity"
+	"baleen/internal/run/seed"
 )
 
 // Open fetches one page for an admin. It does not wait for its audit entry, which is stored within a second.
@@ -51,7 +52,7 @@ func (s *Service) acquireOpenSlot(ctx context.Context, typed string, deadline ti
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	client := identity.From(ctx).Client()
-	address, _ := ops.Seed(typed) // Open reports a bad URL
+	address, _ := seed.Check(typed) // Open reports a bad URL
 	releaseSite, err := s.siteOpens.Enter(ctx, client+" "+originOf(address))
 	if err != nil {
 		return nil, err

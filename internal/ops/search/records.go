@@ -14,11 +14,12 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
+	"baleen/internal/run/seed"
 	"baleen/pkg/weburl"
 )
 
 const (
-	recordsAtOnce = 5000
+	recordsPerCall = 5000
 	// recordOverhead is the memory of a record but for its URLs and title: its struct, hashes and places in maps.
 	recordOverhead = 1100
 )
@@ -47,7 +48,7 @@ func parseName(urlOrID string) (pageName, error) {
 	if id, err := run.ParsePageID(urlOrID); err == nil {
 		return pageName{id: id}, nil
 	}
-	address, refusal := ops.Seed(urlOrID)
+	address, refusal := seed.Check(urlOrID)
 	if refusal != nil {
 		return pageName{}, apierr.Errorf(apierr.Invalid, "give the page's URL or its id: %v", refusal)
 	}
@@ -86,7 +87,7 @@ func (c *catalog) refresh(ctx context.Context, service *ops.Service, info *run.I
 	defer c.lock.Release(1)
 	fetched := []run.Outcome{run.Accepted, run.Quarantined, run.Duplicate, run.Blocked, run.Failed}
 	for more := !c.complete; more; {
-		query := ops.Query{Cursor: c.cursor, Limit: recordsAtOnce, Outcomes: fetched}
+		query := ops.Query{Cursor: c.cursor, Limit: recordsPerCall, Outcomes: fetched}
 		batch, err := service.For(info.Tenant).Records(ctx, info.ID, query)
 		if err != nil {
 			return bytes, err
@@ -160,7 +161,8 @@ func (s *Searcher) Page(ctx context.Context, ref run.Ref, id run.PageID) (ops.Pa
 	return s.service.Read(ctx, ref, &found.Record)
 }
 
-// cataloged returns nil for a run whose records would take half of the cache, which is left for searches.
+// cataloged returns the record from the catalog. It returns nil for a run whose records would take half
+// of the cache, which is left for searches.
 func (s *Searcher) cataloged(ctx context.Context, info *run.Info, id run.PageID) (*page, error) {
 	if tooLarge(info) || int64(catalogSize(info))*recordOverhead >= s.maxBytes/2 {
 		return nil, nil
@@ -239,7 +241,8 @@ func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName)
 		return ref, nil, err
 	}
 	for _, info := range runs {
-		if tooLarge(&info) || best != nil && best.accepted() && info.Ended() && info.EndedAt.Before(best.RetrievedAt) {
+		superseded := best != nil && best.accepted() && info.Ended() && info.EndedAt.Before(best.RetrievedAt)
+		if superseded || tooLarge(&info) {
 			continue
 		}
 		e, err := s.refreshed(ctx, &info)

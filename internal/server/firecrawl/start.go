@@ -13,6 +13,7 @@ import (
 	"baleen/internal/ops/authz"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
+	"baleen/internal/run/seed"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
@@ -92,7 +93,7 @@ func readSeed(f fields) []string {
 
 // areaOf is empty for a seed that will be refused.
 func areaOf(typed string, mode scope.Mode) scope.Area {
-	address, _ := ops.Seed(typed)
+	address, _ := seed.Check(typed)
 	seed, err := weburl.Parse(address)
 	if err != nil {
 		return scope.Area{}
@@ -129,7 +130,7 @@ func (s *service) startBatch(r *http.Request) (any, error) {
 func splitValid(urls []string) (valid, invalid []string) {
 	invalid = []string{}
 	for i, typed := range urls {
-		switch _, refusal := ops.Seed(typed); {
+		switch _, refusal := seed.Check(typed); {
 		case refusal == nil:
 			valid = append(valid, typed)
 		case refusal.Code == reason.SecretInURL || strings.Contains(typed, "@"):

@@ -13,6 +13,7 @@ import (
 	"baleen/internal/ops/authz"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
+	"baleen/internal/run/seed"
 	"baleen/internal/server/middleware"
 	"baleen/pkg/reason"
 )
@@ -72,7 +73,7 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 }
 
 func holdsCredential(typed string) bool {
-	_, refusal := ops.Seed(typed)
+	_, refusal := seed.Check(typed)
 	return refusal != nil && (refusal.Code == reason.SecretInURL || strings.Contains(typed, "@"))
 }
 
