@@ -10,6 +10,7 @@ import (
 
 	"baleen/internal/config"
 	"baleen/internal/run"
+	"baleen/internal/service/rawdir"
 	"baleen/pkg/extract"
 )
 
@@ -28,7 +29,7 @@ func (a *app) configCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if _, err := loaded.OpenRaw(); err != nil {
+			if _, err := rawdir.Open(loaded); err != nil {
 				return err
 			}
 			given := env.ToMap(a.environ)

@@ -18,6 +18,7 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
 	"baleen/internal/run/runstore"
+	"baleen/internal/service/rawdir"
 	"baleen/pkg/objstore"
 )
 
@@ -171,7 +172,7 @@ func writeFields(w io.Writer, v any) error {
 }
 
 func (a *app) printRaw(b *backend, runID string, id run.PageID, securityText bool) error {
-	store, err := b.env.OpenRaw()
+	store, err := rawdir.Open(b.env)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
+	"baleen/internal/service/rawdir"
 )
 
 const timeLayout = "2006-01-02 15:04"
@@ -163,7 +164,7 @@ func (a *app) deleteCommand() *cobra.Command {
 
 // remove deletes a run, and what raw retention has of it on this machine.
 func (b *backend) remove(ctx context.Context, runID string) error {
-	raw, err := b.env.OpenRaw()
+	raw, err := rawdir.Open(b.env)
 	if err == nil {
 		err = b.Delete(ctx, runID)
 	}

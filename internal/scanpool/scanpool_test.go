@@ -1,10 +1,10 @@
 package scanpool
 
 import (
+	"encoding/json"
 	"testing"
 
 	"baleen/internal/bus/message"
-	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )
 
@@ -13,7 +13,7 @@ func TestAReportTooLargeForNATSIsAFailedScan(t *testing.T) {
 	for findings, kept := range map[int]bool{100: true, 50_000: false} {
 		data, err := encode(message.NewScanReply(text, &verdict.Report{Findings: make([]verdict.Finding, findings)}))
 		var reply message.ScanReply
-		if err != nil || run.Decode(data, &reply) != nil {
+		if err != nil || json.Unmarshal(data, &reply) != nil {
 			t.Fatal(err, len(data))
 		}
 		if len(data) > maxReply || !reply.About(text) || (reply.Report != nil) != kept {

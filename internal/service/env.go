@@ -17,7 +17,6 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"baleen/internal/config"
-	"baleen/pkg/objstore/raw"
 	"baleen/pkg/secrets"
 )
 
@@ -66,18 +65,6 @@ func NewEnv(environ []string, logs io.Writer, isService bool) (*Env, error) {
 		e.Log.Warn("these variables are not settings, and are ignored", zap.Strings("names", unknown))
 	}
 	return e, nil
-}
-
-// OpenRaw returns the place of raw retention, or nil if it is off.
-func (e *Env) OpenRaw() (*raw.Store, error) {
-	if e.Worker.RawDir == "" {
-		return nil, nil
-	}
-	store, err := raw.Open(e.Worker.RawDir, e.Store.Dir)
-	if err != nil {
-		return nil, BadSettings(fmt.Errorf("BALEEN_RAW_DIR: %w", err))
-	}
-	return store, nil
 }
 
 // scrubber takes credentials and host paths out of each log line.

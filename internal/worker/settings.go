@@ -7,6 +7,7 @@ import (
 	"baleen/internal/bus"
 	"baleen/internal/run/login"
 	"baleen/internal/service"
+	"baleen/internal/service/rawdir"
 	"baleen/pkg/fetch"
 )
 
@@ -16,7 +17,7 @@ func FromSettings(env *service.Env, conn *bus.Conn, drainTime time.Duration) (*W
 	if err != nil {
 		return nil, err
 	}
-	raw, err := env.OpenRaw()
+	raw, err := rawdir.Open(env)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ package worker
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -15,7 +16,6 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
-	"baleen/internal/run"
 	"baleen/internal/run/login"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -110,7 +110,7 @@ func (w *Worker) cancelRun(id string) {
 // handle does a job: it is done when the frontier has its result or no longer wants one.
 func (w *Worker) handle(ctx context.Context, data []byte, redelivered bool) (done bool) {
 	job := new(message.Job)
-	if err := run.Decode(data, job); err != nil {
+	if err := json.Unmarshal(data, job); err != nil {
 		w.log.Error("dropping a job that cannot be read")
 		return true
 	}
