@@ -42,7 +42,7 @@ func TestGoodSitemapsAreReadAndABadOneIsAWarning(t *testing.T) {
 	}
 }
 
-func TestHintsAreHeldToScopeAndRobots(t *testing.T) {
+func TestSitemapEntriesAreHeldToScopeAndRobots(t *testing.T) {
 	t.Parallel()
 	s, other := newSite(t, nil), newSite(t, nil)
 	s.set(routes{

@@ -33,7 +33,7 @@ func crawlOf(address string) ops.Submission {
 	return ops.Submission{Request: run.Request{URLs: []string{address}}}
 }
 
-func TestAClientGivesWhatTheDeskGives(t *testing.T) {
+func TestAClientGivesWhatLocalOperationsGive(t *testing.T) {
 	site, s, ctx := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...), t.Context()
 	c, d := sure(New(s.URL, apitest.Acme)), ops.New(s.Store, nil, "").For("acme")
 	submission := crawlOf(site.URL)

@@ -98,12 +98,12 @@ func (s *Service) send(ctx context.Context, command *message.Command) (message.R
 	if err != nil {
 		return reply, err
 	}
-	return reply, problemError(reply.Error)
+	return reply, leaderError(reply.Error)
 }
 
-// problemError turns the leader's error code into the caller's error.
-func problemError(problem message.ErrorCode) error {
-	switch problem {
+// leaderError turns the leader's error code into the caller's error.
+func leaderError(code message.ErrorCode) error {
+	switch code {
 	case "":
 		return nil
 	case message.NotLive:

@@ -86,7 +86,7 @@ func (t Tenant) Submit(ctx context.Context, s Submission) (run.Info, error) {
 		// Without its login a recrawl would find every page changed or gone.
 		earlier, err := t.Info(ctx, request.Since)
 		if err == nil && len(earlier.LoginHeaders) > 0 {
-			return run.Info{}, problemError(message.NeedsLogin)
+			return run.Info{}, leaderError(message.NeedsLogin)
 		}
 	}
 	id := cmp.Or(s.ID, run.NewID(time.Now()))
@@ -156,7 +156,7 @@ func (t Tenant) Open(ctx context.Context, r OpenRequest) (Page, error) {
 	defer cancel()
 	reply, err := t.service.send(waiting, command)
 	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
-		err = problemError(message.StoreFailed)
+		err = leaderError(message.StoreFailed)
 	}
 	if err != nil {
 		return Page{}, err

@@ -20,6 +20,11 @@ const (
 	Skipped     Outcome = "skipped"
 )
 
+// Outcomes returns every outcome, in the order in which they are shown.
+func Outcomes() []Outcome {
+	return []Outcome{Accepted, Quarantined, Duplicate, Blocked, Failed, Skipped}
+}
+
 // Via is how a URL came into a run.
 type Via string
 

@@ -114,8 +114,8 @@ func TestAnErrorShowsNoHostPathAndNothingInternal(t *testing.T) {
 	for _, err := range []error{
 		apierr.Errorf(apierr.Conflict, "open /home/ada/runs/x"), errors.New("dial store.ada.example"),
 	} {
-		if told := service.Explain(t.Context(), err); strings.Contains(told.Message, "ada") {
-			t.Errorf("told %q", told.Message)
+		if shown := service.Explain(t.Context(), err); strings.Contains(shown.Message, "ada") {
+			t.Errorf("shown %q", shown.Message)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/identity"
 	"baleen/internal/run/seed"
+	"baleen/pkg/weburl"
 )
 
 // Open fetches one page for an admin. It does not wait for its audit entry, which is stored within a second.
@@ -66,4 +67,13 @@ func (s *Service) acquireOpenSlot(ctx context.Context, typed string, deadline ti
 		releaseClient()
 		releaseSite()
 	}, nil
+}
+
+// originOf returns the origin of a URL that seed.Check has accepted, or "".
+func originOf(address string) string {
+	u, err := weburl.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Origin()
 }

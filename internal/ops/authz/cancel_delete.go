@@ -5,7 +5,6 @@ import (
 
 	"baleen/internal/ops/audit"
 	"baleen/internal/run"
-	"baleen/pkg/weburl"
 )
 
 // Cancel stops a run for an admin.
@@ -28,13 +27,4 @@ func (s *Service) Delete(ctx context.Context, runID string) error {
 		return err
 	}
 	return s.change(ctx, e, func(ctx context.Context) error { return s.tenant(ctx).Delete(ctx, runID) })
-}
-
-// originOf returns the origin of a URL that seed.Check has accepted, or "".
-func originOf(address string) string {
-	u, err := weburl.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return u.Origin()
 }
