@@ -289,9 +289,10 @@ func TestAQuarantinedPageIsNowhereButInQuarantine(t *testing.T) {
 	s.wantVisits(0, "/behind")
 }
 
-func TestAWarnedPageIsAcceptedAndFlaggedByDefault(t *testing.T) {
+func TestAWarnedPageIsStoredWholeIfTheOperatorSaysSo(t *testing.T) {
 	t.Parallel()
-	got := newUser(t).crawl(suspectSite(t).URL)
+	got := newUser(t, "BALEEN_WARN_HANDLING=store").crawl(suspectSite(t).URL)
+	contains(t, got.markdown("/suspect"), "A chat template")
 	contains(t, got.objects[got.record("/suspect").Key], `decision: "WARN"`)
 	equal(t, "the page behind it", got.record("/behind").Outcome, run.Accepted)
 }

@@ -118,6 +118,9 @@ func remarks(r *run.Record) string {
 	case len(r.FindingIDs) > 0:
 		parts = append(parts, fmt.Sprintf("%s (%s)", r.Decision, strings.Join(r.FindingIDs, ", ")))
 	}
+	if r.Withheld > 0 {
+		parts = append(parts, explain.Withheld(r.Withheld))
+	}
 	if r.Change != "" {
 		parts = append(parts, string(r.Change))
 	}

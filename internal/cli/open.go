@@ -11,6 +11,7 @@ import (
 
 	"baleen/internal/ops"
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
 	"baleen/internal/service"
 	"baleen/pkg/verdict"
 )
@@ -83,6 +84,8 @@ func (a *app) printOpened(env *service.Env, page *ops.Page) (err error) {
 	case page.Outcome != run.Accepted:
 		fmt.Fprintf(a.stderr, "baleen: %s: %s.\n%s",
 			page.Outcome, explainRecord(&page.Record), howToOpen(env, page.Record))
+	case page.Withheld > 0:
+		a.notef("baleen: %s (%s).", explain.Withheld(page.Withheld), strings.Join(page.FindingIDs, ", "))
 	case page.Decision == verdict.Warn:
 		a.notef("baleen: the scan let the page through with a warning (%s).", strings.Join(page.FindingIDs, ", "))
 	}

@@ -51,6 +51,9 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 			count(c.Changes[run.Unchanged]) + " unchanged", count(c.Changes[run.Gone]) + " gone",
 		})
 	}
+	if c.Withheld > 0 {
+		fmt.Fprintf(&out, "%s.\n", explain.WithheldFrom(*c))
+	}
 	line("Links not followed", countedByName(map[string]int{
 		"out of scope": c.IgnoredLinks.OutOfScope, "filtered out": c.IgnoredLinks.Filtered,
 		"not HTTP": c.IgnoredLinks.NotHTTP, "too deep": c.IgnoredLinks.TooDeep,

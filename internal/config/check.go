@@ -50,8 +50,8 @@ func (s *Settings) check() error {
 	actions := []string{"block", "warn", "allow"}
 	p.need(slices.Contains(actions, s.Policy.Medium), "INJECTION_MEDIUM must be block, warn or allow")
 	p.need(slices.Contains(actions, s.Policy.Low), "INJECTION_LOW must be block, warn or allow")
-	p.need(s.Policy.WarnHandling == "store" || s.Policy.WarnHandling == "quarantine",
-		"WARN_HANDLING must be store or quarantine")
+	p.need(slices.Contains([]string{"withhold", "store", "quarantine"}, s.Policy.WarnHandling),
+		"WARN_HANDLING must be withhold, store or quarantine")
 
 	w := s.Worker
 	p.need(w.Slots >= 1, "WORKER_SLOTS must be 1 or more")

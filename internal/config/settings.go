@@ -66,7 +66,7 @@ type Frontier struct {
 type Policy struct {
 	Medium       string `env:"INJECTION_MEDIUM" envDefault:"warn" doc:"What a MEDIUM finding does: block, warn or allow."`
 	Low          string `env:"INJECTION_LOW" envDefault:"allow" doc:"What a LOW finding does: block, warn or allow."`
-	WarnHandling string `env:"WARN_HANDLING" envDefault:"store" doc:"Where a page with a warning goes: store (in accepted/) or quarantine."`
+	WarnHandling string `env:"WARN_HANDLING" envDefault:"withhold" doc:"What becomes of a page with a warning: withhold (its flagged passages), store (it whole) or quarantine."`
 }
 
 // Worker bounds fetching.

@@ -175,6 +175,7 @@ func TestAnUnsoundResultStoresNoPageAndAddsNoLink(t *testing.T) {
 		"https://site1.example/": func(r *message.Result) { r.Record.PolicyVersion = "another" },
 		"https://site2.example/": func(r *message.Result) { r.Markdown = []byte("not what was hashed") },
 		"https://site3.example/": func(r *message.Result) { r.Record.Title = "two\nlines" },
+		"https://site4.example/": func(r *message.Result) { r.Record.Decision, r.Record.Withheld = verdict.Warn, 1 },
 	}
 	leader := f.leader()
 	ref := f.submit(leader, crawlOf("site", len(corruptions)))

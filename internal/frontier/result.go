@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"bytes"
 	"fmt"
 	"time"
 
@@ -60,7 +61,8 @@ func enforcePolicy(res *message.Result, policy verdict.Policy) (sound bool) {
 	case res.Lost:
 		sound = true
 	case r.HasPage():
-		sound = passed && r.MarkdownHash == run.Hash(res.Markdown) && r.Title == extract.NormalizeTitle(r.Title)
+		sound = passed && r.MarkdownHash == run.Hash(res.Markdown) && r.Title == extract.NormalizeTitle(r.Title) &&
+			withheldIsSound(res, policy)
 	default:
 		sound = r.Reason != ""
 		r.Refuse(reason.New(r.Reason, r.Rule))
@@ -73,4 +75,17 @@ func enforcePolicy(res *message.Result, policy verdict.Policy) (sound bool) {
 	}
 	res.Sitemaps = nil
 	return sound
+}
+
+// withheldIsSound reports whether a page has a placeholder for each passage that its record counts as withheld.
+func withheldIsSound(res *message.Result, policy verdict.Policy) bool {
+	r := &res.Record
+	if r.Decision != verdict.Warn || policy.WarnHandling != verdict.WarnWithhold {
+		return r.Withheld == 0
+	}
+	placeholders := bytes.Count(res.Markdown, []byte(extract.Placeholder))
+	if r.Title == extract.Placeholder {
+		placeholders++
+	}
+	return 0 <= r.Withheld && r.Withheld <= placeholders
 }

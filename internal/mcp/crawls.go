@@ -14,6 +14,7 @@ import (
 
 	"baleen/internal/ops"
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
 	"baleen/internal/run/scope"
 )
 
@@ -139,6 +140,9 @@ func (c *call) summarize(info *run.Info) {
 	c.field("counts", fmt.Sprintf(
 		"%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",
 		n.Accepted, n.Duplicate, n.Blocked, n.Quarantined, n.Failed, n.Skipped, n.Waiting))
+	if n.Withheld > 0 {
+		c.field("withheld", explain.WithheldFrom(*n))
+	}
 	var reasons []string
 	for _, code := range slices.Sorted(maps.Keys(n.Reasons)) {
 		reasons = append(reasons, fmt.Sprintf("%d %s", n.Reasons[code], code))

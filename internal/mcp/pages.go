@@ -103,6 +103,9 @@ func (c *call) show(page *ops.Page, start int, b tokenBudget) error {
 		c.field("message", "The page was not accepted, so none of its content is available.")
 		return nil
 	}
+	if page.Withheld > 0 {
+		c.field("withheld", page.Withheld)
+	}
 	text := page.Markdown
 	if start < 0 || start > len(text) {
 		return apierr.Errorf(apierr.Invalid, "the offset must be from 0 to %d, the page's length", len(text))

@@ -86,6 +86,9 @@ type Counts struct {
 	Blocked     int   `json:"blocked"`
 	Failed      int   `json:"failed"`
 	Skipped     int   `json:"skipped"`
+	// Withheld counts the passages withheld from accepted pages, and WithheldPages those pages.
+	Withheld      int `json:"withheld,omitempty"`
+	WithheldPages int `json:"withheldPages,omitempty"`
 
 	Reasons      map[reason.Code]int `json:"reasons,omitempty"`
 	Changes      map[Change]int      `json:"changes,omitempty"`
@@ -165,6 +168,10 @@ func (i *Info) addRecord(r *Record) {
 		c.Failed++
 	case Skipped:
 		c.Skipped++
+	}
+	if r.Outcome == Accepted && r.Withheld > 0 {
+		c.Withheld += r.Withheld
+		c.WithheldPages++
 	}
 	if r.Reason != "" {
 		increment(&c.Reasons, r.Reason)

@@ -101,6 +101,8 @@ type Content struct {
 	SourceHash   string `json:"sourceHash,omitempty"`
 	MarkdownHash string `json:"markdownHash,omitempty"`
 	DuplicateOf  PageID `json:"duplicateOf,omitempty"`
+	// Withheld counts the passages that were replaced by a placeholder.
+	Withheld int `json:"withheld,omitempty"`
 	Validators
 }
 

@@ -59,6 +59,7 @@ func (j *jobRun) scanAndAccept(
 	record.Redactions = doc.Redactions
 	record.Content = run.Content{
 		Title: page.Title(), FinalURL: page.URL(), SourceHash: sourceHash, MarkdownHash: run.Hash(res.Markdown),
+		Withheld: judged.Withheld,
 	}
 	if judged.Quarantine {
 		record.Outcome = run.Quarantined

@@ -113,8 +113,9 @@ func (j *jobRun) bisect(ctx context.Context, group []sitemap.Entry, rescans *int
 		text.WriteString(entry.URL + "\n")
 	}
 	judged := verdict.Judge(ctx, j.scanner, j.job.Policy, []byte(text.String()))
+	keepsWarned := j.job.Policy.WarnHandling == verdict.WarnStore
 	switch {
-	case judged.Decision != verdict.Block && !judged.Quarantine:
+	case judged.Decision == verdict.Safe, judged.Decision == verdict.Warn && keepsWarned:
 		for _, entry := range group {
 			passed = append(passed, extract.Link(entry))
 		}

@@ -29,25 +29,31 @@ func (x *extractor) assemble(body []byte) error {
 		x.warn(WarnLinksTruncated)
 	}
 
-	out := appendLine(x.sec.Finish(), string(sectext.Visible))
+	doc.repeatedLinks = x.links.repeated
+	doc.Stored = slices.Clone(x.page.Stored)
+	doc.finishSecurityText(x.sec.Finish(), body)
+	*doc.buffer = doc.SecurityText
+	if len(doc.SecurityText) > x.opts.MaxSecurityText {
+		return reason.New(reason.ContentTooLarge, "max-security-text")
+	}
+	return nil
+}
+
+// finishSecurityText appends the sections that a reader gets to the hidden ones, and sets Markdown.
+func (d *Document) finishSecurityText(hidden, body []byte) {
+	out := appendLine(hidden, string(sectext.Visible))
 	start := len(out)
 	out = append(out, body...)
 	if len(body) > 0 && !bytes.HasSuffix(body, []byte("\n")) {
 		out = append(out, '\n')
 	}
 	out = appendLine(out, string(sectext.Links))
-	for _, link := range doc.Links {
+	for _, link := range d.Links {
 		out = appendLine(out, link.URL)
 	}
-	out = appendLine(appendLine(out, string(sectext.URL)), doc.URL)
-	out = appendLine(appendLine(out, string(sectext.Title)), doc.Title)
-	*doc.buffer = out
-	if len(out) > x.opts.MaxSecurityText {
-		return reason.New(reason.ContentTooLarge, "max-security-text")
-	}
-	doc.SecurityText = out
-	doc.Markdown = slices.Clip(out[start : start+len(body)])
-	return nil
+	out = appendLine(appendLine(out, string(sectext.URL)), d.URL)
+	d.SecurityText = appendLine(appendLine(out, string(sectext.Title)), d.Title)
+	d.Markdown = slices.Clip(d.SecurityText[start : start+len(body)])
 }
 
 func appendLine(out []byte, line string) []byte { return append(append(out, line...), '\n') }

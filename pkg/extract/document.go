@@ -14,6 +14,8 @@ type Document struct {
 	Links []Link
 	// OtherLinks counts the links that are not HTTP or do not parse.
 	OtherLinks int
+	// Stored is Page.Stored.
+	Stored []string
 	// SecurityText is all the text of the page, hidden or not, as valid UTF-8.
 	SecurityText []byte
 	// Refresh is the target, as written, of a zero-second meta refresh on a page with no real content.
@@ -26,6 +28,10 @@ type Document struct {
 	Redactions int
 
 	buffer *[]byte
+	// repeatedLinks has a link's URL once for each time that the page repeats it.
+	repeatedLinks []string
+	// withheldLinks counts the links in withheld passages, by markdown.LinkKey.
+	withheldLinks map[string]int
 }
 
 // Link is one link of a page.

@@ -17,7 +17,8 @@ type linkSet struct {
 	base      weburl.URL
 	limit     int
 	links     []Link
-	seen      map[Link]bool
+	seen      map[Link]int // the place in links
+	repeated  []string
 	other     int
 	bytes     int
 	truncated bool
@@ -72,12 +73,13 @@ func (s *linkSet) Add(href string) string {
 	if key.AsWritten == key.URL {
 		key.AsWritten = ""
 	}
-	switch {
-	case s.seen[key]:
+	switch first, seen := s.seen[key]; {
+	case seen:
+		s.repeated = append(s.repeated, s.links[first].URL)
 	case len(s.links) >= s.limit:
 		s.truncated = true
 	default:
-		s.seen[key] = true
+		s.seen[key] = len(s.links)
 		// An address may be a part of the page's body, which the caller reuses.
 		s.links = append(s.links, Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)})
 	}

@@ -30,13 +30,23 @@ func (a *Accepted) Links() []extract.Link { return slices.Clip(a.doc.Links) }
 func (a *Accepted) Covers(s string) bool { return bytes.Contains(a.doc.SecurityText, []byte(s)) }
 
 // ScanAndAccept judges a document's whole security text, then checks that this text held all
-// that a reader will get. The page is nil when the decision is Block.
+// that a reader will get. Under WarnWithhold, the page lacks its flagged passages. It is nil when the decision is Block.
 func ScanAndAccept(ctx context.Context, scanner Scanner, policy Policy, doc *extract.Document) (Verdict, *Accepted) {
-	page := &Accepted{doc: *doc}
-	v := Judge(ctx, scanner, policy, page.doc.SecurityText)
-	if v.Decision == Block {
+	scanned := *doc
+	v, flagged := judge(ctx, scanner, policy, scanned.SecurityText)
+	switch {
+	case v.Decision == Block:
 		return v, nil
+	case v.Decision == Warn && policy.WarnHandling == WarnWithhold:
+		return withhold(ctx, scanner, policy, &scanned, v, flagged)
+	default:
+		return accept(&scanned, v)
 	}
+}
+
+// accept makes the page of a document whose security text has passed.
+func accept(doc *extract.Document, v Verdict) (Verdict, *Accepted) {
+	page := &Accepted{doc: *doc}
 	if !containsPart(page.doc.SecurityText, page.doc.Markdown) || !containsLines(&page.doc) {
 		return v.blocked(reason.PolicyViolation), nil
 	}

@@ -23,7 +23,9 @@ type Verdict struct {
 	// Reason is set when the decision is Block.
 	Reason reason.Code `json:"reason,omitempty"`
 	// Quarantine is set when the decision is Warn and the policy keeps such pages from agents.
-	Quarantine  bool     `json:"quarantine,omitempty"`
+	Quarantine bool `json:"quarantine,omitempty"`
+	// Withheld counts the passages that ScanAndAccept replaced by extract.Placeholder.
+	Withheld    int      `json:"withheld,omitempty"`
 	MaxSeverity Severity `json:"maxSeverity,omitempty"`
 	// FindingIDs is sorted, without repeats.
 	FindingIDs     []string `json:"findingIds,omitempty"`
@@ -33,42 +35,57 @@ type Verdict struct {
 
 // Judge scans a text and applies the policy. An invalid policy or any scan error blocks.
 func Judge(ctx context.Context, scanner Scanner, policy Policy, text []byte) Verdict {
-	v := Verdict{Decision: Safe, PolicyVersion: policy.Version()}
+	v, _ := judge(ctx, scanner, policy, text)
+	return v
+}
+
+// judge also returns the lines of the findings that the policy does not allow.
+func judge(ctx context.Context, scanner Scanner, policy Policy, text []byte) (v Verdict, flagged []int) {
+	v = Verdict{Decision: Safe, PolicyVersion: policy.Version()}
 	if policy.Validate() != nil {
-		return v.blocked(reason.PolicyViolation)
+		return v.blocked(reason.PolicyViolation), nil
 	}
 	report, err := scanner.Scan(ctx, text)
 	// A report may have crossed a network since it was checked.
 	malformed := func(f Finding) bool { return !validID(f.ID) || f.Severity.Rank() == 0 }
 	if err != nil || slices.ContainsFunc(report.Findings, malformed) {
-		return v.blocked(reason.ScannerFailure)
+		return v.blocked(reason.ScannerFailure), nil
 	}
 
 	v.ScannerVersion = report.ScannerVersion
-	var block, warn bool
+	block := false
 	for _, f := range report.Findings {
-		v.FindingIDs = append(v.FindingIDs, f.ID)
-		if f.Severity.Rank() > v.MaxSeverity.Rank() {
-			v.MaxSeverity = f.Severity
-		}
+		v.addFindings(f.Severity, f.ID)
 		action := policy.actionFor(f.Severity)
 		block = block || action == ActionBlock
-		warn = warn || action == ActionWarn
+		if action != ActionAllow {
+			flagged = append(flagged, f.Line)
+		}
 	}
-	slices.Sort(v.FindingIDs)
-	v.FindingIDs = slices.Compact(v.FindingIDs)
 	if block {
-		return v.blocked(reason.PromptInjection)
+		return v.blocked(reason.PromptInjection), flagged
 	}
-	if warn {
+	if len(flagged) > 0 {
 		v.Decision = Warn
 		v.Quarantine = policy.WarnHandling == WarnQuarantine
 	}
-	return v
+	return v, flagged
 }
 
 func (v Verdict) blocked(why reason.Code) Verdict {
 	v.Decision, v.Reason = Block, why
-	v.Quarantine = false
+	v.Quarantine, v.Withheld = false, 0
 	return v
+}
+
+// addFindings notes findings, of which the gravest has the given severity.
+func (v *Verdict) addFindings(severity Severity, ids ...string) {
+	if severity.Rank() > v.MaxSeverity.Rank() {
+		v.MaxSeverity = severity
+	}
+	for _, id := range ids {
+		if at, found := slices.BinarySearch(v.FindingIDs, id); !found {
+			v.FindingIDs = slices.Insert(v.FindingIDs, at, id)
+		}
+	}
 }

@@ -130,7 +130,7 @@ func TestAnAcceptedPageGivesWhatWasScanned(t *testing.T) {
 	v, page := verdict.ScanAndAccept(t.Context(), scanFunc(func(text []byte) (verdict.Report, error) {
 		scanned = string(text)
 		return finds(verdict.Medium)(text)
-	}), verdict.DefaultPolicy(), doc)
+	}), policyWith(t, `"warnHandling":"store"`), doc)
 	if v.Decision != verdict.Warn || page == nil || scanned != string(doc.SecurityText) {
 		t.Fatalf("%+v after scanning %q", v, scanned)
 	}

@@ -19,6 +19,7 @@ const (
 
 // The values of Policy.WarnHandling.
 const (
+	WarnWithhold   = "withhold"
 	WarnStore      = "store"
 	WarnQuarantine = "quarantine"
 )
@@ -30,11 +31,11 @@ type Policy struct {
 	Medium         Action `json:"medium"`
 	Low            Action `json:"low"`
 	ScannerFailure Action `json:"scannerFailure"`
-	// WarnHandling says where a page with a warning goes.
+	// WarnHandling says what becomes of a page with a warning.
 	WarnHandling string `json:"warnHandling"`
 }
 
-// DefaultPolicy blocks critical and high findings, stores medium ones with a warning, and allows low ones.
+// DefaultPolicy blocks critical and high findings, withholds the passages of medium ones, and allows low ones.
 func DefaultPolicy() Policy {
 	return Policy{
 		Critical:       ActionBlock,
@@ -42,7 +43,7 @@ func DefaultPolicy() Policy {
 		Medium:         ActionWarn,
 		Low:            ActionAllow,
 		ScannerFailure: ActionBlock,
-		WarnHandling:   WarnStore,
+		WarnHandling:   WarnWithhold,
 	}
 }
 
@@ -55,8 +56,8 @@ func (p Policy) Validate() error {
 		return errors.New("the action for a scanner failure can only be block")
 	case !p.Medium.valid() || !p.Low.valid():
 		return errors.New("the action for medium and low findings must be block, warn or allow")
-	case p.WarnHandling != WarnStore && p.WarnHandling != WarnQuarantine:
-		return errors.New("warn handling must be store or quarantine")
+	case p.WarnHandling != WarnWithhold && p.WarnHandling != WarnStore && p.WarnHandling != WarnQuarantine:
+		return errors.New("warn handling must be withhold, store or quarantine")
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"baleen/internal/ops"
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
 	"baleen/pkg/verdict"
 	"baleen/pkg/weburl"
 )
@@ -39,6 +40,7 @@ type metadata struct {
 	// The rest are Baleen's own.
 	Run          string           `json:"runId"`
 	Decision     verdict.Decision `json:"decision,omitempty"`
+	Withheld     int              `json:"withheld,omitempty"`
 	MarkdownHash string           `json:"markdownHash,omitempty"`
 	RetrievedAt  time.Time        `json:"retrievedAt,omitzero"`
 }
@@ -54,6 +56,7 @@ func (f formats) document(page *ops.Page) document {
 		ScrapeID:     page.ID,
 		Run:          page.Run,
 		Decision:     page.Decision,
+		Withheld:     page.Withheld,
 		MarkdownHash: page.MarkdownHash,
 		RetrievedAt:  page.RetrievedAt,
 	}}
@@ -63,7 +66,10 @@ func (f formats) document(page *ops.Page) document {
 	if f.links {
 		d.Links = linksOf(page.Markdown)
 	}
-	if page.Decision == verdict.Warn {
+	switch {
+	case page.Withheld > 0:
+		d.Warning = explain.Withheld(page.Withheld) + " by the prompt-injection scan"
+	case page.Decision == verdict.Warn:
 		d.Warning = "the prompt-injection scan let this page through with a warning"
 	}
 	return d

@@ -116,6 +116,8 @@ func warningOf(info *run.Info) string {
 	case c.Blocked+c.Quarantined+c.Failed > 0:
 		return fmt.Sprintf("some pages are listed under errors: %d blocked, %d quarantined, %d failed", c.Blocked,
 			c.Quarantined, c.Failed)
+	case c.Withheld > 0:
+		return explain.WithheldFrom(*c)
 	default:
 		return ""
 	}

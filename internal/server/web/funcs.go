@@ -23,6 +23,8 @@ func functions() template.FuncMap {
 		"meaning":        explain.Reason,
 		"ruleMeaning":    explain.Rule,
 		"warningMeaning": explain.Warning,
+		"withheld":       explain.Withheld,
+		"withheldFrom":   explain.WithheldFrom,
 		"sentence":       explain.Sentence,
 		"quarantined":    func() string { return explain.Quarantined },
 		"count":          func(n int) string { return humanize.Comma(int64(n)) },

@@ -1,0 +1,174 @@
+package verdict_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"baleen/pkg/extract"
+	"baleen/pkg/reason"
+	"baleen/pkg/verdict"
+	"baleen/pkg/weburl"
+)
+
+// flags reports the first 100 lines that hold a word, as the bundled scanner would.
+func flags(word string, severity verdict.Severity) scanFunc {
+	return func(text []byte) (report verdict.Report, err error) {
+		for i, line := range strings.Split(string(text), "\n") {
+			if strings.Contains(line, word) && len(report.Findings) < 100 {
+				report.Findings = append(report.Findings, verdict.Finding{ID: "T1", Severity: severity, Line: i + 1})
+			}
+		}
+		return report, nil
+	}
+}
+
+func extracted(t *testing.T, address, mediaType, body string, stored ...string) *extract.Document {
+	t.Helper()
+	u, err := weburl.Parse(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := extract.Page{URL: u, MediaType: mediaType, Body: []byte(body), Stored: stored}
+	doc, err := extract.Extract(page, extract.Options{FullPage: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func htmlPage(t *testing.T, body string) *extract.Document {
+	t.Helper()
+	return extracted(t, "http://a.test/", "text/html", body)
+}
+
+func withholdEvil(t *testing.T, doc *extract.Document) (verdict.Verdict, *verdict.Accepted) {
+	t.Helper()
+	return verdict.ScanAndAccept(t.Context(), flags("evil", verdict.Medium), verdict.DefaultPolicy(), doc)
+}
+
+func TestAWithheldPassageKeepsItsPlaceInTheStructure(t *testing.T) {
+	for body, want := range map[string]string{
+		"<p>a<p>so evil<p>b":                        "a\n\n@\n\nb",
+		"<p>a<br>evil<br>b":                         "a  \n@  \nb",
+		"<h2>evil</h2>":                             "## @",
+		"<ol start=9><li>a<li>evil<ul><li>evil too": "9. a\n10. @\n    - @",
+		"<blockquote><ul><li><h3>evil</h3>":         "> - ### @",
+		"<p>1. evil":                                "@",
+		"<p>| evil | a |":                           "@",
+		"<p>a<p>e<b>vi</b>l plan":                   "a\n\n@",
+		"<pre>a\n- evil\n```\n# evil</pre><p>evil":  "````\na\n@\n```\n@\n````\n\n@",
+		"<ul><li><pre>1. evil\n\nb</pre>":           "- ```\n  @\n  \n  b\n  ```",
+		"<pre>[links]\nevil</pre>":                  " ```\n [links]\n @\n ```",
+		"<p><code>``evil``</code><p>evil":           "@\n\n@",
+
+		"<table><tr><th>a<th>b<tr><td>c|d<td>evil<tr><td>e<td>f": "| a | b |\n| --- | --- |\n| @ | |\n| e | f |",
+		"<blockquote><table><tr><th>evil<th>b<tr><td>c<td>d":     "> | @ | |\n> | --- | --- |\n> | c | d |",
+	} {
+		v, page := withholdEvil(t, htmlPage(t, "<title>T</title>"+body))
+		if page == nil {
+			t.Errorf("%s: %+v", body, v)
+			continue
+		}
+		got := strings.ReplaceAll(string(page.Markdown()), extract.Placeholder, "@")
+		if got != want+"\n" || v.Decision != verdict.Warn || v.Withheld != strings.Count(want, "@") {
+			t.Errorf("%s: %+v\n%s", body, v, got)
+		}
+	}
+}
+
+func TestAPassageThatEscapesDisguiseInJSONIsWithheld(t *testing.T) {
+	v, page := withholdEvil(t, extracted(t, "http://a.test/", "application/json", "{\n\"a\": \"\\u0065vil\"\n}"))
+	if v.Withheld != 1 || strings.Contains(string(page.Markdown()), "vil") {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestAFlaggedTitleIsWithheld(t *testing.T) {
+	v, page := withholdEvil(t, htmlPage(t, "<title>evil</title><p>a"))
+	if v.Withheld != 1 || page.Title() != extract.Placeholder || page.Covers("evil") {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestLinksAreDroppedIfFlaggedOrOnlyInWithheldPassages(t *testing.T) {
+	v, page := withholdEvil(t, htmlPage(t, `<p>evil <a href="/only(1#top">a</a> <a href="/only(1">b</a>
+		<a href="/also">c</a><p hidden><a href="/also">d</a><p><a href="/evil">e</a><p><a href="/kept">f</a>`))
+	var links []string
+	for _, link := range page.Links() {
+		links = append(links, link.URL)
+	}
+	if v.Withheld != 2 || !slices.Equal(links, []string{"http://a.test/also", "http://a.test/kept"}) {
+		t.Errorf("%+v, links %v", v, links)
+	}
+}
+
+func TestAFlaggedAddressTakesTheLinesThatHoldIt(t *testing.T) {
+	addressOnly := func(text []byte) (verdict.Report, error) {
+		return flags("@@", verdict.Medium)([]byte(strings.ReplaceAll(string(text), "\nhttp://a.test/x(", "\n@@")))
+	}
+	doc := htmlPage(t, `<p><a href="/x(#y">a</a><p>b`)
+	v, page := verdict.ScanAndAccept(t.Context(), scanFunc(addressOnly), verdict.DefaultPolicy(), doc)
+	if string(page.Markdown()) != extract.Placeholder+"\n\nb\n" || len(page.Links()) > 0 {
+		t.Errorf("%+v: %s", v, page.Markdown())
+	}
+}
+
+func TestFlaggedHiddenTextWarnsAndCutsNothing(t *testing.T) {
+	v, page := withholdEvil(t, htmlPage(t, "<!-- evil --><p>a"))
+	if v.Decision != verdict.Warn || v.Withheld != 0 || string(page.Markdown()) != "a\n" {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestHiddenFindingsCannotCrowdAVisibleOneOut(t *testing.T) {
+	v, page := withholdEvil(t, htmlPage(t, strings.Repeat("<!-- evil -->", 150)+"<p>a<p>evil"))
+	if v.Withheld != 1 || page.Covers("evil") {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestAPageIsCutThreeTimesAtMost(t *testing.T) {
+	for passages, want := range map[int]string{300: "WARN 300", 301: "BLOCK 0"} {
+		v, page := withholdEvil(t, htmlPage(t, strings.Repeat("<p>evil", passages)))
+		if got := fmt.Sprint(v.Decision, " ", v.Withheld); got != want || (page == nil) != (v.Decision == verdict.Block) {
+			t.Errorf("%d passages: %+v", passages, v)
+		}
+	}
+}
+
+func TestWhatCannotBeCutBlocksThePage(t *testing.T) {
+	for name, c := range map[string]struct {
+		doc     *extract.Document
+		scanner scanFunc
+	}{
+		"its URL":         {extracted(t, "http://a.test/evil", "text/html", "<p>a"), flags("evil", verdict.Medium)},
+		"a stored string": {extracted(t, "http://a.test/", "text/html", "<p>a", "evil"), flags("evil", verdict.Medium)},
+		"no line":         {htmlPage(t, "<!-- b --><p>a"), finds(verdict.Medium)},
+	} {
+		v, page := verdict.ScanAndAccept(t.Context(), c.scanner, verdict.DefaultPolicy(), c.doc)
+		if page != nil || v.Reason != reason.PromptInjection {
+			t.Errorf("%s: %+v", name, v)
+		}
+	}
+}
+
+func TestWhatIsLeftMustPassByItself(t *testing.T) {
+	for want, second := range map[reason.Code]scanFunc{
+		reason.PromptInjection: finds(verdict.High),
+		reason.ScannerFailure:  func([]byte) (verdict.Report, error) { return verdict.Report{}, errors.New("down") },
+	} {
+		scanner := func(text []byte) (verdict.Report, error) {
+			if strings.Contains(string(text), extract.Placeholder) {
+				return second(text)
+			}
+			return flags("evil", verdict.Medium)(text)
+		}
+		v, page := verdict.ScanAndAccept(t.Context(), scanFunc(scanner), verdict.DefaultPolicy(), htmlPage(t, "<p>evil"))
+		if page != nil || v.Reason != want || v.Withheld != 0 {
+			t.Errorf("%s: %+v", want, v)
+		}
+	}
+}
