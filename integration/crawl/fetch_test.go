@@ -148,7 +148,7 @@ func TestScopeFollowsASeedToHTTPSAndNeverBack(t *testing.T) {
 	})
 	plain.set(routes{"/": redirect(secure.named("site") + "/")})
 	got := newUser(t, trust).crawl(plain.named("site"))
-	got.want(outcomes{"/private": "ROBOTS_DISALLOWED", "/down": "REDIRECT_BLOCKED"}, "/", "/a")
+	got.want(outcomes{"/private": "ROBOTS_DISALLOWED", "/down": "FETCH_FAILED"}, "/", "/a")
 	plain.wantVisits(0, "/plain")
 
 	untrusting := newUser(t).crawl(secure.named("site"))
@@ -184,7 +184,7 @@ func TestMetaRefreshIsARedirectHop(t *testing.T) {
 		"/": page("Home", "/moved", "/loop"), "/moved": refresh("/target"), "/target": page("Target"),
 		"/loop": refresh("/loop2"), "/loop2": redirect("/loop"),
 	})
-	got.want(outcomes{"/loop": "REDIRECT_BLOCKED"}, "/", "/moved")
+	got.want(outcomes{"/loop": "FETCH_FAILED"}, "/", "/moved")
 	equal(t, "the final URL", got.record("/moved").FinalURL, s.URL+"/target")
 	equal(t, "the rule", got.record("/loop").Rule, "max-redirects")
 	s.wantVisits(6, "/loop", "/loop2")
@@ -219,12 +219,12 @@ func TestProxyVariablesAreIgnored(t *testing.T) {
 	proxy.wantVisits(0)
 }
 
-func TestUnaskedEncodingsAndBombsAreNamedFailures(t *testing.T) {
+func TestUnknownEncodingsAndBombsAreNamedFailures(t *testing.T) {
 	t.Parallel()
 	whole := document("Cut", "", "")
 	s := newSite(t, routes{
-		"/":       page("Home", "/brotli", "/bomb", "/cut", "/gzip"),
-		"/brotli": withHeader("Content-Encoding", "br", html("\x8b\x02\x80hello\x03")),
+		"/":    page("Home", "/lzw", "/bomb", "/cut", "/gzip"),
+		"/lzw": withHeader("Content-Encoding", "compress", html("\x1f\x9d\x90hello")),
 		"/bomb": withHeader(
 			"Content-Encoding",
 			"gzip",
@@ -235,11 +235,11 @@ func TestUnaskedEncodingsAndBombsAreNamedFailures(t *testing.T) {
 	})
 	got := newUser(t, "BALEEN_MAX_PAGE_BYTES=100kB").crawl(s.URL)
 	got.want(
-		outcomes{"/brotli": "UNSUPPORTED_CONTENT_TYPE", "/bomb": "CONTENT_TOO_LARGE", "/cut": "FETCH_FAILED"},
+		outcomes{"/lzw": "UNSUPPORTED_CONTENT_TYPE", "/bomb": "CONTENT_TOO_LARGE", "/cut": "FETCH_FAILED"},
 		"/",
 		"/gzip",
 	)
-	equal(t, "the rule", got.record("/brotli").Rule, "content-encoding")
+	equal(t, "the rule", got.record("/lzw").Rule, "content-encoding")
 }
 
 func TestTheTypeDecidesAndNotTheName(t *testing.T) {

@@ -128,7 +128,9 @@ func (j *jobRun) checkScope(u weburl.URL) error {
 	if j.isSeed() && scope.SameSite(j.url, u) {
 		return nil
 	}
-	if !slices.ContainsFunc(j.job.Areas, func(area scope.Area) bool { return area.Contains(u) }) {
+	// The fetcher comes to an https site's http address only if the operator allows downgrades.
+	contains := func(area scope.Area) bool { return area.Contains(u) || area.Contains(u.WithHTTPS()) }
+	if !slices.ContainsFunc(j.job.Areas, contains) {
 		return reason.New(reason.OutOfScope, "")
 	}
 	if filter, err := scope.NewFilter(j.job.Include, j.job.Exclude); err != nil || !filter.Allows(u) {

@@ -25,6 +25,8 @@ const (
 	localRobotsBytes = 8 << 20
 	// robotsEntryBytes is what an entry of that copy costs besides its rules.
 	robotsEntryBytes = 1 << 10
+	// minRobotsRedirects are followed whatever the limit for pages is (RFC 9309, section 2.3.1.2).
+	minRobotsRedirects = 5
 )
 
 // siteRules is what a site's robots.txt means for us.
@@ -135,7 +137,7 @@ func (c *robotsCache) load(
 func (c *robotsCache) fetch(ctx context.Context, origin string, reach guard.Reach) (*siteRules, error) {
 	response, err := c.web.Get(ctx, fetch.Request{
 		URL: origin + "/robots.txt", Seed: reach == guard.Intranet, MaxBytes: robots.MaxBytes, Truncate: true,
-		Accept: anyMediaType,
+		Accept: anyMediaType, MinRedirects: minRobotsRedirects,
 	})
 	defer response.Release()
 	site := &siteRules{Rules: &robots.Rules{}, Expires: time.Now().Add(bus.CacheTTL)}

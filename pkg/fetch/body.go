@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"baleen/pkg/reason"
@@ -21,30 +22,41 @@ const (
 
 func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, resp *Response) error {
 	limit := cmp.Or(req.MaxBytes, c.cfg.MaxBytes)
-	encoding, supported := contentEncoding(answer.Header)
+	coded := codingsOf(answer.Header)
 	switch {
-	case !req.accepts(resp.MediaType):
+	case !resp.needsSniffing() && !req.accepts(resp.MediaType):
 		drain(answer, clock)
 		return reason.New(reason.UnsupportedContentType, RuleMediaType)
-	case !supported:
+	case len(coded.names) > maxCodings:
 		return reason.New(reason.UnsupportedContentType, RuleEncoding)
 	case answer.StatusCode == http.StatusPartialContent:
 		return reason.New(reason.FetchFailed, RuleTruncatedBody)
-	case answer.ContentLength > limit && !req.Truncate:
-		return reason.New(reason.ContentTooLarge, RuleMaxBytes)
 	}
 
 	// The margin is for compression's framing. Without a bound, endless empty blocks would inflate to nothing.
 	wire := &wireReader{body: answer.Body, left: limit + limit/8 + 4096}
-	var source io.Reader = wire
-	guess := answer.ContentLength
-	if encoding != "" {
-		inflater := c.inflaters.get(wire)
-		defer c.inflaters.put(inflater)
-		var err error
-		if source, err = inflater.open(encoding); err != nil {
+	source := &decodedBody{pool: &c.inflaters, wire: wire}
+	defer source.close()
+	if err := source.open(coded.names); err != nil {
+		return clock.rootCause(wire.readError())
+	}
+	if resp.needsSniffing() || coded.unknown {
+		head, err := source.peek()
+		if err != nil {
 			return clock.rootCause(wire.readError())
 		}
+		resp.MediaType = resp.sniff(head)
+		if err := checkHead(req, resp.MediaType, coded, head); err != nil {
+			drain(answer, clock)
+			return err
+		}
+	}
+	if answer.ContentLength > limit && !req.Truncate {
+		return reason.New(reason.ContentTooLarge, RuleMaxBytes)
+	}
+
+	guess := answer.ContentLength
+	if len(coded.names) > 0 {
 		guess = min(guess, limit) * 5
 	}
 	if guess <= 0 {
@@ -71,6 +83,18 @@ func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, r
 			return reason.New(reason.ContentTooLarge, RuleMaxBytes)
 		}
 	}
+}
+
+// checkHead refuses a body by its first bytes: one of an unwanted type, or text that is still in some coding.
+func checkHead(req *Request, mediaType string, coded codings, head []byte) error {
+	isText := strings.HasPrefix(mediaType, "text/") || mediaType == TypeXHTML || mediaType == TypeJSON
+	switch {
+	case !req.accepts(mediaType):
+		return reason.New(reason.UnsupportedContentType, RuleMediaType)
+	case coded.unknown && isText && isBinary(head):
+		return reason.New(reason.UnsupportedContentType, RuleEncoding)
+	}
+	return nil
 }
 
 var errRead = errors.New("reading the body failed")

@@ -12,6 +12,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
 )
 
 func compress(kind, text string) string {
@@ -22,6 +25,10 @@ func compress(kind, text string) string {
 		w = gzip.NewWriter(&out)
 	case "zlib":
 		w = zlib.NewWriter(&out)
+	case "br":
+		w = brotli.NewWriter(&out)
+	case "zstd":
+		w, _ = zstd.NewWriter(&out)
 	default:
 		w, _ = flate.NewWriter(&out, flate.BestSpeed)
 	}
@@ -72,13 +79,23 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 			wire:     strings.Repeat("\x00\x00\x00\xff\xff", limit),
 			err:      "CONTENT_TOO_LARGE (max-bytes)",
 		},
-		"brotli": {encoding: "br", wire: "x", err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
-		"stacked": {
-			encoding: "gzip, gzip",
-			wire:     compress("gzip", zipped),
-			err:      "UNSUPPORTED_CONTENT_TYPE (content-encoding)",
+		"brotli":         {encoding: "br", wire: compress("br", full), body: full},
+		"brotli cut":     {encoding: "br", wire: compress("br", full)[:20], err: "FETCH_FAILED (corrupt-body)"},
+		"brotli bomb":    {encoding: "br", wire: compress("br", full+full), err: "CONTENT_TOO_LARGE (max-bytes)"},
+		"zstd":           {encoding: "zstd", wire: compress("zstd", full), body: full},
+		"zstd cut":       {encoding: "zstd", wire: compress("zstd", full)[:20], err: "FETCH_FAILED (corrupt-body)"},
+		"stacked":        {encoding: "gzip, br", wire: compress("br", zipped), body: full},
+		"stacked thrice": {encoding: "gzip, gzip, gzip", wire: zipped, err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
+		"stacked empty blocks": {
+			encoding: "deflate, gzip",
+			wire:     compress("gzip", strings.Repeat("\x00\x00\x00\xff\xff", limit)),
+			err:      "FETCH_FAILED (corrupt-body)",
 		},
-		"cut short": {wire: "abc", declared: 10, err: "FETCH_FAILED (truncated-body)"},
+		"none":               {encoding: "none", wire: full, body: full},
+		"a charset":          {encoding: "UTF-8", wire: "<p>é", body: "<p>é"},
+		"a charset and gzip": {encoding: "utf-8, gzip", wire: zipped, body: full},
+		"unknown coding":     {encoding: "compress", wire: "\x1f\x9d\x90<", err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
+		"cut short":          {wire: "abc", declared: 10, err: "FETCH_FAILED (truncated-body)"},
 		"gzip cut in transit": {
 			encoding: "gzip",
 			wire:     zipped[:100],
@@ -133,7 +150,7 @@ func TestTheTypeDecidesAndNotTheName(t *testing.T) {
 		{"/", "application/json;;=", TypeJSON, true},
 		{"/download", "application/pdf", TypePDF, false},
 		{"/x.html", "text/remote-words", TypeOther, false},
-		{"/x.html", "", TypeOther, false},
+		{"/x.pdf", "", TypeHTML, true},
 	} {
 		req := Request{URL: "http://a.test" + c.path, Header: http.Header{"X-Type": {c.header}}}
 		resp, err := s.Get(t.Context(), req)

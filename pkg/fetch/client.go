@@ -10,7 +10,10 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
@@ -38,7 +41,7 @@ type Config struct {
 	MaxBytes int64
 	// MaxRedirects bounds the hops after the first. A negative value allows none.
 	MaxRedirects int
-	// AllowDowngrade lets https redirect to http.
+	// AllowDowngrade lets https redirect to http. Without it, a site's own http address is asked for over https.
 	AllowDowngrade bool
 	// RootCAs replaces the system's certificate authorities.
 	RootCAs *x509.CertPool
@@ -64,6 +67,8 @@ type Request struct {
 	Accept func(mediaType string) bool
 	// MaxBytes replaces Config.MaxBytes unless it is 0.
 	MaxBytes int64
+	// MinRedirects raises Config.MaxRedirects, if that is lower.
+	MinRedirects int
 	// Truncate cuts a longer body at MaxBytes instead of failing.
 	Truncate bool
 	// BeforeHop runs before each request, once its URL has passed Guard.Check. The first hop is 0.
@@ -81,8 +86,9 @@ type Response struct {
 	Status int
 	Header http.Header
 	// MediaType is one of this package's Type constants, so it is safe to store.
+	// Where the header names no type, the body's first bytes decide.
 	MediaType string
-	// ContentType is the header as the server wrote it.
+	// ContentType is the header as the server wrote it. Of several, it is the one that a browser takes.
 	ContentType string
 	// Body is the decompressed body of a 2xx answer. It is valid until Release.
 	Body []byte
@@ -95,7 +101,9 @@ type Response struct {
 	// RetryAfter is the wait that the server asked for, a day at most, or 0.
 	RetryAfter time.Duration
 
-	spent   time.Duration
+	spent time.Duration
+	// jar holds the cookies of this fetch's hops. It is nil until one is set.
+	jar     *cookiejar.Jar
 	buffer  *[]byte
 	buffers *bufferPool
 }
@@ -116,6 +124,8 @@ type Client struct {
 	public, intranet *http.Transport
 	buffers          bufferPool
 	inflaters        inflaterPool
+	// issuers holds the fetched certificates that completed a chain, by the issuer that its leaf names.
+	issuers *lru.Cache[string, []*x509.Certificate]
 }
 
 // New returns a client that connects only through g.
@@ -126,6 +136,7 @@ func New(g *guard.Guard, cfg Config) *Client {
 	cfg.MaxBytes = cmp.Or(cfg.MaxBytes, DefaultMaxBytes)
 	cfg.MaxRedirects = cmp.Or(cfg.MaxRedirects, DefaultMaxRedirects)
 	c := &Client{guard: g, cfg: cfg}
+	c.issuers, _ = lru.New[string, []*x509.Certificate](maxKnownIssuers) // it fails only for a size below 1
 	c.public, c.intranet = c.newTransport(guard.Public), c.newTransport(guard.Intranet)
 	return c
 }
@@ -137,19 +148,20 @@ func (c *Client) Close() {
 }
 
 func (c *Client) newTransport(r guard.Reach) *http.Transport {
-	dial := c.guard.DialContext(r)
+	guarded := c.guard.DialContext(r)
+	dial := func(ctx context.Context, network, addr string) (net.Conn, error) {
+		ctx, cancel := context.WithTimeout(ctx, c.cfg.ConnectTimeout)
+		defer cancel()
+		conn, err := guarded(ctx, network, addr)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return nil, reason.New(reason.FetchTimeout, RuleConnectTimeout)
+		}
+		return conn, err
+	}
+	secure := &tlsDialer{client: c, dial: dial, sessions: tls.NewLRUClientSessionCache(256)}
 	return &http.Transport{
-		DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
-			ctx, cancel := context.WithTimeout(ctx, c.cfg.ConnectTimeout)
-			defer cancel()
-			conn, err := dial(ctx, network, addr)
-			if errors.Is(err, context.DeadlineExceeded) {
-				return nil, reason.New(reason.FetchTimeout, RuleConnectTimeout)
-			}
-			return conn, err
-		},
-		TLSClientConfig:        &tls.Config{RootCAs: c.cfg.RootCAs, ClientSessionCache: tls.NewLRUClientSessionCache(256)},
-		TLSHandshakeTimeout:    c.cfg.ConnectTimeout,
+		DialContext:            dial,
+		DialTLSContext:         secure.DialContext,
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: maxHeaderBytes,

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"baleen/pkg/internal/contenttype"
 )
 
 // The values of Response.MediaType.
@@ -29,18 +31,14 @@ const maxRetryAfter = 24 * time.Hour
 
 func (r *Response) readHeader(answer *http.Response) {
 	r.Status, r.Header = answer.StatusCode, answer.Header
-	if types := answer.Header["Content-Type"]; len(types) > 0 {
-		r.ContentType = types[len(types)-1] // the last one wins, as in a browser
-	}
+	r.ContentType = contenttype.Choose(answer.Header["Content-Type"])
 	r.MediaType = mediaType(r.ContentType)
 	r.RetryAfter = retryAfter(answer.Header)
 }
 
 func mediaType(contentType string) string {
-	if end := strings.IndexAny(contentType, ";, \t"); end >= 0 {
-		contentType = contentType[:end]
-	}
-	switch name := strings.ToLower(contentType); name {
+	name := contenttype.Essence(contentType)
+	switch name {
 	case TypeHTML, TypeXHTML, TypeMarkdown, TypeText, TypeJSON,
 		TypeXML, TypeRSS, TypeAtom, TypeGzip, TypePDF, TypeBinary:
 		return name
@@ -50,6 +48,9 @@ func mediaType(contentType string) string {
 		return TypeXML
 	case "application/x-gzip":
 		return TypeGzip
+	}
+	if name == "text/json" || strings.HasSuffix(name, "+json") {
+		return TypeJSON
 	}
 	return TypeOther
 }
@@ -79,17 +80,4 @@ func retryAfter(header http.Header) time.Duration {
 		now = time.Now()
 	}
 	return min(max(until.Sub(now), 0), maxRetryAfter)
-}
-
-// contentEncoding returns "", "gzip" or "deflate", and false for any other or stacked encoding.
-func contentEncoding(header http.Header) (string, bool) {
-	switch name := strings.ToLower(strings.Join(header["Content-Encoding"], ",")); name {
-	case "", "identity":
-		return "", true
-	case "gzip", "x-gzip":
-		return "gzip", true
-	case "deflate":
-		return name, true
-	}
-	return "", false
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
@@ -13,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"baleen/pkg/guard"
-	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
 
@@ -36,16 +34,18 @@ func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
 }
 
 // Follow goes on from a response to location as if redirected there, as a meta refresh asks.
-// The hops and the time that from has used still count. The caller still releases from.
+// The hops and the time that from has used still count, and its cookies are sent.
+// The caller still releases from.
 func (c *Client) Follow(ctx context.Context, req Request, from *Response, location string) (*Response, error) {
 	last := *from
 	last.Body, last.buffer = nil, nil
 	for {
-		u, err := c.checkRedirect(&last, location)
+		u, err := c.checkRedirect(&req, &last, location)
 		if err != nil {
 			return &last, err
 		}
-		resp, err := c.hop(ctx, &req, Response{URL: u, Hops: last.Hops + 1, Reach: last.Reach, spent: last.spent})
+		next := Response{URL: u, Hops: last.Hops + 1, Reach: last.Reach, spent: last.spent, jar: last.jar}
+		resp, err := c.hop(ctx, &req, next)
 		if resp == nil {
 			return &last, err
 		}
@@ -83,23 +83,6 @@ func escapeNonUTF8(location string) string {
 	return string(escaped)
 }
 
-func (c *Client) checkRedirect(from *Response, location string) (weburl.URL, error) {
-	if from.Hops >= c.cfg.MaxRedirects {
-		return weburl.URL{}, reason.New(reason.RedirectBlocked, RuleMaxRedirects)
-	}
-	u, err := from.URL.Resolve(location)
-	if err == nil {
-		err = c.guard.CheckLink(weburl.AsWritten(from.URL, location, u), u.String(), from.Reach)
-	}
-	if err != nil {
-		return weburl.URL{}, asRedirectError(err)
-	}
-	if from.URL.Scheme() == "https" && u.Scheme() == "http" && !c.cfg.AllowDowngrade {
-		return weburl.URL{}, reason.New(reason.RedirectBlocked, RuleDowngrade)
-	}
-	return u.WithoutFragment(), nil
-}
-
 // hop makes the one request that resp's URL, Hops and Reach describe, and fills in the rest.
 // It returns nil if no answer came.
 func (c *Client) hop(ctx context.Context, req *Request, resp Response) (*Response, error) {
@@ -121,6 +104,7 @@ func (c *Client) hop(ctx context.Context, req *Request, resp Response) (*Respons
 	}
 	defer answer.Body.Close()
 	resp.readHeader(answer)
+	resp.keepCookies()
 
 	if answer.StatusCode/100 != 2 {
 		drain(answer, clock)
@@ -140,14 +124,12 @@ func (c *Client) roundTrip(ctx context.Context, req *Request, resp *Response) (*
 		transport = c.intranet
 	}
 	out := &http.Request{Method: http.MethodGet, URL: wireURL(resp.URL), Header: c.header(req, resp.URL, resp.Hops)}
+	resp.addCookies(out.Header)
 	if !req.Seed || resp.Hops > 0 {
 		return transport.RoundTrip(out.WithContext(ctx))
 	}
 	var opened atomic.Bool
-	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
-		remote, ok := info.Conn.RemoteAddr().(*net.TCPAddr)
-		opened.Store(ok && c.guard.Opens(remote.AddrPort().Addr()))
-	}}
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { opened.Store(c.isOpened(info.Conn)) }}
 	answer, err := transport.RoundTrip(out.WithContext(httptrace.WithClientTrace(ctx, trace)))
 	if !opened.Load() {
 		resp.Reach = guard.Public

@@ -23,14 +23,14 @@ func TestEveryHopIsGuarded(t *testing.T) {
 	for url, want := range map[string]string{
 		"http://a.test/?to=https://example.com/":           "",
 		"http://a.test/" + strings.Repeat("?to=/", 5):      "",
-		"http://a.test/" + strings.Repeat("?to=/", 6):      "REDIRECT_BLOCKED (max-redirects)",
-		"https://example.com/?to=http://example.com/":      "REDIRECT_BLOCKED (https-downgrade)",
+		"http://a.test/" + strings.Repeat("?to=/", 6):      "FETCH_FAILED (max-redirects)",
+		"https://example.com/?to=http://a.test/":           "REDIRECT_BLOCKED (https-downgrade)",
 		"http://a.test/?to=http://127.0.0.1/":              "REDIRECT_BLOCKED (127.0.0.0/8)",
 		"http://a.test/?to=http://wiki.corp/":              "REDIRECT_BLOCKED (10.0.0.0/8)",
 		"http://a.test/?to=//@b.test/":                     "REDIRECT_BLOCKED (userinfo)",
 		"http://a.test/?to=//0x8.8.8.8/":                   "REDIRECT_BLOCKED (ambiguous-ipv4-literal)",
 		"http://a.test/?to=file:///etc/passwd":             "REDIRECT_BLOCKED (http-or-https-only)",
-		"http://a.test/?to=http://[":                       "REDIRECT_BLOCKED (url-syntax)",
+		"http://a.test/?to=http://[":                       "FETCH_FAILED (url-syntax)",
 		"http://a.test/?to=http://missing.test/":           "DNS_FAILED (no-such-host)",
 		"http://wiki.corp/":                                "SSRF_BLOCKED (10.0.0.0/8)",
 		"http://a.test/?to=//b.test/?to=http://localhost/": "REDIRECT_BLOCKED (localhost)",
@@ -68,7 +68,7 @@ func TestFollowIsOneMoreHop(t *testing.T) {
 		t.Fatal(err)
 	}
 	for location, want := range map[string]string{
-		"b": "", "b?to=c": "REDIRECT_BLOCKED (max-redirects)",
+		"b": "", "b?to=c": "FETCH_FAILED (max-redirects)",
 		"http://a.test/": "REDIRECT_BLOCKED (https-downgrade)", "//10.0.0.1/": "REDIRECT_BLOCKED (10.0.0.0/8)",
 	} {
 		resp, err := s.Follow(t.Context(), Request{}, page, location)

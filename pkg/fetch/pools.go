@@ -65,6 +65,8 @@ func (f *inflater) open(encoding string) (io.Reader, error) {
 	switch {
 	case len(head) == 0 && errors.Is(err, io.EOF):
 		return f.input, nil // servers label empty bodies too
+	case encoding == "br", encoding == "zstd":
+		return openUnasked(encoding, f.input)
 	case err != nil:
 		return nil, err
 	case encoding == "gzip":

@@ -120,5 +120,19 @@ func (u URL) WithoutFragment() URL {
 	return u
 }
 
+// WithoutUserinfo returns u with no user name and no password.
+func (u URL) WithoutUserinfo() URL {
+	if !u.HasUserinfo() {
+		return u
+	}
+	return index(u.Scheme() + "://" + u.text[u.host:])
+}
+
+// WithHTTPS returns u with the scheme https, or the zero URL if that makes it too long. A port that u names stays.
+func (u URL) WithHTTPS() URL {
+	secure, _ := Parse("https" + u.text[len(u.Scheme()):])
+	return secure
+}
+
 // HasUserinfo reports whether u has a user name or password. An empty "@" leaves no trace in a URL: see Authority.
 func (u URL) HasUserinfo() bool { return u.host > 0 && u.text[u.host-1] == '@' }

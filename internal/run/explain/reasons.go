@@ -21,7 +21,7 @@ var meanings = map[reason.Code]string{
 	reason.ScannerFailure:    "the scanner failed, and nothing unscanned is let through",
 	reason.PolicyViolation:   "the policy does not allow the page",
 	reason.SSRFBlocked:       "the address is private, reserved or blocked",
-	reason.RedirectBlocked:   "a redirect led where it may not, or went on too long",
+	reason.RedirectBlocked:   "a redirect led where it may not",
 	reason.InvalidURL:        "the URL is malformed, or holds a user name or password",
 	reason.UnsupportedScheme: "only http and https URLs are fetched",
 	reason.SecretInURL:       "the URL holds a credential, so it is neither sent nor shown",

@@ -42,7 +42,7 @@ var ruleMeanings = map[string]string{
 	fetch.RuleDowngrade:      "a redirect led from https to http",
 	fetch.RuleMaxBytes:       "the page is larger than BALEEN_MAX_PAGE_BYTES",
 	fetch.RuleMediaType:      "the site did not send it as " + convert.Names(),
-	fetch.RuleEncoding:       "the site sent it in an encoding other than gzip or deflate",
+	fetch.RuleEncoding:       "the site sent it in a compression that Baleen cannot undo",
 	fetch.RuleCorruptBody:    "the compressed body is corrupt",
 	fetch.RuleTruncatedBody:  "the body broke off",
 	fetch.RuleCertificate:    "the site's certificate has expired, names another host or comes from an unknown authority",
