@@ -70,6 +70,11 @@ func (s *Settings) check() error {
 	p.need(s.ScanPool.Processes >= 0, "SCANNER_PROCESSES must be 0 or more")
 
 	checkGuard := func(name string, cfg guard.Config) {
+		entries := slices.Concat(cfg.AllowCIDRs, cfg.BlockHosts, cfg.BlockCIDRs, cfg.OwnServices)
+		if strings.ContainsAny(strings.Join(entries, ""), "@?") { // the guard's error would quote it
+			p.need(false, name+" must list hosts or ranges, with no user, password or query")
+			return
+		}
 		_, err := guard.New(cfg)
 		p.need(err == nil, fmt.Sprint(name, ": ", err))
 	}
@@ -78,6 +83,7 @@ func (s *Settings) check() error {
 	checkGuard("BLOCK_CIDRS", guard.Config{BlockCIDRs: s.Guard.BlockCIDRs})
 	checkGuard("OWN_SERVICES", guard.Config{OwnServices: s.Guard.OwnServices})
 
+	s.checkCredentials(&p)
 	s.API.check(&p)
 	return errors.Join(p...)
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 )
 
@@ -43,9 +42,11 @@ func (s Setting) Value() string {
 		return ""
 	case s.secret:
 		return "(set)"
+	case s.Name == Prefix+"USER_AGENT": // every site gets it, and it often has a mail address
+		return s.field.String()
 	case isList:
-		return strings.Join(list, ",")
+		return hideCredentials(strings.Join(list, ","))
 	default:
-		return regexp.MustCompile(`[^/,]*@`).ReplaceAllString(fmt.Sprint(s.field.Interface()), "(set)@")
+		return hideCredentials(fmt.Sprint(s.field.Interface()))
 	}
 }

@@ -26,7 +26,7 @@ type Settings struct {
 type General struct {
 	Listen          string   `env:"LISTEN" doc:"The HTTP address of a service. The frontier's default is 127.0.0.1:8787; without it a worker or scan pool serves no health or metrics."`
 	LogLevel        string   `env:"LOG_LEVEL" doc:"debug, info, warn or error. Services default to info, which includes audit events; commands to warn."`
-	SealKey         string   `env:"SEAL_KEY" secret:"true" doc:"At least 32 random characters, the same on frontiers and workers. Runs with login headers need it; a local command makes one up."`
+	SealKey         string   `env:"SEAL_KEY" secret:"true" doc:"At least 32 random characters, the same on frontiers and workers. Login headers and callers' webhooks need it; a local command makes one up."`
 	MaxSecurityText run.Size `env:"MAX_SECURITY_TEXT" envDefault:"16MiB" doc:"The most text of one page that is scanned, the same on workers and scan pools. A page with more is CONTENT_TOO_LARGE."`
 }
 
@@ -81,7 +81,7 @@ type Worker struct {
 	MaxLinks       int           `env:"MAX_LINKS" envDefault:"50000" doc:"Links taken from one page."`
 	AllowDowngrade bool          `env:"ALLOW_REDIRECT_DOWNGRADE" envDefault:"false" doc:"Follow a redirect from https to http."`
 	IgnoreRobots   bool          `env:"IGNORE_ROBOTS" envDefault:"false" doc:"Ignore robots.txt rules and Crawl-delay. Only for sites of your own."`
-	ResolverURL    string        `env:"RESOLVER_URL" doc:"An HTTP endpoint that may suggest another address for each page."`
+	ResolverURL    string        `env:"RESOLVER_URL" secret:"true" doc:"An HTTP endpoint that may suggest another address for each page."`
 	RawDir         string        `env:"RAW_DIR" doc:"A folder named private-audit, outside the store, that keeps the raw bytes and scanned text of every page, blocked ones too."`
 }
 
