@@ -66,7 +66,9 @@ func TestANATSUserHasOnlyItsOwnSubjects(t *testing.T) {
 		user, verb, subjects string
 		allowed              bool
 	}{
-		{"worker", "publish", "baleen.scan baleen.result $KV.baleen-robots.k", true},
+		{"worker", "publish", "baleen.scan baleen.result baleen.tombstones $KV.baleen-robots.k", true},
+		{"worker", "publish", "baleen.deleted", false},
+		{"worker", "subscribe", "baleen.deleted", true},
 		{"worker", "subscribe", "baleen.scan baleen.scan.part.x baleen.scan.> baleen.* baleen.> > baleen.result baleen.order baleen.jobs.>", false},
 		{"worker", "subscribe", "_INBOX.> _INBOX.frontier.> _INBOX.scanpool.> $JS.> $KV.> $SYS.>", false},
 		{"worker", "publish", "_INBOX.worker.x.1 _INBOX.frontier.x.1 baleen.order baleen.order.part.x baleen.stopped baleen.jobs.crawl.x", false},
@@ -77,8 +79,8 @@ func TestANATSUserHasOnlyItsOwnSubjects(t *testing.T) {
 		{"scanpool", "publish", "baleen.result baleen.result.part.x baleen.order baleen.jobs.crawl.x baleen.stopped baleen.scan", false},
 		{"scanpool", "publish", "_INBOX.frontier.x.1 _INBOX.worker.x $JS.API.INFO $JS.API.CONSUMER.MSG.NEXT.BALEEN_JOBS.crawl $KV.baleen-robots.k", false},
 		{"scanpool", "subscribe", "baleen.result baleen.order baleen.jobs.> _INBOX.worker.> >", false},
-		{"frontier", "publish", "baleen.order.part.x baleen.stopped", true},
-		{"frontier", "subscribe", "baleen.order.part.x", true},
+		{"frontier", "publish", "baleen.order.part.x baleen.stopped baleen.deleted", true},
+		{"frontier", "subscribe", "baleen.order.part.x baleen.tombstones", true},
 		{"frontier", "subscribe", "baleen.scan baleen.scan.part.x _INBOX.worker.> >", false},
 		{"frontier", "publish", "baleen.result $JS.API.STREAM.CREATE.x", false},
 	} {

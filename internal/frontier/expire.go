@@ -1,10 +1,12 @@
 package frontier
 
 import (
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
+	"baleen/internal/bus/message"
 	"baleen/internal/retry"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
@@ -47,5 +49,12 @@ func (ld *leader) remove(ref run.Ref) {
 		ld.log.Warn("cannot remove a run", zap.String("run_id", ref.ID), zap.Error(err))
 		return
 	}
+	_ = ld.conn.Announce(message.DeletedSubject, ref.ID) // a worker that misses it asks later
 	ld.log.Info("run removed", zap.String("run_id", ref.ID), zap.String("tenant", ref.Tenant))
+}
+
+// handleTombstones tells a worker which of the runs whose raw pages it keeps were deleted.
+func (ld *leader) handleTombstones(runIDs []byte) ([]byte, error) {
+	deleted, err := ld.store.Deleted(ld.draining, strings.Fields(string(runIDs)))
+	return []byte(strings.Join(deleted, " ")), err
 }

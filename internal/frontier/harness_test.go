@@ -246,7 +246,7 @@ func (f *fixture) expectGone(ref run.Ref) {
 		f.Errorf("the run's folder is still there: %v", err)
 	}
 	for key := range f.runs.System().List(f.Context(), "", "") {
-		if strings.Contains(key, ref.ID) {
+		if strings.Contains(key, ref.ID) && !strings.HasPrefix(key, "deleted/") {
 			f.Errorf("%s is still there", key)
 		}
 	}

@@ -21,6 +21,7 @@ import (
 const (
 	maxResultBytes  = 128 << 20
 	maxCommandBytes = 128 << 20
+	maxQueryBytes   = 1 << 20
 	// drainTimeout bounds the last commits. What misses it is fetched again by the next leader.
 	drainTimeout = 15 * time.Second
 )
@@ -81,6 +82,7 @@ func (ld *leader) lead(shutdown context.Context) {
 	for _, service := range []bus.Service{
 		{Subject: message.ResultSubject, MaxBytes: maxResultBytes, Handle: ld.handleResult},
 		{Subject: message.CommandSubject, MaxBytes: maxCommandBytes, Handle: ld.handleCommand},
+		{Subject: message.TombstonesSubject, MaxBytes: maxQueryBytes, Handle: ld.handleTombstones},
 	} {
 		stop, err := ld.conn.Serve(service)
 		if err != nil {

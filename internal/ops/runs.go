@@ -75,7 +75,7 @@ func (t Tenant) Cancel(ctx context.Context, id string) (run.Info, error) {
 	return t.Status(ctx, id, cancelWait)
 }
 
-// Delete removes a run that has ended.
+// Delete removes a run that has ended, and has the workers remove its raw pages.
 func (t Tenant) Delete(ctx context.Context, id string) error {
 	info, err := t.Status(ctx, id, 0)
 	if err != nil {
@@ -84,7 +84,13 @@ func (t Tenant) Delete(ctx context.Context, id string) error {
 	if !info.Ended() {
 		return apierr.Errorf(apierr.Conflict, "the run is still going: cancel it first")
 	}
-	return t.service.store.Delete(ctx, t.Ref(id))
+	if err := t.service.store.Delete(ctx, t.Ref(id)); err != nil {
+		return err
+	}
+	if t.service.conn != nil {
+		_ = t.service.conn.Announce(message.DeletedSubject, id) // a worker that misses it asks later
+	}
+	return nil
 }
 
 // Verify checks every object of a run that has ended against its manifest.

@@ -109,6 +109,7 @@ func newDeps(
 	d.outbox = webhook.NewOutbox(webhook.Config{
 		URL:        env.API.WebhookURL,
 		Secret:     env.API.WebhookSecret,
+		SealKey:    webhookKey(env),
 		Guard:      guard,
 		UserAgent:  env.Worker.UserAgent,
 		RetryDelay: webhookRetryDelay,
@@ -137,10 +138,12 @@ func (d *deps) start(conn *bus.Conn) (stop func()) {
 	}
 }
 
-// sweep removes old idempotency keys and what sent webhooks leave behind. Replicas may do so at the same time.
+// sweep removes old idempotency keys, and what sent webhooks and deleted runs leave behind. Replicas may do so at
+// the same time.
 func (d *deps) sweep(ctx context.Context) {
+	sweeps := []func(context.Context, time.Time) error{d.ops.Sweep, d.outbox.Sweep, d.store.SweepTombstones}
 	for ctx.Err() == nil {
-		for _, sweep := range []func(context.Context, time.Time) error{d.ops.Sweep, d.outbox.Sweep} {
+		for _, sweep := range sweeps {
 			if err := sweep(ctx, time.Now()); err != nil && ctx.Err() == nil {
 				d.env.Log.Warn("cannot sweep the system bucket", zap.Error(err))
 			}

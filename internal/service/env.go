@@ -27,6 +27,8 @@ type Env struct {
 	Registry *prometheus.Registry
 	// Host is what logs and replies must not give away about this machine.
 	Host secrets.Host
+	// SealKeyMadeUp says that the seal key was not set, and ends with this process.
+	SealKeyMadeUp bool
 }
 
 // SettingsError is a mistake of the operator's, as opposed to a fault. A process exits with 2 on it.

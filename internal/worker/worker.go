@@ -84,6 +84,14 @@ func (w *Worker) Run(ctx context.Context) error {
 	if err := w.conn.Listen(message.StoppedSubject, w.cancelRun); err != nil {
 		return fmt.Errorf("subscribing to stopped runs: %w", err)
 	}
+	if w.cfg.Raw != nil {
+		if err := w.conn.Listen(message.DeletedSubject, w.removeRaw); err != nil {
+			return fmt.Errorf("subscribing to deleted runs: %w", err)
+		}
+		var sweeping sync.WaitGroup
+		sweeping.Go(func() { w.watchRaw(ctx) })
+		defer sweeping.Wait()
+	}
 	working, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(w.cfg.DrainTime, abort) })

@@ -16,6 +16,11 @@ const (
 	CommandSubject = "baleen.order"
 	// StoppedSubject tells all workers the id of a run whose jobs are no longer wanted.
 	StoppedSubject = "baleen.stopped"
+	// DeletedSubject tells all workers the id of a run that was deleted.
+	DeletedSubject = "baleen.deleted"
+	// TombstonesSubject takes run ids, separated by spaces, from a worker to the leading frontier, which answers
+	// with those that were deleted.
+	TombstonesSubject = "baleen.tombstones"
 )
 
 // Op is what a Command asks for.

@@ -2,7 +2,6 @@
 package local
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -47,7 +46,10 @@ func StartInMemory(ctx context.Context, env *service.Env) (*Fleet, error) {
 }
 
 func startOn(ctx context.Context, env *service.Env, objects objstore.Store) (*Fleet, error) {
-	env.General.SealKey = cmp.Or(env.General.SealKey, rand.Text()+rand.Text())
+	if env.General.SealKey == "" {
+		env.General.SealKey = rand.Text() + rand.Text()
+		env.SealKeyMadeUp = true
+	}
 	f := &Fleet{env: env, Store: runstore.New(objects), stops: []func(){func() { _ = objects.Close() }}}
 	if err := f.start(ctx); err != nil {
 		f.Close()

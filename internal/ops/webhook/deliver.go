@@ -143,7 +143,10 @@ func (o *Outbox) send(ctx context.Context, d delivery) error {
 	target := Target{URL: o.cfg.URL}
 	client := o.operatorClient
 	if d.To != nil {
-		target = d.To.Target
+		var err error
+		if target, err = o.unseal(d.To); err != nil {
+			return err
+		}
 		client = o.callerClients[d.To.Reach]
 	}
 	body, err := json.Marshal(d.Event)

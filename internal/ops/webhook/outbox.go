@@ -13,6 +13,7 @@ import (
 
 	"baleen/internal/ops/jsonkv"
 	"baleen/internal/run"
+	"baleen/internal/run/login"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/guard"
 	"baleen/pkg/objstore"
@@ -29,7 +30,9 @@ type Config struct {
 	// URL, if set, is the operator's own: it gets an event for every crawl, and the guard does not check it.
 	URL string
 	// Secret signs each event whose caller gave none.
-	Secret    string
+	Secret string
+	// SealKey returns the key under which callers' targets are stored. It must outlive the process.
+	SealKey   func() (login.Key, error)
 	Guard     *guard.Guard
 	UserAgent string
 	// RetryDelay is the wait before the second attempt, which triples from there, and between looks at the store.
@@ -116,9 +119,10 @@ func (o *Outbox) enqueue(ctx context.Context, d delivery) error {
 	return err
 }
 
-// Sweep removes what no event needs any more.
+// Sweep removes what no event needs any more, and seals what is stored in clear.
 func (o *Outbox) Sweep(ctx context.Context, now time.Time) error {
 	return errors.Join(
+		o.sealStored(ctx),
 		o.sent.Sweep(ctx, func(at time.Time) bool { return now.Sub(at) > retention }),
 		o.subscriptions.Sweep(ctx, func(w subscription) bool {
 			if now.Sub(run.TimeOf(w.Ref.ID)) <= retention {

@@ -20,6 +20,7 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/run"
+	"baleen/internal/run/login"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/guard"
 	"baleen/pkg/objstore"
@@ -59,6 +60,7 @@ type fixture struct {
 	t     *testing.T
 	store *runstore.Store
 	info  *run.Info
+	key   login.Key
 	// answers are the receiver's statuses, in turn. After them it answers 200.
 	answers chan int
 	heard   atomic.Int32
@@ -68,7 +70,7 @@ func newFixture(t *testing.T, answers ...int) *fixture {
 	objects, err := objstore.OpenDir(t.TempDir())
 	must(t, err)
 	t.Cleanup(func() { objects.Close() })
-	f := &fixture{t: t, store: runstore.New(objects), answers: make(chan int, len(answers))}
+	f := &fixture{t: t, key: "the seal key", store: runstore.New(objects), answers: make(chan int, len(answers))}
 	must(t, f.store.Prepare(t.Context()))
 	f.info = &run.Info{Ref: run.Ref{Tenant: "acme", ID: run.NewID(time.Now())}, Kind: run.KindCrawl, Status: run.Complete}
 	for _, status := range answers {
@@ -95,7 +97,7 @@ func (f *fixture) replica(retryDelay time.Duration) *Outbox {
 	g, err := guard.New(guard.Config{AllowCIDRs: []string{"10.0.0.0/8"}, Resolver: &f.network, Dialer: &f.network})
 	must(f.t, err)
 	return NewOutbox(
-		Config{Secret: secret, Guard: g, RetryDelay: retryDelay},
+		Config{Secret: secret, SealKey: func() (login.Key, error) { return f.key, nil }, Guard: g, RetryDelay: retryDelay},
 		f.store,
 		zap.NewNop(),
 		prometheus.NewRegistry(),

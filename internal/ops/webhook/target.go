@@ -8,6 +8,8 @@ import (
 	"errors"
 	"slices"
 
+	"go.uber.org/zap"
+
 	"baleen/internal/apierr"
 	"baleen/internal/config"
 	"baleen/internal/run"
@@ -39,14 +41,16 @@ func (t *Target) UnmarshalJSON(data []byte) error {
 
 // Approved is a caller's target that passed the guard. Only Approve makes one.
 type Approved struct {
-	target Target
+	sealed []byte
 	reach  guard.Reach
 }
 
 // subscription is a caller's target while its run goes on.
 type subscription struct {
-	Ref    run.Ref     `json:"run"`
-	Target Target      `json:"target"`
+	Ref run.Ref `json:"run"`
+	// Sealed is the Target, encrypted. Version 0.1.0 stored Clear instead.
+	Sealed []byte      `json:"sealed,omitempty"`
+	Clear  *Target     `json:"target,omitempty"`
 	Reach  guard.Reach `json:"reach"`
 }
 
@@ -75,7 +79,13 @@ func (o *Outbox) Approve(ctx context.Context, target Target, seed string) (Appro
 			Kind: apierr.Invalid, Reason: refusal.Code, Message: "the webhook's URL is refused: " + refusal.Error(),
 		}
 	}
-	return Approved{Target{URL: address, Secret: target.Secret}, reach}, nil
+	sealed, err := o.seal(Target{URL: address, Secret: target.Secret})
+	if err != nil {
+		o.log.Error("cannot seal a webhook", zap.Error(err))
+		return Approved{}, apierr.Errorf(apierr.NotConfigured,
+			"a webhook is stored only sealed, so the operator must set BALEEN_SEAL_KEY")
+	}
+	return Approved{sealed, reach}, nil
 }
 
 func (o *Outbox) checkURL(ctx context.Context, address string, reach guard.Reach) (string, error) {
@@ -100,7 +110,7 @@ func (o *Outbox) inOpenedRange(ctx context.Context, seed string) bool {
 
 // Register subscribes a target to a run's end. Call it before the run starts.
 func (o *Outbox) Register(ctx context.Context, ref run.Ref, a Approved) error {
-	return o.subscriptions.Put(ctx, runKey(ref), subscription{ref, a.target, a.reach})
+	return o.subscriptions.Put(ctx, runKey(ref), subscription{Ref: ref, Sealed: a.sealed, Reach: a.reach})
 }
 
 // Forget undoes Register, for a run that was refused.

@@ -39,28 +39,36 @@ func (k Key) cipher() (cipher.AEAD, error) {
 }
 
 // Seal encrypts a login.
-func (k Key) Seal(login Login) ([]byte, error) {
+func (k Key) Seal(login Login) ([]byte, error) { return k.SealJSON(login) }
+
+// Open decrypts a login.
+func (k Key) Open(sealed []byte) (login Login, err error) {
+	err = k.OpenJSON(sealed, &login)
+	return login, err
+}
+
+// SealJSON encrypts any value as JSON.
+func (k Key) SealJSON(value any) ([]byte, error) {
 	aead, err := k.cipher()
 	if err != nil {
 		return nil, err
 	}
-	plain, err := json.Marshal(login)
+	plain, err := json.Marshal(value)
 	if err != nil {
-		return nil, fmt.Errorf("encoding the login: %w", err)
+		return nil, fmt.Errorf("encoding a value to seal: %w", err)
 	}
 	return aead.Seal(nil, nil, plain, nil), nil
 }
 
-// Open decrypts a login.
-func (k Key) Open(sealed []byte) (login Login, err error) {
+// OpenJSON decrypts what SealJSON returned.
+func (k Key) OpenJSON(sealed []byte, into any) error {
 	aead, err := k.cipher()
 	if err != nil {
-		return login, err
+		return err
 	}
 	plain, err := aead.Open(nil, nil, sealed, nil)
 	if err != nil {
-		return login, ErrWrongKey
+		return ErrWrongKey
 	}
-	err = json.Unmarshal(plain, &login)
-	return login, err
+	return json.Unmarshal(plain, into)
 }

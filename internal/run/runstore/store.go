@@ -178,7 +178,7 @@ func (s *Store) List(ctx context.Context, tenant, before string, limit int) (run
 	return runs, false, nil
 }
 
-// Delete removes a run with all its objects and flags.
+// Delete removes a run with all its objects and flags, and leaves a tombstone.
 func (s *Store) Delete(ctx context.Context, ref run.Ref) error {
 	// A full store may refuse the flag, and deleting is the way to make room in it.
 	flagErr := s.SetFlag(ctx, Deleting, ref)
@@ -191,5 +191,10 @@ func (s *Store) Delete(ctx context.Context, ref run.Ref) error {
 	if err := s.bucket(ref).Remove(ctx); err != nil {
 		return err
 	}
-	return s.ClearFlags(ctx, ref, loginFlag, CancelWanted, NeedsRefinish, Unfinished, Listed, Expiring, Deleting)
+	flags := []Flag{loginFlag, CancelWanted, NeedsRefinish, Unfinished, Listed, Expiring}
+	// If the store is still too full for the tombstone, Deleting stays, and the leader tries again.
+	if err := s.addTombstone(ctx, ref); err == nil {
+		flags = append(flags, Deleting)
+	}
+	return s.ClearFlags(ctx, ref, flags...)
 }

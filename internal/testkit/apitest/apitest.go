@@ -60,6 +60,7 @@ func Start(t testing.TB, settings ...string) *Server {
 	env, err := service.NewEnv(append([]string{
 		"BALEEN_LISTEN=127.0.0.1:0", "BALEEN_STORE_DIR=" + t.TempDir(), "BALEEN_ALLOW_CIDRS=127.0.0.0/8", "BALEEN_HOST_RPS=0",
 		"BALEEN_SCANNER_PROCESSES=1", "BALEEN_SCANNER_TIMEOUT=1m", "BALEEN_REQUEST_TIMEOUT=2m",
+		"BALEEN_SEAL_KEY=" + strings.Repeat("test-key", 4),
 	}, settings...), s.log, true)
 	must(t, err)
 	listener, err := server.Listen(env)

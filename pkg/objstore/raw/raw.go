@@ -158,3 +158,18 @@ func (r *Store) RemoveRun(run string) error {
 	}
 	return folder.RemoveChild(r.dir, run)
 }
+
+// Runs returns the names of the runs of which something is kept.
+func (r *Store) Runs() ([]string, error) {
+	entries, err := os.ReadDir(r.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var runs []string
+	for _, entry := range entries {
+		if entry.IsDir() && names.CheckRun(entry.Name()) == nil {
+			runs = append(runs, entry.Name())
+		}
+	}
+	return runs, err
+}
