@@ -125,9 +125,12 @@ func (c *Conn) Work(ctx context.Context, queue Queue, slots int, handle JobHandl
 	taken := make(chan struct{}, slots)
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
+	goroutines := make(goroutinePool)
 	start := func(m jetstream.Msg) {
 		taken <- struct{}{}
-		jobs.Go(func() {
+		jobs.Add(1)
+		goroutines.run(func() {
+			defer jobs.Done()
 			handleWithHeartbeat(m, handle)
 			<-taken
 		})

@@ -32,11 +32,12 @@ type server struct {
 	Service
 	nc       *nats.Conn
 	capacity *semaphore.Weighted
+	handlers goroutinePool
 }
 
 // Serve answers requests, each in a goroutine of its own. stop returns when those being handled are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
-	s := &server{Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes)}
+	s := &server{Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes), handlers: make(goroutinePool)}
 	queue := ""
 	if s.Shared {
 		queue = "shared"
@@ -68,7 +69,7 @@ func (s *server) admit(m *nats.Msg) {
 		s.sendState(m, stateBusy)
 		return
 	}
-	go func() {
+	s.handlers.run(func() {
 		defer s.capacity.Release(weight)
 		if inParts {
 			m = s.receiveParts(m, size)
@@ -76,7 +77,7 @@ func (s *server) admit(m *nats.Msg) {
 		if m != nil {
 			s.answer(m)
 		}
-	}()
+	})
 }
 
 // maxRequest is far above any page that settings allow, and keeps a false size from costing memory.

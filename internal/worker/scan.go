@@ -2,12 +2,12 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
+	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )
 
@@ -20,7 +20,7 @@ func (s remoteScanner) Scan(ctx context.Context, text []byte) (verdict.Report, e
 		return verdict.Report{}, fmt.Errorf("asking the scan pool: %w", err)
 	}
 	var reply message.ScanReply
-	err = json.Unmarshal(data, &reply)
+	err = run.Decode(data, &reply)
 	switch {
 	case err != nil || !reply.About(text):
 		return verdict.Report{}, errors.New("the scan pool's reply is not about this text")

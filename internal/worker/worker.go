@@ -4,7 +4,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -16,6 +15,7 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
+	"baleen/internal/run"
 	"baleen/internal/run/login"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -118,7 +118,7 @@ func (w *Worker) cancelRun(id string) {
 // handle does a job: it is done when the frontier has its result or no longer wants one.
 func (w *Worker) handle(ctx context.Context, data []byte, redelivered bool) (done bool) {
 	job := new(message.Job)
-	if err := json.Unmarshal(data, job); err != nil {
+	if err := run.Decode(data, job); err != nil {
 		w.log.Error("dropping a job that cannot be read")
 		return true
 	}

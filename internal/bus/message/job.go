@@ -108,5 +108,5 @@ func DecodeResult(data []byte) (*Result, error) {
 	if links := bytes.TrimSpace(parts[1]); len(links) > 0 {
 		r.Links = strings.Split(string(links), " ")
 	}
-	return r, json.Unmarshal(parts[0], r)
+	return r, run.Decode(parts[0], r)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -102,7 +101,7 @@ func entries[T any](ctx context.Context, bucket objstore.Bucket, from int) iter.
 				}
 				largest = max(largest, len(data[i]))
 				entry := new(T)
-				if err == nil && json.Unmarshal(data[i], entry) != nil {
+				if err == nil && run.Decode(data[i], entry) != nil {
 					err = fmt.Errorf("%w: %s is not a journal entry", ErrDamaged, entryKey(from+i))
 				}
 				if !yield(entry, err) || err != nil {
@@ -142,7 +141,7 @@ func decodeRecords(lines iter.Seq2[[]byte, error]) iter.Seq2[*run.Record, error]
 
 func decodeRecord(line []byte) (*run.Record, error) {
 	record := new(run.Record)
-	if json.Unmarshal(line, record) != nil {
+	if run.Decode(line, record) != nil {
 		return nil, fmt.Errorf("%w: a record is not JSON", ErrDamaged)
 	}
 	return record, nil

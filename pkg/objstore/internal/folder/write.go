@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -39,7 +40,8 @@ func (f *Folder) EnsureChild(name string, perm fs.FileMode) (*Folder, error) {
 
 // Write makes a new file from r. After an error the file is gone.
 func (f *Folder) Write(name string, r io.Reader, perm fs.FileMode, flush bool) error {
-	file, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	// O_NONBLOCK does nothing to a regular file, but spares the four system calls with which Go sets and unsets it.
+	file, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, perm)
 	if err != nil {
 		return f.pathError("open", name, err)
 	}
