@@ -42,7 +42,7 @@ type jobRun struct {
 	doc      *extract.Document
 }
 
-func (j *jobRun) do(ctx context.Context) (res *message.Result) {
+func (j *jobRun) attempt(ctx context.Context) (res *message.Result) {
 	err := j.guard.AddOwnServices(j.job.OwnServices)
 	if err == nil {
 		j.url, err = j.guard.Check(j.job.URL, j.reach())

@@ -95,18 +95,26 @@ func (c *robotsCache) get(
 	type loaded struct {
 		site    *siteRules
 		fetched bool
+		err     error
+		fault   *fault
 	}
 	// Other jobs may be waiting on this load, so it outlives this job.
 	flight := c.loading.DoChan(fmt.Sprint(key, reach), func() (any, error) {
-		site, fetched, err := c.load(context.WithoutCancel(ctx), key, origin, reach)
-		return loaded{site, fetched}, err
+		var result loaded
+		result.fault = catchPanic(func() {
+			result.site, result.fetched, result.err = c.load(context.WithoutCancel(ctx), key, origin, reach)
+		})
+		return result, nil
 	})
 	select {
 	case <-ctx.Done():
 		return nil, false, ctx.Err()
 	case done := <-flight:
 		result := done.Val.(loaded)
-		return result.site, result.fetched, done.Err
+		if result.fault != nil {
+			panic(result.fault)
+		}
+		return result.site, result.fetched, result.err
 	}
 }
 

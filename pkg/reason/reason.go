@@ -29,6 +29,8 @@ const (
 	RobotsUnreachable Code = "ROBOTS_UNREACHABLE"
 	NeedsJavaScript   Code = "NEEDS_JAVASCRIPT"
 	BotChallenge      Code = "BOT_CHALLENGE"
+	UnknownCharset    Code = "UNKNOWN_CHARSET"
+	InternalError     Code = "INTERNAL_ERROR"
 	WorkerLost        Code = "WORKER_LOST"
 )
 

@@ -6,6 +6,7 @@ import (
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
+	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
@@ -69,6 +70,7 @@ func (r *Run) countLeft(t *task, n int) {
 
 // offer passes a URL through the seen set, scope, filters and traps. It returns the task, if one was queued.
 func (r *Run) offer(a run.Admission, parent *task) *task {
+	a = withoutUserinfo(a)
 	a.ID = pageID(a.URL)
 	if r.has(a.ID) {
 		return nil
@@ -92,6 +94,17 @@ func (r *Run) offer(a run.Admission, parent *task) *task {
 		return r.admitOrRefuse(a, u, parent)
 	}
 	return nil
+}
+
+// withoutUserinfo keeps a URL's user name and password out of the run. The guard refuses such a URL anyway.
+func withoutUserinfo(a run.Admission) run.Admission {
+	if !strings.Contains(a.URL, "@") {
+		return a
+	}
+	if u, err := weburl.Parse(a.URL); err == nil && u.HasUserinfo() {
+		a.URL, a.Refusal = u.WithoutUserinfo().String(), reason.New(reason.InvalidURL, guard.RuleUserinfo)
+	}
+	return a
 }
 
 func (r *Run) admitOrRefuse(a run.Admission, u weburl.URL, parent *task) *task {
@@ -161,9 +174,10 @@ func (r *Run) follow(t *task, res *message.Result) {
 		}
 	}
 	for _, link := range res.Links {
-		a := run.Admission{URL: link, Depth: int(t.depth) + 1, Via: via, FoundOn: t.id, Refusal: res.Refused[link]}
+		a := run.Admission{Depth: int(t.depth) + 1, Via: via, FoundOn: t.id, Refusal: res.Refused[link]}
+		a.URL = r.preferHTTPS(link, t)
 		if via == run.ViaLLMS && a.Refusal == nil {
-			a.URL = r.noteAlternate(link, t)
+			a.URL = r.noteAlternate(a.URL, t)
 		}
 		queued := r.offer(a, t)
 		if queued != nil {
@@ -172,7 +186,7 @@ func (r *Run) follow(t *task, res *message.Result) {
 		}
 	}
 	for _, sitemap := range res.Sitemaps {
-		r.admitSource(run.SourceSitemap, sitemap, t)
+		r.admitSource(run.SourceSitemap, r.preferHTTPS(sitemap, t), t)
 	}
 }
 
@@ -182,7 +196,8 @@ func (r *Run) offerKnown() {
 		return
 	}
 	for _, k := range r.known {
-		t := r.offer(run.Admission{URL: k.URL, Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}, nil)
+		a := run.Admission{URL: r.preferHTTPS(k.URL, nil), Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}
+		t := r.offer(a, nil)
 		if t != nil {
 			r.scheduler.enqueue(t)
 		}

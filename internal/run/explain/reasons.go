@@ -34,6 +34,8 @@ var meanings = map[reason.Code]string{
 	reason.RobotsUnreachable: "robots.txt could not be read, so the site's rules are unknown",
 	reason.NeedsJavaScript:   "the page is empty without JavaScript, which Baleen does not run",
 	reason.BotChallenge:      "the site asks visitors to prove that they are human",
+	reason.UnknownCharset:    "the page names no charset or the wrong one, so its text would be garbled",
+	reason.InternalError:     "a fault in Baleen stopped it from reading the page; the worker's log says where",
 	reason.WorkerLost:        "each worker that took the page died",
 
 	reason.UnsupportedContentType: "it is not " + convert.Names(),

@@ -10,7 +10,7 @@ import (
 
 func TestWhyGivesTheNarrowestCauseThatItKnows(t *testing.T) {
 	for want, cause := range map[string]*reason.Error{
-		"cannot undo":       reason.New(reason.UnsupportedContentType, "content-encoding"),
+		"cannot undo":           reason.New(reason.UnsupportedContentType, "content-encoding"),
 		"unknown authority":     reason.New(reason.FetchFailed, "tls-certificate"),
 		"BALEEN_MAX_PAGE_BYTES": reason.New(reason.ContentTooLarge, "max-bytes"),
 		"no setting opens":      reason.New(reason.SSRFBlocked, "cloud-metadata in fc00::/7"),

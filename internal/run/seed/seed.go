@@ -20,9 +20,10 @@ import (
 // MaxBytes is the size of the longest list, which is a few million URLs.
 const MaxBytes = 256 << 20
 
-// URLList reads one URL from each line, completed by Typed. It skips blank lines and comments,
-// which start with "#" at the start of a line or after a space. An error names the line, but does not
-// quote it, as a URL may hold a secret. Whether a URL may be fetched is left to the guard.
+// URLList reads one URL from each line, or from each row of a table whose header names a column of URLs,
+// and completes it by Typed. It skips blank lines and comments, which start with "#" at the start of a line
+// or after a space. An error names the line, but does not quote it, as a URL may hold a secret.
+// Whether a URL may be fetched is left to the guard.
 func URLList(r io.Reader) ([]string, error) {
 	decoded := transform.NewReader(r, textunicode.BOMOverride(transform.Nop))
 	data, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
@@ -32,9 +33,24 @@ func URLList(r io.Reader) ([]string, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("the list of URLs is larger than %d MiB", MaxBytes>>20)
 	}
-	var urls []string
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	read := plainList
+	if table := findTable(text); table != nil {
+		read = table.urls
+	}
+	urls, err := read(text)
+	if err == nil && len(urls) == 0 {
+		return nil, errors.New("the list holds no URL")
+	}
+	return urls, err
+}
+
+func plainList(text string) (urls []string, err error) {
+	if number := firstBareRow(text); number > 0 {
+		return nil, fmt.Errorf("line %d: %s", number, columnsProblem)
+	}
 	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
+	for line := range strings.Lines(text) {
 		number++
 		url, problem := readLine(line)
 		if problem != "" {
@@ -43,9 +59,6 @@ func URLList(r io.Reader) ([]string, error) {
 		if url != "" {
 			urls = append(urls, url)
 		}
-	}
-	if len(urls) == 0 {
-		return nil, errors.New("the list holds no URL")
 	}
 	return urls, nil
 }
