@@ -73,6 +73,8 @@ test("a crawl stays below its path, within its depth, patterns and limit", async
   const jobs = await Promise.all(cases.map(([options]) => firecrawl.crawl(`${SITE}/docs/`, { ...options, ...quickly })));
   assert.deepEqual(jobs.map((job) => [job.status, paths(job.data)]), cases.map(([, want]) => ["completed", want]));
   assert.equal((await firecrawl.crawl(`${SITE}/missing`, quickly)).status, "failed");
+  const empty = await firecrawl.crawl(`${SITE}/docs/`, { ...quickly, includePaths: ["^/nowhere"] });
+  assert.deepEqual([empty.status, (await firecrawl.getCrawlErrors(empty.id)).errors[0]?.code], ["failed", "FILTERED"]);
 });
 
 test("a cancelled crawl keeps its pages", async () => {

@@ -176,3 +176,15 @@ func TestAnOutageOfSeveralNightsHidesNoRemovalAndLosesNoURL(t *testing.T) {
 	fourth.wantChanges(map[string]string{"/": "403", "/kept": "304 unchanged", "/removed": "404 gone"})
 	u.crawl("--since", fourth.ID).wantChanges(map[string]string{"/": "403", "/kept": "304 unchanged", "/removed": "404"})
 }
+
+func TestFlagsTurnOffWhatARecrawlWouldInherit(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, star(2, anyPage()))
+	u := newUser(t)
+	first := u.crawl(s.URL, "--full-page", "--images", "--exclude", "p2")
+	second := u.crawl("--since", first.ID, "--full-page=false", "--reset", "exclude")
+	second.want(nil, "/", "/p1", "/p2")
+	equal(t, "fullPage", second.Request.FullPage, false)
+	equal(t, "images", second.Request.Images, true)
+	contains(t, u.run("crawl", "--since", first.ID, "--reset", "exclud").stderr, "--reset: choose from depth")
+}

@@ -52,7 +52,7 @@ func TestAnEmptyRunSaysWhy(t *testing.T) {
 		status run.Status
 		reason reason.Code
 		code   int
-	}{{"/missing", run.RunFailed, reason.HTTPError, 4}, {"/hostile", run.Complete, reason.PromptInjection, 3}} {
+	}{{"/missing", run.RunFailed, reason.HTTPError, 4}, {"/hostile", run.RunFailed, reason.PromptInjection, 3}} {
 		u := newUser(t)
 		got := u.crawl(s.URL + want.seed)
 		equal(t, want.seed, fmt.Sprint(got.Status, got.Reason, got.exitCode), fmt.Sprint(want.status, want.reason, want.code))

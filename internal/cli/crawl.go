@@ -22,6 +22,7 @@ type crawlFlags struct {
 	depth   int
 	urlFile string
 	headers []string
+	reset   []string
 	detach  bool
 }
 
@@ -59,6 +60,7 @@ Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
 		"what to do with sitemaps and llms.txt: `include|skip|only` (default include)",
 		run.SitemapInclude, run.SitemapSkip, run.SitemapOnly)
 	flags.StringVar(&r.Since, "since", "", "mark what changed since this `RUN`; with no URL, repeat its request")
+	flags.StringSliceVar(&f.reset, "reset", nil, "with --since, give this `FLAG` its default again (repeatable)")
 	pageFlags(cmd, &r.PageOptions)
 	headerFlag(cmd, &f.headers)
 	flags.Var(amount[run.Duration]{&r.Lifetime}, "lifetime", "remove the run this `DURATION` after its end, such as 30d")
@@ -79,6 +81,9 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s op
 	s.Request = f.request
 	if flags.Changed("depth") {
 		s.Request.Depth = &f.depth
+	}
+	if s.Cleared, err = clearedFields(cmd, f.reset); err != nil {
+		return s, err
 	}
 	switch {
 	case flags.Changed("max-pages") && f.request.MaxPages < 1:
@@ -113,11 +118,6 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s op
 	if len(s.Request.URLs) == 0 {
 		if f.request.Since == "" {
 			return s, usagef("give a URL, --urls FILE or --since RUN, as in `baleen crawl docs.example.com`")
-		}
-		for _, name := range []string{"full-page", "images", "prefer-markdown"} {
-			if on, _ := flags.GetBool(name); flags.Changed(name) && !on {
-				return s, usagef("--since alone cannot turn --%s off: give the URLs too, and nothing is inherited", name)
-			}
 		}
 	} else {
 		whole := s.Request.WithDefaults()
@@ -202,7 +202,7 @@ func (a *app) resumeCommand() *cobra.Command {
 			defer stop()
 			return a.withRun(starting, fetching, args[0], func(b *backend, info *run.Info) error {
 				switch {
-				case info.Status == run.Cancelled, info.Status == run.LimitReached:
+				case info.Status == run.Cancelled, info.Limit != "":
 					a.notef("Run %s has ended. To crawl again and reuse its pages: baleen crawl --since %[1]s", info.ID)
 				case info.Ended():
 					a.notef("Run %s has ended, so there is nothing to resume.", info.ID)

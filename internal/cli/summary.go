@@ -61,7 +61,7 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	}))
 	line("Warnings on sitemaps and llms.txt", countedByName(info.Warnings))
 	switch {
-	case info.Status == run.LimitReached:
+	case info.Limit != "":
 		fmt.Fprintf(&out, "The run stopped at %s.\n", limitOf(info))
 	case info.Held != "":
 		fmt.Fprintf(&out, "The run is held: %s.\n", info.Held)

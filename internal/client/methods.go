@@ -27,7 +27,7 @@ const maxLimit = 1000
 func (c *Client) Submit(ctx context.Context, s ops.Submission) (run.Info, error) {
 	return send[run.Info](ctx, c, call{
 		method: http.MethodPost, path: "/runs", idempotencyKey: cmp.Or(s.ID, rand.Text()),
-		body: body.Submission{Request: s.Request, Headers: flatten(s.Header)},
+		body: body.Submission{Request: s.Request, Cleared: s.Cleared, Headers: flatten(s.Header)},
 	})
 }
 

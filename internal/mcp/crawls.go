@@ -76,6 +76,7 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 		return ctx.Err()
 	}
 	c.summarize(&info)
+	c.failed = info.Failed()
 	if err == nil {
 		err = c.list(ctx, &info, &statusInput{})
 	}
@@ -100,6 +101,8 @@ func (c *call) status(ctx context.Context, in *statusInput) (err error) {
 		return err
 	}
 	c.summarize(&info)
+	// One who asks for the blocked or failed pages gets what was asked for.
+	c.failed = info.Failed() && cmp.Or(run.Outcome(in.Outcome), run.Accepted) == run.Accepted
 	return c.list(ctx, &info, in)
 }
 
@@ -137,6 +140,9 @@ func (c *call) summarize(info *run.Info) {
 	c.field("limit", string(info.Limit))
 	c.field("held", info.Held)
 	c.field("reason", info.Reason)
+	if info.Failed() {
+		c.field("message", explain.Sentence(explain.Failure(info)))
+	}
 	c.field("counts", fmt.Sprintf(
 		"%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",
 		n.Accepted, n.Duplicate, n.Blocked, n.Quarantined, n.Failed, n.Skipped, n.Waiting))

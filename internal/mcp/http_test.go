@@ -140,3 +140,16 @@ func TestAPageThatIsBeingReadInPartsIsNotServedToAnotherTenantOrOnceDeleted(t *t
 	s.Call(apitest.Admin, "DELETE /v1/runs/"+id, "").Want(http.StatusNoContent)
 	s.Call(apitest.Viewer, "POST /mcp", next, headers...).Want(http.StatusOK, "error: not_found")
 }
+
+func TestACrawlThatAcceptedNothingIsAToolError(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	id := s.Crawl("", site.URL+"/evil").ID
+	for _, call := range []string{
+		message("web_crawl", `{"url":"`+site.URL+`/evil","waitSeconds":50}`), message("web_status", `{"runId":"`+id+`"}`),
+	} {
+		s.Call("", "POST /mcp", call, headers...).
+			Want(http.StatusOK, `"isError":true`, "status: FAILED", "Nothing was accepted: PROMPT_INJECTION")
+	}
+	s.Call("", "POST /mcp", message("web_crawl", `{"url":"`+site.URL+`","maxPages":0}`), headers...).
+		Want(http.StatusOK, `"isError":true`, "maxPages")
+}

@@ -171,6 +171,9 @@ func schemaFor[In any]() *jsonschema.Schema {
 		if bound, has := bounds[name]; has {
 			property.Minimum, property.Maximum = &bound[0], &bound[1]
 		}
+		if name == "maxPages" {
+			property.Minimum = new(1.0)
+		}
 		property.Enum = choices[name]
 	}
 	return schema

@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -30,12 +29,17 @@ type Submission struct {
 	ID string
 	// Request with Since and no URLs repeats the earlier run's request, but for the fields that it sets.
 	Request run.Request
+	// Cleared has the JSON names of the fields that the caller set to false, 0 or nothing. They are not inherited.
+	Cleared []string
 	// Header goes only to the seeds' origin, and is never stored in clear.
 	Header http.Header
 }
 
 // Normalize returns a request as it would be stored: checked, and with its defaults and what it inherits.
-func (t Tenant) Normalize(ctx context.Context, request run.Request) (run.Request, error) {
+func (t Tenant) Normalize(ctx context.Context, request run.Request, cleared ...string) (run.Request, error) {
+	if slices.Contains(cleared, string(run.LimitPages)) {
+		return request, apierr.Errorf(apierr.Invalid, "maxPages must be 1 or more")
+	}
 	if request.Since != "" {
 		earlier, err := t.service.store.Info(ctx, t.Ref(request.Since))
 		switch {
@@ -44,10 +48,7 @@ func (t Tenant) Normalize(ctx context.Context, request run.Request) (run.Request
 		case !earlier.Ended() || earlier.Kind != run.KindCrawl:
 			return request, apierr.Errorf(apierr.Conflict, "only a crawl that has ended can be recrawled")
 		case len(request.URLs) == 0:
-			request, err = inherit(earlier.Request, request)
-			if err != nil {
-				return request, fmt.Errorf("repeating the earlier run's request: %w", err)
-			}
+			request = request.Inherit(earlier.Request, cleared)
 		}
 	}
 	request = request.WithDefaults()
@@ -66,19 +67,9 @@ func (t Tenant) Normalize(ctx context.Context, request run.Request) (run.Request
 	return request, nil
 }
 
-// inherit returns the earlier request, with the fields that the given one sets in place of its own.
-func inherit(earlier, given run.Request) (run.Request, error) {
-	setFields, err := json.Marshal(given)
-	if err != nil {
-		return earlier, err
-	}
-	err = json.Unmarshal(setFields, &earlier)
-	return earlier, err
-}
-
 // Submit starts a crawl. The run is in the store when it returns.
 func (t Tenant) Submit(ctx context.Context, s Submission) (run.Info, error) {
-	request, err := t.Normalize(ctx, s.Request)
+	request, err := t.Normalize(ctx, s.Request, s.Cleared...)
 	if err != nil {
 		return run.Info{}, err
 	}

@@ -23,7 +23,7 @@ const (
 	Complete     Status = "COMPLETE"
 	LimitReached Status = "LIMIT_REACHED"
 	Cancelled    Status = "CANCELLED"
-	// RunFailed is the state of a run in which no page came as far as the scan.
+	// RunFailed is the state of a run that was not cancelled, and accepted no page that it fetched.
 	RunFailed Status = "FAILED"
 )
 
@@ -105,6 +105,12 @@ type Versions struct {
 
 // Ended says whether the run is over.
 func (i *Info) Ended() bool { return i.Status != Running }
+
+// Failed says whether a crawl came to its end with nothing accepted. Version 0.1.0 stored some of these as complete.
+func (i *Info) Failed() bool {
+	emptyCrawl := i.Kind == KindCrawl && i.Counts.Accepted == 0
+	return i.Status == RunFailed || emptyCrawl && (i.Status == Complete || i.Status == LimitReached)
+}
 
 // Clone returns a copy that later calls of Apply leave alone.
 func (i *Info) Clone() Info {

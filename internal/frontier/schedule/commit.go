@@ -100,8 +100,6 @@ func (r *Run) Drop(now time.Time) {
 func (r *Run) stopIfDone() {
 	switch {
 	case r.kind == run.KindOpen || r.ending != nil:
-	case r.tasksLeft == 0 && r.scanned == 0:
-		r.stop(run.Ending{Status: run.RunFailed})
 	case r.tasksLeft == 0:
 		r.stop(run.Ending{Status: run.Complete})
 	case r.scanned >= r.request.MaxPages && r.pagesLeft > 0:
@@ -164,6 +162,9 @@ func (r *Run) recordLeftovers(now time.Time) {
 	r.leftover = r.leftover[n:]
 	if len(r.leftover) == 0 {
 		r.pending.End = &run.Ending{Status: r.ending.Status, Limit: r.ending.Limit, At: now.UTC()}
+		if r.kind == run.KindCrawl && r.ending.Status != run.Cancelled && len(r.accepted) == 0 {
+			r.pending.End.Status = run.RunFailed
+		}
 		r.end()
 	}
 }

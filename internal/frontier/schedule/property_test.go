@@ -207,7 +207,7 @@ func checkRun(t *testing.T, w *web, info *run.Info, records map[string]run.Recor
 			hashes[record.MarkdownHash] = true
 		}
 	}
-	if info.Status != run.LimitReached && (info.Status != run.Complete || len(records) != len(want)) {
+	if info.Limit == "" && len(records) != len(want) || (info.Status == run.RunFailed) != (counts.Accepted == 0) {
 		t.Errorf("%s with %d of %d URLs", info.Status, len(records), len(want))
 	}
 }

@@ -38,6 +38,9 @@ func claimOf(ctx context.Context, sub ops.Submission, opts SubmitOptions) (name 
 	if opts.Webhook != nil {
 		asked = append(asked, opts.Webhook.URL)
 	}
+	if sub.Request.Since != "" && len(sub.Cleared) > 0 { // elsewhere a cleared field is the same as a missing one
+		asked = append(asked, sub.Cleared)
+	}
 	data, _ := json.Marshal(asked) // plain values
 	name = identity.From(ctx).Tenant + "/" + strings.TrimPrefix(run.Hash([]byte(opts.IdempotencyKey)), "sha256:")
 	return name, claim{Run: sub.ID, Request: run.Hash(data)}

@@ -126,7 +126,7 @@ func (s *Service) withdraw(ctx context.Context, sub ops.Submission, opts SubmitO
 // applyLimits completes a request. A budget that the caller gave is refused if it is over its ceiling;
 // one that is a default or is inherited is lowered to it.
 func (s *Service) applyLimits(ctx context.Context, sub ops.Submission) (run.Request, error) {
-	request, err := s.tenant(ctx).Normalize(ctx, sub.Request)
+	request, err := s.tenant(ctx).Normalize(ctx, sub.Request, sub.Cleared...)
 	if err != nil {
 		return request, err
 	}

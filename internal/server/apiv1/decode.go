@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"baleen/internal/apierr"
+	"baleen/internal/run"
+	"baleen/internal/server/apiv1/body"
 	"baleen/internal/server/middleware"
 )
 
@@ -21,16 +23,21 @@ func decode(data []byte, into any) error {
 	if err != nil {
 		return err
 	}
-	var known, problems []string
+	var known, cleared, problems []string
 	target := reflect.ValueOf(into).Elem()
 	for _, field := range reflect.VisibleFields(target.Type()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" {
+		if name == "" || name == "-" {
 			continue
 		}
 		if raw, ok := given[name]; ok {
-			if err := json.Unmarshal(raw, target.FieldByIndex(field.Index).Addr().Interface()); err != nil {
+			value := target.FieldByIndex(field.Index)
+			if err := json.Unmarshal(raw, value.Addr().Interface()); err != nil {
 				problems = append(problems, name+": "+expectation(err, field.Type))
+			}
+			// Many clients write null for what they leave out. A depth has no other way to say "no limit".
+			if run.IsEmpty(value) && (string(raw) != "null" || name == "depth") {
+				cleared = append(cleared, name)
 			}
 		}
 		known = append(known, name)
@@ -46,6 +53,9 @@ func decode(data []byte, into any) error {
 	}
 	if len(problems) > 0 {
 		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(problems, "; "))
+	}
+	if submission, ok := into.(*body.Submission); ok {
+		submission.Cleared = cleared
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func (v *V1) addRuns() {
 }
 
 func (v *V1) submit(ctx context.Context, b *body.Submission, key string) (*submitOutput, error) {
-	s := ops.Submission{Request: b.Request, Header: b.Headers.Header()}
+	s := ops.Submission{Request: b.Request, Cleared: b.Cleared, Header: b.Headers.Header()}
 	if b.URL != "" {
 		s.Request.URLs = append([]string{b.URL}, b.URLs...)
 	}

@@ -31,6 +31,12 @@ type errorList struct {
 
 // failures lists the pages that were wanted and not accepted. The SDKs read one reply only, so it holds all that fits.
 func (s *service) failures(r *http.Request, j job) (any, error) {
+	info, err := s.ops.Status(r.Context(), j.runID, 0)
+	if err != nil {
+		return nil, err
+	}
+	// What a crawl's caller asked to leave out is no error, unless it is why the job failed.
+	listLeftOut := j.kind == batch || info.Failed()
 	list, size := errorList{Errors: []pageError{}, RobotsBlocked: []string{}}, 0
 	q := ops.Query{
 		Cursor:   r.URL.Query().Get("cursor"),
@@ -40,7 +46,7 @@ func (s *service) failures(r *http.Request, j job) (any, error) {
 	for size < maxReplyBytes {
 		listing, err := s.ops.Records(r.Context(), j.runID, q)
 		for i := range listing.Records {
-			size += list.add(&listing.Records[i], j.kind)
+			size += list.add(&listing.Records[i], listLeftOut)
 		}
 		if err != nil || !listing.More {
 			return list, err
@@ -52,13 +58,13 @@ func (s *service) failures(r *http.Request, j job) (any, error) {
 }
 
 // add returns how many bytes the record adds.
-func (l *errorList) add(record *run.Record, k kind) int {
+func (l *errorList) add(record *run.Record, listLeftOut bool) int {
 	switch record.Reason {
 	case reason.RobotsDisallowed:
 		l.RobotsBlocked = append(l.RobotsBlocked, record.URL)
 		return len(record.URL)
 	case reason.Filtered, reason.Cancelled, reason.LimitReached:
-		if k == crawl { // the caller asked for that
+		if !listLeftOut {
 			return 0
 		}
 	}

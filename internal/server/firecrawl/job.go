@@ -61,12 +61,12 @@ func (j job) address(r *http.Request, below, cursor string) string {
 }
 
 func statusOf(info *run.Info) string {
-	switch info.Status {
-	case run.Running:
+	switch {
+	case info.Status == run.Running:
 		return "scraping"
-	case run.Cancelled:
+	case info.Status == run.Cancelled:
 		return "cancelled"
-	case run.RunFailed:
+	case info.Failed():
 		return "failed"
 	default:
 		return "completed"

@@ -33,6 +33,7 @@ type progress struct {
 	CreditsUsed int        `json:"creditsUsed"`
 	ExpiresAt   time.Time  `json:"expiresAt,omitzero"`
 	Warning     string     `json:"warning,omitempty"`
+	Error       string     `json:"error,omitempty"`
 	Next        string     `json:"next,omitempty"`
 	Data        []document `json:"data"`
 }
@@ -67,6 +68,9 @@ func (s *service) progress(r *http.Request, j job) (progress, error) {
 		Completed: info.Counts.Accepted,
 		ExpiresAt: info.ExpiresAt,
 		Warning:   warningOf(&info),
+	}
+	if info.Failed() {
+		p.Error = explain.Failure(&info)
 	}
 	q := ops.Query{Cursor: r.URL.Query().Get("cursor"), Limit: firstDocuments, Outcomes: []run.Outcome{run.Accepted}}
 	if q.Cursor != "" {
@@ -112,7 +116,7 @@ func warningOf(info *run.Info) string {
 	case info.Limit != "" && info.Limit != run.LimitPages:
 		return "the run stopped at its budget " + string(info.Limit)
 	case info.Ended() && info.Reason != "":
-		return "nothing was accepted: " + explain.Reason(info.Reason)
+		return explain.Failure(info)
 	case c.Blocked+c.Quarantined+c.Failed > 0:
 		return fmt.Sprintf("some pages are listed under errors: %d blocked, %d quarantined, %d failed", c.Blocked,
 			c.Quarantined, c.Failed)

@@ -25,6 +25,7 @@ func functions() template.FuncMap {
 		"warningMeaning": explain.Warning,
 		"withheld":       explain.Withheld,
 		"withheldFrom":   explain.WithheldFrom,
+		"failure":        explain.Failure,
 		"sentence":       explain.Sentence,
 		"quarantined":    func() string { return explain.Quarantined },
 		"count":          func(n int) string { return humanize.Comma(int64(n)) },

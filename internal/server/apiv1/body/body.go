@@ -2,6 +2,7 @@
 package body
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"baleen/internal/ops/search"
@@ -15,6 +16,26 @@ type Submission struct {
 	run.Request
 	Headers Headers         `json:"headers,omitempty" doc:"Sent to the seeds' origin alone, and never stored in clear."`
 	Webhook *webhook.Target `json:"webhook,omitempty" doc:"Told of the run's end."`
+	// Cleared names the fields that the body gives as false, 0 or nothing.
+	Cleared []string `json:"-"`
+}
+
+// MarshalJSON also writes the cleared fields, which omitempty would drop.
+func (s Submission) MarshalJSON() ([]byte, error) {
+	type plain Submission
+	data, err := json.Marshal(plain(s))
+	if err != nil {
+		return nil, err
+	}
+	var set map[string]json.RawMessage
+	if err := json.Unmarshal(data, &set); err != nil {
+		return nil, err
+	}
+	fields := run.EmptyFields(s.Cleared)
+	for name, value := range set {
+		fields[name] = value
+	}
+	return json.Marshal(fields)
 }
 
 // Headers are login headers as a body has them.
