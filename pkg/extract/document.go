@@ -18,6 +18,8 @@ type Document struct {
 	Stored []string
 	// SecurityText is all the text of the page, hidden or not, as valid UTF-8.
 	SecurityText []byte
+	// StyleSheets are the addresses that Options.StyleSheet was asked for. Each is a line of SecurityText.
+	StyleSheets []string
 	// Refresh is the target, as written, of a zero-second meta refresh on a page with no real content.
 	Refresh string
 	// Unusable is NEEDS_JAVASCRIPT, BOT_CHALLENGE, EMPTY_CONTENT or empty. The document is whole either way.
@@ -48,6 +50,8 @@ const (
 	WarnHiddenText = "hidden-text"
 	// WarnLinksTruncated says that the page has more than Options.MaxLinks links.
 	WarnLinksTruncated = "links-truncated"
+	// WarnStyleSheet says that a style sheet could not be had, so text that it hides counts as visible.
+	WarnStyleSheet = "style-sheet-unavailable"
 	// WarnNoSelection says that Options.Select matched nothing visible.
 	WarnNoSelection = "selector-matched-nothing"
 )

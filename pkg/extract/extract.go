@@ -11,13 +11,14 @@ import (
 	"baleen/pkg/extract/internal/markdown"
 	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/style"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
 
 // Version changes when the output for the same input changes.
-const Version = "1"
+const Version = "2"
 
 // The pools only spare the allocator: nothing in them affects a result.
 var (
@@ -32,6 +33,8 @@ type extractor struct {
 	doc  *Document
 
 	parser   markup.Parser
+	sheet    style.Sheet
+	sheetErr error
 	view     view.View
 	chooser  content.Chooser
 	renderer markdown.Renderer
@@ -39,8 +42,8 @@ type extractor struct {
 	links    linkSet
 }
 
-// Extract reads one page. Its errors are of type *reason.Error. It is safe for concurrent use,
-// and the Document shares no memory with page.Body.
+// Extract reads one page. Its errors are of type *reason.Error, or come from Options.StyleSheet.
+// It is safe for concurrent use, and the Document shares no memory with page.Body.
 func Extract(page Page, opts Options) (*Document, error) {
 	x := begin(page, opts)
 	defer x.end()
@@ -89,6 +92,8 @@ func (x *extractor) end() {
 	x.doc = nil
 	x.sec.Reset(nil)
 	x.links.reset(weburl.URL{}, 0)
+	x.sheet.Reset()
+	x.sheetErr = nil
 	x.view.Reset()
 	x.parser.Reset()
 	extractors.Put(x)

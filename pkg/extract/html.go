@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -82,10 +83,13 @@ func (x *extractor) build(source string, opts view.Options, withSelectors bool) 
 	if withSelectors {
 		opts.Selected, opts.Dropped = matching(page.Root, x.opts.Select), matching(page.Root, x.opts.Drop)
 	}
-	if err := x.view.Build(page, opts, &x.links, &x.sec); err != nil {
+	if err := x.readStyles(page); err != nil {
 		return nil, err
 	}
-	return page, x.links.err()
+	if err := x.view.Build(page, &x.sheet, opts, &x.links, &x.sec); err != nil {
+		return nil, err
+	}
+	return page, cmp.Or(x.sheetErr, x.links.err()) // A shadow root's sheets are loaded during the walk.
 }
 
 // matching returns the elements that any selector matches, or nil if there is no selector.

@@ -45,6 +45,11 @@ type Options struct {
 	// Drop leaves out the elements that match one of these CSS selectors.
 	Drop []string
 
+	// StyleSheet, if set, returns a sheet that the page links or imports, or nil if it cannot be had. It may be
+	// asked for an address more than once. After an error it is asked for the page's other sheets, and then
+	// Extract returns the first error.
+	StyleSheet func(address weburl.URL) (*StyleSheet, error)
+
 	// Model, if set, picks the main content instead of the bundled one.
 	Model *model.Model
 

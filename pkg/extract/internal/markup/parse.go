@@ -32,8 +32,10 @@ type Options struct {
 type Page struct {
 	// Root is the tree. Its script, style, frame and noscript elements are empty.
 	Root *html.Node
-	// Styles are the style elements that apply, in order.
+	// Styles are the style elements and linked sheets that apply, in order.
 	Styles []Style
+	// TemplateStyles are the style elements in shadow roots. In the tree, each holds its number here, from 1.
+	TemplateStyles []Style
 	// Scripts are the bodies of the script elements that run, and the addresses of external ones.
 	Scripts []string
 	// Base is the href of the first base element.
@@ -48,15 +50,12 @@ type Page struct {
 	Streamed bool
 	// Shadowed says that the page has a declarative shadow root.
 	Shadowed bool
-
-	linksStyles bool
+	// HasUnreadStyles is set by the caller if a linked sheet could not be had.
+	HasUnreadStyles bool
 }
 
-// CanChange reports whether a script or a linked style sheet may change what the page shows.
-func (p *Page) CanChange() bool { return len(p.Scripts) > 0 || p.linksStyles }
-
-// Style is one style element.
-type Style struct{ CSS, Media string }
+// CanChange reports whether a script or an unread style sheet may change what the page shows.
+func (p *Page) CanChange() bool { return len(p.Scripts) > 0 || p.HasUnreadStyles }
 
 // Parser holds buffers that one Parse leaves to the next.
 type Parser struct {
@@ -84,30 +83,42 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 		src = strings.ToValidUTF8(src, "\ufffd")
 	}
 	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known}
+	pass.xml = opts.XHTML && isWellFormed(src)
+	pass.hasCode = pass.xml // as the prefix hides which elements are code
 	err := pass.run()
 	p.out = pass.out
 	if err != nil {
 		return nil, err
 	}
 	page := pass.page
+	if err := p.buildTree(page, opts, pass.frameset); err != nil {
+		return nil, err
+	}
+	if pass.xml {
+		removePrefixes(page.Root)
+	}
+	return page, nil
+}
+
+func (p *Parser) buildTree(page *Page, opts Options, hasFrameset bool) (err error) {
 	// A folded element is text to the parser, and text before a frameset would cancel it.
-	if !pass.frameset {
+	if !hasFrameset {
 		page.Root, err = parse(p.out, opts)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		unfolded := p.restore(page.Root, false)
 		if unfolded {
-			return page, nil
+			return nil
 		}
 	}
 	// The parser must see every tag after all.
 	page.Root, err = parse(bytes.ReplaceAll(p.out, []byte(foldMark), []byte("<")), opts)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	p.restore(page.Root, false)
-	return page, nil
+	return nil
 }
 
 func parse(markup []byte, opts Options) (*html.Node, error) {

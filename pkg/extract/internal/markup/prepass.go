@@ -28,6 +28,7 @@ type prepass struct {
 	limit     treeLimit
 	folder    inlineFolder
 	foreign   foreign
+	stray     strayTags
 	templates int
 	rootTags  int
 	// lateAttributes are those of the html and body tags past maxRootTags.
@@ -35,6 +36,10 @@ type prepass struct {
 	frameset       bool
 	// hasCode says that an element has begun in which white space counts.
 	hasCode bool
+	// xml says that the page is well-formed XHTML.
+	xml        bool
+	styleTitle string
+	err        error
 }
 
 func (p *prepass) run() error {
@@ -55,6 +60,9 @@ func (p *prepass) run() error {
 		default:
 			p.out = append(p.out, "&lt;"...)
 			p.pos++
+		}
+		if p.err != nil {
+			return p.err
 		}
 		if len(p.foreign) > maxOpenElements {
 			return reason.New(reason.ContentTooLarge, "max-depth")
@@ -148,6 +156,9 @@ func (p *prepass) tag(s string, fresh *tag) {
 		}
 	}
 	p.pos += len(t.raw)
+	if p.xml {
+		t = prefixed(t)
+	}
 	if isEnd {
 		p.endTag(t)
 	} else {
@@ -156,7 +167,9 @@ func (p *prepass) tag(s string, fresh *tag) {
 }
 
 func (p *prepass) endTag(t *tag) {
+	inForeign := p.foreign.active()
 	wasForeign := p.foreign.end(t)
+	p.stray.end(t, inForeign && !wasForeign)
 	if !wasForeign && t.atom == atom.Template {
 		p.templates = max(p.templates-1, 0)
 	}
@@ -182,6 +195,8 @@ func (p *prepass) recordAttributes(t *tag) {
 }
 
 func (p *prepass) startTag(t *tag) {
+	p.settleForeign(t)
+	p.stray.start(t)
 	p.limit.open(t)
 	isForeign := p.foreign.start(t)
 	p.folder.start(t, len(p.out))
@@ -189,16 +204,11 @@ func (p *prepass) startTag(t *tag) {
 		p.folder.depth = 0
 	}
 	closed := t.selfClosing && (p.opts.XHTML || isForeign)
-	switch t.atom {
-	case atom.Noscript:
-		if !p.opts.Noscript {
-			p.rawText(t, closed, isForeign)
-			return
-		}
-	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea,
-		atom.Xmp, atom.Plaintext:
+	if hasRawText(t.atom) || t.atom == atom.Noscript && !p.opts.Noscript {
 		p.rawText(t, closed, isForeign)
 		return
+	}
+	switch t.atom {
 	case atom.Html, atom.Body:
 		p.rootTags++
 		if p.rootTags > maxRootTags {
@@ -253,7 +263,10 @@ func (p *prepass) metadata(t *tag) {
 		p.page.Type = t.get("content")
 	case t.atom == atom.Meta && (t.get("name") == "description" || t.get("property") == "og:description"):
 		p.page.Description = cmp.Or(p.page.Description, t.get("content"))
-	case t.atom == atom.Link:
-		p.page.linksStyles = p.page.linksStyles || strings.Contains(strings.ToLower(t.get("rel")), "stylesheet")
+	case t.atom == atom.Link && !p.foreign.active():
+		style, applies := LinkedStyle(t.attrs)
+		if applies {
+			p.addStyle(style, t.get("title"))
+		}
 	}
 }

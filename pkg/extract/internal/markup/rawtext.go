@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -8,6 +9,16 @@ import (
 
 	"baleen/pkg/extract/internal/sectext"
 )
+
+func hasRawText(name atom.Atom) bool {
+	switch name {
+	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Title, atom.Textarea,
+		atom.Xmp, atom.Plaintext:
+		return true
+	default:
+		return false
+	}
+}
 
 // rawText takes an element whose content is not markup. Whether the parser agrees on that depends
 // on the tree, so what it gets never holds a "<".
@@ -33,7 +44,7 @@ func (p *prepass) rawText(t *tag, closed, isForeign bool) {
 	case atom.Script:
 		kept = p.script(t, body)
 	case atom.Style:
-		p.style(t, body, p.opts.XHTML || isForeign)
+		kept = p.style(t, body, p.opts.XHTML || isForeign)
 	case atom.Noscript:
 		p.page.NoscriptBytes += len(body)
 		p.sec.Lines(sectext.Noscript, html.UnescapeString(body))
@@ -64,13 +75,20 @@ func (p *prepass) script(t *tag, body string) string {
 	return ""
 }
 
-func (p *prepass) style(t *tag, body string, isXML bool) {
+// style returns what stays in the tree, which only a shadow root needs.
+func (p *prepass) style(t *tag, body string, isXML bool) string {
 	p.sec.Lines(sectext.Style, body)
-	if kind := t.get("type"); p.templates > 0 || kind != "" && !strings.EqualFold(kind, "text/css") {
-		return
+	if p.templates > 0 && !p.page.Shadowed || !isCSS(t.get("type")) {
+		return ""
 	}
 	if isXML {
 		body = html.UnescapeString(strings.Replace(strings.Replace(body, "<![CDATA[", "", 1), "]]>", "", 1))
 	}
-	p.page.Styles = append(p.page.Styles, Style{CSS: body, Media: t.get("media")})
+	style := Style{CSS: body, Media: t.get("media")}
+	if p.templates > 0 {
+		p.page.TemplateStyles = append(p.page.TemplateStyles, style)
+		return strconv.Itoa(len(p.page.TemplateStyles))
+	}
+	p.addStyle(style, t.get("title"))
+	return ""
 }

@@ -14,12 +14,15 @@ type block struct {
 	customValues [2]map[string]string // parsed on first use
 }
 
+var noDeclarations = &block{}
+
 type declaration struct {
 	value     string
 	shorthand *property // only if the value has a var(), and so cannot be split yet
 	longhand  longhand
 	side      uint8 // the longhand's number in the shorthand
 	important bool
+	quirk     bool // the value is valid only on a page without a doctype
 }
 
 // declarations yields the name and the raw value of each declaration, passing over nested rules.
@@ -96,9 +99,10 @@ func (s *Sheet) parseBlock(text string) *block {
 				d.value = s.pick(p, value, side)
 			}
 			if l != unused && (deferred || s.valid(l, d.value)) {
+				d.quirk = isBareLength(l, d.value)
 				// Only the last of a kind counts, and this keeps a block short whatever its text.
 				list = append(slices.DeleteFunc(list, func(old declaration) bool {
-					return old.longhand == l && old.important == important
+					return old.longhand == l && old.important == important && (old.quirk || !d.quirk)
 				}), d)
 			}
 		}
@@ -125,7 +129,13 @@ func (b *block) isEmpty() bool { return len(b.declarations) == 0 && b.custom == 
 
 // customValue returns a custom property that the block sets at a level of importance.
 func (b *block) customValue(name string, important bool) (string, bool) {
-	if b.customValues[0] == nil {
+	b.parseCustomValues()
+	value, ok := b.customValues[level(important)][name]
+	return value, ok
+}
+
+func (b *block) parseCustomValues() {
+	if b.customValues[0] == nil && b.custom != [2]bool{} {
 		b.customValues[0] = map[string]string{}
 		for name, raw := range declarations(b.text) {
 			if strings.HasPrefix(name, "--") {
@@ -134,6 +144,4 @@ func (b *block) customValue(name string, important bool) (string, bool) {
 			}
 		}
 	}
-	value, ok := b.customValues[level(important)][name]
-	return value, ok
 }

@@ -28,8 +28,12 @@ type winners struct {
 func (s *Sheet) cascade(n *html.Node, st *State) {
 	s.set, s.named = 0, false
 	s.keys, s.pending = s.keys[:0], s.pending[:0]
-	for i := range n.Attr {
-		name, value := n.Attr[i].Key, n.Attr[i].Val
+	attributes := n.Attr
+	if n == s.root || s.slot != nil { // a shadow root reaches these by :host and ::slotted alone
+		attributes = nil
+	}
+	for i := range attributes {
+		name, value := attributes[i].Key, attributes[i].Val
 		switch name {
 		case "class":
 			s.named = true
@@ -105,11 +109,8 @@ func (s *Sheet) matchBucket(k key, n *html.Node, ancestors *keyFilter) {
 			*link = e.next // it can never matter
 			continue
 		}
-		if s.match(sel.parts, n) == matched {
-			if r.block == nil {
-				r.block = s.parseBlock(r.body)
-			}
-			s.offer(r.block, sel.specificity<<specificityShift|uint64(e.rule+1), s.layers.rankOf(r.layer))
+		if (s.slot == nil || sel.slotted) && s.match(sel.parts, n) == matched {
+			s.offer(s.blockOf(e.rule), sel.specificity<<specificityShift|uint64(e.rule+1), s.layers.rankOf(r.layer))
 		}
 		link = &e.next
 	}
@@ -122,6 +123,9 @@ func (s *Sheet) offer(b *block, priority, layer uint64) {
 	s.work += len(b.declarations) / 4
 	for i := range b.declarations {
 		d := &b.declarations[i]
+		if d.quirk && s.doctype {
+			continue
+		}
 		if p := priorities[level(d.important)]; !s.has(d.longhand) || p >= s.priorities[d.longhand] {
 			s.set |= 1 << d.longhand
 			s.winner[d.longhand], s.priorities[d.longhand] = d, p

@@ -3,6 +3,7 @@ package style
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -29,13 +30,15 @@ type entry struct {
 
 // index finds the selectors that can match an element, by what their rightmost part asks for.
 type index struct {
-	seed      maphash.Seed
 	entries   []entry
 	buckets   []int32
 	universal int32 // the bucket of selectors without a key
 	linked    int
 	keyed     [byID + 1]bool // some selector has a key of this kind
 }
+
+// seed is one for the process, as pages share the keys of linked sheets.
+var seed = maphash.MakeSeed()
 
 // keyFilter is a Bloom filter of the keys of an element and its ancestors.
 type keyFilter [8]uint64
@@ -50,13 +53,19 @@ func (f *keyFilter) mayHold(k key) bool {
 }
 
 func (x *index) key(kind int, name string) key {
-	return key(maphash.String(x.seed, name)>>32) + key(kind)
+	return key(maphash.String(seed, name)>>32) + key(kind)
 }
 
 // rawKey is a key as a selector spells it.
 type rawKey struct {
 	kind int
 	name string // without a kind, a list of selectors of which one must match
+}
+
+// isAddedByScript reports a class that an element may lack at rest, and have after a Change.
+func (k rawKey) isAddedByScript() bool {
+	_, added := classChange(k.name)
+	return k.kind == byClass && added
 }
 
 func (x *index) keyOf(raw rawKey) key {
@@ -68,13 +77,14 @@ func (x *index) keyOf(raw rawKey) key {
 	case raw.kind < byClass:
 		return x.key(raw.kind, normalized(raw.name))
 	case strings.IndexByte(raw.name, '\\') >= 0:
-		return key(maphash.Bytes(x.seed, appendPlain(make([]byte, 0, 128), raw.name))>>32) + key(raw.kind)
+		return key(maphash.Bytes(seed, appendPlain(make([]byte, 0, 128), raw.name))>>32) + key(raw.kind)
 	}
 	return x.key(raw.kind, raw.name)
 }
 
 // addSelectors files each selector of a list.
 func (s *Sheet) addSelectors(list string, rule int32) {
+	s.choices = s.choices || strings.Contains(list, ":checked") || strings.Contains(list, ":target")
 	if len(s.entries) >= maxSelectors || len(s.rules) > maxSelectors {
 		s.refuse("max-style-rules")
 	}
@@ -130,6 +140,9 @@ func (s *Sheet) indexKeys(list string, i, depth int) (subject, ancestor rawKey, 
 			if c == '#' {
 				found.kind = byID
 			}
+			if subject.kind != 0 && found.isAddedByScript() {
+				found = rawKey{}
+			}
 		case class[c] == nameByte, c == '\\':
 			end = nameEnd(list, i)
 			found = rawKey{byTag, list[i:end]}
@@ -139,6 +152,9 @@ func (s *Sheet) indexKeys(list string, i, depth int) (subject, ancestor rawKey, 
 		case c == '&':
 			found.name, end = "&", i+1
 		case c == ':':
+			if strings.HasPrefix(list[i:], "::slotted(") { // its subject is another element
+				subject, ancestor = rawKey{}, rawKey{}
+			}
 			found, end = s.pseudoKey(list, i, depth)
 			neverMatches = neverMatches || found.kind == none
 		case class[c] == space, c == '>', c == '+', c == '~':
@@ -147,7 +163,7 @@ func (s *Sheet) indexKeys(list string, i, depth int) (subject, ancestor rawKey, 
 				c, end = list[end], skipSpace(list, end+1)
 			}
 			if end < len(list) && list[end] != ',' {
-				if c != '+' && c != '~' && subject.kind >= min(ancestor.kind, byClass) {
+				if c != '+' && c != '~' && subject.kind >= min(ancestor.kind, byClass) && !subject.isAddedByScript() {
 					ancestor = subject
 				}
 				subject = rawKey{}
@@ -182,6 +198,8 @@ func (s *Sheet) pseudoKey(list string, i, depth int) (found rawKey, end int) {
 		s.overlays, found.kind = true, none
 	case "hover", "focus", "active", "visited", "focus-visible", "focus-within":
 		found.kind = none
+	case "slotted":
+		found.kind = 0
 	case "root":
 		found = rawKey{byTag, "html"}
 	case "is", "where":
@@ -198,7 +216,8 @@ func (s *Sheet) pseudoKey(list string, i, depth int) (found rawKey, end int) {
 // link puts new entries in their buckets.
 func (x *index) link() {
 	if len(x.entries) > len(x.buckets) {
-		x.buckets = make([]int32, 1<<bits.Len(uint(len(x.entries))))
+		size := 1 << bits.Len(uint(len(x.entries)))
+		x.buckets = slices.Grow(x.buckets[:0], size)[:size]
 		for i := range x.buckets {
 			x.buckets[i] = none
 		}

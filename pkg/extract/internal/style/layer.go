@@ -5,6 +5,7 @@ import "strings"
 // layers is the tree of cascade layers. Layer 0 holds the rules that are in none.
 type layers struct {
 	ids      map[layerName]int32
+	declared []layerName // from layer 1 on
 	children [][]int32
 	ranks    []uint64 // a higher rank wins, unless both declarations are important
 }
@@ -29,6 +30,7 @@ func (s *Sheet) layer(parent int32, path string) int32 {
 				return 0
 			}
 			put(&l.ids, layerName{parent, name}, id)
+			l.declared = append(l.declared, layerName{parent, name})
 			l.children = append(l.children, nil)
 			l.children[parent] = append(l.children[parent], id)
 		}

@@ -21,8 +21,9 @@ type place struct{ child, lastChild, ofType, lastOfType int32 }
 
 // memoKey is a :has or a ~ on an element. The result is kept, as descendants or later siblings may need it again.
 type memoKey struct {
-	part *part
-	node *html.Node
+	part   *part
+	node   *html.Node
+	change Change
 }
 
 // outcome tells a combinator whether other candidates are worth a try, so it seldom backtracks.
@@ -58,7 +59,7 @@ func (s *Sheet) match(parts []part, n *html.Node) outcome {
 	}
 	for {
 		if combinator <= childOf {
-			n = n.Parent
+			n = s.parent(n)
 			if n == nil || n.Type != html.ElementNode {
 				return failedForAncestors
 			}
@@ -91,12 +92,12 @@ func (s *Sheet) matchEarlier(parts []part, n *html.Node) outcome {
 		result := s.match(parts[:last], other)
 		found, known = result == matched, result != failed
 		if !known && steps >= short {
-			found, known = s.memo[memoKey{&parts[last], other}]
+			found, known = s.memo[memoKey{&parts[last], other, s.change}]
 		}
 	}
 	if steps > short {
 		s.work += 10 // for the memory
-		put(&s.memo, memoKey{&parts[last], n}, found)
+		put(&s.memo, memoKey{&parts[last], n, s.change}, found)
 	}
 	if found {
 		return matched
@@ -109,7 +110,17 @@ func (s *Sheet) matchAny(list []selector, n *html.Node) bool {
 }
 
 func (s *Sheet) test(p *part, n *html.Node) bool {
+	if n == s.root { // A host has no features for the rules of its shadow root, but :host.
+		return p.op == isHost && s.matchAny(p.list, n.Parent)
+	}
+	if p.change&s.change != 0 {
+		return s.testChanged(p, n)
+	}
 	switch p.op {
+	case isHost, isTarget:
+		return false
+	case isSlotted:
+		return s.slot != nil && s.matchAny(p.list, n)
 	case hasTag:
 		return strings.EqualFold(n.Data, p.name)
 	case hasID:
@@ -152,13 +163,13 @@ func (s *Sheet) sibling(n *html.Node, forwards bool) *html.Node {
 }
 
 func (s *Sheet) contains(has *part, n *html.Node) bool {
-	answer, known := s.memo[memoKey{has, n}]
+	answer, known := s.memo[memoKey{has, n, s.change}]
 	if known {
 		return answer
 	}
 	answer = slices.ContainsFunc(has.list, func(sel selector) bool { return s.search(sel.parts, n) })
 	s.work += 50 // for the memory
-	put(&s.memo, memoKey{has, n}, answer)
+	put(&s.memo, memoKey{has, n, s.change}, answer)
 	return answer
 }
 
@@ -191,6 +202,9 @@ func (s *Sheet) search(parts []part, n *html.Node) bool {
 }
 
 func (s *Sheet) isNth(nth *arguments, n *html.Node) bool {
+	if nth.list != nil {
+		return s.matchAny(nth.list, n) && nth.includes(s.numberAmong(nth, n))
+	}
 	if nth.a == 0 && nth.b == 1 {
 		for other := s.sibling(n, nth.fromEnd); other != nil; other = s.sibling(other, nth.fromEnd) {
 			if !nth.ofType || other.Data == n.Data {
@@ -213,7 +227,22 @@ func (s *Sheet) isNth(nth *arguments, n *html.Node) bool {
 	case nth.fromEnd:
 		number = at.lastChild
 	}
-	steps := int(number) - nth.b
+	return nth.includes(int(number))
+}
+
+// numberAmong returns n's number among the siblings that match the list of an :nth-child(... of list).
+func (s *Sheet) numberAmong(nth *arguments, n *html.Node) int {
+	number := 1
+	for other := s.sibling(n, nth.fromEnd); other != nil && s.chargeWork(1); other = s.sibling(other, nth.fromEnd) {
+		if s.matchAny(nth.list, other) {
+			number++
+		}
+	}
+	return number
+}
+
+func (nth *arguments) includes(number int) bool {
+	steps := number - nth.b
 	return steps == 0 || nth.a != 0 && steps%nth.a == 0 && steps/nth.a > 0
 }
 

@@ -1,14 +1,10 @@
 package style
 
-import (
-	"strings"
-
-	"golang.org/x/net/html"
-)
+import "golang.org/x/net/html"
 
 // pageFacts is what a few verdicts need to know of the whole page.
 type pageFacts struct {
-	unseenStyles bool // it links or imports a style sheet, or asks for the browser's dark colours
+	unseenStyles bool // it has a style sheet that we could not read, or asks for the browser's dark colours
 	scripts      bool
 }
 
@@ -20,7 +16,7 @@ func (s *Sheet) page(n *html.Node) *pageFacts {
 	for n.Parent != nil {
 		n = n.Parent
 	}
-	s.facts = &pageFacts{unseenStyles: s.imports}
+	s.facts = &pageFacts{unseenStyles: s.unread}
 	for e := range n.Descendants() {
 		if e.Type != html.ElementNode {
 			continue
@@ -28,11 +24,6 @@ func (s *Sheet) page(n *html.Node) *pageFacts {
 		switch e.Data {
 		case "script":
 			s.facts.scripts = true
-		case "link":
-			styles := oneOf("stylesheet", strings.ToLower(s.attribute(e, "rel"))) || s.attribute(e, "as") == "style"
-			if styles && !strings.Contains(s.attribute(e, "href"), "//fonts.") {
-				s.facts.unseenStyles = true
-			}
 		case "meta":
 			if s.attribute(e, "name") == "color-scheme" && s.attribute(e, "content") == "dark" {
 				s.facts.unseenStyles = true

@@ -57,6 +57,7 @@ const (
 	animationName
 	animationFill
 	animationTimeline
+	cursor
 	longhands
 	unused = longhands // a side of a shorthand that cannot hide text
 )
@@ -101,7 +102,7 @@ var properties = func() map[string]*property {
 		"text-shadow": textShadow, "text-stroke": textStroke, "text-stroke-width": textStroke,
 		"box-shadow": boxShadow, "mix-blend-mode": blendMode, "color-scheme": colourScheme,
 		"grid-area": gridArea, "grid-row": gridArea, "filter": filter, "clip": clip, "clip-path": clipPath,
-		"transform": transform, "translate": translate, "scale": scale,
+		"transform": transform, "translate": translate, "scale": scale, "cursor": cursor,
 		"animation-name": animationName, "animation-fill-mode": animationFill, "animation-timeline": animationTimeline,
 	} {
 		all[name] = &property{longhands: []longhand{l}}
@@ -196,6 +197,12 @@ func (s *Sheet) validNumber(l longhand, n float64, unit string) bool {
 	signed := l == textIndent || top <= l && l <= marginLeft
 	_, known := units{}.size(unit)
 	return known && (unit != "" || n == 0 || !s.doctype) && (n >= 0 || signed)
+}
+
+// isBareLength reports a length without a unit.
+func isBareLength(l longhand, value string) bool {
+	n, unit, ok := number(value)
+	return opacity < l && l < zoom && ok && unit == "" && n != 0
 }
 
 // inherits reports a keyword that takes the value from the parent or from the browser.

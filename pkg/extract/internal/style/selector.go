@@ -1,6 +1,7 @@
 package style
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,13 +27,18 @@ const (
 	contains // :has
 	isNth
 	passes // a test of the element alone, by cascadia
+	isTarget
+	isHost
+	isSlotted
 	never
+	invalid // a browser drops the rule
 )
 
 // part is a simple selector or a combinator.
 type part struct {
-	op   op
-	name string
+	op     op
+	change Change // the one that alters the outcome, if any
+	name   string
 	*arguments
 }
 
@@ -46,6 +52,8 @@ type arguments struct {
 type selector struct {
 	parts       []part
 	specificity uint64
+	valid       bool
+	slotted     bool // it ends in ::slotted
 }
 
 // A specificity has eight bits for each of its three counts.
@@ -62,7 +70,7 @@ func addWeight(a, b uint64) (sum uint64) {
 	return sum
 }
 
-// compile parses a selector of a rule. One that is not valid has no parts.
+// compile parses a selector of a rule. One that can match nothing has no parts.
 func (s *Sheet) compile(text string, rule int32, depth int) selector {
 	text = text[skipSpace(text, 0):]
 	if s.rules[rule].parent != none && !strings.Contains(text, "&") && !strings.Contains(text, ":scope") {
@@ -108,6 +116,8 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 			p, weight = part{op: hasClass, name: plain(text[i+1 : end])}, classWeight
 			if c == '#' {
 				p.op, weight = hasID, idWeight
+			} else {
+				p.change, _ = classChange(p.name)
 			}
 			if p.name == "" || '0' <= text[i+1] && text[i+1] <= '9' {
 				return selector{}
@@ -118,15 +128,28 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 		case c == '[':
 			end = skip(text, i)
 			p, weight = delegated(text[i:end]), classWeight
+			p.change = attributeChange(text[i:end])
+		case c == '|': // a namespace
+			p.op = never
 		case c == ':':
-			end = nameEnd(text, i+1)
+			if strings.HasPrefix(text[i:], "::") {
+				end++
+			}
+			end = nameEnd(text, end)
 			name, args := normalized(text[i+1:end]), ""
 			if start := end; strings.HasPrefix(text[end:], "(") {
 				end = skip(text, end)
 				_, args = splitCall(text[start:end])
 			}
 			p, weight = s.pseudoClass(name, args, rule, depth)
+			if p.op == isSlotted { // What stands before it is about the slot.
+				parts = append(parts, part{op: isNone, arguments: &arguments{}}, part{op: childOf})
+				sel.slotted = true
+			}
 		default:
+			return selector{}
+		}
+		if p.op == invalid {
 			return selector{}
 		}
 		parts = append(parts, p)
@@ -137,6 +160,7 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 		sel.specificity = addWeight(sel.specificity, weight)
 		i = end
 	}
+	sel.valid = len(parts) > 0
 	if !slices.ContainsFunc(parts, func(p part) bool { return p.op == never }) {
 		sel.parts = slices.Clone(parts)
 	}
@@ -148,6 +172,9 @@ func listPart(o op, text string, parse func(string) selector) (p part, weight ui
 	p = part{op: o, arguments: &arguments{}}
 	for item := range parts(text, comma) {
 		sel := parse(item)
+		if !sel.valid && o != isAny { // Only :is and :where pass over a bad selector.
+			return part{op: invalid}, 0
+		}
 		weight = max(weight, sel.specificity)
 		if len(sel.parts) > 0 {
 			p.list = append(p.list, sel)
@@ -190,11 +217,30 @@ func (s *Sheet) pseudoClass(name, args string, rule int32, depth int) (part, uin
 			o = isNone
 		}
 		return listPart(o, "[dir=rtl i],[dir=rtl i] *", parse)
-	case "any-link":
+	case "host":
+		return listPart(isHost, cmp.Or(args, "*"), parse)
+	case ":slotted":
+		return listPart(isSlotted, args, parse)
+	case "target":
+		return part{op: isTarget, change: Chosen}, classWeight
+	case "checked":
+		p := delegated(":checked")
+		p.change = Chosen
+		return p, classWeight
+	case "read-only":
+		p, _ := listPart(isNone, "input:not([readonly]),textarea:not([readonly]),[contenteditable]", parse)
+		return p, classWeight
+	case "optional":
+		p, _ := listPart(isAny, ":is(input,select,textarea):not([required])", parse)
+		return p, classWeight
+	case "placeholder-shown":
+		p, _ := listPart(isAny, "input[placeholder]:not([value]),textarea[placeholder]:empty", parse)
+		return p, classWeight
+	case "any-link", "-webkit-any-link":
 		return delegated(":link"), classWeight
 	case "open", "required":
 		return delegated("[" + name + "]"), classWeight
-	case "link", "checked", "disabled", "enabled", "empty":
+	case "link", "disabled", "enabled", "empty":
 		return delegated(":" + name), classWeight
 	case "lang":
 		return delegated(":lang(" + strings.Trim(args, `"' `) + ")"), classWeight
@@ -203,17 +249,33 @@ func (s *Sheet) pseudoClass(name, args string, rule int32, depth int) (part, uin
 	case "only-child", "only-of-type":
 		return listPart(isAny, ":where(:first"+name[4:]+"):last"+name[4:], parse)
 	case "nth-child", "nth-of-type", "nth-last-child", "nth-last-of-type":
-		return nthPart(name, args), classWeight
+		formula, among, restricted := strings.Cut(args, " of ")
+		p := nthPart(name, formula)
+		if !restricted || p.op != isNth {
+			return p, classWeight
+		}
+		siblings, weight := listPart(isAny, among, parse)
+		p.list = append([]selector{}, siblings.list...) // never nil, which stands for all
+		return p, addWeight(weight, classWeight)
 	}
-	return part{op: never}, classWeight
+	if element, ok := strings.CutPrefix(name, ":"); ok {
+		return pseudoElement(element), tagWeight
+	}
+	if oneOf(name, restingPseudoClasses) {
+		return part{op: never}, classWeight
+	}
+	return part{op: invalid}, 0
 }
 
 func delegated(text string) part {
 	test, err := cascadia.Parse(text)
 	// Cascadia's own operators mean nothing to a browser.
 	name, _, _ := strings.Cut(text, "=")
-	if err != nil || strings.HasSuffix(name, "#") || strings.HasSuffix(name, "!") {
+	switch {
+	case err != nil && (text[0] == ':' || strings.ContainsAny(name, `|\`)): // forms that only cascadia lacks
 		return part{op: never}
+	case err != nil, strings.HasSuffix(name, "#"), strings.HasSuffix(name, "!"):
+		return part{op: invalid}
 	}
 	return part{op: passes, arguments: &arguments{test: test}}
 }
@@ -239,7 +301,7 @@ func nthPart(name, formula string) part {
 	a, errA := strconv.Atoi(step)
 	b, errB := strconv.Atoi(offset)
 	if errA != nil || errB != nil {
-		return part{op: never}
+		return part{op: invalid}
 	}
 	fromEnd, ofType := strings.Contains(name, "last"), strings.HasSuffix(name, "type")
 	return part{op: isNth, arguments: &arguments{a: a, b: b, fromEnd: fromEnd, ofType: ofType}}

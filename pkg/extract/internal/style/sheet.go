@@ -1,7 +1,6 @@
 package style
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ const (
 	maxLayers    = 1000
 	maxNesting   = 32 // of blocks, of selectors in brackets, and of variables in variables
 	maxParts     = 1000
+	maxIncluded  = 10_000 // links and imports, with repeats
 
 	// Matching is counted in steps of roughly 10 ns. The allowance grows with the page.
 	baseWork       = 20_000_000
@@ -32,6 +32,10 @@ const none = -1
 
 // Sheet holds the rules of one page. It is not safe for concurrent use.
 type Sheet struct {
+	// Load gets the sheets that are linked or imported. Without it, none can be had.
+	Load Loader
+
+	*budget
 	rules     []rule
 	layers    layers
 	keyframes map[string]string
@@ -39,35 +43,60 @@ type Sheet struct {
 	matcher
 	winners
 	variables
+	changes
+	shadow
 	inline   map[string]*block
 	colours  map[string]parsedColour
 	facts    *pageFacts
 	rootFont float64
 	doctype  bool // without one, browsers take a bare number for pixels
-	imports  bool // a sheet is imported
+	unread   bool // a sheet could not be had
+	choices  bool // some rule asks for :checked or :target
 	overlays bool // some rule styles ::before or ::after, which can paint behind text
-	work     int
-	err      error
+	// onImport takes the imports of the text being read, until a rule comes after which there can be none.
+	onImport func(importRule)
+}
+
+// budget is what a page has used of its limits, with all its shadow roots.
+type budget struct {
+	work, included int
+	err            error
 }
 
 // New returns an empty sheet.
 func New() *Sheet {
-	return &Sheet{rootFont: defaultFont, index: index{seed: maphash.MakeSeed()}}
+	return &Sheet{rootFont: defaultFont, budget: &budget{}}
 }
+
+// Reset empties the sheet for another page, and keeps its largest buffers.
+func (s *Sheet) Reset() {
+	clear(s.rules)
+	clear(s.selectors)
+	old := *s
+	*s = *New()
+	s.rules, s.entries = old.rules[:0], old.entries[:0]
+	s.selectors, s.buckets = old.selectors[:0], old.buckets[:0]
+}
+
+// HasUnread reports whether the page has a style sheet that could not be had.
+func (s *Sheet) HasUnread() bool { return s.unread }
 
 // Add reads the text and the media attribute of a style element. Call it for each one in order,
 // before any Compute. Past a limit it returns a *reason.Error.
 func (s *Sheet) Add(css, media string) error {
 	if s.err == nil && mediaApplies(normalized(media)) {
-		n := min(strings.Count(css, "{"), maxSelectors)
-		s.rules, s.entries = slices.Grow(s.rules, n), slices.Grow(s.entries, n+n/2)
-		for i := 0; i < len(css) && s.err == nil; i++ {
-			i = s.readBlock(css, i, context{parent: none})
-		}
-		s.layers.rank()
-		s.link()
+		s.read(css, func(i importRule) { s.include(i.href, i.layer, nil) })
 	}
 	return s.err
+}
+
+func (s *Sheet) read(css string, onImport func(importRule)) {
+	n := min(strings.Count(css, "{"), maxSelectors)
+	s.rules, s.entries = slices.Grow(s.rules, n), slices.Grow(s.entries, n+n/2)
+	s.onImport = onImport
+	for i := 0; i < len(css) && s.err == nil; i++ {
+		i = s.readBlock(css, i, context{parent: none})
+	}
 }
 
 // Err returns a *reason.Error once a limit was passed, in Add or in Compute.
@@ -119,9 +148,17 @@ func (s *Sheet) readBlock(css string, i int, ctx context) int {
 		for ctx.depth == 1 && end < len(css) && css[end] == '}' {
 			end = find(css, end+1, stops)
 		}
+		if end < len(css) && css[end] == '{' {
+			s.onImport = nil
+		}
 		switch {
+		case end == len(css) && css[i] == '@': // the end of the text also ends a statement
+			s.readStatement(css[i:], ctx)
+			return end
 		case end == len(css) || css[end] == '}':
 			return end
+		case css[i] == '@' && css[end] == ';':
+			s.readStatement(css[i:end], ctx)
 		case css[i] == '@':
 			end = s.readAtRule(css, i, end, ctx)
 		case css[end] == '{':
@@ -146,19 +183,26 @@ func (s *Sheet) readRule(selectors, css string, i int, ctx context) (end int) {
 	return end
 }
 
+// readStatement reads an at-rule that has no block.
+func (s *Sheet) readStatement(text string, ctx context) {
+	split := nameEnd(text, 1)
+	switch name := normalized(text[1:split]); {
+	case name == "layer":
+		for path := range parts(plain(text[split:]), comma) {
+			s.layer(ctx.layer, path)
+		}
+	case name == "import" && s.onImport != nil:
+		rule, applies := s.readImport(text[split:])
+		if applies {
+			s.onImport(rule)
+		}
+	}
+}
+
 // readAtRule reads the at-rule whose prelude is css[start:i], and returns the index of its last byte.
 func (s *Sheet) readAtRule(css string, start, i int, ctx context) int {
 	split := nameEnd(css, start+1)
 	name, prelude := normalized(css[start+1:min(split, i)]), plain(css[min(split, i):i])
-	if css[i] == ';' {
-		s.imports = s.imports || name == "import" && !strings.Contains(prelude, "font")
-		if name == "layer" {
-			for path := range parts(prelude, comma) {
-				s.layer(ctx.layer, path)
-			}
-		}
-		return i
-	}
 	applies := false
 	switch name {
 	case "media":
@@ -178,6 +222,8 @@ func (s *Sheet) readAtRule(css string, start, i int, ctx context) int {
 			root = "*"
 		}
 		return s.readRule(root, css, i+1, ctx)
+	case "property":
+		s.register(trim(prelude), css[i+1:skip(css, i)])
 	case "keyframes", "-webkit-keyframes":
 		end := skip(css, i)
 		put(&s.keyframes, strings.Trim(normalized(prelude), `"'`), css[i+1:end])

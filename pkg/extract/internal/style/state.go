@@ -1,8 +1,8 @@
-// Package style decides which text a page's own CSS hides from a reader at a desktop screen.
+// Package style decides which text a page's CSS hides from a reader at a desktop screen.
 //
 // It lays nothing out. It runs the cascade for the properties that can hide text, and judges each
 // element by its own values and those it inherits. Where the answer rests on something it cannot
-// see, such as a linked style sheet, the text counts as visible.
+// see, such as a style sheet that could not be had, the text counts as visible.
 package style
 
 import "golang.org/x/net/html"
@@ -46,12 +46,23 @@ type appearance struct {
 
 // State is what an element's style means for its text and for its descendants.
 type State struct {
-	own, inherited appearance
-	ancestors      keyFilter
-	variables      *scope
-	flow           Flow
-	container      bool // it lays out its children as flex or grid items
+	own, inherited   appearance
+	ancestors        keyFilter
+	variables        *scope
+	flow             Flow
+	container        bool // it lays out its children as flex or grid items
+	outOfFlow, fixed bool
+	clickable        bool
 }
+
+// OutOfFlow reports a box that lies over the page, as a menu or a tooltip does.
+func (s *State) OutOfFlow() bool { return s.outOfFlow }
+
+// Fixed reports a box that is fixed to the screen, as a dialog or a drawer is.
+func (s *State) Fixed() bool { return s.fixed }
+
+// Clickable reports that the element sets the cursor of a link.
+func (s *State) Clickable() bool { return s.clickable }
 
 // Root returns the state above the html element.
 func Root() State {
@@ -101,9 +112,13 @@ func (s *Sheet) Compute(n *html.Node, st *State) {
 			s.doctype = s.doctype || before.Type == html.DoctypeNode
 		}
 	}
+	s.layers.rank()
+	s.link()
 	s.work -= workPerElement
 	s.cascade(n, st)
 	st.applyDisplay(s.value(display))
+	st.outOfFlow, st.fixed = s.outOfFlow(), s.value(position) == "fixed"
+	st.clickable = s.value(cursor) == "pointer"
 	l := &st.own
 	if s.set != 0 {
 		s.animate()

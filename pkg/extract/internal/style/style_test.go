@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/style"
 	"baleen/pkg/reason"
 )
@@ -25,13 +26,10 @@ func load(doc *html.Node) *style.Sheet {
 	sheet := style.New()
 	for n := range doc.Descendants() {
 		if n.Data == "style" && n.FirstChild != nil {
-			media := ""
-			for _, a := range n.Attr {
-				if a.Key == "media" {
-					media = a.Val
-				}
-			}
-			_ = sheet.Add(n.FirstChild.Data, media) // Err repeats it
+			_ = sheet.Add(n.FirstChild.Data, markup.Attr(n, "media")) // Err repeats it
+		}
+		if n.Data == "link" && markup.Attr(n, "rel") != "icon" {
+			_ = sheet.Link(markup.Attr(n, "href"), "")
 		}
 	}
 	return sheet

@@ -28,16 +28,40 @@ type use struct {
 	scope       *scope
 }
 
+// registration is what an @property rule says of a custom property.
+type registration struct {
+	initial  string
+	inherits bool
+}
+
+func (s *Sheet) register(name, body string) {
+	var r registration
+	for descriptor, value := range declarations(body) {
+		switch normalized(descriptor) {
+		case "initial-value":
+			r.initial = trim(plain(value))
+		case "inherits":
+			r.inherits = normalized(value) == "true"
+		}
+	}
+	put(&s.registered, name, r)
+}
+
 type variables struct {
-	pending   []pendingBlock // of the element at hand
-	current   *scope
-	scopes    map[scope]*scope
-	resolved  map[use]string
-	expanding []string // the names being expanded, to find cycles
+	registered map[string]registration
+	pending    []pendingBlock // of the element at hand
+	current    *scope
+	scopes     map[scope]*scope
+	resolved   map[use]string
+	expanding  []string // the names being expanded, to find cycles
 }
 
 // enter returns the scope of the element at hand.
 func (s *Sheet) enter(outer *scope) *scope {
+	// A property that is not inherited must not be found in the parent's blocks, so the element needs a head.
+	if len(s.pending) == 0 && len(s.registered) > 0 && outer != nil && outer.block != noDeclarations {
+		s.pending = append(s.pending, pendingBlock{block: noDeclarations})
+	}
 	if len(s.pending) > 1 {
 		slices.SortFunc(s.pending, func(a, b pendingBlock) int { return cmp.Compare(a.priority, b.priority) })
 	}
@@ -107,13 +131,17 @@ func (s *Sheet) lookUp(name string, in *scope, depth int) (string, bool) {
 	if slices.Contains(s.expanding, name) {
 		return "", false
 	}
+	r, isRegistered := s.registered[name]
 	for link := in; link != nil && s.chargeWork(2+len(name)/64); link = link.outer {
+		if link.head && link != in && isRegistered && !r.inherits {
+			break
+		}
 		if link.head {
 			in = link
 		}
 		switch value, ok := link.block.customValue(name, link.important); {
 		case value == "initial":
-			return "", false
+			return r.initial, r.initial != ""
 		case ok && !inherits(value):
 			s.expanding = append(s.expanding, name)
 			value, ok = s.substitute(value, in, depth+1)
@@ -121,7 +149,7 @@ func (s *Sheet) lookUp(name string, in *scope, depth int) (string, bool) {
 			return value, ok
 		}
 	}
-	return "", false
+	return r.initial, r.initial != ""
 }
 
 // indexVar returns the index of the first "var(" in any case, or -1.

@@ -35,9 +35,10 @@ type element struct {
 	id, role, href string
 	// controls names the element that this one opens, and labelledBy the tab that opens this one.
 	controls, labelledBy string
+	scriptTarget         string
 	hints                hint
 
-	hasHref, hidden, ariaHidden, modal, expands, toggles bool
+	hasHref, hidden, ariaHidden, modal, expands, toggles, handlesClick bool
 	// panel is the visible control that opens this element.
 	panel *control
 }
@@ -64,6 +65,8 @@ func (e *element) read(n *html.Node) {
 			e.modal, e.hidden = true, true
 		case "aria-controls", "data-target", "data-bs-target":
 			e.controls = strings.TrimPrefix(a.Val, "#")
+		case "data-tab", "data-tab-target", "data-tabs-target", "data-accordion-target", "data-collapse-toggle", "onclick":
+			e.scriptTarget, e.handlesClick = scriptTarget(a), true
 		case "aria-labelledby":
 			e.labelledBy = a.Val
 		case "aria-expanded":

@@ -18,7 +18,7 @@ type gap uint8
 
 const (
 	noGap gap = iota
-	// likelyGap is a guess at a style sheet that we do not fetch.
+	// likelyGap is a guess at margins, which we do not lay out.
 	likelyGap
 	// wordGap parts words, but leaves punctuation with its word.
 	wordGap

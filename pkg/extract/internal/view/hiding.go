@@ -13,13 +13,16 @@ import (
 )
 
 // applyHiding updates s for an element whose ancestors can still show something.
-func (w *walker) applyHiding(e *element, s *scope) {
+func (w *walker) applyHiding(e *element, s *scope, parent *style.State) {
 	s.subtreeHidden = w.neverShown(e)
 	if s.subtreeHidden != "" {
 		s.hidden = s.subtreeHidden
 		return
 	}
-	w.sheet.Compute(e.Node, &s.css)
+	if e.DataAtom == atom.Details && !hasAttr(e.Node, "open") { // The reader can open it.
+		e.Attr = append(e.Attr, html.Attribute{Key: "open"})
+	}
+	s.sheet.Compute(e.Node, &s.css)
 	var marker sectext.Marker
 	switch {
 	case e.hidden:
@@ -31,16 +34,25 @@ func (w *walker) applyHiding(e *element, s *scope) {
 		marker = sectext.AriaHidden
 	}
 	concealed := marker != "" || s.css.Hidden() != ""
-	e.panel = w.controls.claim(e, concealed && isBlock(e.Node))
+	e.panel = w.controls.claim(e, &s.css, concealed && isBlock(e.Node))
 	if concealed && (e.panel != nil || w.shownByScript(e)) {
 		marker = ""
 		s.css.Reveal()
 	}
-	s.hidden = marker
-	if marker == "" {
-		s.hidden = cssMarker(s.css.Hidden())
+	if marker != "" {
+		s.hidden, s.subtreeHidden = marker, marker
+		return
 	}
-	if marker != "" || s.css.HidesSubtree() {
+	if s.css.Hidden() != "" && parent.Hidden() == "" && e.FirstChild != nil {
+		w.revealByStyle(e, s, parent)
+	}
+	s.applyCSS()
+}
+
+// applyCSS sets the markers from the style.
+func (s *scope) applyCSS() {
+	s.hidden = cssMarker(s.css.Hidden())
+	if s.css.HidesSubtree() {
 		s.subtreeHidden = s.hidden
 	}
 }

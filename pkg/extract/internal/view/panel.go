@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"sort"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/style"
 	"baleen/pkg/extract/internal/text"
 )
 
@@ -26,27 +28,28 @@ type controls struct {
 	tabs []*control
 	// button is the latest element with aria-expanded, and caption the latest with a short text.
 	button, caption *html.Node
+	// clickable is the latest element that looks as if a script answers a click on it.
+	clickable *html.Node
 }
 
 const maxLabelBytes = 300
 
 // noteControl remembers e, whose visible text begins at start, if it opens a panel.
-func (w *walker) noteControl(e *element, start int) {
+func (w *walker) noteControl(e *element, s *scope, start int) {
 	isTab := e.role == "tab"
 	if len(w.Text)-start <= maxLabelBytes && len(w.Text)-start > 1 {
 		w.controls.caption = e.Node
 	}
-	clickable := e.DataAtom == atom.Button || e.role == "button" || isTab || e.expands || e.toggles
-	if !clickable && (e.controls == "" || e.DataAtom != atom.A) || len(w.Text)-start > maxLabelBytes {
+	if e.isControl() || e.handlesClick || s.css.Clickable() || e.href == "#" {
+		w.controls.clickable = e.Node
+	}
+	if !e.isControl() || len(w.Text)-start > maxLabelBytes {
 		return
 	}
 	if label := w.Text[start:]; len(strings.TrimSpace(string(label))) == 0 {
 		return
 	}
-	panelID := e.controls
-	if panelID == "" && strings.HasPrefix(e.href, "#") {
-		panelID = e.href[1:]
-	}
+	panelID := e.panelID()
 	if panelID == "" && !isTab && !e.expands {
 		return
 	}
@@ -68,10 +71,38 @@ func (w *walker) noteControl(e *element, start int) {
 	}
 }
 
+func (e *element) isControl() bool {
+	return e.DataAtom == atom.Button || e.role == "button" || e.role == "tab" || e.expands || e.toggles ||
+		e.controls != "" && e.DataAtom == atom.A || e.scriptTarget != ""
+}
+
+// panelID returns the id of the element that a control opens, or "".
+func (e *element) panelID() string {
+	fragment, isLocal := strings.CutPrefix(e.href, "#")
+	if !isLocal {
+		fragment = ""
+	}
+	return cmp.Or(e.controls, e.scriptTarget, fragment)
+}
+
+func (e *element) isPopup() bool {
+	return e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox"
+}
+
+// scriptTarget returns the id in an attribute by which a page's own script finds a tab's or an accordion's panel,
+// as in data-tab="mac" or onclick="openTab(event, 'mac')".
+func scriptTarget(a *html.Attribute) string {
+	id := a.Val
+	if a.Key == "onclick" {
+		_, id, _ = strings.Cut(id, "'")
+		id, _, _ = strings.Cut(id, "'")
+	}
+	return strings.TrimPrefix(id, "#")
+}
+
 // claim returns the control that opens e, and uses it up.
-func (cs *controls) claim(e *element, concealed bool) *control {
-	isPopup := e.isOverlay() || e.role == "tooltip" || e.role == "menu" || e.role == "listbox"
-	if isPopup || cs.byPanelID == nil && !concealed {
+func (cs *controls) claim(e *element, css *style.State, concealed bool) *control {
+	if e.isPopup() || concealed && css.Fixed() || cs.byPanelID == nil && !concealed {
 		return nil
 	}
 	var c *control
@@ -89,7 +120,7 @@ func (cs *controls) claim(e *element, concealed bool) *control {
 			c = cs.tabs[0]
 		}
 	}
-	if c == nil && concealed && cs.followsButton(e.Node) {
+	if c == nil && concealed && !css.OutOfFlow() && cs.followsButton(e.Node) {
 		c = &control{}
 		cs.button, cs.caption = nil, nil
 	}

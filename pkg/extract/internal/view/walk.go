@@ -42,6 +42,9 @@ type Options struct {
 // scope is what an element passes on to its children.
 type scope struct {
 	css style.State
+	// sheet has the rules of the page, or of the shadow root that the element is in.
+	sheet  *style.Sheet
+	shadow *shadowRoot
 	// subtreeHidden says how all descendants are hidden, and hidden how the element's own text is.
 	subtreeHidden, hidden sectext.Marker
 	target                int32
@@ -56,7 +59,6 @@ type walker struct {
 	*View
 	opts  Options
 	page  *markup.Page
-	sheet *style.Sheet
 	sec   *sectext.Builder
 	links Links
 
@@ -71,24 +73,19 @@ type walker struct {
 	inNote           bool
 	aroundLandmark   map[*html.Node]bool // the elements around the first landmark, once needed
 	aroundParagraphs map[*html.Node]bool // those around most of the paragraphs
-	mathJax          *bool               // nil until needed
+	activeChild      map[*html.Node]activeElement
+	mathJax          *bool // nil until needed
 }
 
-// Build fills v from a page.
-func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.Builder) error {
+// Build fills v from a page and its styles.
+func (v *View) Build(page *markup.Page, sheet *style.Sheet, opts Options, links Links, sec *sectext.Builder) error {
 	v.Reset()
 	v.Type, v.Description = page.Type, page.Description
-	sheet := style.New()
-	for _, s := range page.Styles {
-		if err := sheet.Add(s.CSS, s.Media); err != nil {
-			return err
-		}
-	}
 	placeStreamedSegments(page)
 	v.Targets = append(v.Targets, Target{})
 	v.Boxes = append(v.Boxes, Box{Node: page.Root})
-	w := walker{View: v, opts: opts, page: page, sheet: sheet, sec: sec, links: links}
-	w.children(page.Root, &scope{css: style.Root(), selected: opts.Selected == nil})
+	w := walker{View: v, opts: opts, page: page, sec: sec, links: links, activeChild: map[*html.Node]activeElement{}}
+	w.children(page.Root, &scope{css: style.Root(), sheet: sheet, selected: opts.Selected == nil})
 	w.endBlock()
 	v.Boxes[0].End, v.Boxes[0].EndBlock = int32(len(v.Boxes)), int32(len(v.Blocks))
 	w.markTabStrips()
@@ -97,26 +94,31 @@ func (v *View) Build(page *markup.Page, opts Options, links Links, sec *sectext.
 }
 
 func (w *walker) children(n *html.Node, outer *scope) {
-	var slots map[string]bool
 	if w.page.Shadowed && outer.subtreeHidden == "" {
-		slots = slotsOf(n)
+		if template := shadowTemplate(n); template != nil {
+			w.shadowTree(n, template, outer)
+			return
+		}
+		if n.DataAtom == atom.Slot && outer.shadow != nil {
+			outer = w.fillSlot(n, outer)
+		}
 	}
 	for c := n.FirstChild; c != nil && w.err == nil; c = c.NextSibling {
-		w.nodes++
-		if w.nodes > w.opts.MaxNodes {
-			w.err = reason.New(reason.ContentTooLarge, "max-nodes")
-		}
-		s := outer
-		if slots != nil && !slots[markup.Attr(c, "slot")] {
-			s = &scope{subtreeHidden: sectext.Template, hidden: sectext.Template, depth: outer.depth}
-		}
-		switch c.Type {
-		case html.TextNode:
-			w.text(c.Data, n, s)
-		case html.ElementNode:
-			w.element(c, *s)
-		default:
-		}
+		w.node(c, outer)
+	}
+}
+
+func (w *walker) node(n *html.Node, outer *scope) {
+	w.nodes++
+	if w.nodes > w.opts.MaxNodes {
+		w.err = reason.New(reason.ContentTooLarge, "max-nodes")
+	}
+	switch n.Type {
+	case html.TextNode:
+		w.text(n.Data, n.Parent, outer)
+	case html.ElementNode:
+		w.element(n, outer)
+	default:
 	}
 }
 
@@ -140,7 +142,8 @@ func (w *walker) text(data string, parent *html.Node, s *scope) {
 	}
 }
 
-func (w *walker) element(n *html.Node, s scope) {
+func (w *walker) element(n *html.Node, parent *scope) {
+	s := *parent
 	s.depth++
 	if s.depth > maxDepth {
 		w.err = reason.New(reason.ContentTooLarge, "max-depth")
@@ -155,7 +158,7 @@ func (w *walker) element(n *html.Node, s scope) {
 	e.read(n)
 	outer := s.hidden
 	if s.subtreeHidden == "" {
-		w.applyHiding(&e, &s)
+		w.applyHiding(&e, &s, &parent.css)
 		if s.subtreeHidden != "" && takesRoom(n, &s) {
 			w.leaveRoom(&s)
 		}
@@ -198,8 +201,9 @@ func (w *walker) element(n *html.Node, s scope) {
 		w.inline(&e, &s)
 	}
 	if len(w.Text) > start {
-		w.noteControl(&e, start)
+		w.noteControl(&e, &s, start)
 	}
+	w.noteChoice(&e, &s, len(w.Text) > start)
 }
 
 // holdColumn stands an empty cell in for one that takes up room, so the others keep their columns.
