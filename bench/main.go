@@ -14,7 +14,9 @@ const usage = `usage:
   go run . speed FOLDER...             CPU, wall time and memory, beside Colly
   go run . scale                       each command, at ten times the pages and the page size
   go run . markdown PAGES              how well the Markdown matches each page's main text
-  go run . detection PAGES INJECTIONS  false alarms, and planted injections that are blocked`
+  go run . detection PAGES INJECTIONS  false alarms, and planted injections that are blocked
+  go run . chromium FOLDER ANSWERS     record which texts Chromium shows, in a network with only loopback
+  go run . visibility FOLDER ANSWERS   how far Baleen agrees with that record`
 
 // bench holds the built programs and all that they write.
 type bench struct {
@@ -41,6 +43,10 @@ func measure(args []string, out io.Writer) error {
 		chosen = func() error { return b.markdown(args[1]) }
 	case len(args) == 3 && args[0] == "detection":
 		chosen = func() error { return b.detection(args[1], args[2]) }
+	case len(args) == 3 && args[0] == "chromium":
+		chosen = func() error { return b.recordChromium(args[1], args[2]) }
+	case len(args) == 3 && args[0] == "visibility":
+		chosen = func() error { return b.visibility(args[1], args[2]) }
 	default:
 		return errors.New(usage)
 	}
@@ -50,6 +56,9 @@ func measure(args []string, out io.Writer) error {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
+	if args[0] == "chromium" || args[0] == "visibility" { // these do not run the command
+		return chosen()
+	}
 	if err := b.build("../cmd/baleen"); err != nil {
 		return err
 	}
