@@ -96,6 +96,8 @@ func (lr *liveRun) commitLoop() {
 
 func (lr *liveRun) commitAll() error {
 	var refresh <-chan time.Time
+	// storing is how long the last commit took. Results gathered meanwhile, so the next waits that much less.
+	var storing time.Duration
 	draining := lr.leader.draining
 	for !lr.snapshot().Ended() {
 		select {
@@ -105,7 +107,7 @@ func (lr *liveRun) commitAll() error {
 			continue
 		case <-lr.commitWanted:
 			select {
-			case <-time.After(batchDelay):
+			case <-time.After(batchDelay - storing):
 			case <-lr.commitNow:
 			case <-draining.Done():
 			}
@@ -117,9 +119,11 @@ func (lr *liveRun) commitAll() error {
 		lr.leader.mu.Unlock()
 		switch {
 		case commit != nil:
+			start := time.Now()
 			if err := lr.commit(commit); err != nil {
 				return err
 			}
+			storing = time.Since(start)
 			if refresh == nil {
 				refresh = time.After(infoInterval)
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
+	"golang.org/x/sync/semaphore"
 
 	"baleen/pkg/objstore/internal/names"
 )
@@ -25,8 +26,7 @@ const (
 	defaultTimeout = 30 * time.Second
 
 	requestAttempts = 4
-	parallelPuts    = 16 // for one Add
-	idleConnections = 64
+	idleConnections = maxExtraWriters
 
 	// In a single bucket, an object under this prefix says that a Bucket was created.
 	markerPrefix = ".baleen-buckets/"
@@ -55,6 +55,8 @@ type s3Store struct {
 	client    minio.Core
 	transport *http.Transport
 	config    S3Config
+	// extraWriters is explained at takeWriters.
+	extraWriters *semaphore.Weighted
 }
 
 // OpenS3 connects to an S3 server, creates the system bucket (or the single one) if it is
@@ -106,7 +108,9 @@ func newS3Store(config S3Config) (*s3Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("S3 endpoint: %w", err)
 	}
-	return &s3Store{client: *client, transport: transport, config: config}, nil
+	return &s3Store{
+		client: *client, transport: transport, config: config, extraWriters: semaphore.NewWeighted(maxExtraWriters),
+	}, nil
 }
 
 // parseEndpoint does not quote a bad endpoint, which may hold a password.
@@ -126,6 +130,7 @@ func newTransport(secure bool, caFile string) (*http.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
+	transport.MaxIdleConns = idleConnections
 	transport.MaxIdleConnsPerHost = idleConnections
 	transport.WriteBufferSize = 64 << 10 // most pages then leave in one write, with their headers
 	if caFile == "" {

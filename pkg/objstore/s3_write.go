@@ -31,7 +31,9 @@ func (b s3Bucket) Add(ctx context.Context, objects ...Object) error {
 	}
 	stored := make([]bool, len(objects))
 	writers, ctx := errgroup.WithContext(ctx)
-	writers.SetLimit(parallelPuts)
+	limit, release := b.store.takeWriters(len(objects))
+	defer release()
+	writers.SetLimit(limit)
 	for i, o := range objects {
 		writers.Go(func() (err error) {
 			stored[i], err = b.addObject(ctx, b.prefix+o.Key, o.Data)
