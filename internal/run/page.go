@@ -32,12 +32,21 @@ func (r *Record) ObjectKey() string {
 	case Accepted:
 		return AcceptedPrefix + slug(r.URL) + "-" + r.ID.String() + ".md"
 	case Quarantined:
-		return QuarantinePrefix + slug(r.URL) + "-" + r.ID.String() + ".md"
+		return r.quarantineKey()
 	case Blocked:
 		return BlockedPrefix + r.ID.String() + ".json"
 	default:
 		return ""
 	}
+}
+
+// quarantineKey has no word of the URL, since some stores let agents list keys outside accepted/.
+// A record that version 0.1.0 stored keeps its key, which has the slug.
+func (r *Record) quarantineKey() string {
+	if r.Key == QuarantinePrefix+slug(r.URL)+"-"+r.ID.String()+".md" {
+		return r.Key
+	}
+	return QuarantinePrefix + "page-" + r.ID.String() + ".md"
 }
 
 // slug spells a URL's path in [a-z0-9-], with accents folded.

@@ -37,7 +37,7 @@ func TestAKeyComesFromThePathAndTheIDAlone(t *testing.T) {
 
 func TestEachOutcomeHasItsOwnPrefixOrNoObject(t *testing.T) {
 	for outcome, want := range map[run.Outcome]string{
-		run.Quarantined: "quarantine/a-0000000000000001.md", run.Blocked: "blocked/0000000000000001.json",
+		run.Quarantined: "quarantine/page-0000000000000001.md", run.Blocked: "blocked/0000000000000001.json",
 		run.Duplicate: "", run.Failed: "", run.Skipped: "",
 	} {
 		if got := (&run.Record{ID: 1, URL: "https://a.example/a", Outcome: outcome}).ObjectKey(); got != want {
@@ -117,6 +117,17 @@ func TestRunIDsSortByTimeAndNothingElsePassesForOne(t *testing.T) {
 	} {
 		if run.ValidID(id) {
 			t.Errorf("%q passed for an id", id)
+		}
+	}
+}
+
+func TestAQuarantinedPageOfTheFirstReleaseKeepsItsKey(t *testing.T) {
+	const stored = "quarantine/guide-0000000000000001.md"
+	record := run.Record{ID: 1, URL: "https://example.com/guide", Outcome: run.Quarantined}
+	for key, want := range map[string]string{stored: stored, "accepted/a.md": "quarantine/page-0000000000000001.md"} {
+		record.Key = key
+		if got := record.ObjectKey(); got != want {
+			t.Errorf("with the key %s: %s, want %s", key, got, want)
 		}
 	}
 }
