@@ -14,6 +14,11 @@ import (
 func (x *extractor) assemble(body []byte) error {
 	doc := x.doc
 	x.addHeaders()
+	x.checkCharset(body)
+	if userinfo := x.links.userinfo; len(userinfo) > 0 {
+		body = userinfo.removeFrom(body)
+		doc.Title = NormalizeTitle(string(userinfo.removeFrom([]byte(doc.Title))))
+	}
 	doc.Links, doc.Redactions = x.links.take(x.opts.Redact)
 	if redact := x.opts.Redact; redact != nil {
 		var inBody int

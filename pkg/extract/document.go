@@ -20,9 +20,11 @@ type Document struct {
 	SecurityText []byte
 	// StyleSheets are the addresses that Options.StyleSheet was asked for. Each is a line of SecurityText.
 	StyleSheets []string
-	// Refresh is the target, as written, of a zero-second meta refresh on a page with no real content.
+	// Refresh is where a page with no real content leads, by a refresh or a script. It is relative to URL,
+	// and keeps the spelling that the guard must judge.
 	Refresh string
-	// Unusable is NEEDS_JAVASCRIPT, BOT_CHALLENGE, EMPTY_CONTENT or empty. The document is whole either way.
+	// Unusable is NEEDS_JAVASCRIPT, BOT_CHALLENGE, UNKNOWN_CHARSET, EMPTY_CONTENT or empty.
+	// The document is whole either way.
 	Unusable reason.Code
 	// Warnings holds constants of this package.
 	Warnings []string
@@ -38,7 +40,7 @@ type Document struct {
 
 // Link is one link of a page.
 type Link struct {
-	// URL is absolute and has no fragment.
+	// URL is absolute, and has no fragment, user name or password.
 	URL string
 	// AsWritten is the text that the guard must judge. It is empty when URL says it all.
 	AsWritten string

@@ -32,6 +32,7 @@ type extractor struct {
 	opts Options
 	doc  *Document
 
+	charset  pageCharset
 	parser   markup.Parser
 	sheet    style.Sheet
 	sheetErr error
@@ -46,11 +47,16 @@ type extractor struct {
 // It is safe for concurrent use, and the Document shares no memory with page.Body.
 func Extract(page Page, opts Options) (*Document, error) {
 	x := begin(page, opts)
-	defer x.end()
-	source := decode(page)
+	doc, err := x.extract()
+	x.end() // It is not deferred: after a panic the extractor may be in any state, and no other page must get it.
+	return doc, err
+}
+
+func (x *extractor) extract() (*Document, error) {
+	source := x.decode()
 	var body []byte
 	var err error
-	switch page.MediaType {
+	switch x.page.MediaType {
 	case "text/html", "application/xhtml+xml":
 		body, err = x.html(source)
 	case "text/markdown":

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
@@ -22,17 +24,21 @@ type linkSet struct {
 	other     int
 	bytes     int
 	truncated bool
+	userinfo  userinfoSet
+	// queryEncoding is nil for UTF-8. It outlasts reset, as it is the same for each reading of a page.
+	queryEncoding encoding.Encoding
 }
 
 func (s *linkSet) reset(page weburl.URL, limit int) {
 	clear(s.links)
-	*s = linkSet{base: page, limit: limit, links: s.links[:0], seen: reuse.Map(s.seen)}
+	*s = linkSet{base: page, limit: limit, links: s.links[:0], seen: reuse.Map(s.seen), queryEncoding: s.queryEncoding}
 }
 
 func (s *linkSet) setBase(href string) {
 	if href == "" {
 		return
 	}
+	s.userinfo.add(href)
 	if base, err := s.base.Resolve(href); err == nil {
 		s.base = base
 	}
@@ -49,23 +55,37 @@ func (s *linkSet) resolve(href string) weburl.URL {
 	if s.bytes > maxLinkBytes {
 		return weburl.URL{}
 	}
+	s.userinfo.add(href)
 	resolved, _ := s.base.Resolve(href) // The zero URL stands for any failure.
 	s.bytes += len(resolved.String())
 	return resolved
 }
 
-// Resolve returns the absolute form of an address, or "".
-func (s *linkSet) Resolve(href string) string { return s.resolve(href).String() }
+// Resolve returns the absolute form of an address, without a user name or password, or "".
+func (s *linkSet) Resolve(href string) string {
+	return s.resolve(encodeQuery(href, s.queryEncoding)).WithoutUserinfo().String()
+}
+
+// location returns a redirect's target in a form that means the same from the page's own URL.
+func (s *linkSet) location(page weburl.URL, href string) string {
+	href = encodeQuery(href, s.queryEncoding)
+	if resolved := s.resolve(href); s.base != page && !resolved.IsZero() {
+		href = weburl.AsWritten(s.base, href, resolved)
+	}
+	return strings.Clone(href)
+}
 
 // Add is Resolve, and records the link.
 func (s *linkSet) Add(href string) string {
+	href = encodeQuery(href, s.queryEncoding)
 	resolved := s.resolve(href)
 	if resolved.IsZero() {
 		s.other++
 		return ""
 	}
-	link := Link{URL: resolved.WithoutFragment().String()}
 	written := weburl.AsWritten(s.base, href, resolved)
+	resolved = resolved.WithoutUserinfo() // The guard still finds it in the written form, and refuses the link.
+	link := Link{URL: resolved.WithoutFragment().String()}
 	if written != resolved.String() || strings.Contains(href[:min(len(href), 8)], "//") {
 		link.AsWritten, _, _ = strings.Cut(written, "#")
 	}

@@ -12,7 +12,7 @@ func Describe(page Page) (sample *model.Sample, texts []string, err error) {
 	x := begin(page, Options{})
 	defer x.end()
 	defer x.doc.Release()
-	if _, _, err := x.buildBestView(decode(page)); err != nil || len(x.view.Blocks) == 0 {
+	if _, _, err := x.buildBestView(x.decode()); err != nil || len(x.view.Blocks) == 0 {
 		return nil, nil, err
 	}
 	for _, b := range x.view.Blocks {

@@ -24,13 +24,12 @@ const (
 // classify sets Refresh and Unusable for a page that only stands in for the real one.
 func (x *extractor) classify(page *markup.Page) {
 	v := &x.view
-	if target := refreshTarget(page.Refresh); target != "" && len(v.Text) < maxNoticeBytes+2*len(target) {
-		x.doc.Refresh = strings.Clone(target)
-	}
+	x.findRedirect(page)
 	switch {
 	case x.isChallenge(page):
 		x.doc.Unusable = reason.BotChallenge
-	case x.doc.Refresh == "" && len(page.Scripts) > 0 && len(v.Text) < maxNoticeBytes && x.isBare():
+	case x.doc.Refresh != "":
+	case len(page.Scripts) > 0 && len(v.Text) < maxNoticeBytes && x.isBare(), x.leavesByScript(page), x.isTeaser(page):
 		x.doc.Unusable = reason.NeedsJavaScript
 	}
 }
@@ -73,7 +72,8 @@ func isPlaceholder(s string) bool {
 			"turn on", "activate")
 	}
 	switch strings.TrimFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
-	case "loading", "please wait", "loading, please wait", "skip to content", "skip to main content":
+	case "loading", "please wait", "loading, please wait", "skip to content", "skip to main content",
+		"redirecting", "redirecting, please wait", "you are being redirected":
 		return true
 	}
 	return false
@@ -132,26 +132,4 @@ func addressesVisitor(s string) bool {
 		}
 	}
 	return false
-}
-
-// refreshTarget returns the address in a refresh of zero seconds:
-// https://html.spec.whatwg.org/#shared-declarative-refresh-steps
-func refreshTarget(content string) string {
-	const space = " \t\n\f\r"
-	content = strings.TrimLeft(content, space)
-	rest := strings.TrimLeft(content, "0123456789.")
-	seconds, _, _ := strings.Cut(content[:len(content)-len(rest)], ".")
-	if rest == content || strings.Trim(seconds, "0") != "" {
-		return ""
-	}
-	rest = strings.TrimLeft(rest, space+";,")
-	if len(rest) > 3 && strings.EqualFold(rest[:3], "url") {
-		if after, ok := strings.CutPrefix(strings.TrimLeft(rest[3:], space), "="); ok {
-			rest = strings.TrimLeft(after, space)
-		}
-	}
-	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
-		rest, _, _ = strings.Cut(rest[1:], rest[:1])
-	}
-	return strings.TrimSpace(rest)
 }

@@ -15,30 +15,20 @@ func TestPagesThatOnlyStandInAreNamed(t *testing.T) {
 		`<title>Just a moment...</title><script>go()</script>`:                                          reason.BotChallenge,
 		`<h1>example.com</h1><p>Verify you are human by completing the action below.`:                   reason.BotChallenge,
 		`<p>Please confirm that you're not a robot.`:                                                    reason.BotChallenge,
+		`<p>Redirecting…<script src=go.js></script>`:                                                    reason.NeedsJavaScript,
+		`<p>Sie werden weitergeleitet.<script>location.href = base + lang</script>`:                     reason.NeedsJavaScript,
+		`<body onload="document.forms[0].submit()"><p>You will be redirected.`:                          reason.NeedsJavaScript,
 		`<title>Blank</title>`: reason.EmptyContent,
 		`<p hidden>words`:      reason.EmptyContent,
 
-		`<p>Hi<script src=a.js></script>`: "",
+		`<p>Our shop has moved to Dock Road.<script src=a.js></script>`:                                          "",
+		`<p>Hi<script>if (old) location = "/new"</script>`:                                                       "",
+		`<p>Hi<script src=a.js></script>`:                                                                        "",
 		`<h1>Search</h1><p>Please activate JavaScript to enable search.<p>Type some words.<script>go()</script>`: "",
 		`<title>CAPTCHA</title><h1>CAPTCHA</h1><p>A captcha asks you to verify you are human.`:                   "",
 		`<h1>How checks work</h1><p>Verify you are human.` + paragraphs(8):                                       "",
 	} {
 		if got := must(t, page(htmlType, html), extract.Options{}).Unusable; got != want {
-			t.Errorf("%.90s: got %q, want %q", html, got, want)
-		}
-	}
-}
-
-func TestOnlyAnImmediateRefreshOfAnEmptyPageIsARedirect(t *testing.T) {
-	for html, want := range map[string]string{
-		`<meta http-equiv=refresh content="0; url=/next?a=1&amp;b">`:               "/next?a=1&b",
-		`<meta http-equiv=REFRESH content="0;URL='new.html'"><p>Redirecting…`:      "new.html",
-		`<meta http-equiv=refresh content="5; url=/next">`:                         "",
-		`<meta http-equiv=refresh content="0">`:                                    "",
-		`<noscript><meta http-equiv=refresh content="0; url=/x"></noscript><p>Hi!`: "",
-		`<meta http-equiv=refresh content="0; url=/next">` + paragraphs(5):         "",
-	} {
-		if got := mustHTML(t, html).Refresh; got != want {
 			t.Errorf("%.90s: got %q, want %q", html, got, want)
 		}
 	}

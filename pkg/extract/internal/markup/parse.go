@@ -38,6 +38,8 @@ type Page struct {
 	TemplateStyles []Style
 	// Scripts are the bodies of the script elements that run, and the addresses of external ones.
 	Scripts []string
+	// Data are the bodies of the script elements that hold JSON.
+	Data []string
 	// Base is the href of the first base element.
 	Base string
 	// Refresh is the content of the first meta refresh.

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,10 @@ func (p *prepass) script(t *tag, body string) string {
 	switch kind := strings.ToLower(t.get("type")); {
 	case strings.HasPrefix(kind, "math/tex"):
 		return html.EscapeString(body)
+	case strings.Contains(kind, "json"):
+		p.page.Data = append(p.page.Data, body)
+	case slices.ContainsFunc(t.attrs, func(a html.Attribute) bool { return a.Key == "nomodule" }):
+		// Only old browsers run it.
 	case kind == "" || kind == "module" || strings.Contains(kind, "script"):
 		if src := t.get("src"); src != "" {
 			body = src

@@ -5,7 +5,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
 )
 
@@ -14,8 +13,8 @@ func (w *walker) applyLink(e *element, s *scope) {
 	if s.subtreeHidden == sectext.Template {
 		return
 	}
-	if e.DataAtom == atom.Frame {
-		w.links.Add(markup.Attr(e.Node, "src"))
+	if address := strings.TrimSpace(e.otherPage()); address != "" {
+		w.links.Add(address)
 	}
 	if !e.hasHref || e.DataAtom != atom.A && e.DataAtom != atom.Area {
 		return
