@@ -56,16 +56,29 @@ func TestRobotsTxtIsReadThroughFiveRedirectsWhateverTheLimit(t *testing.T) {
 	newUser(t, "BALEEN_MAX_REDIRECTS=0").crawl(newSite(t, r).URL).want(outcomes{"/private": "ROBOTS_DISALLOWED"}, "/")
 }
 
+func TestFramesAndScriptRedirectsLeadOnAndGarbledTextFails(t *testing.T) {
+	t.Parallel()
+	s, got := crawlSite(t, routes{
+		"/":       html(document("Home", "", `<iframe src="/framed"></iframe>`+anchors("/stub", "/sjis", "/cyrillic"))),
+		"/framed": page("Framed"), "/target": page("Target"), "/find?q=%8C%9F": page("Found"),
+		"/stub":     html(`<p>Redirecting…</p><script>window.location = "/target";</script>`),
+		"/sjis":     typed("text/html; charset=Shift_JIS", document("Search", "", anchors("/find?q=\x8c\x9f"))),
+		"/cyrillic": typed("text/html", document("\xd1\xe8\xed\xe8\xe9 \xea\xe8\xf2", "", "")),
+	})
+	got.want(outcomes{"/cyrillic": "UNKNOWN_CHARSET"}, "/", "/framed", "/stub", "/sjis", "/find?q=%8C%9F")
+	equal(t, "the final URL", got.record("/stub").FinalURL, s.URL+"/target")
+}
+
 func TestALinksPasswordIsStoredNowhere(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, nil)
 	withLogin := strings.Replace(s.URL, "//", "//ann:hunter2@", 1)
 	s.set(routes{
-		"/":            page("Home"),
+		"/":            page("Home", withLogin+"/linked"),
 		"/sitemap.xml": typed("text/xml", sitemap(withLogin+"/listed")),
 		"/llms.txt":    text("- [Entry](" + withLogin + "/entry.md)\n"),
 	})
 	u := newUser(t)
-	u.crawl(s.URL).want(outcomes{"/listed": "INVALID_URL", "/entry.md": "INVALID_URL"}, "/")
+	u.crawl(s.URL).want(outcomes{"/linked": "INVALID_URL", "/listed": "INVALID_URL", "/entry.md": "INVALID_URL"}, "/")
 	wantNowhere(t, "hunter2", u.traces())
 }
