@@ -34,7 +34,7 @@ func (a *app) verifyAudit(ctx context.Context, b *backend) error {
 	}
 	if result.Entries+len(result.Faults) == 0 {
 		// A wrong folder, or a log that was removed, must not pass as sound.
-		return usagef("there is no audit log %s; only the API writes one", b.where())
+		return usagef("there is no audit log %s; only the API and `baleen allow` write one", b.where())
 	}
 	checked := "the audit log of " + counted(result.Entries, "event")
 	for _, tenant := range slices.Sorted(maps.Keys(result.Heads)) {

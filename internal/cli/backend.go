@@ -26,6 +26,7 @@ type backend struct {
 // Beside the operations, it has what commands do differently for the two.
 type location interface {
 	tenantops.Operations
+	tenantops.Reviewing
 	// where names the location, for messages.
 	where() string
 	// pagesAt tells the user where a run's accepted pages are.
@@ -84,6 +85,9 @@ func (a *app) settings(isService bool) (*service.Env, error) {
 	if tenant := env.Commands.Tenant; tenant != "" && !run.ValidTenant(tenant) {
 		return nil, usagef("--tenant or BALEEN_TENANT: %s", run.TenantRule)
 	}
+	if a.reviewing {
+		env.API.Token = cmp.Or(env.API.ReviewerToken, env.API.Token)
+	}
 	if a.out != "" {
 		env.Store.Dir = a.out
 		env.Store.Endpoint, env.Store.Bucket = "", ""
@@ -116,7 +120,7 @@ func (a *app) withBackend(ctx context.Context, m mode, use func(*backend) error)
 func openBackend(ctx context.Context, env *service.Env, m mode, searchCache run.Size) (*backend, error) {
 	tenant := cmp.Or(env.Commands.Tenant, run.DefaultTenant)
 	if env.Commands.Server != "" {
-		remote, err := client.New(env.Commands.Server, cmp.Or(env.API.Token, env.API.ViewerToken))
+		remote, err := client.New(env.Commands.Server, cmp.Or(env.API.Token, env.API.ViewerToken, env.API.ReviewerToken))
 		if err != nil {
 			return nil, err
 		}

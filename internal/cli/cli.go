@@ -27,6 +27,9 @@ type app struct {
 	out, server, tenant string
 	json                bool
 
+	// reviewing says that the command needs a server's reviewer role.
+	reviewing bool
+
 	// parsed says that the command line was understood, so that a later error is no usage error by itself.
 	parsed bool
 }
@@ -86,6 +89,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.verifyCommand(),
 		a.cancelCommand(),
 		a.deleteCommand(),
+	)
+	group("Review",
+		a.reviewCommand(),
+		a.allowCommand(),
 	)
 	group("Serve",
 		a.serveCommand(),

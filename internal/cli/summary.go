@@ -78,6 +78,9 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	if c.Accepted > 0 {
 		fmt.Fprintf(&out, "Pages:   %s\n", b.acceptedPages(info))
 	}
+	if c.Withheld+c.Quarantined+c.Reasons[reason.PromptInjection] > 0 {
+		fmt.Fprintf(&out, "Review:  baleen review %s\n", b.runArgument(info.ID))
+	}
 	fmt.Fprintf(&out, "Records: baleen inspect %s\n", b.runArgument(info.ID))
 	return out.String()
 }

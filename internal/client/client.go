@@ -88,10 +88,12 @@ type call struct {
 	body         any
 	// idempotencyKey makes a POST safe to repeat.
 	idempotencyKey string
+	// repeatable marks a POST that is safe to repeat without a key.
+	repeatable bool
 }
 
 func send[T any](ctx context.Context, c *Client, r call) (result T, err error) {
-	repeatable := r.method == http.MethodGet || r.idempotencyKey != ""
+	repeatable := r.method == http.MethodGet || r.idempotencyKey != "" || r.repeatable
 	for attempt := 1; ; attempt++ {
 		wait, err := c.try(ctx, r, &result)
 		if wait == 0 || wait > maxRetryWait || attempt == maxAttempts || !repeatable {
@@ -155,7 +157,8 @@ func (c *Client) apiError(status int, body []byte) error {
 			"the server at %s answered %d, and not as a Baleen frontier does: check its address", c.base, status)
 	}
 	if refusal.Kind == apierr.Unauthorized {
-		refusal.Message = fmt.Sprintf("the server at %s needs a valid token: set BALEEN_API_TOKEN", c.base)
+		refusal.Message = fmt.Sprintf("the server at %s needs a valid token: set BALEEN_API_TOKEN, "+
+			"or to review, BALEEN_REVIEWER_TOKEN", c.base)
 	}
 	return refusal
 }

@@ -21,19 +21,21 @@ const (
 type API struct {
 	Token          string   `env:"API_TOKEN" secret:"true" doc:"The operator's admin token. It acts for the default tenant, or the one in X-Tenant. Without a token or OIDC, only a loopback address is served."`
 	ViewerToken    string   `env:"VIEWER_TOKEN" secret:"true" doc:"A token that may only read the default tenant's runs."`
-	TenantTokens   []string `env:"TENANT_TOKENS" secret:"true" doc:"Tokens that are bound to a tenant, each as tenant:admin:token or tenant:viewer:token."`
+	ReviewerToken  string   `env:"REVIEWER_TOKEN" secret:"true" doc:"A token for a person, who may read the default tenant's runs, see their flagged text and allow it. Never give it to an agent."`
+	TenantTokens   []string `env:"TENANT_TOKENS" secret:"true" doc:"Tokens that are bound to a tenant, each as tenant:role:token, where the role is admin, viewer or reviewer."`
 	AllowAnonymous bool     `env:"ALLOW_ANONYMOUS" envDefault:"false" doc:"Serve any address without a token, with every caller as the operator. Only behind a gateway that authenticates."`
 
-	OIDCIssuer       string `env:"OIDC_ISSUER" doc:"The OpenID Connect provider that people sign in with."`
-	OIDCClientID     string `env:"OIDC_CLIENT_ID" doc:"The client's id at the provider."`
-	OIDCClientSecret string `env:"OIDC_CLIENT_SECRET" secret:"true" doc:"The client's secret."`
-	OIDCRedirectURL  string `env:"OIDC_REDIRECT_URL" doc:"The address of /auth/callback as browsers reach it."`
-	OIDCScopes       string `env:"OIDC_SCOPES" doc:"Scopes to ask for besides openid, email and profile, separated by spaces."`
-	OIDCRoleClaim    string `env:"OIDC_ROLE_CLAIM" doc:"The claim that holds a person's roles or groups. Defaults to groups. Dots lead into nested objects."`
-	OIDCAdminValue   string `env:"OIDC_ADMIN_VALUE" doc:"The value of the role claim that makes an admin. Unset, nobody who signs in is one."`
-	OIDCViewerValue  string `env:"OIDC_VIEWER_VALUE" doc:"The value of the role claim that makes a viewer, or * for all whom the provider lets in. Unset, nobody who signs in is one."`
-	OIDCTenantClaim  string `env:"OIDC_TENANT_CLAIM" doc:"The claim that names a person's tenant. Unset, all belong to the default tenant."`
-	SessionSecret    string `env:"SESSION_SECRET" secret:"true" doc:"At least 32 random characters that sign cookies, the same on all replicas. OIDC needs it."`
+	OIDCIssuer        string `env:"OIDC_ISSUER" doc:"The OpenID Connect provider that people sign in with."`
+	OIDCClientID      string `env:"OIDC_CLIENT_ID" doc:"The client's id at the provider."`
+	OIDCClientSecret  string `env:"OIDC_CLIENT_SECRET" secret:"true" doc:"The client's secret."`
+	OIDCRedirectURL   string `env:"OIDC_REDIRECT_URL" doc:"The address of /auth/callback as browsers reach it."`
+	OIDCScopes        string `env:"OIDC_SCOPES" doc:"Scopes to ask for besides openid, email and profile, separated by spaces."`
+	OIDCRoleClaim     string `env:"OIDC_ROLE_CLAIM" doc:"The claim that holds a person's roles or groups. Defaults to groups. Dots lead into nested objects."`
+	OIDCAdminValue    string `env:"OIDC_ADMIN_VALUE" doc:"The value of the role claim that makes an admin. Unset, nobody who signs in is one."`
+	OIDCReviewerValue string `env:"OIDC_REVIEWER_VALUE" doc:"The value of the role claim that makes a reviewer. Unset, nobody who signs in is one."`
+	OIDCViewerValue   string `env:"OIDC_VIEWER_VALUE" doc:"The value of the role claim that makes a viewer, or * for all whom the provider lets in. Unset, nobody who signs in is one."`
+	OIDCTenantClaim   string `env:"OIDC_TENANT_CLAIM" doc:"The claim that names a person's tenant. Unset, all belong to the default tenant."`
+	SessionSecret     string `env:"SESSION_SECRET" secret:"true" doc:"At least 32 random characters that sign cookies, the same on all replicas. OIDC needs it."`
 
 	RateLimit       int           `env:"RATE_LIMIT" envDefault:"12000" doc:"Requests a minute from one client to one replica. 0 is no limit."`
 	SubmitRateLimit int           `env:"SUBMIT_RATE_LIMIT" envDefault:"120" doc:"Crawls a minute that one client may submit to one replica. 0 is no limit."`
@@ -69,7 +71,7 @@ func (a API) Tenants() (tokens []TenantToken) {
 
 // Tokens returns every token that is set.
 func (a API) Tokens() []string {
-	tokens := []string{a.Token, a.ViewerToken}
+	tokens := []string{a.Token, a.ViewerToken, a.ReviewerToken}
 	for _, t := range a.Tenants() {
 		tokens = append(tokens, t.Token)
 	}
@@ -106,16 +108,16 @@ func (a API) Origins() (origins []string) {
 
 func (a API) check(p *problems) {
 	for _, t := range a.Tenants() {
-		p.need(run.ValidTenant(t.Tenant) && (t.Role == "admin" || t.Role == "viewer") && t.Token != "",
-			"TENANT_TOKENS must list tenant:admin:token or tenant:viewer:token, where "+run.TenantRule)
+		p.need(run.ValidTenant(t.Tenant) && slices.Contains([]string{"admin", "viewer", "reviewer"}, t.Role) && t.Token != "",
+			"TENANT_TOKENS must list tenant:admin:token, tenant:viewer:token or tenant:reviewer:token, where "+run.TenantRule)
 	}
 	tokens := a.Tokens()
 	p.need(len(slices.Compact(slices.Sorted(slices.Values(tokens)))) == len(tokens),
-		"API_TOKEN, BALEEN_VIEWER_TOKEN and BALEEN_TENANT_TOKENS must all differ")
+		"API_TOKEN, BALEEN_VIEWER_TOKEN, BALEEN_REVIEWER_TOKEN and BALEEN_TENANT_TOKENS must all differ")
 	p.need(!a.AllowAnonymous || !a.Authenticates(), "ALLOW_ANONYMOUS makes tokens and OIDC pointless: set only one")
 
 	anyOIDC := cmp.Or(a.OIDCIssuer, a.OIDCClientID, a.OIDCClientSecret, a.OIDCRedirectURL, a.OIDCScopes,
-		a.OIDCRoleClaim, a.OIDCAdminValue, a.OIDCViewerValue, a.OIDCTenantClaim)
+		a.OIDCRoleClaim, a.OIDCAdminValue, a.OIDCViewerValue, a.OIDCReviewerValue, a.OIDCTenantClaim)
 	if anyOIDC != "" {
 		p.need(IsPlainHTTP(a.OIDCIssuer), "OIDC_ISSUER must be the provider's URL, as OIDC is partly set")
 		p.need(a.OIDCClientID != "", "OIDC_CLIENT_ID is needed, as OIDC is partly set")
@@ -123,7 +125,7 @@ func (a API) check(p *problems) {
 		p.need(IsPlainHTTP(a.OIDCRedirectURL) && strings.HasSuffix(a.OIDCRedirectURL, "/auth/callback"),
 			"OIDC_REDIRECT_URL must be a URL that ends in /auth/callback, as OIDC is partly set")
 		p.need(a.SessionSecret != "", "SESSION_SECRET is needed, as OIDC is partly set")
-		p.need(a.OIDCAdminValue+a.OIDCViewerValue != "",
+		p.need(a.OIDCAdminValue+a.OIDCViewerValue+a.OIDCReviewerValue != "",
 			"OIDC_ADMIN_VALUE or BALEEN_OIDC_VIEWER_VALUE must say who may sign in; "+
 				"a viewer value of * admits all whom the provider lets in")
 	}

@@ -64,6 +64,8 @@ func (ld *leader) execute(command *message.Command) (reply message.Reply, err er
 		reply.Info, err = ld.status(command.Ref, command.Wait)
 	case message.Open:
 		reply, err = ld.open(command)
+	case message.Review:
+		reply, err = ld.review(command)
 	default:
 		err = errRetry // an operation from a newer replica waits for a newer leader
 	}
@@ -132,6 +134,9 @@ func (ld *leader) open(command *message.Command) (message.Reply, error) {
 	timeUp := time.After(command.Wait)
 	lr, err := ld.dailyRun(command.Tenant)
 	if err != nil {
+		return message.Reply{}, err
+	}
+	if err := ld.loadExceptions(command.Tenant); err != nil {
 		return message.Reply{}, err
 	}
 	page := schedule.Page{ID: run.PageID(rand.Uint64()), Options: command.Request.PageOptions, Login: command.Login}

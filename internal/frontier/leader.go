@@ -45,6 +45,9 @@ type leader struct {
 	runs      map[string]*liveRun
 	// starting counts each tenant's crawls that are being created.
 	starting map[string]int
+	// reviews are by the id that their jobs have as a run's, and exceptions by tenant.
+	reviews    map[string]*review
+	exceptions map[string]tenantExceptions
 }
 
 func newLeader(lease context.Context, f *Frontier, term string) *leader {
@@ -53,6 +56,7 @@ func newLeader(lease context.Context, f *Frontier, term string) *leader {
 	ld := &leader{
 		Frontier: f, term: term, scheduler: schedule.New(pacing), adopted: make(chan struct{}),
 		runs: map[string]*liveRun{}, starting: map[string]int{},
+		reviews: map[string]*review{}, exceptions: map[string]tenantExceptions{},
 	}
 	ld.ctx, ld.abort = context.WithCancel(lease)
 	ld.draining, ld.drain = context.WithCancel(ld.ctx)
@@ -121,11 +125,23 @@ func (ld *leader) update(f func(now time.Time)) {
 		}
 	}
 	for _, job := range jobs {
-		job.Policy, job.OwnServices = ld.cfg.Policy, ld.cfg.OwnServices
-		ld.runs[job.Run].recrawl.prepare(job)
+		ld.prepare(job)
 	}
 	ld.mu.Unlock()
 	ld.publish(jobs)
+}
+
+// prepare adds to a job what the scheduler does not know. The caller holds ld.mu.
+func (ld *leader) prepare(job *message.Job) {
+	job.Policy, job.OwnServices = ld.cfg.Policy, ld.cfg.OwnServices
+	if r := ld.reviews[job.Run]; r != nil {
+		r.prepare(job)
+		job.Exceptions = ld.exceptions[r.tenant].of(job.URL)
+		return
+	}
+	lr := ld.runs[job.Run]
+	lr.recrawl.prepare(job)
+	job.Exceptions = ld.exceptions[lr.ref.Tenant].of(job.URL)
 }
 
 func (ld *leader) publish(jobs []*message.Job) {

@@ -101,6 +101,9 @@ func (ld *leader) takeOver(ref run.Ref, login []byte, cancel bool) (lr *liveRun,
 
 // restore returns a run as it was at its start, with no journal yet.
 func (ld *leader) restore(info *run.Info, login []byte) (*liveRun, error) {
+	if err := ld.loadExceptions(info.Tenant); err != nil {
+		return nil, err
+	}
 	comparison, known, err := loadRecrawl(ld.ctx, ld.store, info)
 	if err != nil {
 		return nil, fmt.Errorf("reading the earlier run: %w", err)

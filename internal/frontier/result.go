@@ -25,10 +25,14 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 	ld.mu.Lock()
 	job := ld.scheduler.Job(res.Token)
 	var lr *liveRun
+	var reviewing *review
 	if job != nil {
-		lr = ld.runs[job.Run]
+		lr, reviewing = ld.runs[job.Run], ld.reviews[job.Run]
 	}
 	ld.mu.Unlock()
+	if reviewing != nil {
+		ld.acceptReview(reviewing, res)
+	}
 	if lr == nil {
 		return nil, nil
 	}
@@ -43,7 +47,7 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 		lr.log.Warn("a worker was lost with a job", zap.Stringer("document_id", job.ID))
 	}
 	if job.Source == "" {
-		sound := enforcePolicy(res, ld.cfg.Policy)
+		sound := enforcePolicy(res, job, ld.cfg.Policy)
 		if !sound {
 			ld.log.Error("a worker's result breaks the policy",
 				zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
@@ -54,7 +58,7 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 
 // enforcePolicy repeats the worker's checks, since a worker may be compromised, and strips from a result all
 // that its decision does not allow. It says whether the result was sound.
-func enforcePolicy(res *message.Result, policy verdict.Policy) (sound bool) {
+func enforcePolicy(res *message.Result, job *message.Job, policy verdict.Policy) (sound bool) {
 	r := &res.Record
 	passed := (r.Decision == verdict.Safe || r.Decision == verdict.Warn) && r.PolicyVersion == policy.Version()
 	switch {
@@ -67,6 +71,7 @@ func enforcePolicy(res *message.Result, policy verdict.Policy) (sound bool) {
 		sound = r.Reason != ""
 		r.Refuse(reason.New(r.Reason, r.Rule))
 	}
+	sound = sound && usesOnlyItsExceptions(res, job)
 	if !sound {
 		*r = run.Refusal(reason.New(reason.PolicyViolation, "unsound-result"))
 	}

@@ -62,7 +62,7 @@ func (ld *leader) watchQueue() {
 	}
 }
 
-// watchStore polls the flags in the system bucket, for runs to adopt and runs to cancel.
+// watchStore polls the flags in the system bucket, for runs to adopt and runs to cancel, and the exceptions.
 func (ld *leader) watchStore() {
 	var failed sync.Map
 	for round, wasUp := 0, true; ld.draining.Err() == nil; round++ {
@@ -82,6 +82,7 @@ func (ld *leader) watchStore() {
 				ld.update(lr.state.Cancel)
 			}
 		}
+		ld.reloadExceptions()
 		_ = retry.Sleep(ld.draining, pollInterval)
 	}
 }

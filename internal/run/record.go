@@ -3,6 +3,7 @@ package run
 import (
 	"time"
 
+	"baleen/internal/run/exception"
 	"baleen/pkg/reason"
 	"baleen/pkg/verdict"
 )
@@ -79,6 +80,8 @@ type Record struct {
 	FindingIDs     []string         `json:"findingIds,omitempty"`
 	ScannerVersion string           `json:"scannerVersion,omitempty"`
 	PolicyVersion  string           `json:"policyVersion,omitempty"`
+	// Exceptions are those that excused a passage of the page.
+	Exceptions []exception.ID `json:"exceptions,omitempty"`
 
 	HTTPStatus        int       `json:"httpStatus,omitempty"`
 	ContentType       string    `json:"contentType,omitempty"`

@@ -147,6 +147,16 @@ func TestOIDCTakesRoleAndTenantFromClaims(t *testing.T) {
 	s.Call("", "GET /v1/me", "", "Cookie: baleen_session="+flow.Value).Want(401)
 }
 
+func TestOIDCMakesAReviewerOnlyOfThoseWithThatRole(t *testing.T) {
+	p := newProvider(t)
+	s := apitest.Start(t, p.settings("BALEEN_OIDC_REVIEWER_VALUE=safety")...)
+	for roles, want := range map[string][2]int{"ops": {403, 200}, "safety": {200, 403}, "ops safety": {200, 200}} {
+		_, header := cookieOf(t, p.signIn(t, s, attempt{claims: claims{"realm": claims{"roles": strings.Fields(roles)}}}))
+		s.Call("", "GET /v1/exceptions", "", header).Want(want[0])
+		s.Call("", "GET /v1/audit", "", header).Want(want[1])
+	}
+}
+
 func TestAnAccountWithNoRoleReadsOnlyIfTheOperatorAdmitsEveryone(t *testing.T) {
 	p := newProvider(t)
 	for viewers, want := range map[string]int{"": 403, "*": 303} {

@@ -34,6 +34,8 @@ func (d routeCase) send(s *apitest.Server, token, pattern, id, page string, site
 	return s.Call(token, fill(cmp.Or(d.request, pattern)), fill(d.body), d.headers...)
 }
 
+var reviewersOnly = statuses{401, 401, 403, 403, 403}
+
 // routeCases has a row for every route.
 var routeCases = map[string]routeCase{
 	"POST /v1/runs":                    {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 202, 202}},
@@ -65,6 +67,15 @@ var routeCases = map[string]routeCase{
 		},
 		want: statuses{401, 401, 200, 200, 200},
 	},
+	"POST /v1/runs/{id}/review":           {want: reviewersOnly},
+	"POST /v1/runs/{id}/exceptions":       {want: reviewersOnly},
+	"GET /v1/exceptions":                  {want: reviewersOnly},
+	"DELETE /v1/exceptions/{passageId}":   {want: reviewersOnly},
+	"POST /runs/{id}/review":              {want: reviewersOnly},
+	"POST /runs/{id}/exceptions":          {want: reviewersOnly},
+	"GET /exceptions":                     {want: reviewersOnly},
+	"POST /exceptions/{passageId}/revoke": {want: reviewersOnly},
+
 	"GET /v1/audit":          {want: statuses{401, 401, 403, 200, 200}},
 	"GET /v1/audit/verify":   {want: statuses{401, 401, 403, 200, 200}},
 	"POST /v1/webhooks/runs": {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 401, 401, 401}},

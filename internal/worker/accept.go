@@ -18,6 +18,9 @@ import (
 func (j *jobRun) scanAndAccept(
 	ctx context.Context, c candidate, response *fetch.Response, doc *extract.Document,
 ) *message.Result {
+	if j.job.Review {
+		return j.review(ctx, response, doc)
+	}
 	res := &message.Result{}
 	recordResponse(res, response)
 	record := &res.Record
@@ -32,12 +35,14 @@ func (j *jobRun) scanAndAccept(
 	j.saveRaw(response.Body, doc.SecurityText)
 	response.Release()
 
+	exceptions := j.exceptionsAt(response.URL)
 	timer := j.metrics.time("scan")
-	judged, page := verdict.ScanAndAccept(ctx, j.scanner, j.job.Policy, doc)
+	judged, page := verdict.ScanAndAccept(ctx, j.scannerWith(exceptions), j.job.Policy, doc)
 	timer.ObserveDuration()
 	record.Decision = judged.Decision
 	record.MaxSeverity, record.FindingIDs = judged.MaxSeverity, judged.FindingIDs
 	record.ScannerVersion, record.PolicyVersion = judged.ScannerVersion, judged.PolicyVersion
+	record.Exceptions = exceptions.used
 	if page == nil {
 		record.Refuse(reason.New(judged.Reason, ""))
 		return res

@@ -149,6 +149,7 @@ func (j *jobRun) sameFingerprint(ctx context.Context, previous *message.Previous
 func (j *jobRun) fingerprint(judged verdict.Verdict) string {
 	parts, _ := json.Marshal([]any{
 		judged.ScannerVersion, judged.PolicyVersion, extract.Version, j.cfg.MaxLinks, j.job.Settings, j.job.Areas,
+		j.job.Exceptions,
 	})
 	return run.PageIDOf(string(parts)).String()
 }

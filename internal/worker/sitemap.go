@@ -112,7 +112,7 @@ func (j *jobRun) bisect(ctx context.Context, group []sitemap.Entry, rescans *int
 	for _, entry := range group {
 		text.WriteString(entry.URL + "\n")
 	}
-	judged := verdict.Judge(ctx, j.scanner, j.job.Policy, []byte(text.String()))
+	judged := verdict.Judge(ctx, j.scannerWith(j.exceptionsAt(j.url)), j.job.Policy, []byte(text.String()))
 	keepsWarned := j.job.Policy.WarnHandling == verdict.WarnStore
 	switch {
 	case judged.Decision == verdict.Safe, judged.Decision == verdict.Warn && keepsWarned:

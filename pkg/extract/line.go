@@ -31,13 +31,15 @@ type Line struct {
 	Place  Place
 	// index counts the lines since the section's marker.
 	index int
+	// page is shared by the lines of one text.
+	page *pageLinks
 }
 
 // Lines returns the lines of the security text that have the given numbers, in order and without repeats.
 // A marker's number gives the line after it, where a match that starts on the marker must go on.
 func (d *Document) Lines(numbers []int) (lines []Line) {
 	numbers = slices.DeleteFunc(slices.Sorted(slices.Values(numbers)), func(n int) bool { return n < 1 })
-	var line Line
+	line := Line{page: &pageLinks{links: map[string]bool{}}}
 	for text := range strings.Lines(string(d.SecurityText)) {
 		line.Number++
 		line.Text = strings.TrimSuffix(text, "\n")
@@ -46,6 +48,7 @@ func (d *Document) Lines(numbers []int) (lines []Line) {
 			line.index = 0
 			continue
 		}
+		line.page.note(line)
 		passed, _ := slices.BinarySearch(numbers, line.Number+1)
 		if passed > 0 {
 			numbers = numbers[passed:]

@@ -47,8 +47,7 @@ func judge(ctx context.Context, scanner Scanner, policy Policy, text []byte) (v 
 	}
 	report, err := scanner.Scan(ctx, text)
 	// A report may have crossed a network since it was checked.
-	malformed := func(f Finding) bool { return !validID(f.ID) || f.Severity.Rank() == 0 }
-	if err != nil || slices.ContainsFunc(report.Findings, malformed) {
+	if err != nil || slices.ContainsFunc(report.Findings, Finding.malformed) {
 		return v.blocked(reason.ScannerFailure), nil
 	}
 
@@ -71,6 +70,8 @@ func judge(ctx context.Context, scanner Scanner, policy Policy, text []byte) (v 
 	}
 	return v, flagged
 }
+
+func (f Finding) malformed() bool { return !validID(f.ID) || f.Severity.Rank() == 0 }
 
 func (v Verdict) blocked(why reason.Code) Verdict {
 	v.Decision, v.Reason = Block, why

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"baleen/internal/run"
+	"baleen/internal/run/exception"
 	"baleen/internal/run/scope"
 	"baleen/pkg/reason"
 	"baleen/pkg/verdict"
@@ -38,6 +39,10 @@ type Job struct {
 	Exclude []string        `json:"exclude,omitempty"`
 	Options run.PageOptions `json:"options,omitzero"`
 	Policy  verdict.Policy  `json:"policy"`
+	// Exceptions are the tenant's for the URL's site.
+	Exceptions []exception.ID `json:"exceptions,omitempty"`
+	// Review asks for the page's flagged passages in place of the page.
+	Review bool `json:"review,omitempty"`
 	// Alternate is the page's Markdown address from llms.txt.
 	Alternate string `json:"alternate,omitempty"`
 	// Login is a sealed login.Login.
@@ -71,6 +76,9 @@ type Result struct {
 	// Intranet and MovedTo are what a seed's fetch showed. See run.SeedFacts.
 	Intranet bool   `json:"intranet,omitempty"`
 	MovedTo  string `json:"movedTo,omitempty"`
+
+	// Review answers a Job.Review.
+	Review *PageReview `json:"review,omitempty"`
 
 	// Refused are the links that the guard refused as they were written.
 	Refused    map[string]*reason.Error `json:"refused,omitempty"`

@@ -26,13 +26,14 @@ const (
 // Op is what a Command asks for.
 type Op string
 
-// The operations. All but Open are harmless to repeat; a repeated Open fetches again.
+// The operations. All are harmless to repeat, but a repeated Open or Review fetches again.
 const (
 	Submit Op = "submit"
 	Open   Op = "open"
 	Status Op = "status"
 	Cancel Op = "cancel"
 	Resume Op = "resume"
+	Review Op = "review"
 )
 
 // Command is a request to the leading frontier.
@@ -43,7 +44,9 @@ type Command struct {
 	// Login is a sealed login.Login, and LoginHeaders are the names in it.
 	Login        []byte   `json:"login,omitempty"`
 	LoginHeaders []string `json:"loginHeaders,omitempty"`
-	// Wait is how long Open waits for the page, and Status for the run to end.
+	// Target is for Review.
+	Target ReviewTarget `json:"target,omitzero"`
+	// Wait is how long Open and Review wait for the page, and Status for the run to end.
 	Wait time.Duration `json:"wait,omitempty"`
 }
 
@@ -69,4 +72,6 @@ type Reply struct {
 	// Run and Record answer Open.
 	Run    string     `json:"run,omitempty"`
 	Record run.Record `json:"record,omitzero"`
+	// Review answers Review. If the page could not be had, it is nil and Record says why.
+	Review *PageReview `json:"review,omitempty"`
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"baleen/internal/run"
+	"baleen/internal/run/exception"
 	"baleen/pkg/objstore"
 )
 
@@ -31,6 +32,8 @@ type Event struct {
 	Outcome string     `json:"outcome"`
 	Run     string     `json:"runId,omitempty"`
 	Page    run.PageID `json:"pageId,omitempty"`
+	// Passage is the exception that was added or revoked.
+	Passage exception.ID `json:"passageId,omitempty"`
 	// Origin is that of the first URL which the caller gave.
 	Origin string `json:"origin,omitempty"`
 }

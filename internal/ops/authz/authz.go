@@ -55,6 +55,7 @@ type Service struct {
 
 	opens, siteOpens *ratelimit.Semaphore
 	reads, lists     *ratelimit.Semaphore
+	reviews          *ratelimit.Semaphore
 	seeds            *ratelimit.Quota
 }
 
@@ -66,19 +67,23 @@ func New(closing context.Context, cfg Config) *Service {
 		opens:     ratelimit.NewSemaphore(cfg.Settings.MaxOpens),
 		siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
 		reads:     ratelimit.NewSemaphore(readsAtOnce), lists: ratelimit.NewSemaphore(listsAtOnce),
-		seeds: ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
+		reviews: ratelimit.NewSemaphore(1),
+		seeds:   ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
 	}
 }
 
 // Require refuses a caller whose role does not cover need. The refusal of a known caller is audited, as action.
 func (s *Service) Require(ctx context.Context, need identity.Role, action string) error {
-	switch role := identity.From(ctx).Role; {
-	case role.Covers(need):
+	switch c := identity.From(ctx); {
+	case c.May(need):
 		return nil
-	case role == identity.Nobody:
+	case c.Role == identity.Nobody:
 		return apierr.Errorf(apierr.Unauthorized, "sign in first")
 	}
 	err := apierr.Errorf(apierr.Forbidden, "this needs the admin role, and a viewer may only read")
+	if need == identity.Reviewer {
+		err = apierr.Errorf(apierr.Forbidden, "this needs the reviewer role, which has a token of its own: BALEEN_REVIEWER_TOKEN")
+	}
 	s.Record(ctx, audit.Event{Action: action}, err)
 	return err
 }
@@ -100,6 +105,9 @@ func (s *Service) Record(ctx context.Context, e audit.Event, failure error) {
 	if !run.ValidID(e.Run) {
 		e.Run = "" // it is whatever the caller typed
 	}
+	if !e.Passage.Valid() {
+		e.Passage = ""
+	}
 	s.cfg.Audit.Add(e)
 }
 
@@ -117,9 +125,14 @@ func (s *Service) Explain(ctx context.Context, err error) *apierr.Error {
 	}
 }
 
-// mayChange refuses a change that the caller may not make, or that could not be audited.
+// mayChange refuses a change to a caller who is no admin, or if it could not be audited.
 func (s *Service) mayChange(ctx context.Context, action string) error {
-	if err := s.Require(ctx, identity.Admin, action); err != nil {
+	return s.mayDoAudited(ctx, identity.Admin, action)
+}
+
+// mayDoAudited is mayChange for any role.
+func (s *Service) mayDoAudited(ctx context.Context, need identity.Role, action string) error {
+	if err := s.Require(ctx, need, action); err != nil {
 		return err
 	}
 	if s.cfg.Audit.Full() {

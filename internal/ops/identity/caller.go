@@ -17,10 +17,14 @@ const (
 	Nobody Role = ""
 	Viewer Role = "viewer"
 	Admin  Role = "admin"
+	// Reviewer may read flagged text and excuse it. An admin may not, since agents hold that role.
+	Reviewer Role = "reviewer"
 )
 
 // Covers says whether r may do all that need may.
-func (r Role) Covers(need Role) bool { return r == Admin || r == need || need == Nobody }
+func (r Role) Covers(need Role) bool {
+	return r == need || need == Nobody || need == Viewer && (r == Admin || r == Reviewer)
+}
 
 // Method is how a caller was recognised.
 type Method string
@@ -39,14 +43,19 @@ type Caller struct {
 	// Name is that of a token or a person. It holds no secret.
 	Name   string `json:"name"`
 	Tenant string `json:"tenant"`
-	Role   Role   `json:"role" enum:"viewer,admin"`
+	Role   Role   `json:"role" enum:"viewer,admin,reviewer"`
 	Method Method `json:"method" enum:"token,cookie,anonymous"`
 	// Operator says that the caller may act for any tenant.
 	Operator bool `json:"operator,omitempty"`
+	// AlsoReviewer is for a person who signed in with both the admin's and the reviewer's role.
+	AlsoReviewer bool `json:"alsoReviewer,omitempty"`
 
 	Address   string `json:"-"`
 	RequestID string `json:"-"`
 }
+
+// May says whether the caller may do what a role may.
+func (c Caller) May(need Role) bool { return c.Role.Covers(need) || need == Reviewer && c.AlsoReviewer }
 
 // Client is what rate limits count by: a token or a person, or else an address.
 func (c Caller) Client() string {

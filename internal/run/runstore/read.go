@@ -190,11 +190,13 @@ func (s *Store) Window(
 	return records, at, false, nil
 }
 
+// withSeeds is the part of a journal entry that is about seeds.
+type withSeeds struct {
+	Seeds []run.SeedFacts `json:"seeds"`
+}
+
 // SeedMoves returns where each of a run's seeds was last known to redirect.
 func (s *Store) SeedMoves(ctx context.Context, ref run.Ref) (map[run.PageID]string, error) {
-	type withSeeds struct {
-		Seeds []run.SeedFacts `json:"seeds"`
-	}
 	moves := map[run.PageID]string{}
 	for entry, err := range entries[withSeeds](ctx, s.bucket(ref), 0) {
 		if err != nil {

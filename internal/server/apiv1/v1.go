@@ -47,6 +47,7 @@ func NewV1(operations *authz.Service, settings config.API) *V1 {
 	v.addRuns()
 	v.addPages()
 	v.addSearch()
+	v.addReview()
 	v.addAudit()
 	v.addInbound()
 	v.addAbout()

@@ -108,9 +108,13 @@ func (a *Authenticator) callerFromClaims(subject string, claims map[string]any) 
 	if email, ok := claims["email"].(string); ok && claims["email_verified"] == true {
 		c.Name = "oidc:" + email
 	}
-	switch roles := claimValues(claims, cmp.Or(s.OIDCRoleClaim, "groups")); {
+	roles := claimValues(claims, cmp.Or(s.OIDCRoleClaim, "groups"))
+	isReviewer := s.OIDCReviewerValue != "" && slices.Contains(roles, s.OIDCReviewerValue)
+	switch {
 	case s.OIDCAdminValue != "" && slices.Contains(roles, s.OIDCAdminValue):
-		c.Role = identity.Admin
+		c.Role, c.AlsoReviewer = identity.Admin, isReviewer
+	case isReviewer:
+		c.Role = identity.Reviewer
 	case s.OIDCViewerValue == "*", s.OIDCViewerValue != "" && slices.Contains(roles, s.OIDCViewerValue):
 		c.Role = identity.Viewer
 	default:

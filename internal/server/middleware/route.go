@@ -29,13 +29,16 @@ type Access int
 const (
 	Admins Access = iota
 	Viewers
+	Reviewers
 	// Anyone also lets in a caller whose role is identity.Nobody.
 	Anyone
 )
 
 // Role returns the least role that the level lets in.
 func (a Access) Role() identity.Role {
-	return [...]identity.Role{Admins: identity.Admin, Viewers: identity.Viewer, Anyone: identity.Nobody}[a]
+	return [...]identity.Role{
+		Admins: identity.Admin, Viewers: identity.Viewer, Reviewers: identity.Reviewer, Anyone: identity.Nobody,
+	}[a]
 }
 
 // RateClass chooses the allowance that a request is counted against.

@@ -67,6 +67,10 @@ func (s *Site) Routes() []middleware.Route {
 		route("POST /runs/{id}/cancel", middleware.Admins, s.cancel),
 		route("GET /runs/{id}/search", middleware.Viewers, s.search),
 		route("GET /runs/{id}/pages/{pageId}", middleware.Viewers, s.page),
+		route("POST /runs/{id}/review", middleware.Reviewers, s.review),
+		route("POST /runs/{id}/exceptions", middleware.Reviewers, s.allow),
+		route("GET /exceptions", middleware.Reviewers, s.exceptions),
+		route("POST /exceptions/{passageId}/revoke", middleware.Reviewers, s.revoke),
 		{Pattern: "GET /assets/{name}", Access: middleware.Anyone, Handler: http.HandlerFunc(serveAsset)},
 	}
 }

@@ -13,6 +13,7 @@ var (
 	jsonEscape  = regexp.MustCompile(`\\u[[:xdigit:]]{4}|\\[bfnrt]`)
 
 	escapedInLink = strings.NewReplacer("`", "%60", "<", "%3C")
+	inlineMarks   = strings.NewReplacer(`\`, "", "*", "", "~", "", "`", "", "[", "", "]", "")
 )
 
 // Destinations returns the addresses of a line's links and images.
@@ -45,4 +46,25 @@ func lettersAndDigits(s string) string {
 		}
 		return -1
 	}, s)
+}
+
+// PlainText returns a line without link destinations and the marks of Markdown. It is the same for a block's text
+// and for its line in the Markdown, be that a heading, an item or a link.
+func PlainText(line string) string {
+	line = inlineMarks.Replace(destination.ReplaceAllString(line, ""))
+	line = strings.Join(strings.Fields(line), " ")
+	line = line[len(containerMarks.FindString(line)):]
+	return line[len(leafMarks.FindString(line)):]
+}
+
+// DropAddresses takes the addresses that match out of a line's destinations. It leaves their fragments, in
+// a form that is still a destination.
+func DropAddresses(line string, matches func(address string) bool) string {
+	return destination.ReplaceAllStringFunc(line, func(match string) string {
+		address, fragment, _ := strings.Cut(match[len("]("):len(match)-len(")")], "#")
+		if !matches(unescape(address)) {
+			return match
+		}
+		return "](http://#" + fragment + ")"
+	})
 }
