@@ -19,6 +19,9 @@ import (
 // markdown sends a Markdown source through HTML, so that its raw HTML is judged like any page's.
 func (x *extractor) markdown(source string) ([]byte, error) {
 	filtered := text.Append(nil, source)
+	if markdownStructureBytes(text.String(filtered))/markdownBytesPerNode > int64(x.opts.MaxNodes) {
+		return nil, reason.New(reason.ContentTooLarge, "max-nodes")
+	}
 	if !withinParseBudget(text.String(filtered)) {
 		return nil, reason.New(reason.ContentTooLarge, "markdown-complexity")
 	}
@@ -60,13 +63,7 @@ func withinParseBudget(source string) bool {
 	const budget, maxNesting = 1 << 30, 512
 	var cost, marks, widest int
 	for line := range strings.Lines(source) {
-		content := strings.TrimLeft(line, " \t>-+*.)0123456789")
-		prefix := line[:len(line)-len(content)]
-		nesting := 0
-		for _, marker := range []string{">", "- ", "* ", "+ ", ". ", ") "} {
-			nesting += strings.Count(prefix, marker)
-		}
-		if nesting > maxNesting {
+		if nesting(line) > maxNesting {
 			return false
 		}
 		unindented := strings.TrimLeft(line, " ")
@@ -74,11 +71,7 @@ func withinParseBudget(source string) bool {
 		if strings.TrimSpace(line) == "" || startsBlock {
 			marks, widest = 0, 0
 		}
-		for i := range len(line) {
-			if strings.IndexByte("[]*_~`<", line[i]) >= 0 {
-				marks++
-			}
-		}
+		marks += countMarks(line)
 		// A table's short rows are padded to the width of its first.
 		widest = max(widest, strings.Count(line, "|"))
 		cost += marks*len(line)/4 + widest*512
