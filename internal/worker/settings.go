@@ -22,8 +22,10 @@ func FromSettings(env *service.Env, conn *bus.Conn, drainTime time.Duration) (*W
 		return nil, err
 	}
 	w := env.Worker
+	// Half of the open files are for sites. The rest are for lookups, NATS and, in a local command, the store.
+	conns := openFileLimit() / 2
 	return New(Config{
-		Slots:           w.Slots,
+		Slots:           min(w.Slots, conns/2),
 		BytesInFlight:   int64(w.BytesInFlight),
 		MaxSecurityText: int(env.General.MaxSecurityText),
 		MaxLinks:        w.MaxLinks,
@@ -38,6 +40,7 @@ func FromSettings(env *service.Env, conn *bus.Conn, drainTime time.Duration) (*W
 			RequestTimeout: w.RequestTimeout,
 			MaxBytes:       int64(w.MaxPageBytes),
 			MaxRedirects:   cmp.Or(w.MaxRedirects, -1), // to fetch, 0 means the default
+			MaxConns:       conns,
 			AllowDowngrade: w.AllowDowngrade,
 		},
 	}, g, conn, env.Log, env.Registry), nil

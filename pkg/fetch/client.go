@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/cookiejar"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -41,6 +42,9 @@ type Config struct {
 	MaxBytes int64
 	// MaxRedirects bounds the hops after the first. A negative value allows none.
 	MaxRedirects int
+	// MaxConns is the number of open connections at which the idle ones are closed, to stay within a limit
+	// on open files. 0 is no limit.
+	MaxConns int
 	// AllowDowngrade lets https redirect to http. Without it, a site's own http address is asked for over https.
 	AllowDowngrade bool
 	// RootCAs replaces the system's certificate authorities.
@@ -124,6 +128,7 @@ type Client struct {
 	public, intranet *http.Transport
 	buffers          bufferPool
 	inflaters        inflaterPool
+	conns            atomic.Int64
 	// issuers holds the fetched certificates that completed a chain, by the issuer that its leaf names.
 	issuers *lru.Cache[string, []*x509.Certificate]
 }
@@ -148,7 +153,7 @@ func (c *Client) Close() {
 }
 
 func (c *Client) newTransport(r guard.Reach) *http.Transport {
-	guarded := c.guard.DialContext(r)
+	guarded := c.counting(c.guard.DialContext(r))
 	dial := func(ctx context.Context, network, addr string) (net.Conn, error) {
 		ctx, cancel := context.WithTimeout(ctx, c.cfg.ConnectTimeout)
 		defer cancel()
