@@ -167,7 +167,7 @@ func TestWhatAWorkerHasJetStreamRelayIsIgnored(t *testing.T) {
 	})
 
 	t.Run("as a job", func(t *testing.T) {
-		relay("baleen.jobs.crawl.run")
+		relay("baleen.jobs." + string(bus.CrawlQueue) + ".run")
 		must(t, frontier.PublishJob(bus.CrawlQueue, "run", []byte("real")))
 		ctx, stop := context.WithCancel(t.Context())
 		var first sync.Once

@@ -156,6 +156,17 @@ func (o *operator) readEverything(got *stored, open ...string) {
 	}
 }
 
+// takeScans removes what was sent to scan pools from the traffic of each subject, and returns it.
+func takeScans(traffic map[string]string) (texts string) {
+	for subject, text := range traffic {
+		if strings.HasPrefix(subject, message.ScanSubject) {
+			texts += text
+			delete(traffic, subject)
+		}
+	}
+	return texts
+}
+
 func TestNoCanaryGetsThroughTheServices(t *testing.T) {
 	t.Parallel()
 	s, blocked := hostileSite(t)
@@ -173,8 +184,7 @@ func TestNoCanaryGetsThroughTheServices(t *testing.T) {
 	wantAllBlocked(s, got, blocked)
 
 	traffic := heard()
-	contains(t, traffic[message.ScanSubject], canary)
-	delete(traffic, message.ScanSubject)
+	contains(t, takeScans(traffic), canary)
 	wantNowhere(t, canary, traffic)
 	wantNowhere(t, canary, o.traces())
 }

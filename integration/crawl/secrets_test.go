@@ -87,7 +87,7 @@ func TestLoginHeadersAreNeverInClearAndAreErasedAtTheEnd(t *testing.T) {
 	places := heard()
 	contains(t, fmt.Sprint(places), `"login":"`)
 	// What a page echoes outside its Markdown still goes to the scanner, like all its text.
-	delete(places, "baleen.scan")
+	takeScans(places)
 	maps.Copy(places, o.traces())
 	wantNoLogin(t, places)
 }

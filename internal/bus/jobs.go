@@ -21,14 +21,18 @@ const (
 	pullWait = 5 * time.Second
 )
 
+// protocol changes when a service of the last release would misread a job or a scan reply. Services take those only
+// from others with the same protocol, so in a rolling upgrade they wait for each other and block no page.
+const protocol = "2"
+
 // Queue is one of the two queues of jobs. Workers keep slots for each, so a page that a caller is
 // waiting for never stands behind a crawl.
 type Queue string
 
 // The queues.
 const (
-	CrawlQueue Queue = "crawl"
-	OpenQueue  Queue = "open"
+	CrawlQueue Queue = "crawl-" + protocol
+	OpenQueue  Queue = "open-" + protocol
 )
 
 // ResetJobs creates the job queue if need be, and empties it.

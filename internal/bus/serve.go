@@ -21,7 +21,7 @@ type Handler func(data []byte) ([]byte, error)
 // Service describes a receiver of requests.
 type Service struct {
 	Subject string
-	// Shared makes each request go to only one of the receivers.
+	// Shared makes this one of several receivers, among which a Balancer chooses.
 	Shared bool
 	// MaxBytes bounds the bytes of the requests being handled. Past it, senders wait; a bigger one is taken alone.
 	MaxBytes int64
@@ -38,24 +38,52 @@ type server struct {
 // Serve answers requests, each in a goroutine of its own. stop returns when those being handled are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
 	s := &server{Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes), handlers: make(goroutinePool)}
-	queue := ""
+	address := s.Subject
 	if s.Shared {
-		queue = "shared"
+		address = s.privateSubject()
 	}
-	sub, err := c.nc.QueueSubscribe(s.Subject, queue, s.admit)
+	sub, err := c.nc.Subscribe(address, s.admit)
 	if err != nil {
 		return nil, fmt.Errorf("subscribing to %s: %w", s.Subject, err)
 	}
+	subs := []*nats.Subscription{sub}
+	if s.Shared {
+		lookups, err := c.nc.QueueSubscribe(s.Subject, "shared", func(m *nats.Msg) { s.answerLookup(m, address) })
+		if err != nil {
+			_ = sub.Unsubscribe()
+			return nil, fmt.Errorf("subscribing to %s: %w", s.Subject, err)
+		}
+		subs = append(subs, lookups)
+	}
 	return sync.OnceFunc(func() {
-		_ = sub.Drain()
+		for _, sub := range subs {
+			_ = sub.Drain()
+		}
 		// Taking all the capacity waits for the running handlers, and refuses requests that are still on their way.
 		_ = s.capacity.Acquire(context.Background(), s.MaxBytes)
 	}), nil
 }
 
+// privateSubject returns a new subject on which only this receiver listens.
+func (s *server) privateSubject() string { return s.Subject + privateInfix + rand.Text() }
+
+// fromSender is false for what JetStream sends to a reply subject, which has no inbox of its own. See relayed.
+func fromSender(m *nats.Msg) bool { return strings.HasPrefix(m.Reply, nats.InboxPrefix) }
+
+// answerLookup tells a Balancer this receiver's address. Any other sender is of another release, and could not
+// read an answer: it is told to try again, and so waits for a receiver of its own release.
+func (s *server) answerLookup(m *nats.Msg, address string) {
+	switch {
+	case !fromSender(m):
+	case m.Header.Get(lookupHeader) == protocol:
+		_ = m.Respond([]byte(address))
+	default:
+		s.sendState(m, stateBusy)
+	}
+}
+
 func (s *server) admit(m *nats.Msg) {
-	// What JetStream sends to a reply subject has no inbox of its own. See relayed.
-	if !strings.HasPrefix(m.Reply, nats.InboxPrefix) {
+	if !fromSender(m) {
 		return
 	}
 	size, err := strconv.Atoi(m.Header.Get(sizeHeader))
@@ -85,7 +113,7 @@ const maxRequest = 1 << 30
 
 // receiveParts receives a request in parts, and returns it as one message with the last part's reply subject.
 func (s *server) receiveParts(opening *nats.Msg, size int) *nats.Msg {
-	parts, err := s.nc.SubscribeSync(s.Subject + ".part." + rand.Text())
+	parts, err := s.nc.SubscribeSync(s.privateSubject())
 	if err != nil {
 		return nil
 	}

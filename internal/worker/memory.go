@@ -1,7 +1,7 @@
 package worker
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 
 	"golang.org/x/sync/semaphore"
@@ -10,14 +10,10 @@ import (
 	"baleen/pkg/extract"
 )
 
-// smallBody is what every slot may read without asking. Nearly all pages fit.
-const smallBody = 1 << 20
-
 // memory bounds what a worker holds, so that a burst of large pages slows it and does not kill it.
-// A job takes from each bound once, in this order, so jobs cannot deadlock.
+// A job takes from the bounds in this order, so jobs cannot deadlock.
 type memory struct {
-	// largeBodies counts bodies past smallBody, each as if it had the largest size allowed.
-	largeBodies *semaphore.Weighted
+	bodies *bodyBudget
 	// parsers counts parse trees, which are many times their page. More than one for each core gains nothing.
 	// Single pages have their own, so that they do not queue behind a crawl's.
 	parsers, openParsers *semaphore.Weighted
@@ -29,9 +25,9 @@ type memory struct {
 	maxTexts int64
 }
 
-func newMemory(inFlight, maxBody int64, cores int) *memory {
+func newMemory(inFlight int64, cores int) *memory {
 	return &memory{
-		largeBodies: semaphore.NewWeighted(max(1, inFlight/maxBody)),
+		bodies:      newBodyBudget(inFlight),
 		parsers:     semaphore.NewWeighted(int64(cores)),
 		openParsers: semaphore.NewWeighted(int64(cores)),
 		trees:       semaphore.NewWeighted(4 * inFlight),
@@ -43,52 +39,55 @@ func newMemory(inFlight, maxBody int64, cores int) *memory {
 
 // reservation is what one job holds of a worker's memory.
 type reservation struct {
-	bodyBytes, textBytes int64
-	largeBody            bool
+	body      bodyShare
+	textBytes int64
 }
 
 func (j *jobRun) reserveBody(ctx context.Context, n int64) error {
-	j.reserved.bodyBytes += n
-	if j.reserved.bodyBytes <= smallBody || j.reserved.largeBody {
-		return nil
+	// All crawls share one lane. Each tenant's single pages, which share a run, have their own.
+	lane := ""
+	if j.job.Open {
+		lane = j.job.Run
 	}
-	err := j.memory.largeBodies.Acquire(ctx, 1)
-	j.reserved.largeBody = err == nil
-	return err
+	return j.memory.bodies.grow(ctx, &j.reserved.body, lane, n)
 }
 
-// treeBytes is about what extracting a page takes at its peak: copies of its text, and nodes for its tags.
-func treeBytes(body []byte) int64 {
-	return 12*int64(len(body)) + 256*int64(bytes.Count(body, []byte("<")))
-}
-
-// convert waits for memory and a core, and converts a page. The job holds the document until release.
-func (j *jobRun) convert(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
-	tree := min(treeBytes(page.Body), j.memory.maxTrees)
-	if err := j.memory.trees.Acquire(ctx, tree); err != nil {
-		return nil, err
-	}
-	defer j.memory.trees.Release(tree)
+// parseWithin waits for a core and for the memory that estimate names, and then calls parse. That returns the bytes
+// of the text that it made, which the job holds until release.
+func (j *jobRun) parseWithin(ctx context.Context, estimate, parse func() int64) error {
 	parsers := j.memory.parsers
 	if j.job.Open {
 		parsers = j.memory.openParsers
 	}
 	if err := parsers.Acquire(ctx, 1); err != nil {
-		return nil, err
+		return err
 	}
 	defer parsers.Release(1)
-	timer := j.metrics.time("extract")
-	doc, err := convert.Page(ctx, page, options)
-	timer.ObserveDuration()
-	if err != nil {
-		return nil, err
+	tree := min(estimate(), j.memory.maxTrees)
+	if err := j.memory.trees.Acquire(ctx, tree); err != nil {
+		return err
 	}
-	size := min(int64(len(doc.SecurityText)), j.memory.maxTexts)
+	defer j.memory.trees.Release(tree)
+	size := min(parse(), j.memory.maxTexts)
 	if err := j.memory.texts.Acquire(ctx, size); err != nil {
-		return nil, err
+		return err
 	}
-	j.doc, j.reserved.textBytes = doc, size
-	return doc, nil
+	j.reserved.textBytes = size
+	return nil
+}
+
+// convert converts a page within the worker's memory. The job holds the document until release.
+func (j *jobRun) convert(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
+	var convertErr error
+	err := j.parseWithin(ctx, func() int64 { return extract.MemoryEstimate(page) }, func() int64 {
+		defer j.metrics.time("extract").ObserveDuration()
+		j.doc, convertErr = convert.Page(ctx, page, options)
+		if convertErr != nil {
+			return 0
+		}
+		return int64(len(j.doc.SecurityText))
+	})
+	return j.doc, cmp.Or(err, convertErr)
 }
 
 // release gives back all that the job holds.
@@ -96,9 +95,7 @@ func (j *jobRun) release() {
 	if j.doc != nil {
 		j.doc.Release()
 	}
-	if j.reserved.largeBody {
-		j.memory.largeBodies.Release(1)
-	}
+	j.memory.bodies.release(&j.reserved.body)
 	j.memory.texts.Release(j.reserved.textBytes)
 	j.doc, j.reserved = nil, reservation{}
 }

@@ -25,7 +25,7 @@ func TestAPanicFailsItsJobForGood(t *testing.T) {
 
 func TestAPanicInAPageLogsNoneOfItAndLeavesRoomForTheNext(t *testing.T) {
 	j := newJobRun(t, message.Job{URL: "https://a.example/"})
-	j.metrics, j.memory = newMetrics(prometheus.NewRegistry()), newMemory(1<<20, 1<<20, 1)
+	j.metrics, j.memory = newMetrics(prometheus.NewRegistry()), newMemory(1<<20, 1)
 	page := extract.Page{URL: j.url, MediaType: fetch.TypeHTML, Body: []byte("<p>plankton")}
 	faulty := extract.Options{Redact: func(text []byte) ([]byte, int) { panic(string(text)) }}
 	caught := catchPanic(func() { _, _ = j.convert(t.Context(), page, faulty) })

@@ -38,6 +38,7 @@ func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *jobRun {
 	stop, err := conn.Serve(
 		bus.Service{
 			Subject:  message.ScanSubject,
+			Shared:   true,
 			MaxBytes: 1 << 20,
 			Handle:   func(text []byte) ([]byte, error) { return json.Marshal(scan(text)) },
 		},
@@ -47,7 +48,8 @@ func scannedBy(t *testing.T, scan func(text []byte) message.ScanReply) *jobRun {
 	}
 	t.Cleanup(stop)
 	j := newJobRun(t, message.Job{URL: "https://a.example/sitemap.xml", Policy: verdict.DefaultPolicy()})
-	j.scanner = remoteScanner{conn}
+	j.scanner = newRemoteScanner(conn)
+	j.scanner.maxStrays = 3
 	return j
 }
 

@@ -68,10 +68,10 @@ func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry p
 		metrics:  newMetrics(registry),
 		guard:    g,
 		web:      web,
-		scanner:  remoteScanner{conn},
+		scanner:  newRemoteScanner(conn),
 		robots:   newRobotsCache(web, conn, cfg.Fetch.UserAgent),
 		resolver: newResolver(cfg.ResolverURL),
-		memory:   newMemory(cfg.BytesInFlight, cfg.Fetch.MaxBytes, runtime.GOMAXPROCS(0)),
+		memory:   newMemory(cfg.BytesInFlight, runtime.GOMAXPROCS(0)),
 		active:   map[*message.Job]context.CancelCauseFunc{},
 	}
 }

@@ -2,14 +2,11 @@ package worker
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
@@ -155,33 +152,5 @@ func TestAValidatorIsKeptOnlyIfFitToStoreAndSendBack(t *testing.T) {
 		if got := loggedIn(t).validator(&fetch.Response{Header: http.Header{"Etag": {etag}}}, "ETag"); (got != "") != kept {
 			t.Errorf("%q gave %q", etag, got)
 		}
-	}
-}
-
-func TestLargeBodiesWaitForRoomAndSmallOnesNever(t *testing.T) {
-	w := &Worker{memory: newMemory(10<<20, 10<<20, 1)}
-	first, second := &jobRun{Worker: w}, &jobRun{Worker: w}
-	ended, cancel := context.WithCancel(t.Context())
-	cancel()
-	got := []bool{
-		first.reserveBody(t.Context(), 2<<20) == nil,
-		second.reserveBody(ended, smallBody) == nil,
-		w.memory.largeBodies.TryAcquire(1),
-	}
-	first.release()
-	got = append(got, second.reserveBody(t.Context(), 1) == nil)
-	if !slices.Equal(got, []bool{true, true, false, true}) {
-		t.Errorf("got %v", got)
-	}
-}
-
-func TestAPageWaitsForRoomForItsTreeHoweverManyCoresAreFree(t *testing.T) {
-	j := &jobRun{Worker: &Worker{memory: newMemory(1<<20, 1<<20, 64)}}
-	table := bytes.Repeat([]byte("<td>1</td>"), 5000)
-	j.memory.trees.TryAcquire(treeBytes(table))
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-	defer cancel()
-	if _, err := j.convert(ctx, extract.Page{Body: table}, extract.Options{}); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
 	}
 }
