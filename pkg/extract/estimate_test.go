@@ -39,8 +39,8 @@ func TestMarkdownOfTooManyNodesIsRefusedBeforeItIsBuilt(t *testing.T) {
 const proseLine = "Some `code` and a [link](/a/b) in **a sentence** that goes on for a while, as prose does.\n"
 
 func TestTheEstimateRefusesNoProseThatIsWithinTheNodeLimit(t *testing.T) {
-	// It has ten nodes for each line.
-	source := strings.Repeat(proseLine+"\n", 4500)
+	// It has twelve nodes for each line.
+	source := strings.Repeat(proseLine+"\n", 4000)
 	if _, err := extract.Extract(page(markdownType, source), extract.Options{MaxNodes: 50_000}); err != nil {
 		t.Error(err)
 	}
