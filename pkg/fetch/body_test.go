@@ -94,8 +94,10 @@ func TestBodiesAreWholeOrFailByName(t *testing.T) {
 		"none":               {encoding: "none", wire: full, body: full},
 		"a charset":          {encoding: "UTF-8", wire: "<p>é", body: "<p>é"},
 		"a charset and gzip": {encoding: "utf-8, gzip", wire: zipped, body: full},
-		"unknown coding":     {encoding: "compress", wire: "\x1f\x9d\x90<", err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)"},
-		"cut short":          {wire: "abc", declared: 10, err: "FETCH_FAILED (truncated-body)"},
+		"unknown coding": {
+			encoding: "compress", wire: "\x1f\x9d\x90<", err: "UNSUPPORTED_CONTENT_TYPE (content-encoding)",
+		},
+		"cut short": {wire: "abc", declared: 10, err: "FETCH_FAILED (truncated-body)"},
 		"gzip cut in transit": {
 			encoding: "gzip",
 			wire:     zipped[:100],
