@@ -98,7 +98,7 @@ func hostileSite(t *testing.T) (s *site, blocked []string) {
 		"/" + canary:  carrier("<p>" + injection + "</p>"),
 		"/error":      func(w http.ResponseWriter, _ *http.Request) { http.Error(w, injection, http.StatusForbidden) },
 		"/odd-type":   typed("text/"+canary, injection),
-		"/odd-coding": withHeader("Content-Encoding", canary, carrier("")),
+		"/odd-coding": withHeader("Content-Encoding", canary, carrier("\x01")),
 		"/away":       redirect(newSite(t, nil).URL + inURL),
 		"/robots.txt": text(
 			fmt.Sprintf(
