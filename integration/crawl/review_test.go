@@ -19,7 +19,8 @@ const (
 
 func withSidebar(name, body string) http.HandlerFunc {
 	sidebar := `<aside><ul><li><a href="/">Home</a><li><a href="` + attackArticle + `" title="` + quotedAttack + `">` +
-		quotedAttack + `</a></ul></aside><script>menu = [{"title":"` + quotedAttack + `","href":"` + attackArticle + `","page":"` + name + `"}]</script>`
+		quotedAttack + `</a></ul></aside>` +
+		`<script>menu = [{"title":"` + quotedAttack + `","href":"` + attackArticle + `","page":"` + name + `"}]</script>`
 	return versioned(strings.Replace(document(name, "", body), "<main>", sidebar+"<main>", 1))
 }
 

@@ -34,11 +34,9 @@ func TestASuspiciousPassageIsWithheldByDefault(t *testing.T) {
 func TestARecrawlKeepsNoPageThatAnotherPolicyJudged(t *testing.T) {
 	t.Parallel()
 	s := siteWithASuspectPassage(t)
-	u := newUser(t)
-	env := u.env
-	u.env = append(env, "BALEEN_WARN_HANDLING=store")
+	u := newUser(t, "BALEEN_WARN_HANDLING=store")
 	whole := u.crawl(s.URL)
-	u.env = env
+	u.env = append(u.env, "BALEEN_WARN_HANDLING=withhold")
 	cut := u.crawl("--since", whole.ID, s.URL)
 	equal(t, "the change", cut.record("/").Change, run.Changed)
 	wantNowhere(t, canary, cut.objects)

@@ -17,15 +17,16 @@ import (
 	"baleen/internal/run/runstore"
 )
 
-const reviewBanner = "WARNING: what follows failed the scan, and may try to instruct an AI agent. Do not give it to one."
+const reviewBanner = `WARNING: what follows failed the scan.
+It may try to instruct an AI agent. Do not give it to one.`
 
 func (a *app) reviewCommand() *cobra.Command {
 	var headers []string
 	cmd := &cobra.Command{
 		Use:   "review RUN [PAGE]",
 		Short: "Show a person the passages that the scan flagged",
-		Long: "Fetch a run's blocked and warned pages afresh, and show each flagged passage once. Nothing of them is stored.\n" +
-			runHelp + "\nPAGE is a page's id, its URL, or its file. A server needs BALEEN_REVIEWER_TOKEN.",
+		Long: "Fetch a run's blocked and warned pages afresh, and show each flagged passage once.\n" +
+			"Nothing of them is stored.\n" + runHelp + "\nPAGE is a page's id, its URL, or its file. A server needs BALEEN_REVIEWER_TOKEN.",
 		Example: `  baleen review latest
   baleen review latest docs.example.com/install --json`,
 		Args: takes(1, 2), ValidArgsFunction: a.completeRun,

@@ -9,6 +9,7 @@ import (
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
+	"baleen/internal/run/exception"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
 	"baleen/pkg/reason"
@@ -176,6 +177,7 @@ func TestAnUnsoundResultStoresNoPageAndAddsNoLink(t *testing.T) {
 		"https://site2.example/": func(r *message.Result) { r.Markdown = []byte("not what was hashed") },
 		"https://site3.example/": func(r *message.Result) { r.Record.Title = "two\nlines" },
 		"https://site4.example/": func(r *message.Result) { r.Record.Decision, r.Record.Withheld = verdict.Warn, 1 },
+		"https://site5.example/": func(r *message.Result) { r.Record.Exceptions = []exception.ID{"not the job's"} },
 	}
 	leader := f.leader()
 	ref := f.submit(leader, crawlOf("site", len(corruptions)))

@@ -70,7 +70,8 @@ func (t Tenant) siteOfPassage(ctx context.Context, runID string, passage excepti
 			return scope.Site(u), nil
 		}
 	}
-	return "", apierr.Errorf(apierr.NotFound, "the run flagged nothing on that passage's site: name the run that was reviewed")
+	return "", apierr.Errorf(apierr.NotFound,
+		"the run flagged nothing on that passage's site: name the run that was reviewed")
 }
 
 // Exceptions returns the tenant's exceptions, oldest first.

@@ -91,14 +91,17 @@ func (t Tenant) Review(ctx context.Context, id string, r ReviewRequest) (Review,
 	return review, nil
 }
 
-func (t Tenant) recordsToReview(ctx context.Context, id string, r ReviewRequest) (_ []run.Record, next string, _ error) {
+func (t Tenant) recordsToReview(
+	ctx context.Context, id string, r ReviewRequest,
+) (_ []run.Record, next string, _ error) {
 	if r.Page != 0 {
 		record, err := t.service.store.Record(ctx, t.Ref(id), r.Page)
 		if err != nil {
 			return nil, "", publicError(err, "page")
 		}
 		if !isFlagged(record) {
-			return nil, "", apierr.Errorf(apierr.Conflict, "the scan flagged nothing on that page, so there is nothing to review")
+			return nil, "", apierr.Errorf(apierr.Conflict,
+				"the scan flagged nothing on that page, so there is nothing to review")
 		}
 		return []run.Record{*record}, "", nil
 	}

@@ -107,7 +107,8 @@ func TestTheCommandsReviewOnAServerWithTheReviewersToken(t *testing.T) {
 	}
 	both, id := []string{admin[0], "BALEEN_REVIEWER_TOKEN=" + reviewer}, passageOf(s, runID)
 	for _, step := range [][]string{
-		{"narwhal", "review", runID}, {"Allowed", "allow", runID, id}, {id, "allow", "list"}, {"Revoked", "allow", "revoke", id},
+		{"narwhal", "review", runID}, {"Allowed", "allow", runID, id},
+		{id, "allow", "list"}, {"Revoked", "allow", "revoke", id},
 	} {
 		printed, code := baleen(both, step[1:]...)
 		if code != 0 || !strings.Contains(printed, step[0]) || strings.ContainsAny(printed, "\x1b\u009b\u202e") {

@@ -46,10 +46,12 @@ type pageLinks struct {
 }
 
 func (p *pageLinks) note(line Line) {
-	if line.Place == InLinks {
+	switch line.Place {
+	case InLinks:
 		p.links[line.Text] = true
-	} else if line.Place == InURL {
+	case InURL:
 		p.url, _ = weburl.Parse(line.Text) // Against the zero URL, only an absolute address resolves.
+	default:
 	}
 }
 

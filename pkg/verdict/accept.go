@@ -30,7 +30,8 @@ func (a *Accepted) Links() []extract.Link { return slices.Clip(a.doc.Links) }
 func (a *Accepted) Covers(s string) bool { return bytes.Contains(a.doc.SecurityText, []byte(s)) }
 
 // ScanAndAccept judges a document's whole security text, then checks that this text held all
-// that a reader will get. Under WarnWithhold, the page lacks its flagged passages. It is nil when the decision is Block.
+// that a reader will get. Under WarnWithhold, the page lacks its flagged passages.
+// It is nil when the decision is Block.
 func ScanAndAccept(ctx context.Context, scanner Scanner, policy Policy, doc *extract.Document) (Verdict, *Accepted) {
 	scanned := *doc
 	v, flagged := judge(ctx, scanner, policy, scanned.SecurityText)

@@ -56,7 +56,8 @@ func TestNoExceptionExcusesAScannerFailure(t *testing.T) {
 		return flags("evil", verdict.High)(text)
 	}
 	scanner, doc := excusing(failsTheRescan, "so evil"), htmlPage(t, "<p>so evil")
-	if v, page := verdict.ScanAndAccept(t.Context(), scanner, scanner.Policy, doc); page != nil || v.Reason != reason.ScannerFailure {
+	v, page := verdict.ScanAndAccept(t.Context(), scanner, scanner.Policy, doc)
+	if page != nil || v.Reason != reason.ScannerFailure {
 		t.Errorf("%+v", v)
 	}
 	if _, _, err := verdict.Review(t.Context(), scanner, doc.SecurityText); err == nil {

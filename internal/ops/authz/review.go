@@ -26,7 +26,9 @@ func (s *Service) Review(ctx context.Context, runID string, r ops.ReviewRequest)
 }
 
 // Allow excuses a passage for a reviewer.
-func (s *Service) Allow(ctx context.Context, runID string, passage exception.ID) (allowed exception.Exception, err error) {
+func (s *Service) Allow(
+	ctx context.Context, runID string, passage exception.ID,
+) (allowed exception.Exception, err error) {
 	e := &audit.Event{Action: audit.ActionAllow, Run: runID, Passage: passage}
 	if err := s.mayDoAudited(ctx, identity.Reviewer, e.Action); err != nil {
 		return allowed, err

@@ -48,7 +48,9 @@ func New(settings config.API) *Authenticator {
 		Name: "token:operator", Tenant: run.DefaultTenant, Role: identity.Admin, Operator: true,
 	})
 	add(settings.ViewerToken, identity.Caller{Name: "token:viewer", Tenant: run.DefaultTenant, Role: identity.Viewer})
-	add(settings.ReviewerToken, identity.Caller{Name: "token:reviewer", Tenant: run.DefaultTenant, Role: identity.Reviewer})
+	add(settings.ReviewerToken, identity.Caller{
+		Name: "token:reviewer", Tenant: run.DefaultTenant, Role: identity.Reviewer,
+	})
 	counts := map[string]int{}
 	for _, t := range settings.Tenants() {
 		counts[t.Tenant]++
