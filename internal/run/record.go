@@ -115,6 +115,8 @@ type Validators struct {
 	LastModified string `json:"lastModified,omitempty"`
 	// Fingerprint covers the scanner, the policy, the extractor and the options that gave the page.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// StyleSheets lists the page's sheets as URL#hash, with spaces between. One that could not be had has no hash.
+	StyleSheets string `json:"styleSheets,omitempty"`
 }
 
 // Refuse makes the record that of a URL which was not accepted, and drops its content.

@@ -72,8 +72,11 @@ func (j *jobRun) scanAndAccept(
 	}
 	record.Outcome = run.Accepted
 	etag, modified := j.validator(response, "ETag"), j.validator(response, "Last-Modified")
-	if etag+modified != "" && page.Covers(etag) && page.Covers(modified) {
-		record.Validators = run.Validators{ETag: etag, LastModified: modified, Fingerprint: j.fingerprint(judged)}
+	sheets, fit := j.listSheets(page, doc.StyleSheets)
+	if fit && etag+modified != "" && page.Covers(etag) && page.Covers(modified) {
+		record.Validators = run.Validators{
+			ETag: etag, LastModified: modified, Fingerprint: j.fingerprint(judged), StyleSheets: sheets,
+		}
 	}
 	return res
 }

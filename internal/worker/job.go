@@ -12,6 +12,8 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/login"
 	"baleen/internal/run/scope"
+	"baleen/internal/worker/robots"
+	"baleen/internal/worker/subresource"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -38,8 +40,11 @@ type jobRun struct {
 	redirectDelay time.Duration
 	// intranet says that the robots.txt of the job's origin was read inside an opened range.
 	intranet bool
-	reserved reservation
-	doc      *extract.Document
+	// sheets gets the style sheets of the page at hand.
+	sheets      *subresource.Loader[*extract.StyleSheet]
+	subrequests subresource.Counter
+	reserved    reservation
+	doc         *extract.Document
 }
 
 func (j *jobRun) attempt(ctx context.Context) (res *message.Result) {
@@ -62,7 +67,7 @@ func (j *jobRun) attempt(ctx context.Context) (res *message.Result) {
 	} else {
 		res = j.doSource(ctx)
 	}
-	res.CrawlDelay = j.crawlDelay
+	res.CrawlDelay, res.Subrequests = j.crawlDelay, j.subrequests.ByHost()
 	if res.Record.HTTPStatus == 0 {
 		res.Intranet = j.intranet
 	}
@@ -100,10 +105,9 @@ func (j *jobRun) beforeHop(ctx context.Context, u weburl.URL, hop int, reach gua
 		return reason.New(reason.RedirectBlocked, cause.Rule)
 	case err != nil:
 		return err
-	case !rules.Allows(u.RequestURI()):
-		return reason.New(reason.RobotsDisallowed, "")
-	case rules.CrawlDelay > maxCrawlDelay:
-		return reason.New(reason.RobotsDisallowed, "crawl-delay-too-long")
+	}
+	if err := checkRobots(rules, u); err != nil {
+		return err
 	}
 	// The frontier spaces the jobs of a host. Requests within one job are spaced here.
 	host := scope.PacedHost(u)
@@ -115,6 +119,16 @@ func (j *jobRun) beforeHop(ctx context.Context, u weburl.URL, hop int, reach gua
 	}
 	if mustWait && rules.CrawlDelay > 0 {
 		return retry.Sleep(ctx, rules.CrawlDelay)
+	}
+	return nil
+}
+
+func checkRobots(rules *robots.Rules, u weburl.URL) error {
+	switch {
+	case !rules.Allows(u.RequestURI()):
+		return reason.New(reason.RobotsDisallowed, "")
+	case rules.CrawlDelay > maxCrawlDelay:
+		return reason.New(reason.RobotsDisallowed, "crawl-delay-too-long")
 	}
 	return nil
 }

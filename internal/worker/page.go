@@ -111,6 +111,9 @@ func (j *jobRun) fetchPage(ctx context.Context, c candidate, previous *message.P
 			if response.URL.String() != previous.FinalURL { // the answer is about some other page
 				return j.fetchPage(ctx, c, nil)
 			}
+			if !j.sheetsUnchanged(ctx, response, previous.StyleSheets) {
+				return j.fetchPage(ctx, c, nil)
+			}
 			return j.notModified(response)
 		}
 		if err == nil {
@@ -179,7 +182,8 @@ func (j *jobRun) parse(ctx context.Context, response *fetch.Response) (*extract.
 	options := j.job.Options.Extract()
 	options.MaxSecurityText, options.MaxLinks = j.cfg.MaxSecurityText, j.cfg.MaxLinks
 	options.Redact = j.redact
-	return j.convert(ctx, extract.Page{
+	j.loadSheetsFor(response)
+	return j.convertWithSheets(ctx, extract.Page{
 		URL: final, MediaType: response.MediaType, ContentType: response.ContentType, Body: response.Body,
 		Header: response.Header, Stored: []string{j.validator(response, "ETag"), j.validator(response, "Last-Modified")},
 	}, options)

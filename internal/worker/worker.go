@@ -17,6 +17,8 @@ import (
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/run/login"
+	"baleen/internal/worker/subresource"
+	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/objstore/raw"
@@ -43,16 +45,17 @@ type Config struct {
 
 // Worker does jobs.
 type Worker struct {
-	cfg      Config
-	conn     *bus.Conn
-	log      *zap.Logger
-	metrics  *metrics
-	guard    *guard.Guard
-	web      *fetch.Client
-	scanner  remoteScanner
-	robots   *robotsCache
-	resolver *resolver
-	memory   *memory
+	cfg        Config
+	conn       *bus.Conn
+	log        *zap.Logger
+	metrics    *metrics
+	guard      *guard.Guard
+	web        *fetch.Client
+	scanner    remoteScanner
+	robots     *robotsCache
+	sheetCache *subresource.Cache[*extract.StyleSheet]
+	resolver   *resolver
+	memory     *memory
 
 	mu     sync.Mutex
 	active map[*message.Job]context.CancelCauseFunc
@@ -62,17 +65,18 @@ type Worker struct {
 func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer) *Worker {
 	web := fetch.New(g, cfg.Fetch)
 	return &Worker{
-		cfg:      cfg,
-		conn:     conn,
-		log:      log,
-		metrics:  newMetrics(registry),
-		guard:    g,
-		web:      web,
-		scanner:  newRemoteScanner(conn),
-		robots:   newRobotsCache(web, conn, cfg.Fetch.UserAgent),
-		resolver: newResolver(cfg.ResolverURL),
-		memory:   newMemory(cfg.BytesInFlight, runtime.GOMAXPROCS(0)),
-		active:   map[*message.Job]context.CancelCauseFunc{},
+		cfg:        cfg,
+		conn:       conn,
+		log:        log,
+		metrics:    newMetrics(registry),
+		guard:      g,
+		web:        web,
+		scanner:    newRemoteScanner(conn),
+		robots:     newRobotsCache(web, conn, cfg.Fetch.UserAgent),
+		sheetCache: subresource.NewCache(web, decodeSheet),
+		resolver:   newResolver(cfg.ResolverURL),
+		memory:     newMemory(cfg.BytesInFlight, runtime.GOMAXPROCS(0)),
+		active:     map[*message.Job]context.CancelCauseFunc{},
 	}
 }
 

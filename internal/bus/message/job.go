@@ -31,6 +31,8 @@ type Job struct {
 	// Open marks a single page that a caller is waiting for. It has no scope, and its links are not wanted.
 	Open     bool `json:"open,omitempty"`
 	Intranet bool `json:"intranet,omitempty"`
+	// Interval is the least time between two requests to a host, which a page's subresources keep to.
+	Interval time.Duration `json:"interval,omitempty"`
 	// OwnServices are where the frontier and its store are, which a worker must keep closed.
 	OwnServices []string `json:"ownServices,omitempty"`
 
@@ -73,6 +75,8 @@ type Result struct {
 	RetryAfter time.Duration `json:"retryAfter,omitempty"`
 	// CrawlDelay is that of the job's host, or nil if its robots.txt was not read.
 	CrawlDelay *time.Duration `json:"crawlDelay,omitempty"`
+	// Subrequests counts the requests for the page's subresources, by scope.PacedHost.
+	Subrequests map[string]int `json:"subrequests,omitempty"`
 	// Intranet and MovedTo are what a seed's fetch showed. See run.SeedFacts.
 	Intranet bool   `json:"intranet,omitempty"`
 	MovedTo  string `json:"movedTo,omitempty"`

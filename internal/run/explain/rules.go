@@ -56,6 +56,7 @@ func Warning(warning string) string {
 	return map[string]string{
 		extract.WarnHiddenText:     "the page has text that readers do not see, which was scanned and left out",
 		extract.WarnLinksTruncated: "the page has more links than are followed",
+		extract.WarnStyleSheet:     "a style sheet could not be had, so text that it hides counts as visible",
 		extract.WarnNoSelection:    "the selectors matched nothing",
 	}[warning]
 }
