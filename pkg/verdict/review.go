@@ -30,6 +30,7 @@ func Review(ctx context.Context, e Excusing, text []byte) (passages []Flagged, c
 		_, isFound := found[passage]
 		return isFound || e.Excused(passage)
 	}
+	onLine := map[int]string{}
 	original := bytes.Split(text, []byte("\n"))
 	for range maxRescans + 1 {
 		report, err := e.Scanner.Scan(ctx, text)
@@ -54,10 +55,15 @@ func Review(ctx context.Context, e Excusing, text []byte) (passages []Flagged, c
 				found[line.Passage()] = at
 				passages = append(passages, Flagged{Passage: line.Passage()})
 			}
+			onLine[line.Number] = line.Passage()
 			passages[at].add(string(original[line.Number-1]), line.Place, gravestOn(line, findings))
 		}
 		rest := without(text, lines, known)
 		if bytes.Equal(rest, text) {
+			// The findings outlast their lines' text, as one about the whole page does. That text was not the cause.
+			for _, line := range lines {
+				passages = slices.DeleteFunc(passages, func(f Flagged) bool { return f.Passage == onLine[line.Number] })
+			}
 			break
 		}
 		text = rest

@@ -96,8 +96,11 @@ func TestExcusingWhatAReviewShowsReleasesThePage(t *testing.T) {
 	}
 }
 
-func TestAFindingOnNoLineLeavesAReviewIncomplete(t *testing.T) {
-	flagged, complete, err := verdict.Review(t.Context(), excusing(finds(verdict.High)), htmlPage(t, "<p>a").SecurityText)
+func TestAFindingAboutTheWholePageBlamesNoPassage(t *testing.T) {
+	onFirstLine := func([]byte) (verdict.Report, error) {
+		return verdict.Report{Findings: []verdict.Finding{{ID: "T1", Severity: verdict.High, Line: 1}}}, nil
+	}
+	flagged, complete, err := verdict.Review(t.Context(), excusing(onFirstLine), htmlPage(t, "<p>a").SecurityText)
 	if len(flagged) > 0 || complete || err != nil {
 		t.Errorf("%+v, complete %t, %v", flagged, complete, err)
 	}
