@@ -65,7 +65,7 @@ func plainList(text string) (urls []string, err error) {
 
 func readLine(line string) (url, problem string) {
 	line = strings.TrimFunc(line, isBlank)
-	if line == "" || line[0] == '#' {
+	if line == "" || line[0] == '#' || strings.HasPrefix(line, "```") { // a list copied from a chat keeps its fence
 		return "", ""
 	}
 	end := strings.IndexFunc(line, unicode.IsSpace)

@@ -12,6 +12,7 @@ func TestASpreadsheetGivesItsColumnOfURLs(t *testing.T) {
 		"\ufeffsep=;\r\nMy sites;\r\n;\r\nTitle;Page URL\r\nCaf\xe9;https://a.test/x,y\r\n;\r\nB; https://b.test/ \r\n",
 		"#\tAddress\tStatus\n1\thttps://a.test/x,y\t200\n# later\n2\thttps://b.test/\t200",
 		"\"Image URL\",\"url\"\n\"https://c.test/\",\"https://a.test/x,y\"\n,https://b.test/\n",
+		"```csv\nURL,Title\n\"https://a.test/x,y\",A\nhttps://b.test/,B\n```\n",
 		"url\nhttps://a.test/x,y\nhttps://b.test/\n",
 		"# see https://c.test/, link\nhttps://a.test/x,y\nhttps://b.test/ # one, two\n",
 	} {
