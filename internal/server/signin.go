@@ -35,11 +35,15 @@ func signInRoutes(
 			Pattern: pattern, Access: middleware.Anyone, Rate: middleware.SignIn, Refuse: refuse, Handler: handler,
 		}
 	}
-	record := func(r *http.Request, c identity.Caller, err error) error {
-		if err == nil {
-			before := identity.From(r.Context())
-			c.Address, c.RequestID = before.Address, before.RequestID
-			operations.Record(identity.With(r.Context(), c), audit.Event{Action: "session.start"}, nil)
+	record := func(w http.ResponseWriter, r *http.Request, c identity.Caller, err error) error {
+		if err != nil {
+			return err
+		}
+		before := identity.From(r.Context())
+		c.Address, c.RequestID = before.Address, before.RequestID
+		err = operations.RecordDurably(identity.With(r.Context(), c), audit.Event{Action: "session.start"})
+		if err != nil {
+			w.Header().Del("Set-Cookie") // no session without its entry
 		}
 		return err
 	}
@@ -49,11 +53,11 @@ func signInRoutes(
 		}),
 		route("GET /auth/callback", func(w http.ResponseWriter, r *http.Request) (string, error) {
 			c, to, err := authenticator.FinishOIDC(w, r)
-			return to, record(r, c, err)
+			return to, record(w, r, c, err)
 		}),
 		route("POST /auth/token", func(w http.ResponseWriter, r *http.Request) (string, error) {
 			c, err := authenticator.SignIn(w, r, r.PostFormValue("token"))
-			return nextPath(r), record(r, c, err)
+			return nextPath(r), record(w, r, c, err)
 		}),
 		route("POST /auth/logout", func(w http.ResponseWriter, r *http.Request) (string, error) {
 			authenticator.SignOut(w, r)

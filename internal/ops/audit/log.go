@@ -10,6 +10,7 @@ import (
 
 	"github.com/cenkalti/backoff/v4"
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 
 	"baleen/internal/retry"
 	"baleen/internal/run/runstore"
@@ -20,6 +21,8 @@ const (
 	// flushInterval is how long an event that nobody waits for may stay in memory.
 	flushInterval = time.Second
 	maxBatch      = 500
+	// chainsAtOnce is how many tenants' batches are written together, as callers wait for all.
+	chainsAtOnce = 16
 	// At fullQueue callers should stop making changes. The rest, up to maxQueue, is for those under way.
 	fullQueue = 20_000
 	maxQueue  = 40_000
@@ -30,7 +33,7 @@ type Log struct {
 	bucket objstore.Bucket
 	log    *zap.Logger
 	wake   chan struct{}
-	heads  map[string]head // by tenant; only Run uses it
+	heads  map[string]*chainEnd // by tenant; only Run uses it
 
 	mu    sync.Mutex
 	queue []Event
@@ -38,10 +41,16 @@ type Log struct {
 	stored chan struct{}
 }
 
+// chainEnd is the last head that this replica knows, once it has found one.
+type chainEnd struct {
+	head
+	found bool
+}
+
 // New returns a log that stores nothing until Run is called.
 func New(store *runstore.Store, log *zap.Logger) *Log {
 	return &Log{
-		bucket: store.System(), log: log, heads: map[string]head{},
+		bucket: store.System(), log: log, heads: map[string]*chainEnd{},
 		wake: make(chan struct{}, 1), stored: make(chan struct{}),
 	}
 }
@@ -110,32 +119,41 @@ func (l *Log) write(ctx context.Context, queue []Event) error {
 		byTenant[e.Tenant] = append(byTenant[e.Tenant], e)
 	}
 	logOnce := sync.OnceFunc(func() { l.log.Error("the audit log is waiting for the store") })
+	var chains errgroup.Group
+	chains.SetLimit(chainsAtOnce)
 	for tenant, events := range byTenant {
-		for batch := range slices.Chunk(events, maxBatch) {
-			attempt := func() error { return l.append(ctx, tenant, batch) }
-			err := backoff.RetryNotify(attempt, retry.Forever(ctx), func(error, time.Duration) { logOnce() })
-			if err != nil {
-				return err
-			}
+		if l.heads[tenant] == nil {
+			l.heads[tenant] = new(chainEnd)
 		}
+		h := l.heads[tenant]
+		chains.Go(func() error {
+			for batch := range slices.Chunk(events, maxBatch) {
+				attempt := func() error { return l.append(ctx, tenant, h, batch) }
+				err := backoff.RetryNotify(attempt, retry.Forever(ctx), func(error, time.Duration) { logOnce() })
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
-	return nil
+	return chains.Wait()
 }
 
 // append adds a batch to a tenant's chain. It is safe to repeat: the head moves only once the store has answered, and
 // the store takes the same bytes again as written.
-func (l *Log) append(ctx context.Context, tenant string, events []Event) (err error) {
-	h, upToDate := l.heads[tenant]
+func (l *Log) append(ctx context.Context, tenant string, h *chainEnd, events []Event) error {
+	upToDate := h.found
 	for {
 		if !upToDate {
-			h, err = findHead(ctx, l.bucket, tenant, h)
+			found, err := findHead(ctx, l.bucket, tenant, h.head)
 			if err != nil {
 				return err
 			}
-			l.heads[tenant] = h
+			*h = chainEnd{head: found, found: true}
 		}
 		data, next := h.extend(events)
-		err = l.bucket.Add(ctx, objstore.Object{Key: key(tenant, next.batch), Data: data})
+		err := l.bucket.Add(ctx, objstore.Object{Key: key(tenant, next.batch), Data: data})
 		if _, taken := errors.AsType[*objstore.ConflictError](err); taken {
 			upToDate = false // another replica was first
 			continue
@@ -143,7 +161,7 @@ func (l *Log) append(ctx context.Context, tenant string, events []Event) (err er
 		if err != nil {
 			return fmt.Errorf("storing audit entries: %w", err)
 		}
-		l.heads[tenant] = next
+		h.head = next
 		// Only a record outside the store shows that a chain was cut short or written anew.
 		l.log.Info("audit head", zap.String("tenant", tenant), zap.Int("seq", next.seq), zap.String("hash", next.hash))
 		return nil

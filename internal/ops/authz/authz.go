@@ -27,7 +27,8 @@ import (
 const (
 	// changeTimeout bounds a change, which goes on when its caller hangs up so that its outcome is known.
 	changeTimeout = time.Minute
-	// auditWait is how long a reply waits for its audit entry. After that the entry is written when the store is back.
+	// auditWait is how long a reply waits for its audit entry. After that the caller gets an error, and the
+	// entry is written when the store is back.
 	auditWait = 5 * time.Second
 	// How many reads of a run, and listings of runs, one client may have under way. Further ones wait.
 	readsAtOnce, listsAtOnce = 16, 2
@@ -120,6 +121,11 @@ func (s *Service) Explain(ctx context.Context, err error) *apierr.Error {
 		return &apierr.Error{Kind: apierr.Unavailable, Message: "the request was broken off"}
 	}
 	s.cfg.Log.Error("a request failed", zap.String("request_id", identity.From(ctx).RequestID), zap.Error(err))
+	if storeIsDown(err) {
+		return &apierr.Error{
+			Kind: apierr.Unavailable, Message: "the store is not answering; try again. The frontier's log has the cause",
+		}
+	}
 	return &apierr.Error{
 		Kind: apierr.Internal, Message: "something went wrong on our side; the frontier's log has the cause",
 	}
@@ -146,18 +152,32 @@ func (s *Service) change(ctx context.Context, e *audit.Event, do func(context.Co
 	ctx = context.WithoutCancel(ctx)
 	doing, cancel := context.WithTimeout(ctx, changeTimeout)
 	defer cancel()
-	err := do(doing)
-	s.Record(ctx, *e, err)
-	if err == nil {
-		s.flushAudit(ctx)
+	if err := do(doing); err != nil {
+		s.Record(ctx, *e, err)
+		return err
 	}
-	return err
+	return s.RecordDurably(ctx, *e)
 }
 
-func (s *Service) flushAudit(ctx context.Context) {
+// RecordDurably records a success, and waits for the entry to be stored. After an error the caller must not be told
+// of the success, since a crash could still lose the entry.
+func (s *Service) RecordDurably(ctx context.Context, e audit.Event) error {
+	s.Record(ctx, e, nil)
+	if err := s.flushAudit(ctx); err == nil {
+		return nil
+	}
+	what := e.Action
+	if run.ValidID(e.Run) {
+		what += " of run " + e.Run
+	}
+	return apierr.Errorf(apierr.Unavailable, "%s was carried out, but the store has not taken its audit entry yet", what)
+}
+
+// flushAudit waits for the events so far. If it gives up, the log keeps trying, and reports the store.
+func (s *Service) flushAudit(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, auditWait)
 	defer cancel()
-	_ = s.cfg.Audit.Flush(ctx) // the log keeps trying, and reports the store
+	return s.cfg.Audit.Flush(ctx)
 }
 
 // tenant returns the unchecked operations of the caller's tenant.

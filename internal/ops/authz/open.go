@@ -13,7 +13,7 @@ import (
 	"baleen/pkg/weburl"
 )
 
-// Open fetches one page for an admin. It does not wait for its audit entry, which is stored within a second.
+// Open fetches one page for an admin. It gives the page only once the audit entry is stored.
 func (s *Service) Open(ctx context.Context, r ops.OpenRequest) (page ops.Page, err error) {
 	e := audit.Event{Action: "page.open"}
 	if err := s.mayChange(ctx, e.Action); err != nil {
@@ -21,8 +21,14 @@ func (s *Service) Open(ctx context.Context, r ops.OpenRequest) (page ops.Page, e
 	}
 	page, err = s.openWithSlot(ctx, r)
 	e.Run, e.Page, e.Origin = page.Run, page.ID, originOf(page.URL)
-	s.Record(ctx, e, err)
-	return page, err
+	if err != nil {
+		s.Record(ctx, e, err)
+		return page, err
+	}
+	if err := s.RecordDurably(ctx, e); err != nil {
+		return ops.Page{}, err
+	}
+	return page, nil
 }
 
 // openWithSlot keeps one client's slow pages from taking all the slots that workers have for single pages.

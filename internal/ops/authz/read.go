@@ -120,7 +120,7 @@ func (s *Service) Audit(ctx context.Context, cursor string, limit int) (audit.Li
 	if err := s.Require(ctx, identity.Admin, "audit.read"); err != nil {
 		return audit.Listing{}, err
 	}
-	s.flushAudit(ctx)
+	_ = s.flushAudit(ctx) // a full store can still be read
 	return audit.Read(ctx, s.cfg.Store, identity.From(ctx).Tenant, cursor, limit)
 }
 
@@ -129,6 +129,6 @@ func (s *Service) VerifyAudit(ctx context.Context) (audit.Verification, error) {
 	if err := s.Require(ctx, identity.Admin, "audit.verify"); err != nil {
 		return audit.Verification{}, err
 	}
-	s.flushAudit(ctx)
+	_ = s.flushAudit(ctx)
 	return audit.Verify(ctx, s.cfg.Store, identity.From(ctx).Tenant)
 }
