@@ -92,6 +92,8 @@ func exitForRecord(r *run.Record) exitCode {
 
 func exitForRun(info *run.Info) exitCode {
 	switch {
+	case info.Status == run.Damaged:
+		return exitInternal
 	case info.Status == run.Cancelled:
 		return ExitInterrupted
 	case info.Counts.Accepted > 0:

@@ -53,6 +53,9 @@ func (a *app) listRuns(ctx context.Context, b *backend, limit uint) error {
 		if b.abandoned(ctx, &info) {
 			status += " (no process)"
 		}
+		if info.Damage != "" && info.Status != run.Damaged {
+			status += " (damaged)"
+		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d\t%s\n", info.ID, status,
 			info.CreatedAt.Local().Format(timeLayout), c.Accepted, c.Blocked, c.Failed, subject(&info))
 	}

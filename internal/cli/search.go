@@ -47,6 +47,9 @@ func (a *app) findCommand() *cobra.Command {
 }
 
 func (a *app) printResults(results *search.Results) error {
+	if results.Damaged > 0 {
+		a.notef("%s could not be searched. `baleen verify` names each.", counted(results.Damaged, "damaged page"))
+	}
 	if a.json {
 		return a.printJSON(results)
 	}

@@ -24,13 +24,17 @@ func (a *app) printRun(ctx context.Context, b *backend, info *run.Info) error {
 		_, err := io.WriteString(a.stdout, b.summary(ctx, info))
 		return err
 	}
-	if info.Ended() && info.Counts.Accepted == 0 {
+	if info.Ended() && info.Status != run.Damaged && info.Counts.Accepted == 0 {
 		fmt.Fprint(a.stderr, b.whyEmpty(ctx, info), b.privateSeeds(ctx, info))
 	}
 	return a.printJSON(info)
 }
 
 func (b *backend) summary(ctx context.Context, info *run.Info) string {
+	if info.Status == run.Damaged {
+		return fmt.Sprintf("Run %s %s: %s\n%s\n`baleen delete %s` removes it.\n",
+			info.ID, info.Status, subject(info), explain.Sentence(info.Damage), b.runArgument(info.ID))
+	}
 	var out strings.Builder
 	c := &info.Counts
 	took := max(cmp.Or(info.EndedAt, time.Now()).Sub(info.CreatedAt), 0)
@@ -60,6 +64,9 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 		"past the run's limit on URLs": c.IgnoredLinks.TooMany,
 	}))
 	line("Warnings on sitemaps and llms.txt", countedByName(info.Warnings))
+	if info.Damage != "" {
+		fmt.Fprintln(&out, explain.Sentence(info.Damage))
+	}
 	switch {
 	case info.Limit != "":
 		fmt.Fprintf(&out, "The run stopped at %s.\n", limitOf(info))
@@ -177,7 +184,7 @@ func subject(info *run.Info) string {
 	switch {
 	case info.Kind == run.KindOpen:
 		return "single pages"
-	case len(urls) == 0: // the request is in the store, which is down
+	case len(urls) == 0: // the request is in the store, which is down or damaged
 		return "a crawl"
 	}
 	first := strings.Join(strings.Fields(urls[0]), " ")

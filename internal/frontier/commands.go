@@ -34,6 +34,8 @@ func (ld *leader) handleCommand(data []byte) ([]byte, error) {
 		return nil, err
 	case errors.Is(err, runstore.ErrNotFound):
 		reply.Error = message.NotLive
+	case errors.Is(err, runstore.ErrDamaged):
+		reply.Error = message.Damaged
 	case errors.Is(err, objstore.ErrLocked):
 		reply.Error = message.Locked
 	case errors.Is(err, errNeedsLogin):
@@ -169,27 +171,4 @@ func (ld *leader) open(command *message.Command) (message.Reply, error) {
 		}
 	}
 	return message.Reply{}, err
-}
-
-// dailyRun returns the run that collects a tenant's single pages today, and creates it if need be.
-func (ld *leader) dailyRun(tenant string) (*liveRun, error) {
-	// The run may be among those that a new leader is still adopting.
-	select {
-	case <-ld.adopted:
-	case <-time.After(2 * time.Second):
-	}
-	find := func() *liveRun {
-		ld.mu.Lock()
-		defer ld.mu.Unlock()
-		for _, lr := range ld.runs {
-			if lr.isActive(tenant, run.KindOpen) && time.Now().Before(deadline(&lr.info)) {
-				return lr
-			}
-		}
-		return nil
-	}
-	return ld.loadOnce("open/"+tenant, find, func() (*liveRun, error) {
-		command := &message.Command{Ref: run.Ref{Tenant: tenant, ID: run.NewID(time.Now())}}
-		return ld.loadRun(command.Ref, func() (*liveRun, error) { return ld.create(command, run.KindOpen) })
-	})
 }

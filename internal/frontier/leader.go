@@ -36,8 +36,6 @@ type leader struct {
 	abort, drain  context.CancelFunc
 	loading       singleflight.Group
 	committers    sync.WaitGroup
-	// adopted is closed once the unfinished runs have been taken over for the first time.
-	adopted chan struct{}
 
 	mu        sync.Mutex
 	scheduler *schedule.Scheduler
@@ -54,7 +52,7 @@ func newLeader(lease context.Context, f *Frontier, term string) *leader {
 	pacing := f.cfg.Pacing
 	pacing.Term = term
 	ld := &leader{
-		Frontier: f, term: term, scheduler: schedule.New(pacing), adopted: make(chan struct{}),
+		Frontier: f, term: term, scheduler: schedule.New(pacing),
 		runs: map[string]*liveRun{}, starting: map[string]int{},
 		reviews: map[string]*review{}, exceptions: map[string]tenantExceptions{},
 	}

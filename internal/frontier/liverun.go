@@ -202,13 +202,14 @@ func (lr *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []obj
 	return prepareObjects, nil
 }
 
-// retryWrite repeats a write until it succeeds or another leader has the run. Meanwhile the run is held: it
-// fetches nothing, and its status says why.
+// retryWrite repeats a write until it succeeds, another leader has the run, or the run is found damaged. Meanwhile
+// the run is held: it fetches nothing, and its status says why.
 func (lr *liveRun) retryWrite(write func() error) error {
 	held := false
 	err := backoff.RetryNotify(func() error {
 		err := write()
-		if errors.Is(err, runstore.ErrFenced) || errors.Is(err, runstore.ErrNotFound) {
+		if errors.Is(err, runstore.ErrFenced) || errors.Is(err, runstore.ErrNotFound) ||
+			errors.Is(err, runstore.ErrDamaged) {
 			return backoff.Permanent(err)
 		}
 		return err

@@ -40,6 +40,8 @@ func (ld *leader) create(command *message.Command, kind run.Kind) (*liveRun, err
 		LoginHeaders: command.LoginHeaders, CreatedAt: time.Now().UTC(),
 		Versions: run.Versions{Baleen: config.Version, Extractor: extract.Version, Policy: ld.cfg.Policy.Version()},
 	}
+	// A local command opens too few pages to need an index.
+	info.Indexed = kind == run.KindOpen && ld.cfg.Service
 	if info.Request.Lifetime == 0 {
 		info.Request.Lifetime = run.Duration(ld.cfg.Lifetime)
 	}

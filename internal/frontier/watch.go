@@ -69,9 +69,6 @@ func (ld *leader) watchStore() {
 		if round%adoptEvery == 0 {
 			ld.adoptUnfinished(&failed)
 		}
-		if round == 0 {
-			close(ld.adopted)
-		}
 		refs, err := ld.store.Flagged(ld.draining, runstore.CancelWanted, "")
 		if up := err == nil; up != wasUp && ld.draining.Err() == nil {
 			ld.reportStore(err)

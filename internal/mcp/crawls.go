@@ -139,6 +139,7 @@ func (c *call) summarize(info *run.Info) {
 	c.field("status", info.Status)
 	c.field("limit", string(info.Limit))
 	c.field("held", info.Held)
+	c.field("damage", info.Damage)
 	c.field("reason", info.Reason)
 	if info.Failed() {
 		c.field("message", explain.Sentence(explain.Failure(info)))

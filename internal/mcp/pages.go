@@ -149,6 +149,9 @@ func (c *call) find(ctx context.Context, in *findInput) error {
 	}
 	c.field("runId", results.Run)
 	c.field("pagesSearched", results.Pages)
+	if results.Damaged > 0 {
+		c.field("damagedPagesLeftOut", results.Damaged)
+	}
 	if results.Running && q.URL == "" {
 		c.field("note", "The run is still going, so more pages may come.")
 	}

@@ -110,6 +110,8 @@ func leaderError(code message.ErrorCode) error {
 		return apierr.Errorf(apierr.NotFound, "there is no such run")
 	case message.Locked:
 		return apierr.Errorf(apierr.Conflict, "another process is working on the run")
+	case message.Damaged:
+		return apierr.Errorf(apierr.Conflict, "the run, or the one that it recrawls, is damaged; verifying it names the files")
 	case message.NeedsLogin:
 		return apierr.Errorf(apierr.Invalid, "the run was started with login headers: give them again")
 	case message.TooManyRuns:

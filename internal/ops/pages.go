@@ -41,7 +41,8 @@ func (t Tenant) Records(ctx context.Context, id string, q Query) (RecordPage, er
 	if err != nil {
 		return RecordPage{}, invalid(err)
 	}
-	if _, err := t.Info(ctx, id); err != nil {
+	info, err := t.Info(ctx, id)
+	if err != nil {
 		return RecordPage{}, err
 	}
 	matches := func(r *run.Record) bool {
@@ -49,19 +50,29 @@ func (t Tenant) Records(ctx context.Context, id string, q Query) (RecordPage, er
 		return hasOutcome && (q.Reason == "" || r.Reason == q.Reason)
 	}
 	records, next, more, err := t.service.store.Window(ctx, t.Ref(id), at, q.Limit, matches)
+	if err == nil && !more && info.Ended() {
+		err = t.service.store.CheckEnd(ctx, info.Ref, next)
+	}
 	return RecordPage{Records: records, Cursor: next.String(), More: more}, publicError(err, "run")
 }
 
 // Page returns one page of a run.
 func (t Tenant) Page(ctx context.Context, id string, pageID run.PageID) (Page, error) {
-	if _, err := t.Info(ctx, id); err != nil {
+	info, err := t.Info(ctx, id)
+	if err != nil {
 		return Page{}, err
 	}
-	record, err := t.service.store.Record(ctx, t.Ref(id), pageID)
+	record, err := t.service.Record(ctx, &info, pageID)
 	if err != nil {
-		return Page{}, publicError(err, "page")
+		return Page{}, err
 	}
 	return t.service.Read(ctx, t.Ref(id), record)
+}
+
+// Record returns one record of a run that Info gave.
+func (s *Service) Record(ctx context.Context, info *run.Info, id run.PageID) (*run.Record, error) {
+	record, err := s.store.RecordIn(ctx, info, id)
+	return record, publicError(err, "page")
 }
 
 // Read adds its Markdown to a record that came from this run.

@@ -65,6 +65,10 @@ func (t Tenant) Cancel(ctx context.Context, id string) (run.Info, error) {
 		return info, err
 	}
 	_, err = t.service.send(ctx, &message.Command{Op: message.Cancel, Ref: t.Ref(id)})
+	damaged, found := t.foundDamaged(ctx, id, err)
+	if found {
+		return damaged, nil
+	}
 	if apierr.Is(err, apierr.Conflict) {
 		// Another local command holds the run, and looks for this flag.
 		err = t.service.store.SetFlag(ctx, runstore.CancelWanted, t.Ref(id))
@@ -75,14 +79,38 @@ func (t Tenant) Cancel(ctx context.Context, id string) (run.Info, error) {
 	return t.Status(ctx, id, cancelWait)
 }
 
-// Delete removes a run that has ended, and has the workers remove its raw pages.
+// foundDamaged returns the run if a command failed because the leader found its journal damaged.
+func (t Tenant) foundDamaged(ctx context.Context, id string, failure error) (info run.Info, found bool) {
+	if failure == nil {
+		return info, false
+	}
+	info, err := t.Info(ctx, id)
+	return info, err == nil && info.Status == run.Damaged
+}
+
+// requireOver refuses a run that is still going, with a message. One that damage keeps from ending is over.
+func (t Tenant) requireOver(ctx context.Context, info *run.Info, refusal string) error {
+	if info.Ended() {
+		return nil
+	}
+	reply, _ := t.service.sendOnce(ctx, &message.Command{Op: message.Status, Ref: info.Ref})
+	if reply.Info == nil { // no leader has the run
+		stuck, err := t.service.store.CannotEnd(ctx, info.Ref)
+		if err != nil || stuck {
+			return publicError(err, "run")
+		}
+	}
+	return apierr.Errorf(apierr.Conflict, "%s", refusal)
+}
+
+// Delete removes a run that has ended or is damaged, and has the workers remove its raw pages.
 func (t Tenant) Delete(ctx context.Context, id string) error {
 	info, err := t.Status(ctx, id, 0)
 	if err != nil {
 		return err
 	}
-	if !info.Ended() {
-		return apierr.Errorf(apierr.Conflict, "the run is still going: cancel it first")
+	if err := t.requireOver(ctx, &info, "the run is still going: cancel it first"); err != nil {
+		return err
 	}
 	if err := t.service.store.Delete(ctx, t.Ref(id)); err != nil {
 		return err
@@ -93,14 +121,14 @@ func (t Tenant) Delete(ctx context.Context, id string) error {
 	return nil
 }
 
-// Verify checks every object of a run that has ended against its manifest.
+// Verify checks every object of a run that has ended against its manifest, and rebuilds what it can.
 func (t Tenant) Verify(ctx context.Context, id string) (runstore.Verification, error) {
 	info, err := t.Info(ctx, id)
 	if err != nil {
 		return runstore.Verification{}, err
 	}
-	if !info.Ended() {
-		return runstore.Verification{}, apierr.Errorf(apierr.Conflict, "the run has not ended, so it has no manifest yet")
+	if err := t.requireOver(ctx, &info, "the run has not ended, so it has no manifest yet"); err != nil {
+		return runstore.Verification{}, err
 	}
 	verification, err := t.service.store.Verify(ctx, &info)
 	return verification, publicError(err, "run")

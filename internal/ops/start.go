@@ -45,6 +45,8 @@ func (t Tenant) Normalize(ctx context.Context, request run.Request, cleared ...s
 		switch {
 		case err != nil:
 			return request, publicError(err, "run to recrawl")
+		case earlier.Status == run.Damaged:
+			return request, apierr.Errorf(apierr.Conflict, "cannot recrawl: %s", earlier.Damage)
 		case !earlier.Ended() || earlier.Kind != run.KindCrawl:
 			return request, apierr.Errorf(apierr.Conflict, "only a crawl that has ended can be recrawled")
 		case len(request.URLs) == 0:
@@ -105,6 +107,10 @@ func (t Tenant) Resume(ctx context.Context, id string, header http.Header) (run.
 		return info, err
 	}
 	_, err = t.service.send(ctx, command)
+	damaged, found := t.foundDamaged(ctx, id, err)
+	if found {
+		return damaged, apierr.Errorf(apierr.Conflict, "%s", damaged.Damage)
+	}
 	return info, err
 }
 

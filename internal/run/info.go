@@ -25,6 +25,8 @@ const (
 	Cancelled    Status = "CANCELLED"
 	// RunFailed is the state of a run that was not cancelled, and accepted no page that it fetched.
 	RunFailed Status = "FAILED"
+	// Damaged is the state of a run whose journal cannot be read, so that it cannot end or be known to have ended.
+	Damaged Status = "DAMAGED"
 )
 
 // Limit names a budget that can end a run, by its field in a request.
@@ -46,7 +48,7 @@ const (
 	KindOpen  Kind = "open"
 )
 
-// Info is run.json. All of it but Held follows from the journal.
+// Info is run.json. All of it but Held and Damage follows from the journal.
 type Info struct {
 	FormatVersion int `json:"formatVersion"`
 	Ref
@@ -59,6 +61,10 @@ type Info struct {
 	Rule   string      `json:"rule,omitempty"`
 	// Held says why a running run makes no progress.
 	Held string `json:"held,omitempty"`
+	// Damage says which of the run's files cannot be read.
+	Damage string `json:"damage,omitempty"`
+	// Indexed says that the store can find each record by its id, without a scan.
+	Indexed bool `json:"indexed,omitempty"`
 	// Location is the run's address in an S3 store.
 	Location string  `json:"location,omitempty"`
 	Request  Request `json:"request"`
@@ -109,7 +115,8 @@ func (i *Info) Ended() bool { return i.Status != Running }
 // Failed says whether a crawl came to its end with nothing accepted. Version 0.1.0 stored some of these as complete.
 func (i *Info) Failed() bool {
 	emptyCrawl := i.Kind == KindCrawl && i.Counts.Accepted == 0
-	return i.Status == RunFailed || emptyCrawl && (i.Status == Complete || i.Status == LimitReached)
+	return i.Status == RunFailed || i.Status == Damaged ||
+		emptyCrawl && (i.Status == Complete || i.Status == LimitReached)
 }
 
 // Clone returns a copy that later calls of Apply leave alone.

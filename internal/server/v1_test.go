@@ -3,8 +3,7 @@ package server_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -181,13 +180,11 @@ func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
 }
 
 func TestAFaultOfOursGivesOnlyARequestID(t *testing.T) {
-	site, s := apitest.NewSite(t), apitest.Start(t)
-	id := s.Crawl("", site.URL+"/page/1").ID
-	manifest := filepath.Join(s.Dir, id, run.ManifestKey)
-	must(t, os.WriteFile(manifest, []byte(strings.Repeat("x", 2<<20)), 0o600))
-	reply := s.Call("", "GET /v1/runs/"+id+"/pages/0123456789abcdef", "").Want(500, `"code":"internal"`)
+	s, failing := startOnS3(t, http.StatusForbidden)
+	failing.Store(new("/"))
+	reply := s.Call(apitest.Admin, "GET /v1/runs", "").Want(500, `"code":"internal"`)
 	logged := `"msg":"a request failed","request_id":"` + reply.Header.Get("X-Request-Id")
-	if strings.Contains(reply.Body, "bufio") || !strings.Contains(s.Log(), logged) {
+	if strings.Contains(reply.Body, "S3") || !strings.Contains(s.Log(), logged) {
 		t.Errorf("the cause belongs in the log alone: %s%s", reply.Body, s.Log())
 	}
 }

@@ -61,6 +61,7 @@ const (
 	NeedsLogin  ErrorCode = "needs-login"
 	TooManyRuns ErrorCode = "too-many-runs"
 	BucketQuota ErrorCode = "bucket-quota"
+	Damaged     ErrorCode = "damaged"
 	StoreFailed ErrorCode = "store-failed"
 )
 

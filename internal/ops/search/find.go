@@ -37,6 +37,7 @@ type Results struct {
 	Run     string `json:"runId"`
 	Hits    []Hit  `json:"hits" nullable:"false"`
 	Pages   int    `json:"pages" doc:"The number of accepted pages that were searched."`
+	Damaged int    `json:"damaged,omitempty" doc:"The number of pages that were left out, as they do not match their records."`
 	Running bool   `json:"running" doc:"More pages may come."`
 }
 
@@ -72,20 +73,37 @@ func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, err
 		return Results{}, err
 	}
 	results := Results{Run: ref.ID, Running: !info.Ended()}
+	limit := cmp.Or(q.Limit, DefaultLimit)
+	for {
+		results.Pages, results.Damaged = countPages(segments)
+		if results.Pages == 0 && results.Damaged > 0 {
+			return Results{}, apierr.Errorf(apierr.Conflict,
+				"the run is damaged: each page to search is missing or does not match its record")
+		}
+		perPage := maxPerPage
+		if results.Pages == 1 {
+			perPage = limit
+		}
+		matches := rank(segments, terms, limit, perPage)
+		results.Hits, err = s.hits(ctx, ref, matches)
+		// A page that was damaged after it was indexed shows only now, and gives its places to others.
+		if err != nil || !slices.ContainsFunc(matches, func(m match) bool { return m.page.damaged.Load() }) {
+			return results, err
+		}
+	}
+}
+
+func countPages(segments []*segment) (searchable, damaged int) {
 	for _, segment := range segments {
 		for _, p := range segment.pages {
-			if !p.replaced.Load() {
-				results.Pages++
+			if p.searchable() {
+				searchable++
+			} else if !p.replaced.Load() {
+				damaged++
 			}
 		}
 	}
-	limit := cmp.Or(q.Limit, DefaultLimit)
-	perPage := maxPerPage
-	if results.Pages == 1 {
-		perPage = limit
-	}
-	results.Hits, err = s.hits(ctx, ref, rank(segments, terms, limit, perPage))
-	return results, err
+	return searchable, damaged
 }
 
 func (q Query) terms() (weights, error) {
@@ -137,7 +155,7 @@ func (s *Searcher) hits(ctx context.Context, ref run.Ref, matches []match) ([]Hi
 		for i, p := range batch {
 			passages := split(markdown[i])
 			for n, m := range matches {
-				if m.page == p {
+				if m.page == p && !p.damaged.Load() {
 					hits[n] = newHit(m, markdown[i], passages[m.passage])
 				}
 			}

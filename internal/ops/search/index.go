@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"baleen/internal/apierr"
 	"baleen/internal/run"
 )
 
@@ -131,7 +132,10 @@ func (s *Searcher) work(ctx context.Context, do func() error) error {
 	return do()
 }
 
-// read returns the Markdown of each page, checked against its record.
+// isDamage says whether an error from reading a run is about what was stored, and not about the store.
+func isDamage(err error) bool { return apierr.Is(err, apierr.Conflict) }
+
+// read returns the Markdown of each page, checked against its record. A damaged page is marked, and has none.
 func (s *Searcher) read(ctx context.Context, ref run.Ref, pages []*page) ([]string, error) {
 	markdown := make([]string, len(pages))
 	group, ctx := errgroup.WithContext(ctx)
@@ -140,6 +144,10 @@ func (s *Searcher) read(ctx context.Context, ref run.Ref, pages []*page) ([]stri
 		group.Go(func() error {
 			stored, err := s.service.Read(ctx, ref, &p.Record)
 			markdown[i] = stored.Markdown
+			if isDamage(err) {
+				p.damaged.Store(true)
+				return nil
+			}
 			return err
 		})
 	}

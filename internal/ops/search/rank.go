@@ -42,7 +42,7 @@ func rank(segments []*segment, query weights, limit, perPage int) []match {
 		}
 		start := 0
 		for n, p := range s.pages {
-			if !p.replaced.Load() {
+			if p.searchable() {
 				ofPage = ofPage[:0]
 				for passage, score := range scores[start:s.ends[n]] {
 					ofPage = keepBest(ofPage, match{p, passage, score}, perPage)

@@ -33,7 +33,11 @@ type page struct {
 	run.Record
 	// replaced is set once the same address has been fetched and accepted again, as in a run of single pages.
 	replaced atomic.Bool
+	// damaged is set once its object has been found missing or changed.
+	damaged atomic.Bool
 }
+
+func (p *page) searchable() bool { return !p.replaced.Load() && !p.damaged.Load() }
 
 func (p *page) accepted() bool { return p.Outcome == run.Accepted }
 
@@ -145,7 +149,7 @@ func (c *catalog) acceptedPages() []*page {
 }
 
 // Page returns the record with an id, and its Markdown if it was accepted.
-// The store scans its records for one that the catalog lacks: a skipped URL, or any in a run too large to cache.
+// The store finds one that the catalog lacks: a skipped URL, or any in a run that is indexed or too large to cache.
 func (s *Searcher) Page(ctx context.Context, ref run.Ref, id run.PageID) (ops.Page, error) {
 	info, err := s.info(ctx, ref)
 	if err != nil {
@@ -164,7 +168,7 @@ func (s *Searcher) Page(ctx context.Context, ref run.Ref, id run.PageID) (ops.Pa
 // cataloged returns the record from the catalog. It returns nil for a run whose records would take half
 // of the cache, which is left for searches.
 func (s *Searcher) cataloged(ctx context.Context, info *run.Info, id run.PageID) (*page, error) {
-	if tooLarge(info) || int64(catalogSize(info))*recordOverhead >= s.maxBytes/2 {
+	if info.Indexed || tooLarge(info) || int64(catalogSize(info))*recordOverhead >= s.maxBytes/2 {
 		return nil, nil
 	}
 	if found := s.use(info).catalog.withID(id); found != nil {
@@ -217,15 +221,35 @@ func (s *Searcher) Originals(ctx context.Context, ref run.Ref, records []run.Rec
 }
 
 func (s *Searcher) inRun(ctx context.Context, ref run.Ref, name pageName) (run.Ref, *page, error) {
-	e, _, err := s.current(ctx, ref)
+	info, err := s.info(ctx, ref)
 	if err != nil {
 		return ref, nil, err
 	}
-	found := e.catalog.lookup(name)
-	if found == nil {
+	found, err := s.locate(ctx, &info, name)
+	if err == nil && found == nil {
 		err = errNotFetched()
 	}
 	return ref, found, err
+}
+
+// locate returns the page with a name, or nil.
+func (s *Searcher) locate(ctx context.Context, info *run.Info, name pageName) (*page, error) {
+	if !info.Indexed || name.url != "" {
+		e, err := s.refreshed(ctx, info)
+		if err != nil {
+			return nil, err
+		}
+		return e.catalog.lookup(name), nil
+	}
+	// An indexed run has no duplicates, so an id needs no catalog.
+	record, err := s.service.Record(ctx, info, name.id)
+	if apierr.Is(err, apierr.NotFound) || err == nil && record.Outcome == run.Skipped {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &page{Record: *record}, nil
 }
 
 func errNotFetched() error {
@@ -245,14 +269,14 @@ func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName)
 		if superseded || tooLarge(&info) {
 			continue
 		}
-		e, err := s.refreshed(ctx, &info)
-		if apierr.Is(err, apierr.NotFound) { // deleted since it was listed
+		found, err := s.locate(ctx, &info, name)
+		if apierr.Is(err, apierr.NotFound) || isDamage(err) { // deleted since it was listed, or unreadable
 			continue
 		}
 		if err != nil {
 			return ref, nil, err
 		}
-		if found := e.catalog.lookup(name); found != nil && (best == nil || compareFetches(found, best) > 0) {
+		if found != nil && (best == nil || compareFetches(found, best) > 0) {
 			ref, best = info.Ref, found
 		}
 	}

@@ -131,7 +131,9 @@ func (r *testRun) commit(pages ...ops.Page) *testRun {
 }
 
 func (r *testRun) end() *testRun {
-	r.info.Status, r.info.EndedAt = run.Complete, time.Now()
+	last := &run.Batch{End: &run.Ending{Status: run.Complete, At: time.Now()}}
+	must(r.f.t, r.journal.Commit(r.f.t.Context(), last, nil))
+	r.info.Apply(last)
 	must(r.f.t, r.journal.WriteInfo(r.f.t.Context(), &r.info))
 	return r
 }

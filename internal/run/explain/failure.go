@@ -2,9 +2,11 @@ package explain
 
 import "baleen/internal/run"
 
-// Failure says why a run has accepted nothing.
+// Failure says why a run has accepted nothing, or cannot be read.
 func Failure(info *run.Info) string {
 	switch {
+	case info.Status == run.Damaged:
+		return info.Damage
 	case info.Counts.Quarantined > 0:
 		return "nothing was accepted: " + Quarantined
 	case info.Reason == "":

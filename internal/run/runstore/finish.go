@@ -5,15 +5,20 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
 	"baleen/internal/run"
 )
 
-// WriteInfo replaces run.json.
+// WriteInfo replaces run.json. info must sum up all the entries so far.
 func (j *Journal) WriteInfo(ctx context.Context, info *run.Info) error {
-	line, err := Marshal(info)
+	stored := storedInfo{Info: *info}
+	if info.Kind == run.KindOpen && !info.Ended() && !j.stopped {
+		stored.Entries = j.next
+	}
+	line, err := Marshal(stored)
 	if err != nil {
 		return err
 	}
@@ -26,7 +31,12 @@ func (j *Journal) WriteInfo(ctx context.Context, info *run.Info) error {
 
 // Finish writes what derives from a journal that has its end. It is harmless to repeat, by any frontier.
 // run.json comes last, so a reader who sees the run ended finds all the rest in place.
-func (j *Journal) Finish(ctx context.Context, info *run.Info) error {
+func (j *Journal) Finish(ctx context.Context, info *run.Info) (err error) {
+	defer func() {
+		if errors.Is(err, ErrDamaged) {
+			j.markIfDamaged(ctx)
+		}
+	}()
 	if j.takenOver {
 		if err := j.store.ClearFlags(ctx, j.ref, NeedsRefinish); err != nil {
 			return err
@@ -35,10 +45,7 @@ func (j *Journal) Finish(ctx context.Context, info *run.Info) error {
 			return fmt.Errorf("removing pages that have no record: %w", err)
 		}
 	}
-	manifest, writer := io.Pipe()
-	defer manifest.Close()
-	go func() { writer.CloseWithError(j.writeManifest(ctx, writer)) }()
-	if err := j.bucket.Put(ctx, run.ManifestKey, manifest); err != nil {
+	if err := j.putManifest(ctx); err != nil {
 		return fmt.Errorf("writing the manifest: %w", err)
 	}
 	if len(info.LoginHeaders) > 0 {
@@ -59,9 +66,16 @@ type rawEntry struct {
 	Records []json.RawMessage `json:"records"`
 }
 
+func (j *Journal) putManifest(ctx context.Context) error {
+	manifest, writer := io.Pipe()
+	defer manifest.Close()
+	go func() { writer.CloseWithError(j.writeManifest(ctx, writer)) }()
+	return j.bucket.Put(ctx, run.ManifestKey, manifest)
+}
+
 func (j *Journal) writeManifest(ctx context.Context, w io.Writer) error {
 	lines := bufio.NewWriterSize(w, 64<<10)
-	for record, err := range journalLines(ctx, j.bucket, j.next) {
+	for record, err := range journalLines(ctx, j.bucket, 0, j.next) {
 		if err != nil {
 			return err
 		}
@@ -79,7 +93,7 @@ func (j *Journal) removeOrphans(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for record, err := range decodeRecords(journalLines(ctx, j.bucket, j.next)) {
+	for record, err := range decodeRecords(journalLines(ctx, j.bucket, 0, j.next)) {
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"baleen/internal/run"
 	"baleen/pkg/objstore"
@@ -24,11 +26,17 @@ type Journal struct {
 	next   int
 	// takenOver says that an earlier writer may have left pages that have no record.
 	takenOver bool
+	// indexed is the run's Info.Indexed, and stopped says that an entry has stopped the run.
+	indexed, stopped bool
 	// Close gives up the run's lock.
 	Close func()
 }
 
 func entryKey(n int) string { return fmt.Sprintf("%s%010d.json", run.JournalPrefix, n) }
+
+func isEntryKey(key string) bool {
+	return len(key) == len(entryKey(0)) && strings.HasSuffix(key, ".json")
+}
 
 func (s *Store) lock(ref run.Ref, writer string) (*Journal, error) {
 	bucket := s.bucket(ref)
@@ -75,7 +83,7 @@ func (j *Journal) start(ctx context.Context, info *run.Info, sealed []byte) erro
 }
 
 // TakeOver passes each entry of a run's journal to replay, and fences out whoever was writing it.
-// It returns ErrNotFound for a run with no entry, and objstore.ErrLocked for one that a live process holds.
+// It returns ErrNotFound for a run with no first entry, and objstore.ErrLocked for one that a live process holds.
 func (s *Store) TakeOver(
 	ctx context.Context, ref run.Ref, writer string, replay func(*run.Batch) error,
 ) (*Journal, error) {
@@ -84,9 +92,18 @@ func (s *Store) TakeOver(
 		return nil, err
 	}
 	j.takenOver = true
-	err = j.catchUp(ctx, replay)
+	err = j.skipSummedUp(ctx, replay)
+	if err == nil {
+		err = j.catchUp(ctx, replay)
+	}
 	for errors.Is(err, ErrFenced) { // the old writer got another entry in first
 		err = j.catchUp(ctx, replay)
+	}
+	if errors.Is(err, ErrDamaged) {
+		j.markIfDamaged(ctx)
+	}
+	if errors.Is(err, errNoJournal) {
+		err = ErrNotFound
 	}
 	if err != nil {
 		j.Close()
@@ -95,29 +112,49 @@ func (s *Store) TakeOver(
 	return j, nil
 }
 
+// skipSummedUp replays run.json as the run's start, if it can stand for the entries so far. See storedInfo.
+func (j *Journal) skipSummedUp(ctx context.Context, replay func(*run.Batch) error) error {
+	// After any error the whole journal is read, which finds out what is wrong.
+	stored, err := j.store.readInfo(ctx, j.ref)
+	if err != nil || stored.Entries < 1 {
+		return nil
+	}
+	if _, err := objstore.ReadAll(ctx, j.bucket, entryKey(stored.Entries-1)); err != nil {
+		return nil
+	}
+	j.next, j.indexed = stored.Entries, stored.Indexed
+	return replay(&run.Batch{Start: &stored.Info})
+}
+
 // catchUp replays the entries not yet read. Unless the run has ended, it then adds an empty one as the fence.
 func (j *Journal) catchUp(ctx context.Context, replay func(*run.Batch) error) error {
-	for batch, err := range entries[run.Batch](ctx, j.bucket, j.next) {
-		if err != nil {
-			return err
-		}
-		if j.next == 0 {
-			if err := j.checkStart(batch.Start); err != nil {
-				return err
-			}
-		}
-		j.next++
-		if err := replay(batch); err != nil || batch.End != nil {
-			return err
-		}
-	}
-	if j.next == 0 {
-		return ErrNotFound
-	}
-	if err := j.checkNoGap(ctx); err != nil {
+	ended, err := j.read(ctx, replay)
+	if err != nil || ended {
 		return err
 	}
 	return j.append(ctx, &run.Batch{})
+}
+
+// read replays the entries not yet read, and says whether the last is the run's end.
+func (j *Journal) read(ctx context.Context, replay func(*run.Batch) error) (ended bool, err error) {
+	for batch, err := range entries[run.Batch](ctx, j.bucket, j.next) {
+		if err != nil {
+			return false, err
+		}
+		if j.next == 0 {
+			if err := j.checkStart(batch.Start); err != nil {
+				return false, err
+			}
+		}
+		j.advance(batch)
+		if err := replay(batch); err != nil || batch.End != nil {
+			return batch.End != nil, err
+		}
+	}
+	if j.next == 0 {
+		return false, errNoJournal
+	}
+	return false, j.checkNoGap(ctx)
 }
 
 func (j *Journal) checkStart(start *run.Info) error {
@@ -133,16 +170,22 @@ func (j *Journal) checkStart(start *run.Info) error {
 // checkNoGap refuses a journal that has lost an entry. Going on from the gap would record its later URLs twice.
 func (j *Journal) checkNoGap(ctx context.Context) error {
 	for key, err := range j.bucket.List(ctx, run.JournalPrefix, entryKey(j.next-1)) {
+		if err == nil && !isEntryKey(key) { // such as an editor's backup
+			continue
+		}
 		if err == nil && key != entryKey(j.next) {
 			err = fmt.Errorf("%w: %s is missing", ErrDamaged, entryKey(j.next))
 		}
-		return err
+		return ignoreNotFound(err)
 	}
 	return nil
 }
 
 // Commit stores pages, and then the batch that records them. After an error it may be called again with the same.
 func (j *Journal) Commit(ctx context.Context, batch *run.Batch, pages []objstore.Object) error {
+	if j.indexed {
+		pages = slices.Concat(pages, indexObjects(batch.Records, j.next))
+	}
 	if len(pages) > 0 {
 		err := j.bucket.Add(ctx, pages...)
 		if conflict, ok := errors.AsType[*objstore.ConflictError](err); ok {
@@ -184,8 +227,15 @@ func (j *Journal) append(ctx context.Context, batch *run.Batch) error {
 	if err != nil {
 		return err
 	}
-	j.next++
+	j.advance(batch)
 	return nil
+}
+
+// advance moves past an entry that was read or written.
+func (j *Journal) advance(batch *run.Batch) {
+	j.next++
+	j.indexed = j.indexed || batch.Start != nil && batch.Start.Indexed
+	j.stopped = j.stopped || batch.Stop != nil
 }
 
 // Marshal returns a line of JSON in which URLs and titles keep their spelling.

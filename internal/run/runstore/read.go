@@ -1,8 +1,6 @@
 package runstore
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +12,6 @@ import (
 )
 
 const (
-	// maxRecordBytes is far above a record, whose longest fields are two URLs.
-	maxRecordBytes = 1 << 20
 	// At most maxReadAhead entries are read at once, and fewer if they are likely to pass readAheadBytes.
 	maxReadAhead   = 16
 	readAheadBytes = 8 << 20
@@ -26,52 +22,12 @@ func (s *Store) Records(ctx context.Context, ref run.Ref) iter.Seq2[*run.Record,
 	return decodeRecords(s.lines(ctx, ref))
 }
 
-// Record returns the record of one page.
-func (s *Store) Record(ctx context.Context, ref run.Ref, id run.PageID) (*run.Record, error) {
-	start := []byte(`{"id":"` + id.String() + `"`)
-	for line, err := range s.lines(ctx, ref) {
-		if err != nil {
-			return nil, err
-		}
-		if bytes.HasPrefix(line, start) {
-			return decodeRecord(line)
-		}
-	}
-	return nil, ErrNotFound
-}
-
-// lines yields each record as JSON: from the manifest, which is one read, or else from the journal.
-func (s *Store) lines(ctx context.Context, ref run.Ref) iter.Seq2[[]byte, error] {
+// journalLines yields the journal's records as JSON, from an entry on. A missing entry looks like the end, so it
+// fails if it finds fewer entries than are known to be written.
+func journalLines(ctx context.Context, bucket objstore.Bucket, from, written int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		manifest, err := s.bucket(ref).Get(ctx, run.ManifestKey)
-		if errors.Is(err, ErrNotFound) {
-			journalLines(ctx, s.bucket(ref), 0)(yield)
-			return
-		}
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer manifest.Close()
-		lines := bufio.NewScanner(manifest)
-		lines.Buffer(nil, maxRecordBytes)
-		for lines.Scan() {
-			if !yield(lines.Bytes(), nil) {
-				return
-			}
-		}
-		if lines.Err() != nil {
-			yield(nil, lines.Err())
-		}
-	}
-}
-
-// journalLines yields the journal's records as JSON. A missing entry looks like the end, so it fails if it
-// finds fewer entries than are known to be written.
-func journalLines(ctx context.Context, bucket objstore.Bucket, written int) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		read := 0
-		for entry, err := range entries[rawEntry](ctx, bucket, 0) {
+		read := from
+		for entry, err := range entries[rawEntry](ctx, bucket, from) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -84,7 +40,7 @@ func journalLines(ctx context.Context, bucket objstore.Bucket, written int) iter
 			read++
 		}
 		if read < written {
-			yield(nil, fmt.Errorf("%s: %w", entryKey(read), ErrNotFound))
+			yield(nil, fmt.Errorf("%w: %s is missing", ErrDamaged, entryKey(read)))
 		}
 	}
 }

@@ -4,9 +4,7 @@ package runstore
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -116,37 +114,6 @@ func (s *Store) SetLogin(ctx context.Context, ref run.Ref, sealed []byte) error 
 	return s.System().Put(ctx, loginFlag.key(ref), bytes.NewReader(sealed))
 }
 
-// Info reads run.json. Another tenant's run is not found.
-func (s *Store) Info(ctx context.Context, ref run.Ref) (info run.Info, err error) {
-	if !run.ValidID(ref.ID) {
-		return info, ErrNotFound
-	}
-	data, err := objstore.ReadAll(ctx, s.bucket(ref), run.InfoKey)
-	if err != nil {
-		return info, err
-	}
-	if err := json.Unmarshal(data, &info); err != nil {
-		return run.Info{}, fmt.Errorf("%w: run.json: %w", ErrDamaged, err)
-	}
-	if info.Ref != ref {
-		return run.Info{}, ErrNotFound
-	}
-	return info, checkFormat(&info)
-}
-
-// Errors of a run that cannot be read.
-var (
-	ErrDamaged     = errors.New("the run is damaged")
-	ErrNewerFormat = errors.New("the run was written by a newer version of Baleen")
-)
-
-func checkFormat(info *run.Info) error {
-	if info.FormatVersion > run.FormatVersion {
-		return ErrNewerFormat
-	}
-	return nil
-}
-
 // maxListedSeeds bounds the memory of a list, as seeds are the bulk of a large run.json.
 const maxListedSeeds = 100_000
 
@@ -163,9 +130,12 @@ func (s *Store) List(ctx context.Context, tenant, before string, limit int) (run
 			continue
 		}
 		info, err := s.Info(ctx, ref)
+		if errors.Is(err, ErrNewerFormat) { // left out, it would make an older run pass for the newest
+			info = asDamaged(ref, run.Info{}, err)
+			err = nil
+		}
 		switch {
-		case errors.Is(err, ErrNotFound), errors.Is(err, ErrDamaged), errors.Is(err, ErrNewerFormat):
-			// One run that was removed or damaged by hand must not hide the others.
+		case errors.Is(err, ErrNotFound): // removed by hand
 		case err != nil:
 			return nil, false, err
 		case len(runs) == limit, seeds >= maxListedSeeds:

@@ -3,9 +3,7 @@ package runstore
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -36,14 +34,75 @@ type Fault struct {
 	Problem string `json:"problem"`
 }
 
-// Verify reads every object of a run that has ended.
+// Verify reads every object of a run that has ended or cannot end. It rebuilds a damaged run.json or manifest from
+// the journal if it can, and still reports each as a fault.
 func (s *Store) Verify(ctx context.Context, info *run.Info) (Verification, error) {
+	faults, summary, err := s.verifyDerived(ctx, info)
+	if err != nil {
+		return Verification{}, err
+	}
+	var v Verification
+	if summary != nil {
+		v, err = s.verifyPages(ctx, summary)
+	}
+	if errors.Is(err, ErrDamaged) && len(faults) > 0 { // they say why the records cannot be read
+		err = nil
+	}
+	v.Faults = append(faults, v.Faults...)
+	slices.SortStableFunc(v.Faults, func(a, b Fault) int { return strings.Compare(a.Key, b.Key) })
+	return v, err
+}
+
+// verifyDerived checks the journal, and what derives from it. summary is nil if the run has no final set of records.
+func (s *Store) verifyDerived(ctx context.Context, info *run.Info) (faults []Fault, summary *run.Info, err error) {
+	derived, err := s.derive(ctx, info.Ref)
+	if err == nil && !derived.Ended() && info.Status != run.Damaged {
+		err = errNoEnd
+	}
+	if errors.Is(err, ErrDamaged) {
+		if info.Ended() && info.Status != run.Damaged {
+			summary = info
+		}
+		return []Fault{{run.JournalPrefix, err.Error()}}, summary, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	faults = []Fault{}
+	rebuild := func(key, problem string) {
+		if err := s.rebuild(ctx, &derived, key); err == nil { // the store may be read-only
+			problem += "; it has been rebuilt from the journal"
+		}
+		faults = append(faults, Fault{key, problem})
+	}
+	if derived.Ended() {
+		summary = &derived
+		problem, err := compareManifest(ctx, s.bucket(info.Ref))
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case problem == manifestDiffers:
+			faults = append(faults, Fault{run.ManifestKey, problem})
+		case problem != "":
+			rebuild(run.ManifestKey, problem)
+		}
+	}
+	if info.Damage != "" {
+		rebuild(run.InfoKey, "is missing or damaged")
+	} else if info.Counts.Admitted != derived.Counts.Admitted {
+		faults = append(faults, Fault{run.InfoKey, "does not match the journal"})
+	}
+	return faults, summary, nil
+}
+
+// verifyPages checks the objects against the records.
+func (s *Store) verifyPages(ctx context.Context, info *run.Info) (Verification, error) {
 	bucket := s.bucket(info.Ref)
 	unrecorded, err := pageKeys(ctx, bucket)
 	if err != nil {
 		return Verification{}, err
 	}
-	v := Verification{Objects: len(unrecorded), Faults: []Fault{}}
+	v := Verification{Objects: len(unrecorded)}
 	var mu sync.Mutex
 	addFault := func(key, problem string) {
 		mu.Lock()
@@ -83,10 +142,7 @@ func (s *Store) Verify(ctx context.Context, info *run.Info) (Verification, error
 	if v.Records != info.Counts.Admitted {
 		addFault(run.ManifestKey, "does not have one record for each admitted URL")
 	}
-	problem, err := s.checkManifest(ctx, info.Ref)
-	addFault(run.ManifestKey, problem)
-	slices.SortStableFunc(v.Faults, func(a, b Fault) int { return strings.Compare(a.Key, b.Key) })
-	return v, err
+	return v, nil
 }
 
 func checkObject(ctx context.Context, bucket objstore.Bucket, record *run.Record) (problem string, err error) {
@@ -104,29 +160,4 @@ func checkObject(ctx context.Context, bucket objstore.Bucket, record *run.Record
 		return "does not match its record", nil
 	}
 	return "", nil
-}
-
-func (s *Store) checkManifest(ctx context.Context, ref run.Ref) (problem string, err error) {
-	manifest, err := s.bucket(ref).Get(ctx, run.ManifestKey)
-	if err != nil {
-		return "is missing", ignoreNotFound(err)
-	}
-	_ = manifest.Close()
-	stored, storedErr := digest(s.lines(ctx, ref))
-	derived, derivedErr := digest(journalLines(ctx, s.bucket(ref), 0))
-	if !bytes.Equal(stored, derived) {
-		problem = "does not match the journal"
-	}
-	return problem, errors.Join(storedErr, derivedErr)
-}
-
-func digest(lines iter.Seq2[[]byte, error]) ([]byte, error) {
-	hash := sha256.New()
-	for line, err := range lines {
-		if err != nil {
-			return nil, err
-		}
-		hash.Write(line)
-	}
-	return hash.Sum(nil), nil
 }

@@ -111,6 +111,8 @@ func (s *service) replyRecords(ctx context.Context, runID string, q ops.Query) (
 
 func warningOf(info *run.Info) string {
 	switch c := &info.Counts; {
+	case info.Damage != "":
+		return info.Damage
 	case info.Held != "":
 		return "the run is held: " + info.Held
 	case info.Limit != "" && info.Limit != run.LimitPages:

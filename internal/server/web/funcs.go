@@ -40,6 +40,8 @@ func functions() template.FuncMap {
 // subject names a run by what it was asked for.
 func subject(info *run.Info) string {
 	switch urls := info.Request.URLs; {
+	case info.Kind != run.KindOpen && info.Status == run.Damaged && len(urls) == 0:
+		return "Run " + info.ID
 	case info.Kind == run.KindOpen || len(urls) == 0:
 		return "Single pages of " + info.CreatedAt.UTC().Format("2 January")
 	case len(urls) > 1:
@@ -50,6 +52,9 @@ func subject(info *run.Info) string {
 }
 
 func state(info *run.Info) string {
+	if info.Damage != "" {
+		return "damaged"
+	}
 	if info.Kind == run.KindOpen && !info.Ended() {
 		return "collecting"
 	}
