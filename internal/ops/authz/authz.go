@@ -83,7 +83,8 @@ func (s *Service) Require(ctx context.Context, need identity.Role, action string
 	}
 	err := apierr.Errorf(apierr.Forbidden, "this needs the admin role, and a viewer may only read")
 	if need == identity.Reviewer {
-		err = apierr.Errorf(apierr.Forbidden, "this needs the reviewer role, which has a token of its own: BALEEN_REVIEWER_TOKEN")
+		err = apierr.Errorf(apierr.Forbidden,
+			"this needs the reviewer role, which has a token of its own: BALEEN_REVIEWER_TOKEN")
 	}
 	s.Record(ctx, audit.Event{Action: action}, err)
 	return err
