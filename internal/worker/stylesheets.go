@@ -28,8 +28,16 @@ const (
 
 var errSheetNotFetched = errors.New("a style sheet has not been fetched yet")
 
-func decodeSheet(response *fetch.Response) (*extract.StyleSheet, int, error) {
-	sheet, err := extract.ParseStyleSheet(response.URL, response.ContentType, response.Body)
+// sheetPanicError carries a panic to each job whose page needs the sheet.
+type sheetPanicError struct{ fault *fault }
+
+func (sheetPanicError) Error() string { return "parsing a style sheet panicked" }
+
+func decodeSheet(response *fetch.Response) (sheet *extract.StyleSheet, size int, err error) {
+	caught := catchPanic(func() { sheet, err = extract.ParseStyleSheet(response.URL, response.ContentType, response.Body) })
+	if caught != nil {
+		return nil, 0, sheetPanicError{caught}
+	}
 	if err != nil {
 		return nil, 0, fmt.Errorf("parsing a style sheet: %w", err)
 	}
@@ -75,8 +83,9 @@ func (j *jobRun) convertWithSheets(
 		case r == nil:
 			missing = append(missing, u)
 			return nil, errSheetNotFetched
-		case errors.Is(r.Err, subresource.ErrPanic):
-			panic(r.Err) // so that the job logs it and fails, as for a panic over the page itself
+		}
+		if panicked, ok := errors.AsType[sheetPanicError](r.Err); ok {
+			panic(panicked.fault)
 		}
 		// A browser would apply a sheet that is past our limits, so the page cannot be judged without it.
 		if cause := reason.Of(r.Err); cause != nil && cause.Code == reason.ContentTooLarge {

@@ -29,7 +29,7 @@ const (
 )
 
 // Decoder turns a 2xx response into what is kept of it, and says how many bytes that holds.
-// The response's body is not valid afterwards.
+// The response's body is not valid afterwards. It runs in a goroutine of the cache, so it must not panic.
 type Decoder[T any] func(*fetch.Response) (value T, size int, err error)
 
 // Resource is the outcome of a request. It never changes.

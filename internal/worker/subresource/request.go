@@ -17,9 +17,6 @@ import (
 	"baleen/pkg/weburl"
 )
 
-// ErrPanic is the failure of a resource that made its Decoder panic.
-var ErrPanic = errors.New("decoding a subresource panicked")
-
 // request fetches and decodes a resource. It returns nil if the page has no time left for it.
 func (l *Loader[T]) request(ctx context.Context, u weburl.URL) *Resource[T] {
 	host, began := scope.PacedHost(u), time.Now()
@@ -64,22 +61,12 @@ func (l *Loader[T]) outcome(response *fetch.Response, err error) *Resource[T] {
 		mayPass := status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status/100 == 5
 		return &Resource[T]{Err: reason.New(reason.HTTPError, ""), Transient: mayPass}
 	}
-	value, size, err := l.cache.decodeAlone(response)
+	value, size, err := l.cache.decode(response)
 	if err != nil {
 		return &Resource[T]{Err: err}
 	}
 	hash := run.PageIDOf(response.URL.String() + " " + response.ContentType + " " + run.Hash(response.Body)).String()
 	return &Resource[T]{Value: value, Hash: hash, size: size}
-}
-
-// decodeAlone turns a panic into an error, as this goroutine is not the job's and nothing else would recover.
-func (c *Cache[T]) decodeAlone(response *fetch.Response) (value T, size int, err error) {
-	defer func() {
-		if recover() != nil {
-			err = ErrPanic
-		}
-	}()
-	return c.decode(response)
 }
 
 // awaitTurn holds a request to its host's robots.txt and pace.

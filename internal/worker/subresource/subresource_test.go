@@ -182,11 +182,3 @@ func TestACancelledPageLeavesNoFailureToOthers(t *testing.T) {
 	cancel()
 	pages.Wait()
 }
-
-func TestAPanicInTheDecoderFailsOneResource(t *testing.T) {
-	f := newFixture(t)
-	f.cache.decode = func(*fetch.Response) (string, int, error) { panic("a fault") }
-	if got := f.get(f.page(), "/"); !errors.Is(got.Err, ErrPanic) {
-		t.Errorf("got %+v", got)
-	}
-}

@@ -17,12 +17,14 @@ type block struct {
 var noDeclarations = &block{}
 
 type declaration struct {
-	value     string
-	shorthand *property // only if the value has a var(), and so cannot be split yet
-	longhand  longhand
-	side      uint8 // the longhand's number in the shorthand
-	important bool
-	quirk     bool // the value is valid only on a page without a doctype
+	value       string
+	shorthand   *property    // only if the value has a var(), and so cannot be split yet
+	colour      parsedColour // of a colour without a var()
+	smallMargin bool         // it is a margin that cannot carry a box off the screen
+	longhand    longhand
+	side        uint8 // the longhand's number in the shorthand
+	important   bool
+	quirk       bool // the value is valid only on a page without a doctype
 }
 
 // declarations yields the name and the raw value of each declaration, passing over nested rules.
@@ -99,7 +101,10 @@ func (s *Sheet) parseBlock(text string) *block {
 				d.value = s.pick(p, value, side)
 			}
 			if l != unused && (deferred || s.valid(l, d.value)) {
-				d.quirk = isBareLength(l, d.value)
+				d.quirk, d.smallMargin = isBareLength(l, d.value), isSmallMargin(l, d.value)
+				if colour <= l && l <= backgroundColour && !deferred {
+					d.colour.rgba, d.colour.ok = s.colour(d.value)
+				}
 				// Only the last of a kind counts, and this keeps a block short whatever its text.
 				list = append(slices.DeleteFunc(list, func(old declaration) bool {
 					return old.longhand == l && old.important == important && (old.quirk || !d.quirk)

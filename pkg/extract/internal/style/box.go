@@ -33,6 +33,9 @@ func (s *Sheet) boxHiding(n *html.Node, l *appearance) subtreeHiding {
 }
 
 func (s *Sheet) opacity() float64 {
+	if !s.has(opacity) && !s.has(filter) {
+		return 1
+	}
 	alpha, ok := factor(s.value(opacity))
 	if !ok {
 		alpha = 1
@@ -86,6 +89,9 @@ func (s *Sheet) outOfFlow() bool {
 
 // clipped reports a clip or a clip-path that leaves no area.
 func (s *Sheet) clipped(l *appearance) bool {
+	if !s.has(clip) && !s.has(clipPath) {
+		return false
+	}
 	// Clip needs an absolute position, which a linked sheet may give.
 	name, args := splitCall(s.value(clip))
 	if name == "rect" && (s.outOfFlow() || !s.has(position)) && s.emptyRect(args, l) {

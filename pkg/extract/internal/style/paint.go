@@ -54,6 +54,14 @@ func (s *Sheet) colour(value string) (rgba, bool) {
 	return c.rgba, c.ok
 }
 
+// colourOf parses the value of a longhand, unless that was done with its declaration.
+func (s *Sheet) colourOf(l longhand, value string) (rgba, bool) {
+	if d := s.winner[l]; d.shorthand == nil {
+		return d.colour.rgba, d.colour.ok
+	}
+	return s.colour(value)
+}
+
 // isColour also accepts the colours whose value we do not work out.
 func (s *Sheet) isColour(value string) bool {
 	if value == "" || value[0] <= '9' && value[0] != '#' {
@@ -107,7 +115,7 @@ func (s *Sheet) applyTextColour(p *paint) {
 	}
 	if v := s.value(colour); v != "" && v != "currentcolor" {
 		var ok bool
-		p.text, ok = s.colour(v)
+		p.text, ok = s.colourOf(colour, v)
 		if ok {
 			p.textTrust = known
 		} else {
@@ -115,7 +123,7 @@ func (s *Sheet) applyTextColour(p *paint) {
 		}
 	}
 	if v := s.value(textFill); v != "" {
-		p.fill, p.filled = s.colour(v)
+		p.fill, p.filled = s.colourOf(textFill, v)
 		if p.filled {
 			p.textTrust = known
 		}
@@ -132,7 +140,7 @@ func (s *Sheet) applyBackground(n *html.Node, p *paint) {
 		p.backTrust = unknown
 	}
 	if v := s.value(backgroundColour); v != "" && v != "initial" {
-		c, ok := s.colour(v)
+		c, ok := s.colourOf(backgroundColour, v)
 		trust := known
 		if v == "currentcolor" {
 			c, ok = p.text, true

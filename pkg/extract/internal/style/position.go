@@ -88,9 +88,22 @@ type axis struct {
 	usualSize                       float64 // of a box that is placed by hand and has no stated size
 }
 
+// hugeFont is the size in pixels past which a few ems are no longer small.
+const hugeFont = 100
+
+func isSmallMargin(l longhand, value string) bool {
+	n, unit, ok := number(value)
+	return marginTop <= l && l <= marginLeft &&
+		(value == "auto" || ok && n >= 0 && (n <= 4 && unit == "em" || n <= 400 && (unit == "px" || n == 0)))
+}
+
 func (s *Sheet) offscreen(n *html.Node, l *appearance, m motion) bool {
-	const moves = 1<<top | 1<<right | 1<<bottom | 1<<left | 1<<marginTop | 1<<marginLeft | 1<<transform | 1<<translate
-	return s.set&moves != 0 &&
+	const moves = 1<<top | 1<<right | 1<<bottom | 1<<left | 1<<transform | 1<<translate
+	// Most styled elements have a small margin and nothing else, and are spared the arithmetic.
+	mayMove := func(margin longhand) bool {
+		return s.has(margin) && (!s.winner[margin].smallMargin || l.font > hugeFont)
+	}
+	return (s.set&moves != 0 || mayMove(marginTop) || mayMove(marginLeft)) &&
 		(s.leavesScreen(n, l, m, &axis{0, left, right, width, marginLeft, marginRight, paddingLeft, screenWidth, 500}) ||
 			s.leavesScreen(n, l, m, &axis{1, top, bottom, height, marginTop, unused, paddingTop, screenHeight, 100}))
 }

@@ -20,6 +20,8 @@ type control struct {
 	isTab      bool
 	// named says that the control names its panel, so that no other panel can claim it.
 	named, used bool
+	// scripted says that the name is a script's argument, which may be a class instead of an id.
+	scripted bool
 }
 
 type controls struct {
@@ -54,7 +56,7 @@ func (w *walker) noteControl(e *element, s *scope, start int) {
 		return
 	}
 	cs := &w.controls
-	c := &control{start: start, end: len(w.Text), named: panelID != ""}
+	c := &control{start: start, end: len(w.Text), named: panelID != "", scripted: panelID == e.scriptTarget}
 	c.isTab = isTab || e.toggles && !e.expands
 	if cs.byPanelID == nil {
 		cs.byPanelID, cs.byOwnID = map[string]*control{}, map[string]*control{}

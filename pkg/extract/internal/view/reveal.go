@@ -37,19 +37,12 @@ func (w *walker) revealByStyle(e *element, s *scope, parent *style.State) {
 	if e.isPopup() || s.css.Fixed() {
 		return
 	}
-	var change style.Change
-	if s.sheet.HasChoices() {
-		change = style.Chosen
+	var twin *html.Node
+	hasScripts := len(w.page.Scripts) > 0
+	if hasScripts {
+		twin = w.activeTwin(e.Node, s, parent)
 	}
-	// Without a script nothing adds a class. What lies over the page is a menu or a tooltip.
-	if len(w.page.Scripts) > 0 && !s.css.OutOfFlow() {
-		change |= style.Loaded
-		fadesIn := s.css.Flow() != style.Removed && s.css.Hidden() == style.CSS
-		if fadesIn || w.controls.followsClickable(e.Node) {
-			change |= style.Activated
-		}
-	}
-	if change != 0 {
+	if change := w.likelyChange(e, s, twin != nil); change != 0 {
 		changed := *parent
 		s.sheet.ComputeAfter(change, e.Node, &changed)
 		if changed.Hidden() == "" {
@@ -57,9 +50,26 @@ func (w *walker) revealByStyle(e *element, s *scope, parent *style.State) {
 			return
 		}
 	}
-	if len(w.page.Scripts) > 0 && (w.hasActiveTwin(e.Node, s, parent) || isOpenedFromBelow(e, s, parent)) {
+	if hasScripts && (lacksOnlyModifier(e.Node, twin) || isOpenedFromBelow(e, s, parent) ||
+		w.controls.namesClassOf(e.Node) && !s.css.OutOfFlow()) {
 		s.css.Reveal()
 	}
+}
+
+// likelyChange returns what the reader or the page's scripts can be expected to do to a hidden element.
+func (w *walker) likelyChange(e *element, s *scope, hasTwin bool) (change style.Change) {
+	if s.sheet.HasChoices() {
+		change = style.Chosen
+	}
+	// Without a script nothing adds a class. What lies over the page is a menu or a tooltip, unless it is a slide.
+	if len(w.page.Scripts) == 0 || s.css.OutOfFlow() && !hasTwin {
+		return change
+	}
+	fadesIn := s.css.Flow() != style.Removed && s.css.Hidden() == style.CSS
+	if hasTwin || fadesIn || w.controls.followsClickable(e.Node) {
+		change |= style.Activated
+	}
+	return change | style.Loaded
 }
 
 // followsClickable reports whether n comes right after a short text that looks like a control.
@@ -68,38 +78,57 @@ func (cs *controls) followsClickable(n *html.Node) bool {
 	return prev != nil && prev == cs.caption && c != nil && (prev == c || prev == c.Parent || prev == c.Parent.Parent)
 }
 
-// hasActiveTwin reports whether n is one of a set of tabs or slides: a sibling is shown that has n's classes,
-// and one such as "active".
-func (w *walker) hasActiveTwin(n *html.Node, s *scope, parent *style.State) bool {
+// namesClassOf reports whether a control opens all the elements of a class that n has, such as a table's rows.
+func (cs *controls) namesClassOf(n *html.Node) bool {
+	for class := range strings.FieldsSeq(markup.Attr(n, "class")) {
+		if cs.byPanelID["."+class] != nil || cs.byPanelID[class] != nil && cs.byPanelID[class].scripted {
+			return true
+		}
+	}
+	return false
+}
+
+// activeTwin returns the tab or slide that is shown in n's place, or nil: a sibling of n's kind, with a class
+// such as "active".
+func (w *walker) activeTwin(n *html.Node, s *scope, parent *style.State) *html.Node {
 	twin, known := w.activeChild[n.Parent]
 	if !known {
 		twin = activeChild(n.Parent, s.sheet, parent)
 		w.activeChild[n.Parent] = twin
 	}
-	if twin.node == nil || twin.node == n || twin.node.Data != n.Data {
+	if twin == nil || twin == n || twin.Data != n.Data {
+		return nil
+	}
+	if kind := plainClasses(twin); len(kind) > 0 && !slices.Contains(classesOf(n), kind[0]) {
+		return nil
+	}
+	return twin
+}
+
+func activeChild(n *html.Node, sheet *style.Sheet, state *style.State) *html.Node {
+	const mostClasses = 256 // bytes, as they are read again for each sibling
+	for c := range n.ChildNodes() {
+		if len(markup.Attr(c, "class")) <= mostClasses && slices.ContainsFunc(classesOf(c), style.IsActiveClass) &&
+			isShown(c, sheet, *state) {
+			return c
+		}
+	}
+	return nil
+}
+
+// lacksOnlyModifier reports whether all that sets n apart from its twin is a class such as "tab--active".
+func lacksOnlyModifier(n, twin *html.Node) bool {
+	if twin == nil || hasAttr(n, "style") || !slices.Equal(classesOf(n), plainClasses(twin)) {
 		return false
 	}
-	classes := strings.Fields(markup.Attr(n, "class"))
-	return len(classes) == 0 && twin.class == "" || slices.Contains(classes, twin.class)
+	return slices.ContainsFunc(classesOf(twin), func(class string) bool {
+		return style.IsActiveClass(class) && strings.ContainsAny(class, "-_")
+	})
 }
 
-// activeElement is a shown element with a class such as "active". Its class is the first of its others.
-type activeElement struct {
-	node  *html.Node
-	class string
-}
+func classesOf(n *html.Node) []string { return strings.Fields(markup.Attr(n, "class")) }
 
-func activeChild(n *html.Node, sheet *style.Sheet, state *style.State) activeElement {
-	for c := range n.ChildNodes() {
-		classes := strings.Fields(markup.Attr(c, "class"))
-		if !slices.ContainsFunc(classes, style.IsActiveClass) || !isShown(c, sheet, *state) {
-			continue
-		}
-		others := append(slices.DeleteFunc(classes, style.IsActiveClass), "")
-		return activeElement{c, others[0]}
-	}
-	return activeElement{}
-}
+func plainClasses(n *html.Node) []string { return slices.DeleteFunc(classesOf(n), style.IsActiveClass) }
 
 // isOpenedFromBelow reports whether a control such as "Read more" comes right after e, and names it.
 func isOpenedFromBelow(e *element, s *scope, parent *style.State) bool {

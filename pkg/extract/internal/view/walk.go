@@ -73,7 +73,7 @@ type walker struct {
 	inNote           bool
 	aroundLandmark   map[*html.Node]bool // the elements around the first landmark, once needed
 	aroundParagraphs map[*html.Node]bool // those around most of the paragraphs
-	activeChild      map[*html.Node]activeElement
+	activeChild      map[*html.Node]*html.Node
 	mathJax          *bool // nil until needed
 }
 
@@ -84,7 +84,7 @@ func (v *View) Build(page *markup.Page, sheet *style.Sheet, opts Options, links 
 	placeStreamedSegments(page)
 	v.Targets = append(v.Targets, Target{})
 	v.Boxes = append(v.Boxes, Box{Node: page.Root})
-	w := walker{View: v, opts: opts, page: page, sec: sec, links: links, activeChild: map[*html.Node]activeElement{}}
+	w := walker{View: v, opts: opts, page: page, sec: sec, links: links, activeChild: map[*html.Node]*html.Node{}}
 	w.children(page.Root, &scope{css: style.Root(), sheet: sheet, selected: opts.Selected == nil})
 	w.endBlock()
 	v.Boxes[0].End, v.Boxes[0].EndBlock = int32(len(v.Boxes)), int32(len(v.Blocks))
