@@ -111,7 +111,7 @@ func leaderError(code message.ErrorCode) error {
 	case message.Locked:
 		return apierr.Errorf(apierr.Conflict, "another process is working on the run")
 	case message.Damaged:
-		return apierr.Errorf(apierr.Conflict, "the run, or the one that it recrawls, is damaged; verifying it names the files")
+		return apierr.Errorf(apierr.Conflict, "the run, or the one that it recrawls, is damaged: verify it")
 	case message.NeedsLogin:
 		return apierr.Errorf(apierr.Invalid, "the run was started with login headers: give them again")
 	case message.TooManyRuns:

@@ -82,7 +82,8 @@ func (j *Journal) start(ctx context.Context, info *run.Info, sealed []byte) erro
 	return j.WriteInfo(ctx, info)
 }
 
-// TakeOver passes each entry of a run's journal to replay, and fences out whoever was writing it.
+// TakeOver passes each entry of a run's journal to replay, and fences out whoever was writing it. In a run of single
+// pages, a start that has their counts may stand for the earlier entries.
 // It returns ErrNotFound for a run with no first entry, and objstore.ErrLocked for one that a live process holds.
 func (s *Store) TakeOver(
 	ctx context.Context, ref run.Ref, writer string, replay func(*run.Batch) error,
@@ -92,7 +93,11 @@ func (s *Store) TakeOver(
 		return nil, err
 	}
 	j.takenOver = true
-	err = j.skipSummedUp(ctx, replay)
+	stored, usable := j.checkpoint(ctx)
+	if usable {
+		j.next, j.indexed = stored.Entries, stored.Indexed
+		err = replay(&run.Batch{Start: &stored.Info})
+	}
 	if err == nil {
 		err = j.catchUp(ctx, replay)
 	}
@@ -112,18 +117,15 @@ func (s *Store) TakeOver(
 	return j, nil
 }
 
-// skipSummedUp replays run.json as the run's start, if it can stand for the entries so far. See storedInfo.
-func (j *Journal) skipSummedUp(ctx context.Context, replay func(*run.Batch) error) error {
-	// After any error the whole journal is read, which finds out what is wrong.
+// checkpoint returns run.json, and whether it can stand for the entries that it sums up. See storedInfo.
+// After any error it cannot, and reading the whole journal finds out what is wrong.
+func (j *Journal) checkpoint(ctx context.Context) (stored storedInfo, usable bool) {
 	stored, err := j.store.readInfo(ctx, j.ref)
 	if err != nil || stored.Entries < 1 {
-		return nil
+		return stored, false
 	}
-	if _, err := objstore.ReadAll(ctx, j.bucket, entryKey(stored.Entries-1)); err != nil {
-		return nil
-	}
-	j.next, j.indexed = stored.Entries, stored.Indexed
-	return replay(&run.Batch{Start: &stored.Info})
+	_, err = objstore.ReadAll(ctx, j.bucket, entryKey(stored.Entries-1))
+	return stored, err == nil
 }
 
 // catchUp replays the entries not yet read. Unless the run has ended, it then adds an empty one as the fence.
