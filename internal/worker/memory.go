@@ -8,6 +8,14 @@ import (
 
 	"baleen/internal/run/convert"
 	"baleen/pkg/extract"
+	"baleen/pkg/reason"
+)
+
+const (
+	// minTree is counted for every page, so that one with a few unclosed tags is parsed only once.
+	minTree = 4 << 20
+	// bytesPerNode turns an estimate into a limit on nodes that an ordinary page stays within.
+	bytesPerNode = 350
 )
 
 // memory bounds what a worker holds, so that a burst of large pages slows it and does not kill it.
@@ -77,11 +85,30 @@ func (j *jobRun) parseWithin(ctx context.Context, estimate, parse func() int64) 
 }
 
 // convert converts a page within the worker's memory. The job holds the document until release.
+//
+// A small page can grow into a huge tree, as unclosed tags are copied. So a page is first held to the nodes that its
+// estimate pays for. If it has more, it starts again with all the memory for trees.
 func (j *jobRun) convert(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
+	limited := options
+	doc, err := j.convertWithin(ctx, page, &limited, func() int64 {
+		estimate := minTree + extract.MemoryEstimate(page)
+		limited.MaxNodes = int(min(estimate/bytesPerNode, extract.DefaultMaxNodes))
+		return estimate
+	})
+	if cause := reason.Of(err); cause == nil || cause.Rule != "max-nodes" || limited.MaxNodes == extract.DefaultMaxNodes {
+		return doc, err
+	}
+	return j.convertWithin(ctx, page, &options, func() int64 { return j.memory.maxTrees })
+}
+
+// convertWithin converts a page once. It reads options after it has called estimate.
+func (j *jobRun) convertWithin(
+	ctx context.Context, page extract.Page, options *extract.Options, estimate func() int64,
+) (*extract.Document, error) {
 	var convertErr error
-	err := j.parseWithin(ctx, func() int64 { return extract.MemoryEstimate(page) }, func() int64 {
+	err := j.parseWithin(ctx, estimate, func() int64 {
 		defer j.metrics.time("extract").ObserveDuration()
-		j.doc, convertErr = convert.Page(ctx, page, options)
+		j.doc, convertErr = convert.Page(ctx, page, *options)
 		if convertErr != nil {
 			return 0
 		}

@@ -3,7 +3,11 @@ package worker
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"strings"
 	"testing"
+
+	"github.com/prometheus/client_golang/prometheus"
 
 	"baleen/internal/bus/message"
 	"baleen/pkg/extract"
@@ -61,5 +65,26 @@ func TestALargeTableIsParsedAloneHoweverManyCoresAreFree(t *testing.T) {
 	})
 	if err != nil || roomForMore {
 		t.Errorf("room for another page: %v; %v", roomForMore, err)
+	}
+}
+
+func TestASmallPageThatGrowsIntoAHugeTreeIsParsedAlone(t *testing.T) {
+	var unclosed string
+	for i := range 100 {
+		unclosed += fmt.Sprintf("<b id=%d>", i)
+	}
+	for opening, wantAlone := range map[string]bool{"": false, unclosed: true} {
+		j := newJobRun(t, message.Job{URL: "https://a.example/"})
+		j.metrics, j.memory = newMetrics(prometheus.NewRegistry()), newMemory(64<<20, 64)
+		body := "<p>" + opening + strings.Repeat("<p>text", 1000)
+		alone := false
+		options := extract.Options{Redact: func(text []byte) ([]byte, int) {
+			alone = !j.memory.trees.TryAcquire(1)
+			return text, 0
+		}}
+		_, err := j.convert(t.Context(), extract.Page{URL: j.url, MediaType: fetch.TypeHTML, Body: []byte(body)}, options)
+		if err != nil || alone != wantAlone {
+			t.Errorf("%d bytes of unclosed tags: alone is %v; %v", len(opening), alone, err)
+		}
 	}
 }

@@ -76,25 +76,39 @@ func (j *jobRun) readList(ctx context.Context) (res *message.Result, list sitema
 	if err == nil {
 		err = statusError(response, reason.HTTPError)
 	}
+	var parseErr error
 	if err == nil {
-		err = j.memory.parsers.Acquire(ctx, 1)
+		// A small file can reach the limits too, when it is gzipped or its URLs are relative.
+		err = j.parseWithin(ctx, func() int64 { return 2 * sitemap.MaxBytes }, func() int64 {
+			list, parseErr = parse(response.Body, response.URL)
+			return listBytes(list)
+		})
 	}
 	if err != nil {
 		res = failure(err, response)
 		if res.Record.HTTPStatus/100 != 4 && run.OutcomeOf(res.Record.Reason) != run.Skipped {
 			res.Record.Warnings = []string{run.WarnUnreadable}
 		}
-		return res, list
+		return res, sitemap.List{}
 	}
-	defer j.memory.parsers.Release(1)
 	res = &message.Result{}
 	recordResponse(res, response)
-	list, err = parse(response.Body, response.URL)
 	// Many sites answer any path with a page. That is no sitemap, and no fault.
-	if err != nil && response.MediaType != fetch.TypeHTML {
+	if parseErr != nil && response.MediaType != fetch.TypeHTML {
 		res.Record.Warnings = []string{run.WarnUnreadable}
 	}
 	return res, list
+}
+
+// listBytes is what a list takes until it is delivered: its entries with their copies, and the encoded result.
+func listBytes(list sitemap.List) (size int64) {
+	const entryBytes = 128
+	for _, entries := range [][]sitemap.Entry{list.Pages, list.Sitemaps} {
+		for _, entry := range entries {
+			size += int64(entryBytes + 2*len(entry.URL) + len(entry.AsWritten))
+		}
+	}
+	return size
 }
 
 // scanEntries returns the entries that pass the scan.
