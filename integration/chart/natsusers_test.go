@@ -66,7 +66,7 @@ func TestANATSUserHasOnlyItsOwnSubjects(t *testing.T) {
 		user, verb, subjects string
 		allowed              bool
 	}{
-		{"worker", "publish", "baleen.scan baleen.result baleen.tombstones $KV.baleen-robots.k", true},
+		{"worker", "publish", "baleen.scan baleen.result baleen.tombstones baleen.slots.x $KV.baleen-robots.k", true},
 		{"worker", "publish", "baleen.deleted", false},
 		{"worker", "subscribe", "baleen.deleted", true},
 		{"worker", "subscribe", "baleen.scan baleen.scan.part.x baleen.scan.> baleen.* baleen.> > baleen.result baleen.order baleen.jobs.>", false},

@@ -129,6 +129,7 @@ func (c *Conn) Work(ctx context.Context, queue Queue, slots int, handle JobHandl
 	taken := make(chan struct{}, slots)
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
+	jobs.Go(func() { c.reportSlots(ctx, queue, slots) })
 	goroutines := make(goroutinePool)
 	start := func(m jetstream.Msg) {
 		taken <- struct{}{}

@@ -70,8 +70,8 @@ func (s *server) privateSubject() string { return s.Subject + privateInfix + ran
 // fromSender is false for what JetStream sends to a reply subject, which has no inbox of its own. See relayed.
 func fromSender(m *nats.Msg) bool { return strings.HasPrefix(m.Reply, nats.InboxPrefix) }
 
-// answerLookup tells a Balancer this receiver's address. Any other sender is of another release, and could not
-// read an answer: it is told to try again, and so waits for a receiver of its own release.
+// answerLookup tells a Balancer this receiver's address. Any other sender is of another release, and might
+// misread an answer: it is told to try again, and so waits for a receiver of its own release.
 func (s *server) answerLookup(m *nats.Msg, address string) {
 	switch {
 	case !fromSender(m):

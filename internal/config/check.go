@@ -47,6 +47,7 @@ func (s *Settings) check() error {
 	p.need(s.Frontier.HostRPS == 0 || s.Frontier.HostRPS >= 0.001, "HOST_RPS must be 0, or at least 0.001")
 	p.need(s.Frontier.RetryDelay > 0, "RETRY_DELAY must be more than 0")
 	p.need(s.Frontier.MaxRuns >= 1, "MAX_RUNS must be 1 or more")
+	p.need(s.Frontier.URLMemory >= 16<<20, "URL_MEMORY must be at least 16MiB")
 	actions := []string{"block", "warn", "allow"}
 	p.need(slices.Contains(actions, s.Policy.Medium), "INJECTION_MEDIUM must be block, warn or allow")
 	p.need(slices.Contains(actions, s.Policy.Low), "INJECTION_LOW must be block, warn or allow")

@@ -59,6 +59,7 @@ type Frontier struct {
 	HostRPS         float64       `env:"HOST_RPS" envDefault:"10" doc:"Pages a second from one host, for the whole fleet. 0 is no limit."`
 	RetryDelay      time.Duration `env:"RETRY_DELAY" envDefault:"1s" doc:"The wait before a page's second attempt. It doubles from there."`
 	MaxRuns         int           `env:"MAX_RUNS" envDefault:"32" doc:"Crawls at once for each tenant."`
+	URLMemory       run.Size      `env:"URL_MEMORY" envDefault:"384MiB" doc:"The memory for the URLs of all live crawls, at about 200 bytes each. One crawl gets three quarters at most."`
 	RunLifetime     run.Duration  `env:"RUN_LIFETIME" doc:"How long a run is kept after its end, such as 30d, unless it asks otherwise. Unset keeps runs."`
 }
 
@@ -72,7 +73,7 @@ type Policy struct {
 // Worker bounds fetching.
 type Worker struct {
 	Slots          int           `env:"WORKER_SLOTS" envDefault:"64" doc:"Crawl jobs at once. A quarter as many again are kept for single pages."`
-	BytesInFlight  run.Size      `env:"BYTES_IN_FLIGHT" envDefault:"64MiB" doc:"The most that a worker holds of pages over 1 MiB, and again of extracted text. Parse trees get four times as much."`
+	BytesInFlight  run.Size      `env:"BYTES_IN_FLIGHT" envDefault:"64MiB" doc:"What a worker holds of bodies past their first MiB, and again of extracted text. Parse trees get four times as much."`
 	UserAgent      string        `env:"USER_AGENT" doc:"Defaults to Baleen/VERSION. Its product token picks the robots.txt group."`
 	ConnectTimeout time.Duration `env:"CONNECT_TIMEOUT" envDefault:"5s" doc:"The time to connect."`
 	RequestTimeout time.Duration `env:"REQUEST_TIMEOUT" envDefault:"20s" doc:"The time for a whole fetch, with its redirects."`

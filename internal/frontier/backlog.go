@@ -8,11 +8,13 @@ import (
 )
 
 const (
-	// maxBacklog bounds the Markdown of all runs that waits for the store. A run that stops issuing jobs
+	// maxBacklog bounds the Markdown and new URLs of all runs that wait for the store. A run that stops issuing jobs
 	// still has up to a thousand out, so their pages must wait in the workers.
 	maxBacklog = 64 << 20
 	// reservedBacklog is what a run may hold whatever the others do, so that one held run does not stop the rest.
 	reservedBacklog = 1 << 20
+	// admissionCopies is how many times its lasting memory a new URL takes while it is encoded and stored.
+	admissionCopies = 4
 	// backlogWait is how long a result waits here for room before its worker must send it again.
 	backlogWait = 5 * time.Second
 )
@@ -23,12 +25,14 @@ func (lr *liveRun) acceptResult(res *message.Result) error {
 	for {
 		var released chan struct{}
 		lr.leader.update(func(now time.Time) {
-			if len(res.Markdown) > 0 && lr.backlog >= reservedBacklog && lr.leader.backlog() >= maxBacklog {
+			adds := len(res.Markdown)+len(res.Links) > 0
+			if adds && lr.backlog >= reservedBacklog && lr.leader.backlog() >= maxBacklog {
 				released = lr.backlogReleased
 				return
 			}
-			lr.backlog += len(res.Markdown)
+			before := lr.state.Memory()
 			lr.leader.scheduler.Result(res, now)
+			lr.backlog += len(res.Markdown) + admissionCopies*int(lr.state.Memory()-before)
 		})
 		if released == nil {
 			return nil

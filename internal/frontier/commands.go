@@ -18,6 +18,7 @@ import (
 
 var (
 	errTooManyRuns = errors.New("too many runs at once")
+	errNoMemory    = errors.New("no memory for another crawl's URLs")
 	// errRetry makes the sender repeat its command, to this leader or the next.
 	errRetry = errors.New("ask again")
 )
@@ -42,6 +43,8 @@ func (ld *leader) handleCommand(data []byte) ([]byte, error) {
 		reply.Error = message.NeedsLogin
 	case errors.Is(err, errTooManyRuns):
 		reply.Error = message.TooManyRuns
+	case errors.Is(err, errNoMemory):
+		reply.Error = message.NoMemory
 	case errors.Is(err, objstore.ErrQuota):
 		reply.Error = message.BucketQuota
 	default:
@@ -83,6 +86,7 @@ func (ld *leader) submit(command *message.Command) (*liveRun, error) {
 		}
 	}
 	ld.starting[command.Tenant]++
+	fits := ld.scheduler.HasMemoryFor(command.Tenant, len(command.Request.URLs))
 	ld.mu.Unlock()
 	defer ld.update(func(time.Time) {
 		ld.starting[command.Tenant]--
@@ -92,6 +96,9 @@ func (ld *leader) submit(command *message.Command) (*liveRun, error) {
 	})
 	if crawls >= ld.cfg.MaxRuns {
 		return nil, errTooManyRuns
+	}
+	if !fits {
+		return nil, errNoMemory
 	}
 	return ld.create(command, run.KindCrawl)
 }

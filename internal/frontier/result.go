@@ -2,7 +2,6 @@ package frontier
 
 import (
 	"bytes"
-	"fmt"
 	"time"
 
 	"go.uber.org/zap"
@@ -19,8 +18,10 @@ import (
 func (ld *leader) handleResult(data []byte) ([]byte, error) {
 	res, err := message.DecodeResult(data)
 	if err != nil {
+		// The worker would only send the same again, so the job fails.
 		ld.log.Error("a worker sent a result that cannot be read")
-		return nil, fmt.Errorf("decoding a result: %w", err)
+		cause := reason.New(reason.InternalError, "unreadable-result")
+		res = &message.Result{Token: message.TokenOf(data), Record: run.Refusal(cause)}
 	}
 	ld.mu.Lock()
 	job := ld.scheduler.Job(res.Token)

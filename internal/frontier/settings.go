@@ -12,7 +12,9 @@ import (
 func FromSettings(env *service.Env) Config {
 	f := env.Frontier
 	return Config{
-		Pacing:      schedule.Config{HostConcurrency: f.HostConcurrency, HostRPS: f.HostRPS, RetryDelay: f.RetryDelay},
+		Pacing: schedule.Config{
+			HostConcurrency: f.HostConcurrency, HostRPS: f.HostRPS, RetryDelay: f.RetryDelay, URLMemory: int64(f.URLMemory),
+		},
 		Policy:      env.Policy.Verdict(),
 		SealKey:     login.Key(env.General.SealKey),
 		OwnServices: env.FrontierAddresses(),

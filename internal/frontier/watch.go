@@ -30,6 +30,8 @@ const (
 // A job leaves the queue only after its result has arrived. So watchQueue notes the queue's newest job, and waits
 // until that and all older ones have left. A job that was issued before the note and still has no result is lost.
 func (ld *leader) watchQueue() {
+	stop := ld.watchWorkers()
+	defer stop()
 	var (
 		checkpoint bus.QueueState
 		// Every job issued before covered had been published when the checkpoint was read.
@@ -46,7 +48,7 @@ func (ld *leader) watchQueue() {
 			ld.log.Debug("cannot read the job queue", zap.Error(err))
 			continue
 		}
-		ld.metrics.ready.Set(float64(state.Ready))
+		ld.update(func(time.Time) { ld.metrics.ready.Set(float64(state.Ready + ld.scheduler.Waiting())) })
 		if !covered.IsZero() && !state.Cleared(checkpoint) {
 			continue
 		}
@@ -60,6 +62,18 @@ func (ld *leader) watchQueue() {
 			covered = time.Time{} // the checkpoint predates the republished jobs
 		}
 	}
+}
+
+// watchWorkers tells the scheduler of the workers' slots, until stop is called.
+func (ld *leader) watchWorkers() (stop func()) {
+	stop, err := ld.conn.WatchSlots(bus.CrawlQueue, func(worker string, slots int) {
+		ld.update(func(now time.Time) { ld.scheduler.Worker(worker, slots, now) })
+	})
+	if err != nil {
+		ld.log.Error("cannot subscribe", zap.Error(err))
+		return func() {}
+	}
+	return stop
 }
 
 // watchStore polls the flags in the system bucket, for runs to adopt and runs to cancel, and the exceptions.

@@ -116,6 +116,9 @@ func leaderError(code message.ErrorCode) error {
 		return apierr.Errorf(apierr.Invalid, "the run was started with login headers: give them again")
 	case message.TooManyRuns:
 		return apierr.Errorf(apierr.TooMany, "too many runs are going at once; wait for one to end")
+	case message.NoMemory:
+		return apierr.Errorf(apierr.TooMany, "the frontier has no memory left for this crawl's URLs: "+
+			"wait for a run to end, give fewer URLs, or raise BALEEN_URL_MEMORY")
 	case message.BucketQuota:
 		return apierr.Errorf(apierr.Quota, "the store allows no more buckets: "+
 			"delete runs (DELETE /v1/runs/{id}), give them a lifetime (BALEEN_RUN_LIFETIME), "+

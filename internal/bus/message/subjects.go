@@ -60,6 +60,7 @@ const (
 	Locked      ErrorCode = "locked"
 	NeedsLogin  ErrorCode = "needs-login"
 	TooManyRuns ErrorCode = "too-many-runs"
+	NoMemory    ErrorCode = "no-memory"
 	BucketQuota ErrorCode = "bucket-quota"
 	Damaged     ErrorCode = "damaged"
 	StoreFailed ErrorCode = "store-failed"

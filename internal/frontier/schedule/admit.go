@@ -48,6 +48,10 @@ func (r *Run) track(a run.Admission, from *seed) *task {
 	if !t.isPage() {
 		r.sources++
 	}
+	r.charge(costOf(a.URL))
+	if t.rank == rankUnderSeed {
+		from.memory += costOf(a.URL)
+	}
 	r.countLeft(t, 1)
 	return t
 }
@@ -87,8 +91,9 @@ func (r *Run) offer(a run.Admission, parent *task) *task {
 		r.pending.Ignored.Filtered++
 	case r.request.Depth != nil && a.Depth > *r.request.Depth:
 		r.pending.Ignored.TooDeep++
-	case r.admitted+len(r.refused) >= maxURLs:
-		r.pending.Ignored.TooMany++
+	// A recrawl's known URLs have no parent. They were within an earlier budget, and must all be listed again.
+	case !r.hasMemory(), parent != nil && !r.mayAdmit(from, from.under(u)):
+		r.ignoreExcess(1)
 	default:
 		a.Seed = from.index
 		return r.admitOrRefuse(a, u, parent)
@@ -112,6 +117,7 @@ func (r *Run) admitOrRefuse(a run.Admission, u weburl.URL, parent *task) *task {
 		if _, noted := r.refused[a.ID]; !noted {
 			a.URL = strings.Clone(a.URL)
 			r.refused[a.ID] = a
+			r.charge(costOf(a.URL))
 			r.pending.Refused = append(r.pending.Refused, a)
 		}
 		return nil
@@ -165,6 +171,11 @@ func (r *Run) follow(t *task, res *message.Result) {
 		return
 	}
 	r.pending.Ignored.NotHTTP += res.OtherLinks
+	// Sorting 50,000 links a page only to drop them would keep the scheduler from all other runs.
+	if r.overflowed && !r.mayAdmit(t.seed, true) {
+		r.ignoreExcess(len(res.Links) + len(res.Sitemaps))
+		return
+	}
 	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url(), res.Markdown)
 	var body uint16
 	if hash := res.Record.SourceHash; hash != "" {

@@ -68,11 +68,16 @@ func (r *Run) Replay(b *run.Batch) {
 	}
 	for _, a := range b.Refused {
 		r.refused[a.ID] = a
+		r.charge(costOf(a.URL))
 	}
+	r.overflowed = r.overflowed || b.Ignored.TooMany > 0
 	for _, a := range b.Admitted {
 		r.track(a, r.seeds[a.Seed])
 	}
-	maps.Copy(r.alternates, b.Alternates)
+	for id, alternate := range b.Alternates {
+		r.alternates[id] = alternate
+		r.charge(costOf(alternate))
+	}
 	for i := range b.Records {
 		r.applyRecord(&b.Records[i])
 	}
@@ -100,6 +105,8 @@ func (r *Run) Drop(now time.Time) {
 func (r *Run) stopIfDone() {
 	switch {
 	case r.kind == run.KindOpen || r.ending != nil:
+	case r.tasksLeft == 0 && r.overflowed:
+		r.stop(run.Ending{Status: run.LimitReached, Limit: run.LimitURLs})
 	case r.tasksLeft == 0:
 		r.stop(run.Ending{Status: run.Complete})
 	case r.scanned >= r.request.MaxPages && r.pagesLeft > 0:
@@ -118,7 +125,6 @@ func (r *Run) stop(ending run.Ending) {
 		r.pending.Stop = r.ending
 	}
 	r.scheduler.cancelJobs(func(t *task) bool { return t.seed.run == r })
-	r.scheduler.endSuspectTurn(nil)
 	for _, q := range r.queues {
 		q.tasks.items = nil
 		r.scheduler.markReady(r.scheduler.host(q.host.name))
@@ -171,6 +177,7 @@ func (r *Run) recordLeftovers(now time.Time) {
 
 // end marks a stopped run as ended and frees its bulk, since a timer may point to it for long.
 func (r *Run) end() {
+	r.scheduler.leave(r)
 	r.ended = true
 	r.seen, r.leftover = nil, nil
 	r.byMarkdown, r.byFinalURL = nil, nil

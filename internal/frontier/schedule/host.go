@@ -44,6 +44,8 @@ type runQueue struct {
 	tasks minHeap[*task]
 	// active says that the queue is in host.queues; otherwise it is empty or parked.
 	active bool
+	// parked says that the queue is in run.parked.
+	parked bool
 }
 
 func (h *host) pause(until time.Time) {
@@ -76,7 +78,7 @@ func (s *Scheduler) enqueue(t *task) {
 	}
 	u, _ := weburl.Parse(t.url())
 	name := scope.PacedHost(u)
-	if r.kind == run.KindOpen || t == s.suspect && s.isolating() {
+	if r.kind == run.KindOpen || t == r.tenant.lastTry {
 		h := s.host(name)
 		h.urgent = append(h.urgent, t)
 		s.markReady(h)
@@ -105,11 +107,14 @@ func (s *Scheduler) activate(q *runQueue) {
 // startJobs starts as many of a host's tasks as its pace allows.
 func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 	for s.now.Before(h.downUntil) || h.out < h.window && !s.now.Before(h.notBefore) {
-		t := h.next(s.isolating())
+		t := s.next(h)
 		if t == nil {
 			break
 		}
 		r := t.seed.run
+		if r.tenant.lastTry == t { // issue and putAside set it again
+			r.tenant.lastTry = nil
+		}
 		switch known := r.redirectedTo(t); {
 		case known != nil:
 			r.applyResult(t, known)
@@ -117,6 +122,8 @@ func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 			r.deferSitemap(t)
 		case s.now.Before(h.downUntil):
 			r.applyResult(t, &message.Result{Record: run.Refusal(h.downCause)})
+		case s.suspects.mustWait(t):
+			s.suspects.putAside(t)
 		default:
 			jobs = append(jobs, s.issue(t, h))
 		}
@@ -147,22 +154,29 @@ func (s *Scheduler) wake(h *host, at time.Time) {
 }
 
 // next takes the task whose turn it is, and parks the queues whose runs cannot start one.
-func (h *host) next(onlyUrgent bool) *task {
+func (s *Scheduler) next(h *host) *task {
 	for len(h.urgent) > 0 {
 		t := shift(&h.urgent)
 		if t.wanted() {
 			return t
 		}
 	}
-	for len(h.queues) > 0 && !onlyUrgent {
+	for len(h.queues) > 0 {
 		q := shift(&h.queues)
 		q.active = false
 		if q.tasks.Len() == 0 {
 			continue
 		}
-		if list := q.waitingList(); list != nil {
-			*list = append(*list, q)
+		if first := q.tasks.items[0]; first.level() > first.seed.site.lowest {
+			first.seed.site.parked = append(first.seed.site.parked, q)
 			continue
+		}
+		if !q.run.canStart(q.tasks.items[0]) || !s.mayStartAtOnce(q) {
+			q.park()
+			continue
+		}
+		if s.turn == q {
+			s.turn = nil
 		}
 		t := q.tasks.pop()
 		if q.tasks.Len() > 0 {

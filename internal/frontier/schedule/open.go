@@ -40,6 +40,5 @@ func (r *Run) Close(now time.Time) {
 func (r *Run) Abandon(id run.PageID) {
 	if t := r.seen[id]; t != nil && t.wanted() {
 		r.addRecord(t, run.Refusal(reason.New(reason.FetchTimeout, "caller-deadline")), nil)
-		r.scheduler.endSuspectTurn(t)
 	}
 }

@@ -125,8 +125,9 @@ func TestRunsTakeTurnsAtAHostAndASinglePageGoesFirst(t *testing.T) {
 	}
 }
 
-func TestARunOverManyHostsLeavesRoomInTheQueue(t *testing.T) {
+func TestARunHasABoundOnItsJobsOutHoweverLargeTheFleet(t *testing.T) {
 	b := newFixture(t, Config{})
+	b.Worker("w", 4*maxJobsOut, b.clock)
 	var urls []string
 	for _, host := range numbered("http://h", 2*maxJobsOut) {
 		urls = append(urls, host+".test/")

@@ -127,6 +127,9 @@ func TestEveryURLGetsOneRecordAndBudgetsAreExactUnderLossRepeatsAndRestarts(t *t
 			for range 3 {
 				b.wait(time.Hour)
 			}
+			if b.memory != 0 || len(b.crawls)+b.crawlJobsOut+b.suspects.lostOut+b.reportedSlots != 0 {
+				t.Errorf("still counted: %+v", b.Scheduler)
+			}
 			if len(b.hosts)+len(b.out)+len(b.timers.items) > 0 {
 				t.Errorf("left behind: %d hosts, %d jobs, %d timers", len(b.hosts), len(b.out), len(b.timers.items))
 			}
@@ -169,6 +172,9 @@ func driveWithFaults(b *fixture, rng *rand.Rand, w *web, ids []string) {
 			}
 		default:
 			b.clock = b.clock.Add(time.Duration(rng.IntN(2000)) * time.Millisecond)
+		}
+		if step%20 == 0 {
+			b.Worker("w", 1+rng.IntN(12), b.clock)
 		}
 		queued = append(queued, b.tick()...)
 

@@ -17,7 +17,6 @@ type original struct {
 // applyResult ends a task with its final result, and admits the URLs that it leads to.
 func (r *Run) applyResult(t *task, res *message.Result) {
 	r.markReady()
-	r.scheduler.endSuspectTurn(t)
 	record := res.Record
 	switch {
 	case !t.isPage():

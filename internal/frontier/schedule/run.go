@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxJobsOut keeps a run over thousands of hosts from filling the queue ahead of a small one.
+	// maxJobsOut bounds the results that a run can still get once it has stopped issuing jobs.
 	maxJobsOut = 1024
 	// maxUnsaved is the backlog at which a run stops fetching until the store has caught up.
 	maxUnsaved = 32 << 20
@@ -21,11 +21,14 @@ type Run struct {
 	scheduler *Scheduler
 	id        string
 	kind      run.Kind
-	request   run.Request
-	filter    scope.Filter
-	traps     *scope.Traps
-	seeds     []*seed
-	sites     map[string]*site
+	// tenant is nil until Begin.
+	tenant     *tenant
+	tenantName string
+	request    run.Request
+	filter     scope.Filter
+	traps      *scope.Traps
+	seeds      []*seed
+	sites      map[string]*site
 	// signedIn says that the run has login headers.
 	signedIn bool
 
@@ -50,10 +53,14 @@ type Run struct {
 	tasksLeft, pagesLeft       int
 	seedsLeft                  int
 	jobsOut, pagesOut, scanned int
-	bytes                      int64
+	bytes, memory              int64
+	// overflowed says that the run has had no room for some links.
+	overflowed bool
+	// lastIssued is the number of the run's newest job.
+	lastIssued uint64
 
 	queues map[string]*runQueue
-	// parked are the queues that wait for the run to have room or budget.
+	// parked are the queues that wait for a slot, or for the run to have room or budget.
 	parked []*runQueue
 	ready  bool
 
@@ -97,6 +104,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		scheduler:       s,
 		id:              info.ID,
 		kind:            info.Kind,
+		tenantName:      info.Tenant,
 		request:         info.Request,
 		filter:          filter,
 		traps:           scope.NewTraps(),
@@ -137,6 +145,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 			options: &r.request.PageOptions, login: options.Login, movedBefore: moved[pageID(u.String())],
 		}
 		r.seeds = append(r.seeds, from)
+		r.charge(seedCost)
 		from.site.seeds = append(from.site.seeds, from)
 	}
 	return r, nil
@@ -145,6 +154,10 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 // Begin queues every URL that has no record. A run that is still going at its deadline is stopped.
 func (r *Run) Begin(deadline, now time.Time) {
 	r.scheduler.now = now
+	if r.ended {
+		return
+	}
+	r.scheduler.join(r)
 	if r.ending != nil {
 		r.stop(*r.ending)
 		return
@@ -196,24 +209,27 @@ func (r *Run) countOut(t *task, n int) {
 	if t.isPage() {
 		r.pagesOut += n
 	}
+	if r.kind == run.KindCrawl {
+		r.tenant.jobsOut += n
+		r.scheduler.crawlJobsOut += n
+	}
+	r.scheduler.suspects.countOut(t, n)
 	r.markReady()
 }
 
-func (r *Run) hasRoom() bool { return !r.held && r.jobsOut < maxJobsOut && r.unsaved < maxUnsaved }
+func (r *Run) hasRoom() bool {
+	return !r.held && r.jobsOut < maxJobsOut && r.unsaved < maxUnsaved && !r.tenant.pausedForLastTry()
+}
 
 // hasBudget counts the pages that are out as spent, so that the page limit is never passed.
 func (r *Run) hasBudget() bool { return r.scanned+r.pagesOut < r.request.MaxPages }
 
-// waitingList returns the list on which a queue must be parked, or nil if its first task can start.
-func (q *runQueue) waitingList() *[]*runQueue {
-	t := q.tasks.items[0]
-	switch {
-	case t.level() > t.seed.site.lowest:
-		return &t.seed.site.parked
-	case !q.run.hasRoom() || t.isPage() && !q.run.hasBudget():
-		return &q.run.parked
-	default:
-		return nil
+func (r *Run) canStart(t *task) bool { return r.hasRoom() && (r.hasBudget() || !t.isPage()) }
+
+func (q *runQueue) park() {
+	if !q.parked {
+		q.parked = true
+		q.run.parked = append(q.run.parked, q)
 	}
 }
 

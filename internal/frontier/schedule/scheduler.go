@@ -21,20 +21,27 @@ type Config struct {
 	HostRPS float64
 	// RetryDelay is the wait before a second attempt. It doubles from there.
 	RetryDelay time.Duration
+	// URLMemory bounds the bytes that the URLs of all crawls take. 0 is no limit.
+	URLMemory int64
 }
 
 // Scheduler holds the hosts, which all runs share, and the jobs that are out.
 type Scheduler struct {
-	cfg    Config
-	now    time.Time
-	hosts  map[string]*host
-	out    map[string]*attempt
-	issued uint64
-	// suspect is the one task out that may have killed workers, and suspects wait for their turn.
-	suspect  *task
-	suspects []*task
-	// lastTryPending says that the suspect's last try waits for the jobs that are out.
-	lastTryPending bool
+	cfg      Config
+	now      time.Time
+	hosts    map[string]*host
+	out      map[string]*attempt
+	issued   uint64
+	suspects suspects
+
+	workers map[string]workerReport
+	tenants map[string]*tenant
+	crawls  []*Run
+	// These are sums over the three above.
+	reportedSlots, crawlingTenants, crawlJobsOut int
+	memory                                       int64
+	// turn is the queue that may start a job although slots are short.
+	turn *runQueue
 
 	timers minHeap[timer]
 	// readyHosts and readyRuns have changed since the last Tick, which looks at no others.
@@ -59,6 +66,7 @@ type timer struct {
 func New(cfg Config) *Scheduler {
 	return &Scheduler{
 		cfg: cfg, hosts: map[string]*host{}, out: map[string]*attempt{},
+		workers: map[string]workerReport{}, tenants: map[string]*tenant{}, suspects: suspects{window: 1},
 		timers: minHeap[timer]{less: func(a, b timer) bool { return a.at.Before(b.at) }},
 	}
 }
@@ -70,20 +78,23 @@ func (s *Scheduler) Tick(now time.Time) (jobs []*message.Job) {
 		s.timers.pop().fire()
 	}
 	for {
-		s.startLastTry()
+		s.requeueSuspects()
 		switch {
 		case len(s.readyHosts) > 0:
 			h := shift(&s.readyHosts)
 			h.ready = false
 			jobs = s.startJobs(h, jobs)
-		case len(s.readyRuns) == 0:
-			return jobs
-		case s.readyRuns[0].canUnpark():
-			s.activate(shift(&s.readyRuns[0].parked))
-		default:
+		case len(s.readyRuns) > 0:
 			r := shift(&s.readyRuns)
 			r.ready = false
 			r.stopIfDone()
+		default:
+			s.turn = nil
+			r := s.nextCrawl()
+			if r == nil {
+				return jobs
+			}
+			s.giveTurn(r)
 		}
 	}
 }
@@ -124,6 +135,9 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	s.release(a)
 	s.pace(a.host, a.task, res)
 	t, r := a.task, a.task.seed.run
+	if t.losses >= suspectLosses && !res.Lost {
+		s.suspects.window++
+	}
 	switch {
 	case !t.wanted():
 	case res.Lost:
@@ -156,6 +170,7 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 	if s.cfg.HostRPS > 0 {
 		h.pause(s.now.Add(time.Duration(float64(time.Second) / s.cfg.HostRPS)))
 	}
+	t.seed.run.lastIssued = s.issued
 	t.seed.run.countOut(t, 1)
 	return job
 }
@@ -169,7 +184,6 @@ func (s *Scheduler) release(a *attempt) {
 	}
 	s.markReady(a.host)
 	a.task.seed.run.countOut(a.task, -1)
-	s.endSuspectTurn(a.task)
 }
 
 // cancelJobs takes back the jobs that are out for some tasks.

@@ -21,12 +21,14 @@ func (r *Run) noteAlternate(entry string, source *task) (page string) {
 	u, err := weburl.Parse(page)
 	id := pageID(page)
 	// An entry that cannot serve its page is a page of its own.
-	if err != nil || r.seedOf(u, source) == nil || !r.filter.Allows(u) || r.noContent[id] {
+	if err != nil || r.seedOf(u, source) == nil || !r.filter.Allows(u) || r.noContent[id] || !r.hasMemory() {
 		return entry
 	}
 	if r.pending.Alternates == nil {
 		r.pending.Alternates = map[run.PageID]string{}
 	}
+	r.charge(costOf(entry))
+	entry = strings.Clone(entry) // or it would keep the whole list of entries in memory
 	r.alternates[id], r.pending.Alternates[id] = entry, entry
 	return page
 }
@@ -49,7 +51,11 @@ func (r *Run) discoverSources(t *task) {
 
 func (r *Run) admitSource(kind run.SourceKind, address string, parent *task) {
 	id := run.PageIDOf(string(kind) + " " + address)
-	if _, err := weburl.Parse(address); err == nil && !r.has(id) && r.sources < maxSources {
+	switch _, err := weburl.Parse(address); {
+	case err != nil || r.has(id) || r.sources >= maxSources:
+	case !r.hasMemory():
+		r.ignoreExcess(1)
+	default:
 		a := run.Admission{ID: id, URL: address, Source: kind, Seed: parent.seed.index, FoundOn: parent.id}
 		r.scheduler.enqueue(r.admit(a))
 	}
@@ -65,7 +71,6 @@ func (r *Run) shouldDefer(t *task) bool {
 func (r *Run) deferSitemap(t *task) {
 	t.seed.deferred = append(t.seed.deferred, t)
 	t.seed.site.count(t, -1)
-	r.scheduler.endSuspectTurn(t)
 }
 
 func (r *Run) fillsBudget(from *seed) bool {

@@ -64,6 +64,8 @@ type seed struct {
 	// while those pages fill the budget.
 	waiting  int
 	deferred []*task
+	// memory is the part of the run's that the pages under the seed's path take.
+	memory int64
 }
 
 // under says whether u lies under the seed's path, as typed or after its redirect. For a root that redirects,
