@@ -100,12 +100,11 @@ func TestChildrenAreCheckedWhateverTheirIndexAnswers(t *testing.T) {
 
 	s.set(routes{"/": status(http.StatusServiceUnavailable)})
 	second := u.crawl("--since", first.ID, apex)
-	second.wantChanges(map[string]string{"/": "503", "/child": "304 unchanged"})
+	second.wantChanges(map[string]string{"/": "200 stale", "/child": "304 unchanged"})
 
 	s.set(routes{"/": index, "/child": edition("Edited child")})
 	u.crawl("--since", first.ID, apex).wantChanges(map[string]string{"/": "304 unchanged", "/child": "200 changed"})
-	// The run in which the index was down has no copy of it.
-	u.crawl("--since", second.ID, apex).wantChanges(map[string]string{"/": "200 new", "/child": "200 changed"})
+	u.crawl("--since", second.ID, apex).wantChanges(map[string]string{"/": "304 unchanged", "/child": "200 changed"})
 }
 
 func TestOnlyContentCountsAsChangeAndNewSettingsRescanAll(t *testing.T) {

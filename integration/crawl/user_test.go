@@ -59,7 +59,7 @@ func (u *user) crawl(args ...string) *stored {
 	}
 	s := readRun(u.t, u.store, info.ID)
 	s.exitCode = out.code
-	if (out.code == 0) != (s.Counts.Accepted > 0) {
+	if (out.code == 0) != (s.Counts.Accepted > s.Counts.Stale) {
 		u.t.Errorf("exit code %d with %d pages accepted: %s", out.code, s.Counts.Accepted, out.stderr)
 	}
 	return s

@@ -97,6 +97,9 @@ func (c *Conn) Ready() error {
 	return nil
 }
 
+// MaxAnswer returns the most bytes that the answer to a request may have.
+func (c *Conn) MaxAnswer() int { return int(c.nc.MaxPayload()) }
+
 // Announce tells all who listen on a subject now. It is not repeated for those who miss it.
 func (c *Conn) Announce(subject, text string) error { return c.nc.Publish(subject, []byte(text)) }
 

@@ -96,7 +96,7 @@ func exitForRun(info *run.Info) exitCode {
 		return exitInternal
 	case info.Status == run.Cancelled:
 		return ExitInterrupted
-	case info.Counts.Accepted > 0:
+	case info.Counts.Accepted > info.Counts.Stale:
 		return exitDone
 	case info.Counts.Quarantined > 0:
 		return exitRefused

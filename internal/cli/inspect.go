@@ -124,6 +124,9 @@ func remarks(r *run.Record) string {
 	if r.Change != "" {
 		parts = append(parts, string(r.Change))
 	}
+	if r.Stale != nil {
+		parts = append(parts, explain.Stale(r))
+	}
 	return strings.Join(parts, "  ")
 }
 

@@ -24,7 +24,7 @@ func (a *app) printRun(ctx context.Context, b *backend, info *run.Info) error {
 		_, err := io.WriteString(a.stdout, b.summary(ctx, info))
 		return err
 	}
-	if info.Ended() && info.Status != run.Damaged && info.Counts.Accepted == 0 {
+	if info.Ended() && info.Status != run.Damaged && info.Counts.Accepted == info.Counts.Stale {
 		fmt.Fprint(a.stderr, b.whyEmpty(ctx, info), b.privateSeeds(ctx, info))
 	}
 	return a.printJSON(info)
@@ -50,10 +50,10 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 		}
 	}
 	if info.Request.Since != "" {
-		line("Since "+info.Request.Since, []string{
-			count(c.Changes[run.New]) + " new", count(c.Changes[run.Changed]) + " changed",
-			count(c.Changes[run.Unchanged]) + " unchanged", count(c.Changes[run.Gone]) + " gone",
-		})
+		fmt.Fprintf(&out, "Since %s: %s.\n", info.Request.Since, explain.Changes(*c))
+	}
+	if c.Stale > 0 {
+		fmt.Fprintf(&out, "%s.\n", explain.StalePages(*c))
 	}
 	if c.Withheld > 0 {
 		fmt.Fprintf(&out, "%s.\n", explain.WithheldFrom(*c))
@@ -75,7 +75,7 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	case b.abandoned(ctx, info):
 		fmt.Fprintf(&out, "No process is working on the run. `baleen resume %s` goes on with it.\n", b.runArgument(info.ID))
 	}
-	if info.Ended() && c.Accepted == 0 {
+	if info.Ended() && c.Accepted == c.Stale {
 		out.WriteString(b.whyEmpty(ctx, info))
 	}
 	out.WriteString(b.privateSeeds(ctx, info))
@@ -125,6 +125,8 @@ func writeOutcomes(out io.Writer, c *run.Counts) {
 func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 	why := "no URL was found"
 	switch {
+	case info.Counts.Stale > 0:
+		return explain.Sentence(explain.Failure(info)) + "\n"
 	case info.Counts.Quarantined > 0:
 		why = explain.Quarantined
 	case info.Reason == reason.Filtered:

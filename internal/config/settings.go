@@ -61,6 +61,7 @@ type Frontier struct {
 	MaxRuns         int           `env:"MAX_RUNS" envDefault:"32" doc:"Crawls at once for each tenant."`
 	URLMemory       run.Size      `env:"URL_MEMORY" envDefault:"384MiB" doc:"The memory for the URLs of all live crawls, at about 200 bytes each. One crawl gets three quarters at most."`
 	RunLifetime     run.Duration  `env:"RUN_LIFETIME" doc:"How long a run is kept after its end, such as 30d, unless it asks otherwise. Unset keeps runs."`
+	MaxStale        run.Duration  `env:"MAX_STALE" envDefault:"7d" doc:"How long after its fetch a recrawl keeps the copy of a page that cannot be reached. 0 keeps none."`
 }
 
 // Policy turns findings into decisions. Critical and high findings and scanner failures always block.

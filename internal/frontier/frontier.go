@@ -31,6 +31,8 @@ type Config struct {
 	MaxRuns int
 	// Lifetime is that of runs which ask for none. 0 keeps them.
 	Lifetime time.Duration
+	// MaxStale is the age up to which a recrawl keeps the copy of a page that cannot be reached. 0 keeps none.
+	MaxStale time.Duration
 	// Service makes the frontier take up every unfinished run, and remove expired ones. Without it, as in
 	// a local command, the frontier drives only the runs that are submitted or resumed through it.
 	Service bool

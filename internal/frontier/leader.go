@@ -85,6 +85,7 @@ func (ld *leader) lead(shutdown context.Context) {
 		{Subject: message.ResultSubject, MaxBytes: maxResultBytes, Handle: ld.handleResult},
 		{Subject: message.CommandSubject, MaxBytes: maxCommandBytes, Handle: ld.handleCommand},
 		{Subject: message.TombstonesSubject, MaxBytes: maxQueryBytes, Handle: ld.handleTombstones},
+		{Subject: message.CopySubject, MaxBytes: maxQueryBytes, Handle: ld.handleCopy},
 	} {
 		stop, err := ld.conn.Serve(service)
 		if err != nil {

@@ -106,7 +106,7 @@ func (ld *leader) restore(info *run.Info, login []byte) (*liveRun, error) {
 	if err := ld.loadExceptions(info.Tenant); err != nil {
 		return nil, err
 	}
-	comparison, known, err := loadRecrawl(ld.ctx, ld.store, info)
+	comparison, known, err := loadRecrawl(ld.ctx, ld.store, info, ld.cfg.MaxStale)
 	if err != nil {
 		return nil, fmt.Errorf("reading the earlier run: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 
 	"baleen/internal/bus/message"
 	"baleen/internal/frontier/schedule"
@@ -24,14 +25,22 @@ type recrawl struct {
 	previous map[run.PageID]*run.Record
 	// lastContentIn holds the earlier run's Record.LastContentIn, where it is set.
 	lastContentIn map[run.PageID]string
+	// wasBlocked holds those of them that the earlier run blocked.
+	wasBlocked map[run.PageID]bool
+	// copiesOut holds, by run.PageID, the Markdown of each copy that a worker is judging.
+	copiesOut sync.Map
 	// unusable holds the run.PageID of each page whose earlier copy cannot be used.
 	unusable sync.Map
 }
 
 // loadRecrawl also returns the URLs to start from. An earlier run that is gone by now has none.
-func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*recrawl, []schedule.Known, error) {
+func loadRecrawl(
+	ctx context.Context, store *runstore.Store, info *run.Info, maxStale time.Duration,
+) (*recrawl, []schedule.Known, error) {
 	r := info.Request
-	settings, err := json.Marshal([]any{r.Depth, r.Include, r.Exclude, r.Sitemap, r.PageOptions, info.LoginHeaders})
+	settings, err := json.Marshal([]any{
+		r.Depth, r.Include, r.Exclude, r.PathOnly, r.Sitemap, r.PageOptions, info.LoginHeaders,
+	})
 	if err != nil {
 		return nil, nil, fmt.Errorf("encoding the settings: %w", err)
 	}
@@ -39,12 +48,14 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 	if r.Since == "" {
 		return c, nil, nil
 	}
-	moved, err := store.SeedMoves(ctx, c.since)
+	seeds, err := store.SeedFacts(ctx, c.since)
 	if err != nil {
 		return nil, nil, err
 	}
 	c.previous, c.lastContentIn = map[run.PageID]*run.Record{}, map[run.PageID]string{}
+	c.wasBlocked = map[run.PageID]bool{}
 	var known []schedule.Known
+	var ids []run.PageID
 	for record, err := range store.Records(ctx, c.since) {
 		if err != nil {
 			return nil, nil, err
@@ -53,26 +64,40 @@ func loadRecrawl(ctx context.Context, store *runstore.Store, info *run.Info) (*r
 			c.previous[record.ID] = record
 		} else if record.LastContentIn != "" {
 			c.lastContentIn[record.ID] = record.LastContentIn
+			c.wasBlocked[record.ID] = record.Outcome == run.Blocked
 		}
 		k := schedule.Known{
 			URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate,
 		}
 		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
 			k.Via, k.Depth = run.ViaLink, 1
-			k.MovedTo = moved[record.ID]
+			k.Seed = new(seeds[record.ID])
 		}
 		if record.Reason == reason.CrawlTrap || record.Reason == reason.InvalidURL ||
 			record.Rule == guard.RuleAmbiguousIPv4 {
 			k.Refusal = reason.New(record.Reason, record.Rule)
 		}
 		known = append(known, k)
+		ids = append(ids, record.ID)
+	}
+	oldest, carries, err := oldestCopy(ctx, store, info, maxStale)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, id := range ids {
+		good := c.lastGood(id)
+		known[i].HasCopy = carries && good != nil && good.RetrievedAt.After(oldest)
 	}
 	return c, known, nil
 }
 
-// prepare offers a job's worker the chance of a conditional request.
+// prepare offers a job's worker the chance of a conditional request, or describes the copy that it is to judge.
 func (c *recrawl) prepare(job *message.Job) {
 	job.Settings = c.settings
+	if job.Copy != nil {
+		c.describeCopy(job)
+		return
+	}
 	old := c.previous[job.ID]
 	if old == nil || old.Outcome != run.Accepted || old.ETag == "" && old.LastModified == "" {
 		return
@@ -108,6 +133,10 @@ func (c *recrawl) compare(record *run.Record) {
 	}
 	switch {
 	case c.since.ID == "":
+	case record.Outcome == run.Quarantined && old != nil && old.Outcome != run.Quarantined:
+		record.Change = run.NowBlocked
+	case record.MarkdownHash != "" && record.Stale != nil:
+		record.Change = run.Stale
 	case record.MarkdownHash != "" && old == nil:
 		record.Change = run.New
 	case record.MarkdownHash != "" && old.MarkdownHash == record.MarkdownHash:
@@ -116,6 +145,8 @@ func (c *recrawl) compare(record *run.Record) {
 		record.Change = run.Changed
 	case lastContentIn != "" && (record.HTTPStatus == http.StatusNotFound || record.HTTPStatus == http.StatusGone):
 		record.Change = run.Gone
+	case lastContentIn != "" && record.Outcome == run.Blocked && !c.wasBlocked[record.ID]:
+		record.Change, record.LastContentIn = run.NowBlocked, lastContentIn
 	default:
 		record.LastContentIn = lastContentIn
 	}

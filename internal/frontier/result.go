@@ -54,6 +54,10 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 				zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
 		}
 	}
+	res.Record.Stale = nil // only the scheduler sets it
+	if job.Copy != nil {
+		lr.recrawl.completeCopy(job, &res.Record)
+	}
 	return nil, lr.acceptResult(res)
 }
 

@@ -20,5 +20,6 @@ func FromSettings(env *service.Env) Config {
 		OwnServices: env.FrontierAddresses(),
 		MaxRuns:     f.MaxRuns,
 		Lifetime:    time.Duration(f.RunLifetime),
+		MaxStale:    time.Duration(f.MaxStale),
 	}
 }

@@ -147,6 +147,12 @@ func (c *call) summarize(info *run.Info) {
 	c.field("counts", fmt.Sprintf(
 		"%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",
 		n.Accepted, n.Duplicate, n.Blocked, n.Quarantined, n.Failed, n.Skipped, n.Waiting))
+	if info.Request.Since != "" {
+		c.field("changes", explain.Changes(*n))
+	}
+	if n.Stale > 0 {
+		c.field("stale", explain.StalePages(*n))
+	}
 	if n.Withheld > 0 {
 		c.field("withheld", explain.WithheldFrom(*n))
 	}
@@ -168,7 +174,11 @@ func (c *call) list(ctx context.Context, info *run.Info, in *statusInput) error 
 		}
 		var lines strings.Builder
 		for _, r := range batch.Records {
-			line := fmt.Sprintf("%s %s %s", r.ID, r.URL, cmp.Or(string(r.Reason), r.Title))
+			about := cmp.Or(string(r.Reason), r.Title)
+			if r.Stale != nil {
+				about = "(stale) " + about
+			}
+			line := fmt.Sprintf("%s %s %s", r.ID, r.URL, about)
 			lines.WriteString(strings.TrimSpace(line) + "\n")
 		}
 		if lines.Len() > maxListBytes && len(batch.Records) > 1 {

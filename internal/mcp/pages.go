@@ -12,6 +12,7 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/search"
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
 )
 
 const (
@@ -103,6 +104,9 @@ func (c *call) show(page *ops.Page, start int, b tokenBudget) error {
 		c.field("message", "The page was not accepted, so none of its content is available.")
 		return nil
 	}
+	if page.Stale != nil {
+		c.field("stale", explain.Stale(&page.Record))
+	}
 	if page.Withheld > 0 {
 		c.field("withheld", page.Withheld)
 	}
@@ -161,6 +165,9 @@ func (c *call) find(ctx context.Context, in *findInput) error {
 		c.field("pageId", hit.PageID)
 		c.field("offset", hit.Offset)
 		c.field("markdownHash", hit.MarkdownHash)
+		if hit.Stale {
+			c.field("stale", true)
+		}
 		c.fence(func() {
 			c.field("url", hit.URL)
 			c.field("title", hit.Title)

@@ -56,7 +56,7 @@ type Info struct {
 	Status Status `json:"status"`
 	// Limit names the budget that ended the run.
 	Limit Limit `json:"limit,omitempty"`
-	// Reason and Rule say why a run has accepted nothing.
+	// Reason and Rule say why a run has accepted nothing, or only stale copies.
 	Reason reason.Code `json:"reason,omitempty"`
 	Rule   string      `json:"rule,omitempty"`
 	// Held says why a running run makes no progress.
@@ -92,6 +92,8 @@ type Counts struct {
 	Blocked     int   `json:"blocked"`
 	Failed      int   `json:"failed"`
 	Skipped     int   `json:"skipped"`
+	// Stale counts the accepted pages that are copies from an earlier run.
+	Stale int `json:"stale,omitempty"`
 	// Withheld counts the passages withheld from accepted pages, and WithheldPages those pages.
 	Withheld      int `json:"withheld,omitempty"`
 	WithheldPages int `json:"withheldPages,omitempty"`
@@ -171,6 +173,9 @@ func (i *Info) addRecord(r *Record) {
 	switch r.Outcome {
 	case Accepted:
 		c.Accepted++
+		if r.Stale != nil {
+			c.Stale++
+		}
 	case Quarantined:
 		c.Quarantined++
 	case Duplicate:
@@ -196,10 +201,12 @@ func (i *Info) addRecord(r *Record) {
 		i.Versions.Scanner = r.ScannerVersion
 	}
 	switch {
-	case c.Accepted > 0:
+	case c.Accepted > c.Stale:
 		i.Reason, i.Rule = "", ""
 	case r.Reason != "" && (i.Reason == "" || i.Reason == reason.Filtered):
 		i.Reason, i.Rule = r.Reason, r.Rule
+	case r.Stale != nil && (i.Reason == "" || i.Reason == reason.Filtered):
+		i.Reason, i.Rule = r.Stale.Reason, r.Stale.Rule
 	}
 }
 

@@ -92,6 +92,9 @@ func EncodePage(r *Record, markdown []byte) []byte {
 		page = strconv.AppendQuote(page, field[1])
 		page = append(page, '\n')
 	}
+	if r.Stale != nil {
+		page = append(page, "stale: \"true\"\n"...)
+	}
 	page = append(page, "---\n"...)
 	return append(page, markdown...)
 }

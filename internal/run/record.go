@@ -46,6 +46,10 @@ const (
 	Changed   Change = "changed"
 	Unchanged Change = "unchanged"
 	Gone      Change = "gone"
+	// NowBlocked is for a page that had content, and that is blocked or quarantined now.
+	NowBlocked Change = "blocked"
+	// Stale is for a page that could not be reached, and has its last good copy.
+	Stale Change = "stale"
 )
 
 // Selection says why the fetched address was chosen for a URL.
@@ -74,6 +78,8 @@ type Record struct {
 	Change  Change      `json:"change,omitempty"`
 	// LastContentIn is the run that last had content for a page which now has none and is not known to be gone.
 	LastContentIn string `json:"lastContentIn,omitempty"`
+	// Stale is set if the page could not be reached. The rest of the record is then about its last good copy.
+	Stale *Staleness `json:"stale,omitempty"`
 
 	Decision       verdict.Decision `json:"decision,omitempty"`
 	MaxSeverity    verdict.Severity `json:"maxSeverity,omitempty"`

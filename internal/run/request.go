@@ -56,9 +56,11 @@ type Request struct {
 	Scope       scope.Mode `json:"scope,omitempty"`
 	Include     Strings    `json:"include,omitempty"`
 	Exclude     Strings    `json:"exclude,omitempty"`
-	Sitemap     string     `json:"sitemap,omitempty"`
-	Since       string     `json:"since,omitempty"`
-	Lifetime    Duration   `json:"lifetime,omitempty"`
+	// PathOnly makes Include and Exclude match a URL's path without its query.
+	PathOnly bool     `json:"pathOnly,omitempty"`
+	Sitemap  string   `json:"sitemap,omitempty"`
+	Since    string   `json:"since,omitempty"`
+	Lifetime Duration `json:"lifetime,omitempty"`
 	PageOptions
 }
 
@@ -94,7 +96,7 @@ func (r Request) Validate() error {
 	if err := checkExpressions(r.Include, r.Exclude); err != nil {
 		return err
 	}
-	if _, err := scope.NewFilter(r.Include, r.Exclude); err != nil {
+	if _, err := scope.NewFilter(r.Include, r.Exclude, r.PathOnly); err != nil {
 		return err
 	}
 	return r.Extract().Validate()

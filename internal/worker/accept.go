@@ -12,6 +12,7 @@ import (
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 	"baleen/pkg/verdict"
+	"baleen/pkg/weburl"
 )
 
 // scanAndAccept has a page scanned. The result gets its text from the accepted page and from nothing else.
@@ -25,7 +26,6 @@ func (j *jobRun) scanAndAccept(
 	recordResponse(res, response)
 	record := &res.Record
 	record.SourceBytes = int64(len(response.Body))
-	record.SecurityTextBytes = len(doc.SecurityText)
 	record.Warnings = doc.Warnings
 	record.Selection = c.selection
 	if c.negotiate && response.MediaType == fetch.TypeMarkdown {
@@ -35,16 +35,8 @@ func (j *jobRun) scanAndAccept(
 	j.saveRaw(response.Body, doc.SecurityText)
 	response.Release()
 
-	exceptions := j.exceptionsAt(response.URL)
-	timer := j.metrics.time("scan")
-	judged, page := verdict.ScanAndAccept(ctx, j.scannerWith(exceptions), j.job.Policy, doc)
-	timer.ObserveDuration()
-	record.Decision = judged.Decision
-	record.MaxSeverity, record.FindingIDs = judged.MaxSeverity, judged.FindingIDs
-	record.ScannerVersion, record.PolicyVersion = judged.ScannerVersion, judged.PolicyVersion
-	record.Exceptions = exceptions.used
+	judged, page := j.judge(ctx, record, response.URL, doc)
 	if page == nil {
-		record.Refuse(reason.New(judged.Reason, ""))
 		return res
 	}
 
@@ -59,18 +51,11 @@ func (j *jobRun) scanAndAccept(
 		record.Refuse(reason.New(doc.Unusable, ""))
 		return res
 	}
-	res.Markdown = page.Markdown()
-	record.MarkdownBytes = len(res.Markdown)
-	record.Redactions = doc.Redactions
-	record.Content = run.Content{
-		Title: page.Title(), FinalURL: page.URL(), SourceHash: sourceHash, MarkdownHash: run.Hash(res.Markdown),
-		Withheld: judged.Withheld,
-	}
+	setContent(res, judged, page, doc)
+	record.SourceHash = sourceHash
 	if judged.Quarantine {
-		record.Outcome = run.Quarantined
 		return res
 	}
-	record.Outcome = run.Accepted
 	etag, modified := j.validator(response, "ETag"), j.validator(response, "Last-Modified")
 	sheets, fit := j.listSheets(page, doc.StyleSheets)
 	if fit && etag+modified != "" && page.Covers(etag) && page.Covers(modified) {
@@ -79,6 +64,41 @@ func (j *jobRun) scanAndAccept(
 		}
 	}
 	return res
+}
+
+// judge has a document scanned, and records the verdict. The page is nil if it is blocked.
+func (j *jobRun) judge(
+	ctx context.Context, record *run.Record, final weburl.URL, doc *extract.Document,
+) (verdict.Verdict, *verdict.Accepted) {
+	record.SecurityTextBytes = len(doc.SecurityText)
+	exceptions := j.exceptionsAt(final)
+	timer := j.metrics.time("scan")
+	judged, page := verdict.ScanAndAccept(ctx, j.scannerWith(exceptions), j.job.Policy, doc)
+	timer.ObserveDuration()
+	record.Decision = judged.Decision
+	record.MaxSeverity, record.FindingIDs = judged.MaxSeverity, judged.FindingIDs
+	record.ScannerVersion, record.PolicyVersion = judged.ScannerVersion, judged.PolicyVersion
+	record.Exceptions = exceptions.used
+	if page == nil {
+		record.Refuse(reason.New(judged.Reason, ""))
+	}
+	return judged, page
+}
+
+// setContent gives a result the text of a page that passed, and its outcome.
+func setContent(res *message.Result, judged verdict.Verdict, page *verdict.Accepted, doc *extract.Document) {
+	record := &res.Record
+	res.Markdown = page.Markdown()
+	record.MarkdownBytes = len(res.Markdown)
+	record.Redactions = doc.Redactions
+	record.Content = run.Content{
+		Title: page.Title(), FinalURL: page.URL(), MarkdownHash: run.Hash(res.Markdown),
+		Withheld: judged.Withheld,
+	}
+	record.Outcome = run.Accepted
+	if judged.Quarantine {
+		record.Outcome = run.Quarantined
+	}
 }
 
 // checkLinks has the guard check each link as it was written, which the frontier never sees.

@@ -62,9 +62,12 @@ func (j *jobRun) attempt(ctx context.Context) (res *message.Result) {
 		}
 		j.loginSecrets = secretsOf(j.login)
 	}
-	if j.job.Source == "" {
+	switch {
+	case j.job.Copy != nil:
+		res = j.doCopy(ctx)
+	case j.job.Source == "":
 		res = j.doPage(ctx)
-	} else {
+	default:
 		res = j.doSource(ctx)
 	}
 	res.CrawlDelay, res.Subrequests = j.crawlDelay, j.subrequests.ByHost()
@@ -147,7 +150,8 @@ func (j *jobRun) checkScope(u weburl.URL) error {
 	if !slices.ContainsFunc(j.job.Areas, contains) {
 		return reason.New(reason.OutOfScope, "")
 	}
-	if filter, err := scope.NewFilter(j.job.Include, j.job.Exclude); err != nil || !filter.Allows(u) {
+	filter, err := scope.NewFilter(j.job.Include, j.job.Exclude, j.job.PathOnly)
+	if err != nil || !filter.Allows(u) {
 		return reason.New(reason.Filtered, "")
 	}
 	return nil

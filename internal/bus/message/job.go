@@ -36,11 +36,12 @@ type Job struct {
 	// OwnServices are where the frontier and its store are, which a worker must keep closed.
 	OwnServices []string `json:"ownServices,omitempty"`
 
-	Areas   []scope.Area    `json:"areas,omitempty"`
-	Include []string        `json:"include,omitempty"`
-	Exclude []string        `json:"exclude,omitempty"`
-	Options run.PageOptions `json:"options,omitzero"`
-	Policy  verdict.Policy  `json:"policy"`
+	Areas    []scope.Area    `json:"areas,omitempty"`
+	Include  []string        `json:"include,omitempty"`
+	Exclude  []string        `json:"exclude,omitempty"`
+	PathOnly bool            `json:"pathOnly,omitempty"`
+	Options  run.PageOptions `json:"options,omitzero"`
+	Policy   verdict.Policy  `json:"policy"`
 	// Exceptions are the tenant's for the URL's site.
 	Exceptions []exception.ID `json:"exceptions,omitempty"`
 	// Review asks for the page's flagged passages in place of the page.
@@ -52,6 +53,8 @@ type Job struct {
 	// Settings is a hash of the run's options, which goes into a page's fingerprint.
 	Settings string    `json:"settings,omitempty"`
 	Previous *Previous `json:"previous,omitempty"`
+	// Copy makes the job that of judging the page's last good copy, with no fetch.
+	Copy *Copy `json:"copy,omitempty"`
 }
 
 // Previous is what a recrawl knows of a page that was accepted before.

@@ -23,8 +23,10 @@ type Known struct {
 	Depth     int
 	Via       run.Via
 	Duplicate bool
-	// MovedTo is where the URL redirected, if it was a seed.
-	MovedTo string
+	// HasCopy says that the page's last good copy may stand in, if it cannot be reached.
+	HasCopy bool
+	// Seed is what its fetch showed, if the URL was a seed.
+	Seed *run.SeedFacts
 	// Refusal is a cause that the URL alone would not show again: a trap, or the spelling of its link.
 	Refusal *reason.Error
 }

@@ -183,6 +183,7 @@ func (r *Run) end() {
 	r.byMarkdown, r.byFinalURL = nil, nil
 	r.accepted, r.knownDuplicates = nil, nil
 	r.alternates, r.noContent = nil, nil
+	r.hasCopy, r.unreachable = nil, nil
 	r.seeds, r.sites = nil, nil
 	r.queues, r.parked = nil, nil
 	r.traps = nil

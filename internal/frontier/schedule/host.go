@@ -29,6 +29,8 @@ type host struct {
 	notBefore  time.Time
 	// failures counts URLs in a row that found the host in trouble.
 	failures int
+	// answered says that the host has given an answer other than a passing failure.
+	answered bool
 	// Until downUntil, the host's URLs fail with downCause and are not fetched.
 	downUntil time.Time
 	downCause *reason.Error
@@ -49,7 +51,7 @@ type runQueue struct {
 }
 
 func (h *host) pause(until time.Time) {
-	if until.After(h.notBefore) {
+	if until.After(h.notBefore) && h.name != copiesHost {
 		h.notBefore = until
 	}
 }
@@ -65,6 +67,9 @@ func (s *Scheduler) host(name string) *host {
 	h := s.hosts[name]
 	if h == nil {
 		h = &host{name: name, window: 1}
+		if name == copiesHost {
+			h.window = copiesAtOnce
+		}
 		s.hosts[name] = h
 	}
 	return h
@@ -78,6 +83,9 @@ func (s *Scheduler) enqueue(t *task) {
 	}
 	u, _ := weburl.Parse(t.url())
 	name := scope.PacedHost(u)
+	if r.unreachable[t.id] != nil {
+		name = copiesHost
+	}
 	if r.kind == run.KindOpen || t == r.tenant.lastTry {
 		h := s.host(name)
 		h.urgent = append(h.urgent, t)

@@ -17,6 +17,15 @@ type original struct {
 // applyResult ends a task with its final result, and admits the URLs that it leads to.
 func (r *Run) applyResult(t *task, res *message.Result) {
 	r.markReady()
+	if t.isSeed() && res.Record.Unreachable() && res.Record.HTTPStatus == 0 {
+		// A site that is down shows nothing of where it lies, and the guard would refuse its known pages.
+		res.Intranet = res.Intranet || t.seed.before.Intranet
+	}
+	if r.needsCopy(t, res) {
+		r.queueCopy(t, res)
+		return
+	}
+	res = r.withCopy(t, res)
 	record := res.Record
 	switch {
 	case !t.isPage():
@@ -58,8 +67,9 @@ func (r *Run) applyResult(t *task, res *message.Result) {
 // applySeedResult lets the scope follow a seed's redirect, and looks for the site's sources if the site answered.
 func (r *Run) applySeedResult(t *task, res *message.Result) {
 	facts := run.SeedFacts{Seed: t.seed.index, ID: t.id, Intranet: res.Intranet, MovedTo: res.MovedTo}
-	if facts.MovedTo == "" && res.Record.Outcome != run.Accepted { // the known pages must still be checked
-		facts.MovedTo = t.seed.movedBefore
+	fetched := res.Record.Outcome == run.Accepted && res.Record.Stale == nil
+	if facts.MovedTo == "" && !fetched { // the known pages must still be checked
+		facts.MovedTo = t.seed.before.MovedTo
 	}
 	r.pending.Seeds = append(r.pending.Seeds, facts)
 	r.applySeedFacts(facts)
@@ -137,6 +147,9 @@ func (r *Run) applyRecord(record *run.Record) {
 	}
 	if record.Outcome == run.Accepted {
 		r.byMarkdown[run.PageIDOf(record.MarkdownHash)] = record.ID
+	}
+	// A stale copy does not speak for its final URL, which may yet be fetched.
+	if record.Outcome == run.Accepted && record.Stale == nil {
 		r.accepted[record.ID] = struct{}{}
 		if final := pageID(record.FinalURL); final != record.ID {
 			r.byFinalURL[final] = original{record.ID, record.MarkdownHash}

@@ -20,6 +20,8 @@ const (
 	// These count URLs in a row that fail at a host. At the first it is paused, at the second given up for a while.
 	pauseAfterFailures = 8
 	downAfterFailures  = 30
+
+	ruleHostUnavailable = "host-unavailable"
 )
 
 // asksToWait says whether the site as a whole wants fewer requests.
@@ -36,6 +38,9 @@ func (s *Scheduler) backOff(doublings int) time.Time {
 // pace adapts a host to a result: one more job at once after each answer, and back to one in trouble.
 func (s *Scheduler) pace(h *host, t *task, res *message.Result) {
 	h.pause(s.now)
+	if h.name == copiesHost {
+		return
+	}
 	if res.CrawlDelay != nil {
 		h.crawlDelay = max(h.crawlDelay, *res.CrawlDelay)
 		h.pause(s.now.Add(h.crawlDelay))
@@ -49,9 +54,10 @@ func (s *Scheduler) pace(h *host, t *task, res *message.Result) {
 	switch {
 	case res.Lost:
 	case !res.Transient:
-		h.failures = 0
+		h.failures, h.answered = 0, true
 	case res.Record.HTTPStatus != http.StatusInternalServerError || asksToWait(res): // a 500 is one page's fault
 		s.noteFailure(h, t, res)
+		s.giveUpIfSilent(h, t, res)
 	}
 }
 
@@ -62,7 +68,7 @@ func (s *Scheduler) noteFailure(h *host, t *task, res *message.Result) {
 		doublings = h.failures
 		h.failures++
 	}
-	cause := reason.New(res.Record.Reason, "host-unavailable")
+	cause := reason.New(res.Record.Reason, ruleHostUnavailable)
 	switch {
 	case res.RetryAfter > maxRetryAfter:
 		h.downCause, h.downUntil = cause, s.now.Add(res.RetryAfter)

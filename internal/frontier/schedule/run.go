@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
 	"baleen/pkg/weburl"
@@ -48,6 +49,10 @@ type Run struct {
 	known     []Known
 	// knownDuplicates holds the pages that were duplicates in the run that a recrawl starts from.
 	knownDuplicates map[run.PageID]bool
+	// hasCopy holds the pages whose last good copy may stand in, and unreachable the failures of those whose copy
+	// is being judged.
+	hasCopy     map[run.PageID]bool
+	unreachable map[run.PageID]*message.Result
 
 	admitted, sources          int
 	tasksLeft, pagesLeft       int
@@ -96,7 +101,7 @@ type Options struct {
 
 // Restore returns a run that has only its start. Replay its journal, then call Begin.
 func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
-	filter, err := scope.NewFilter(info.Request.Include, info.Request.Exclude)
+	filter, err := scope.NewFilter(info.Request.Include, info.Request.Exclude, info.Request.PathOnly)
 	if err != nil {
 		return nil, fmt.Errorf("compiling the URL filter: %w", err)
 	}
@@ -119,13 +124,18 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		noContent:       map[run.PageID]bool{},
 		known:           options.Known,
 		knownDuplicates: map[run.PageID]bool{},
+		hasCopy:         map[run.PageID]bool{},
+		unreachable:     map[run.PageID]*message.Result{},
 		queues:          map[string]*runQueue{},
 		changed:         options.Changed,
 	}
-	moved := map[run.PageID]string{}
+	before := map[run.PageID]run.SeedFacts{}
 	for _, k := range options.Known {
-		if k.MovedTo != "" {
-			moved[pageID(k.URL)] = k.MovedTo
+		if k.Seed != nil {
+			before[pageID(k.URL)] = *k.Seed
+		}
+		if k.HasCopy {
+			r.hasCopy[pageID(k.URL)] = true
 		}
 		if k.Duplicate {
 			r.knownDuplicates[pageID(k.URL)] = true
@@ -142,7 +152,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		}
 		from := &seed{
 			run: r, index: index, typed: typed, areas: []scope.Area{area}, site: r.sites[area.Site],
-			options: &r.request.PageOptions, login: options.Login, movedBefore: moved[pageID(u.String())],
+			options: &r.request.PageOptions, login: options.Login, before: before[pageID(u.String())],
 		}
 		r.seeds = append(r.seeds, from)
 		r.charge(seedCost)

@@ -54,12 +54,12 @@ type seed struct {
 	typed string
 	// areas has more entries when the seed redirected.
 	areas []scope.Area
-	// movedBefore is where the seed redirected in the run that a recrawl starts from.
-	movedBefore string
-	intranet    bool
-	site        *site
-	options     *run.PageOptions
-	login       []byte
+	// before is what the seed's fetch showed in the run that a recrawl starts from.
+	before   run.SeedFacts
+	intranet bool
+	site     *site
+	options  *run.PageOptions
+	login    []byte
 	// waiting counts the unfinished pages under the seed's path. deferred holds the sitemaps that are not read
 	// while those pages fill the budget.
 	waiting  int
@@ -155,11 +155,14 @@ func (t *task) job() *message.Job {
 	job := &message.Job{
 		Run: r.id, ID: t.id, URL: t.url(), Source: t.source(), Via: t.via(), Depth: int(t.depth),
 		Open: r.kind == run.KindOpen, Intranet: t.seed.intranet, Areas: t.seed.areas,
-		Include: r.request.Include, Exclude: r.request.Exclude, Options: *t.seed.options,
+		Include: r.request.Include, Exclude: r.request.Exclude, PathOnly: r.request.PathOnly, Options: *t.seed.options,
 		Alternate: r.alternates[t.id], Login: t.seed.login,
 	}
 	if t.isSeed() {
 		job.URL = t.seed.typed
+	}
+	if r.unreachable[t.id] != nil {
+		job.Copy = new(message.Copy) // the leader fills it in
 	}
 	return job
 }

@@ -51,6 +51,7 @@ type Hit struct {
 	Offset       int        `json:"offset" doc:"Where the text starts in the page's Markdown, in bytes."`
 	Score        float64    `json:"score"`
 	MarkdownHash string     `json:"markdownHash"`
+	Stale        bool       `json:"stale,omitempty" doc:"The page could not be reached, and is the copy from an earlier run."`
 }
 
 // Find ranks the passages of a run's accepted pages, as far as they are committed.
@@ -176,6 +177,7 @@ func newHit(m match, markdown string, part passage) Hit {
 		URL:          m.page.URL,
 		Title:        m.page.Title,
 		MarkdownHash: m.page.MarkdownHash,
+		Stale:        m.page.Stale != nil,
 		Heading:      strings.Join(headings, " > "),
 		Text:         strings.Clone(markdown[part.start:part.end]),
 		Offset:       part.start,

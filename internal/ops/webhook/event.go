@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
 	"baleen/pkg/reason"
 )
 
@@ -28,11 +29,15 @@ type Summary struct {
 
 func eventOf(info *run.Info) Event {
 	c := info.Counts
+	var stale string
+	if c.Stale > 0 {
+		stale = " " + explain.StalePages(c) + "."
+	}
 	return Event{
 		Type: "run.ended", Timestamp: info.EndedAt,
 		Text: fmt.Sprintf(
 			"Baleen run %s ended %s: %d accepted, %d quarantined, %d duplicate, %d blocked, %d failed, %d skipped.",
-			info.ID, info.Status, c.Accepted, c.Quarantined, c.Duplicate, c.Blocked, c.Failed, c.Skipped),
+			info.ID, info.Status, c.Accepted, c.Quarantined, c.Duplicate, c.Blocked, c.Failed, c.Skipped) + stale,
 		Data: Summary{Ref: info.Ref, Status: info.Status, Limit: info.Limit, Reason: info.Reason, Counts: c},
 	}
 }

@@ -151,18 +151,18 @@ type withSeeds struct {
 	Seeds []run.SeedFacts `json:"seeds"`
 }
 
-// SeedMoves returns where each of a run's seeds was last known to redirect.
-func (s *Store) SeedMoves(ctx context.Context, ref run.Ref) (map[run.PageID]string, error) {
-	moves := map[run.PageID]string{}
+// SeedFacts returns what was last known of each of a run's seeds.
+func (s *Store) SeedFacts(ctx context.Context, ref run.Ref) (map[run.PageID]run.SeedFacts, error) {
+	known := map[run.PageID]run.SeedFacts{}
 	for entry, err := range entries[withSeeds](ctx, s.bucket(ref), 0) {
 		if err != nil {
 			return nil, err
 		}
 		for _, facts := range entry.Seeds {
-			moves[facts.ID] = facts.MovedTo
+			known[facts.ID] = facts
 		}
 	}
-	return moves, nil
+	return known, nil
 }
 
 // Markdown returns an accepted page's Markdown, after checking the object against the record.

@@ -10,10 +10,14 @@ import (
 )
 
 // Filter is a run's include and exclude patterns.
-type Filter struct{ include, exclude []*regexp.Regexp }
+type Filter struct {
+	include, exclude []*regexp.Regexp
+	pathOnly         bool
+}
 
-// NewFilter compiles the patterns.
-func NewFilter(include, exclude []string) (f Filter, err error) {
+// NewFilter compiles the patterns. With pathOnly they do not see a URL's query.
+func NewFilter(include, exclude []string, pathOnly bool) (f Filter, err error) {
+	f.pathOnly = pathOnly
 	f.include, err = compile("include", include)
 	if err != nil {
 		return f, err
@@ -37,6 +41,9 @@ func compile(name string, patterns []string) ([]*regexp.Regexp, error) {
 // Allows matches the path and query of u, both as sent and with percent escapes decoded.
 func (f Filter) Allows(u weburl.URL) bool {
 	sent := u.RequestURI()
+	if f.pathOnly {
+		sent = u.Path()
+	}
 	decoded, err := url.PathUnescape(sent)
 	matches := func(re *regexp.Regexp) bool {
 		return re.MatchString(sent) || err == nil && decoded != sent && re.MatchString(decoded)

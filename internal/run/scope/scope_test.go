@@ -85,7 +85,7 @@ func TestACampaignTagNeverChangesTheCanonicalURL(t *testing.T) {
 }
 
 func TestFiltersMatchPathAndQueryInBothSpellingsAndExcludeWins(t *testing.T) {
-	filter, err := scope.NewFilter([]string{"^/kb/", "/guía/", "example"}, []string{`print=1`, "%20old"})
+	filter, err := scope.NewFilter([]string{"^/kb/", "/guía/", "example"}, []string{`print=1`, "%20old"}, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestFiltersMatchPathAndQueryInBothSpellingsAndExcludeWins(t *testing.T) {
 			t.Errorf("%s: want %v", uri, want)
 		}
 	}
-	_, err = scope.NewFilter(nil, []string{"*.pdf"})
+	_, err = scope.NewFilter(nil, []string{"*.pdf"}, false)
 	if err == nil ||
 		!strings.Contains(err.Error(), "exclude takes a regular expression") {
 		t.Errorf("a glob gave %v", err)

@@ -67,6 +67,8 @@ func (f formats) document(page *ops.Page) document {
 		d.Links = linksOf(page.Markdown)
 	}
 	switch {
+	case page.Stale != nil:
+		d.Warning = explain.Stale(&page.Record)
 	case page.Withheld > 0:
 		d.Warning = explain.Withheld(page.Withheld) + " by the prompt-injection scan"
 	case page.Decision == verdict.Warn:

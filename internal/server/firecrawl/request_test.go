@@ -142,3 +142,22 @@ func TestAnInvalidURLIsNotRepeatedIfItMayHoldACredential(t *testing.T) {
 	}
 	s.Call(apitest.Admin, "POST /v2/batch/scrape", batchOf("two words")).Want(http.StatusBadRequest, "none of the URLs")
 }
+
+func TestPathPatternsDoNotSeeTheQuery(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
+	for _, c := range []struct {
+		uri, patterns string
+		accepted      bool
+	}{
+		{"/page/1?lang=en", `"includePaths":["^/page/1$"]`, true},
+		{"/page/1?from=/blog/", `"excludePaths":["/blog/"]`, true},
+		{"/page/1?from=/blog/", `"includePaths":["/blog/"]`, false},
+		{"/page/1?lang=en", `"excludePaths":["/1$"]`, false},
+	} {
+		r := call(t, s, "GET "+finish(t, s, "/v2/crawl", withURL(site.URL+c.uri, c.patterns)), "")
+		got := slices.ContainsFunc(r.Data, func(d document) bool { return d.Metadata.SourceURL == site.URL+c.uri })
+		if got != c.accepted {
+			t.Errorf("%s with %s: accepted is %v", c.uri, c.patterns, got)
+		}
+	}
+}

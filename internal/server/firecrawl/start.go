@@ -47,6 +47,7 @@ func readCrawl(f fields) run.Request {
 		Depth:    take[*int](f, "maxDiscoveryDepth", "a whole number", nil),
 		Include:  f.patterns("includePaths"),
 		Exclude:  f.patterns("excludePaths"),
+		PathOnly: true,
 		Sitemap:  f.text("sitemap"),
 		Scope:    scope.Path,
 	}
@@ -55,20 +56,19 @@ func readCrawl(f fields) run.Request {
 	switch folder := areaOf(request.URLs[0], scope.Path).Folder; {
 	case subdomains && !entire && len(folder) > 1 && len(request.Include) == 0:
 		request.Scope = scope.Domain
-		request.Include = []string{"^" + regexp.QuoteMeta(strings.TrimSuffix(folder, "/")) + "([/?]|$)"}
+		request.Include = []string{"^" + regexp.QuoteMeta(strings.TrimSuffix(folder, "/")) + "(/|$)"}
 	case subdomains:
 		request.Scope = scope.Domain
 	case entire:
 		request.Scope = scope.Origin
 	}
 	if f.flag("regexOnFullURL", false) && len(request.Include)+len(request.Exclude) > 0 {
-		f.unsupported("regexOnFullURL", "patterns match a URL's path and query")
+		f.unsupported("regexOnFullURL", "patterns match a URL's path")
 	}
 	if !f.flag("deduplicateSimilarURLs", true) {
 		f.unsupported("deduplicateSimilarURLs: false", "a crawl keeps each text once")
 	}
-	f.refuse(`a page with the same text is kept once anyway, and excludePaths ["\\?"] leaves out URLs with a query`,
-		"ignoreQueryParameters")
+	f.refuse("a page with the same text is kept once anyway", "ignoreQueryParameters")
 	f.refuse("Baleen has no language model", "prompt")
 	f.refuse("a crawl stays on its site", "allowExternalLinks")
 	f.refuse("Baleen obeys robots.txt under its own name", "ignoreRobotsTxt", "robotsUserAgent")

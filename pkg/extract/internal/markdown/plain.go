@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -36,10 +35,7 @@ func unescape(s string) string { return backslash.ReplaceAllString(s, "$1") }
 // link destinations.
 func lettersAndDigits(s string) string {
 	s = destination.ReplaceAllString(s, "]")
-	s = jsonEscape.ReplaceAllStringFunc(s, func(escape string) string {
-		decoded, _ := strconv.Unquote(`"` + escape + `"`) // Half a surrogate pair gives nothing.
-		return decoded
-	})
+	s = decodeJSONEscapes(s)
 	return strings.Map(func(r rune) rune {
 		if isWord(r) {
 			return r
