@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/text"
@@ -15,6 +16,7 @@ func (x *extractor) assemble(body []byte) error {
 	doc := x.doc
 	x.addHeaders()
 	x.checkCharset(body)
+	doc.titleIsCut = utf8.RuneCountInString(doc.Title) >= maxTitleRunes-1 // A space at the cut was trimmed.
 	if userinfo := x.links.userinfo; len(userinfo) > 0 {
 		body = userinfo.removeFrom(body)
 		doc.Title = NormalizeTitle(string(userinfo.removeFrom([]byte(doc.Title))))
@@ -22,7 +24,9 @@ func (x *extractor) assemble(body []byte) error {
 	doc.Links, doc.Redactions = x.links.take(x.opts.Redact)
 	if redact := x.opts.Redact; redact != nil {
 		var inBody int
+		lines := bytes.Count(body, []byte("\n"))
 		body, inBody = redact(body)
+		doc.joinedLines = lines - bytes.Count(body, []byte("\n"))
 		title, inTitle := redact([]byte(doc.Title))
 		if inTitle > 0 {
 			doc.Title = NormalizeTitle(string(title))

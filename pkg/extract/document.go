@@ -1,6 +1,9 @@
 package extract
 
-import "baleen/pkg/reason"
+import (
+	"baleen/pkg/extract/internal/markdown"
+	"baleen/pkg/reason"
+)
 
 // Document is what one page yields.
 type Document struct {
@@ -32,8 +35,14 @@ type Document struct {
 	Redactions int
 
 	buffer *[]byte
+	// titleIsCut says that the title reached its limit, so the page's own may be longer.
+	titleIsCut bool
+	isJSON     bool
 	// repeatedLinks has a link's URL once for each time that the page repeats it.
 	repeatedLinks []string
+	// unwrittenLinks are placed by the lines that the Markdown had before redaction took joinedLines of them out.
+	unwrittenLinks []markdown.UnwrittenLink
+	joinedLines    int
 	// withheldLinks counts the links in withheld passages, by markdown.LinkKey.
 	withheldLinks map[string]int
 }

@@ -113,6 +113,7 @@ func (x *extractor) render() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	x.doc.unwrittenLinks = x.renderer.Unwritten
 	for i := range v.Blocks {
 		if b := &v.Blocks[i]; !b.Verbatim {
 			x.sec.Lines(sectext.Unrendered, v.BlockText(b))

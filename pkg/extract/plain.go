@@ -15,10 +15,20 @@ func (x *extractor) plainText(source string) []byte { return x.fenced(source, "t
 
 // json also shows the scanner each string that escapes would disguise.
 func (x *extractor) json(source string) []byte {
+	x.doc.isJSON = true
+	for _, decoded := range escapedStrings(source) {
+		x.sec.Lines(sectext.Unrendered, decoded)
+		x.addTagCharacters(decoded)
+	}
+	return x.fenced(source, "json")
+}
+
+// escapedStrings returns the values of the JSON strings that have an escape.
+func escapedStrings(source string) (values []string) {
 	for rest := source; ; {
 		_, after, found := strings.Cut(rest, `"`)
 		if !found {
-			return x.fenced(source, "json")
+			return values
 		}
 		end, escaped := 0, false
 		for ; end < len(after) && after[end] != '"'; end++ {
@@ -29,8 +39,7 @@ func (x *extractor) json(source string) []byte {
 		end = min(end, len(after))
 		var decoded string
 		if escaped && json.Unmarshal([]byte(`"`+after[:end]+`"`), &decoded) == nil {
-			x.sec.Lines(sectext.Unrendered, decoded)
-			x.addTagCharacters(decoded)
+			values = append(values, decoded)
 		}
 		rest = after[min(end+1, len(after)):]
 	}

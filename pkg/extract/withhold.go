@@ -18,8 +18,8 @@ const Placeholder = markdown.Placeholder
 func (d *Document) Withhold(lines []Line) (rest *Document, passages int) {
 	rest = &Document{
 		URL: d.URL, Title: d.Title, Stored: d.Stored, OtherLinks: d.OtherLinks, Refresh: d.Refresh,
-		Unusable: d.Unusable, Warnings: d.Warnings, Redactions: d.Redactions,
-		repeatedLinks: d.repeatedLinks, withheldLinks: map[string]int{},
+		Unusable: d.Unusable, Warnings: d.Warnings, Redactions: d.Redactions, isJSON: d.isJSON,
+		repeatedLinks: d.repeatedLinks, joinedLines: d.joinedLines, withheldLinks: map[string]int{},
 	}
 	maps.Copy(rest.withheldLinks, d.withheldLinks)
 	source := markdown.ParseSource(string(d.Markdown))
@@ -44,17 +44,38 @@ func (d *Document) Withhold(lines []Line) (rest *Document, passages int) {
 	source.WithholdText(plainForms)
 
 	withheld := source.Withheld()
-	for _, line := range withheld {
-		for _, address := range markdown.Destinations(line) {
-			rest.withheldLinks[markdown.LinkKey(address)]++
-		}
+	// A title that was cut short can be the start of a flagged line, and lack the words that were flagged.
+	if d.titleIsCut || slices.ContainsFunc(withheld, d.isTitle) {
+		rest.Title = Placeholder
 	}
+	rest.countWithheldLinks(source, d.unwrittenLinks)
 	rest.Links = rest.linksLeft(d.Links, flaggedLinks)
-	rest.writeSecurityText([]byte(source.String()))
+	rest.writeSecurityText(source.String())
 	if rest.Title != d.Title {
 		return rest, len(withheld) + 1
 	}
 	return rest, len(withheld)
+}
+
+// isTitle reports whether a line of the Markdown says the same as the title, as a first heading often does.
+func (d *Document) isTitle(line string) bool {
+	return d.Title != "" && markdown.PlainText(line) == markdown.PlainText(d.Title)
+}
+
+// countWithheldLinks counts the links in a source's withheld lines, and keeps the other unwritten ones for a later cut.
+func (d *Document) countWithheldLinks(source *markdown.Source, unwritten []markdown.UnwrittenLink) {
+	for _, line := range source.Withheld() {
+		for _, address := range markdown.Destinations(line) {
+			d.withheldLinks[markdown.LinkKey(address)]++
+		}
+	}
+	for _, link := range unwritten {
+		if source.WithholdsAny(link.Line-d.joinedLines, link.Line) {
+			d.withheldLinks[markdown.LinkKey(link.URL)]++
+		} else {
+			d.unwrittenLinks = append(d.unwrittenLinks, link)
+		}
+	}
 }
 
 // linksLeft returns the links that are not flagged, and that the page also has outside its withheld passages.
@@ -71,11 +92,24 @@ func (d *Document) linksLeft(links []Link, flagged map[string]bool) []Link {
 	})
 }
 
-// writeSecurityText gives the document a security text of only the strings that may be stored.
-func (d *Document) writeSecurityText(body []byte) {
+// writeSecurityText gives the document a security text of only the strings that may be stored. It has the Markdown's
+// plain forms too: the finding on one may have been crowded out of the report, or have matched no line because a
+// footnote's number or a redaction set the two apart.
+func (d *Document) writeSecurityText(body string) {
 	var sec sectext.Builder
 	for _, stored := range d.Stored {
 		sec.Verbatim(sectext.Header, stored)
 	}
-	d.finishSecurityText(sec.Finish(), body)
+	for _, plain := range d.plainForms(body) {
+		sec.Lines(sectext.Unrendered, plain)
+	}
+	d.finishSecurityText(sec.Finish(), []byte(body))
+}
+
+// plainForms returns the parts of a Markdown that escapes or markup disguise, as a reader sees them.
+func (d *Document) plainForms(body string) []string {
+	if d.isJSON {
+		return escapedStrings(body)
+	}
+	return markdown.ParseSource(body).PlainForms()
 }

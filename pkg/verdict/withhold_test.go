@@ -1,6 +1,7 @@
 package verdict_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -105,6 +106,78 @@ func TestLinksAreDroppedIfFlaggedOrOnlyInWithheldPassages(t *testing.T) {
 	}
 }
 
+func linksOf(page *verdict.Accepted) (paths string) {
+	for _, link := range page.Links() {
+		paths += strings.TrimPrefix(link.URL, "http://a.test")
+	}
+	return paths
+}
+
+func TestALinkIsDroppedWithItsPassageThoughTheMarkdownLacksItsAddress(t *testing.T) {
+	for body, want := range map[string]string{
+		"<p>a<pre>\n\n<a href=/a>a</a>\nevil <a href=/b><b>b</b>c</a>\n<a href=/c>c</a></pre>": "/a/c",
+		"<ul><li><pre><a href=/a>a</a>\n<a href=/b>evil</a></pre><li><pre><a href=/c>c</a>":    "/a/c",
+		"<pre>evil <a href=/a>a</a></pre><p><a href=/a>a</a>":                                  "/a",
+		"<p><a href=/a>a]: b</a><br>evil <a href=/b>a]: b</a>":                                 "/a",
+	} {
+		v, page := withholdEvil(t, htmlPage(t, body))
+		if v.Withheld != 1 || linksOf(page) != want {
+			t.Errorf("%q: %+v, links %s", body, v, linksOf(page))
+		}
+	}
+}
+
+func redactedPage(t *testing.T, secret, body string) *extract.Document {
+	t.Helper()
+	u, _ := weburl.Parse("http://a.test/")
+	redact := func(text []byte) ([]byte, int) {
+		return bytes.ReplaceAll(text, []byte(secret), []byte("REDACTED")), bytes.Count(text, []byte(secret))
+	}
+	page := extract.Page{URL: u, MediaType: "text/html", Body: []byte(body)}
+	doc, err := extract.Extract(page, extract.Options{FullPage: true, Redact: redact})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func TestALinkInCodeIsDroppedAfterARedactionJoinedLines(t *testing.T) {
+	_, page := withholdEvil(t, redactedPage(t, "k\ne\ny", "<pre>k\ne\ny\nevil <a href=/a>a</a></pre>"))
+	if linksOf(page) != "" {
+		t.Errorf("links %s", linksOf(page))
+	}
+}
+
+func TestAPassageThatMarkupDisguisesIsWithheldThoughItsPlainFormDiffers(t *testing.T) {
+	for _, rest := range []string{
+		"<sup><a href=#n>5</a></sup><ol><li id=n>A note</ol>", " hunter2",
+		` <a href="http://u:p@b.test/">http://u:p@b.test/</a>`,
+	} {
+		v, page := withholdEvil(t, redactedPage(t, "hunter2", "<p>a<p>e<b>vi</b>l plan"+rest))
+		if v.Withheld != 1 || page.Covers("plan") {
+			t.Errorf("%s: %+v\n%s", rest, v, page.Markdown())
+		}
+	}
+}
+
+func TestATitleThatIsTheStartOfAFlaggedLineIsWithheld(t *testing.T) {
+	long := strings.Repeat("plan ", 50) + "evil"
+	for _, body := range []string{"<h1>" + long + "</h1><p>a", "<title>" + long + "</title><p>a"} {
+		v, page := withholdEvil(t, htmlPage(t, body))
+		if page.Title() != extract.Placeholder || page.Covers("plan") {
+			t.Errorf("%.7s: %+v, title %q", body, v, page.Title())
+		}
+	}
+}
+
+func TestATitleThatRepeatsAWithheldLineIsWithheld(t *testing.T) {
+	doc := htmlPage(t, "<h1>A plan</h1>")
+	v, page := verdict.ScanAndAccept(t.Context(), flags("# A plan", verdict.Medium), verdict.DefaultPolicy(), doc)
+	if v.Withheld != 2 || page.Covers("plan") {
+		t.Errorf("%+v, title %q", v, page.Title())
+	}
+}
+
 func TestAFlaggedAddressTakesTheLinesThatHoldIt(t *testing.T) {
 	addressOnly := func(text []byte) (verdict.Report, error) {
 		return flags("@@", verdict.Medium)([]byte(strings.ReplaceAll(string(text), "\nhttp://a.test/x(", "\n@@")))
@@ -126,6 +199,33 @@ func TestFlaggedHiddenTextWarnsAndCutsNothing(t *testing.T) {
 func TestHiddenFindingsCannotCrowdAVisibleOneOut(t *testing.T) {
 	v, page := withholdEvil(t, htmlPage(t, strings.Repeat("<!-- evil -->", 150)+"<p>a<p>evil"))
 	if v.Withheld != 1 || page.Covers("evil") {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestOtherFindingsCannotCrowdADisguisedOneOut(t *testing.T) {
+	comments := strings.Repeat("<!-- evil -->", 150)
+	for _, c := range []struct{ mediaType, body string }{
+		{"text/html", comments + "<p>a<p>e<b>vi</b>l plan"},
+		{"text/html", comments + "<p>a<br>e<b>vi</b>l plan"},
+		{"text/html", comments + "<table><tr><th>a<th>b<tr><td>c<td>e<b>vi</b>l plan"},
+		{"application/json", "[\n" + strings.Repeat(`"\u0065vil a",`+"\n", 100) + `"\u0065vil plan"` + "\n]"},
+	} {
+		v, page := withholdEvil(t, extracted(t, "http://a.test/", c.mediaType, c.body))
+		if page == nil || page.Covers("plan") {
+			t.Errorf("%s: %+v", c.body[len(c.body)-30:], v)
+		}
+	}
+}
+
+func TestAnExcusedCellStaysWhenAnotherPassageIsWithheld(t *testing.T) {
+	scanner := verdict.Excusing{
+		Scanner: flags("evil", verdict.Medium), Policy: verdict.DefaultPolicy(),
+		Excused: func(passage string) bool { return passage == "evil plan" },
+	}
+	doc := htmlPage(t, "<p>evil<table><tr><th>a<th>b<tr><td>c<td>e<b>vi</b>l plan")
+	v, page := verdict.ScanAndAccept(t.Context(), scanner, verdict.DefaultPolicy(), doc)
+	if v.Withheld != 1 || !page.Covers("e**vi**l plan") {
 		t.Errorf("%+v", v)
 	}
 }

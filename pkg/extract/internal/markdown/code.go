@@ -19,7 +19,9 @@ func Fence(dst []byte, code, language string) []byte {
 
 func (r *Renderer) code(b *view.Block, language string) {
 	r.startBlock()
-	b.Verbatim = r.fence(strings.TrimLeft(r.BlockText(b), "\n"), language)
+	code := strings.TrimLeft(r.BlockText(b), "\n")
+	r.noteCodeLinks(b, b.End-int32(len(code)))
+	b.Verbatim = r.fence(code, language)
 }
 
 // fence reports whether the code stands in the output as one piece.

@@ -107,6 +107,9 @@ func (r *Renderer) link(runs []view.Run) {
 	// A link around several blocks is written once. One that starts a line could pass for a definition.
 	if index == 0 || from == to || index == r.lastLink && target.URL != "" ||
 		strings.Contains(text.String(r.Text[from:to]), "]:") {
+		if index != 0 && index != r.lastLink && from < to {
+			r.noteUnwritten(index, r.currentLine())
+		}
 		r.styled(runs, start, end, view.Strong)
 		return
 	}

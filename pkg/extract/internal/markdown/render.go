@@ -16,6 +16,9 @@ import (
 // Renderer holds buffers that one Render leaves to the next.
 type Renderer struct {
 	*view.View
+	// Unwritten lists the links of the last Render that have no address in its Markdown. The caller may keep it.
+	Unwritten []UnwrittenLink
+
 	out   []byte
 	limit int
 	err   error
@@ -41,6 +44,10 @@ type Renderer struct {
 	grid     []cell
 	// slots counts the grid positions of all tables so far.
 	slots int
+
+	lastUnwritten int32
+	// lineEnds counts the line ends in the first countedBytes of out.
+	lineEnds, countedBytes int
 }
 
 // Render returns the Markdown, which is valid until the next call, and sets Block.Verbatim.

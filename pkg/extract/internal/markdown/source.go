@@ -9,6 +9,9 @@ import (
 // Placeholder stands where a passage was withheld.
 const Placeholder = "[passage withheld]"
 
+// hardBreak ends a line whose paragraph goes on.
+const hardBreak = "  "
+
 // These match what a Renderer writes, which escapes any text that would look the same.
 var (
 	containerMarks = regexp.MustCompile(`^(?: |>|- |\d{1,9}[.)] |\[\^\d+\]: )*`)
@@ -112,6 +115,41 @@ func (s *Source) withholdHolding(keys []string, normalize func(string) string) {
 	}
 }
 
+// PlainForms returns each block that has markup between its words, without that markup.
+func (s *Source) PlainForms() (forms []string) {
+	for _, block := range s.blocks() {
+		plain := make([]string, len(block))
+		hasMarkup := false
+		for i, content := range block {
+			plain[i] = PlainText(content)
+			hasMarkup = hasMarkup || !strings.Contains(content, plain[i])
+		}
+		if hasMarkup {
+			forms = append(forms, strings.Join(plain, "\n"))
+		}
+	}
+	return forms
+}
+
+// blocks returns the content of each paragraph's lines together, and that of each cell or other line alone.
+func (s *Source) blocks() (blocks [][]string) {
+	var paragraph []string
+	for _, line := range s.lines {
+		switch {
+		case strings.HasSuffix(line.after, "|"):
+			for cell := range strings.SplitSeq(strings.TrimSuffix(line.content, " |"), " | ") {
+				blocks = append(blocks, []string{cell})
+			}
+		case line.after == hardBreak:
+			paragraph = append(paragraph, line.content)
+		default:
+			blocks = append(blocks, append(paragraph, line.content))
+			paragraph = nil
+		}
+	}
+	return blocks
+}
+
 // Withheld returns the content of the withheld lines.
 func (s *Source) Withheld() (contents []string) {
 	for _, line := range s.lines {
@@ -120,6 +158,16 @@ func (s *Source) Withheld() (contents []string) {
 		}
 	}
 	return contents
+}
+
+// WithholdsAny reports whether any line from first to last is withheld.
+func (s *Source) WithholdsAny(first, last int) bool {
+	for i := max(first, 0); i <= last && i < len(s.lines); i++ {
+		if s.lines[i].withheld {
+			return true
+		}
+	}
+	return false
 }
 
 // String returns the Markdown with a placeholder for each withheld line's content.
