@@ -22,7 +22,8 @@ func TestAWebhookOutlivesARestartOfAServerThatWasGivenNoSealKey(t *testing.T) {
 	}))
 	defer receiver.Close()
 	site, first := apitest.NewSite(t), apitest.Start(t, "BALEEN_SEAL_KEY=")
-	submission := fmt.Sprintf(`{"url":%q,"webhook":{"url":%q,"secret":%q}}`, site.URL+"/held/", receiver.URL, outboundSecret)
+	submission := fmt.Sprintf(`{"url":%q,"webhook":{"url":%q,"secret":%q}}`,
+		site.URL+"/held/", receiver.URL, outboundSecret)
 	first.Call("", "POST /v1/runs", submission).Want(http.StatusAccepted)
 	<-site.Held
 	first.Stop()
