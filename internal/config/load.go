@@ -36,7 +36,6 @@ func Load(environ []string) (*Settings, error) {
 		}
 	}
 	s.Worker.UserAgent = cmp.Or(s.Worker.UserAgent, "Baleen/"+Version)
-	s.Store.Region = cmp.Or(s.Store.Region, values["AWS_REGION"], values["AWS_DEFAULT_REGION"])
 	return s, s.check()
 }
 

@@ -14,7 +14,7 @@ import (
 func BenchmarkAddToDirectory(b *testing.B) { benchmarkAdd(b, openDir(b, b.TempDir())) }
 
 func BenchmarkAddToSeaweedFS(b *testing.B) {
-	server := s3test.Start(b)
+	server := s3test.StartSeaweedFS(b)
 	benchmarkAdd(b, openS3(b, objstore.S3Config{Endpoint: server.Endpoint, Credentials: server.Credentials()}))
 }
 

@@ -36,8 +36,10 @@ const (
 type S3Config struct {
 	// Endpoint is an http or https URL without a path.
 	Endpoint string
-	// Region defaults to the one in the endpoint's name, or else us-east-1.
+	// Region defaults to the one in an Amazon endpoint's name, which it may not contradict, or else to DefaultRegion.
 	Region string
+	// DefaultRegion defaults to us-east-1.
+	DefaultRegion string
 	// Prefix starts each bucket's name: <Prefix>-<Tenant>-<Run> and <Prefix>-system. It defaults to baleen.
 	Prefix string
 	// SingleBucket, if set, holds everything instead, under <Tenant>/<Run>/ and .baleen/.
@@ -47,7 +49,8 @@ type S3Config struct {
 	Credentials *credentials.Credentials
 	// Timeout bounds a request with its retries, and a stall in a download. It defaults to 30 s.
 	Timeout time.Duration
-	// SkipProbe makes OpenS3 send no request. It is for a caller that does not rely on Add to exclude other writers.
+	// SkipProbe makes OpenS3 send no request. It is for a caller that does not rely on Add to exclude other writers,
+	// and does not call Replace.
 	SkipProbe bool
 }
 
@@ -55,6 +58,8 @@ type s3Store struct {
 	client    minio.Core
 	transport *http.Transport
 	config    S3Config
+	// bareETags says that the server wants the ETag in If-Match without its quotes. Only the probe sets it.
+	bareETags bool
 	// extraWriters is explained at takeWriters.
 	extraWriters *semaphore.Weighted
 }
@@ -82,7 +87,11 @@ func newS3Store(config S3Config) (*s3Store, error) {
 		return nil, err
 	}
 	config.Prefix = cmp.Or(config.Prefix, defaultPrefix)
-	config.Region = cmp.Or(config.Region, s3utils.GetRegionFromURL(*endpoint), defaultRegion)
+	named := s3utils.GetRegionFromURL(*endpoint)
+	config.Region = cmp.Or(config.Region, named, config.DefaultRegion, defaultRegion)
+	if named != "" && named != config.Region { // the client would go to the other region's endpoint without a word
+		return nil, fmt.Errorf("the S3 endpoint is in %s, but the region is set to %s", named, config.Region)
+	}
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	if !names.IsLabel(config.Prefix, names.MaxPrefix) || config.Prefix[0] == '-' {
 		return nil, fmt.Errorf("%w: the bucket prefix is 1 to %d of a-z, 0-9 and -, and does not start with -",

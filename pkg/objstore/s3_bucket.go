@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"net/http"
@@ -59,13 +60,31 @@ func (b s3Bucket) makeBucket(ctx context.Context) error {
 }
 
 func (b s3Bucket) expectNoBucket(ctx context.Context) error {
-	return b.store.request(ctx, func(ctx context.Context) error {
+	err := b.store.request(ctx, func(ctx context.Context) error {
 		exists, err := b.store.client.BucketExists(ctx, b.name)
 		if exists {
 			return ErrExists
 		}
 		return err
 	})
+	if refusal, ok := errors.AsType[s3Error](err); ok && refusal.status < http.StatusInternalServerError {
+		return b.explain(ctx, refusal)
+	}
+	return err
+}
+
+// explain finds the cause of a refused HEAD of the bucket, which has no body, by asking for a listing.
+func (b s3Bucket) explain(ctx context.Context, refusal s3Error) error {
+	for _, err := range b.listObjects(ctx, b.prefix, "") {
+		if explained, ok := errors.AsType[s3Error](err); ok {
+			refusal = explained
+		}
+		break
+	}
+	if refusal.code == "AccessDenied" {
+		return fmt.Errorf("%w; if they may, another account has a bucket of this name, so choose another", refusal)
+	}
+	return refusal
 }
 
 func (b s3Bucket) Remove(ctx context.Context) error {

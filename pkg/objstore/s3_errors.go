@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/minio/minio-go/v7"
@@ -12,16 +13,25 @@ import (
 
 var errNoAnswer = errors.New("the S3 server did not answer in time")
 
+const checkRegion = "check the region and the endpoint"
+
+var regionName = regexp.MustCompile(`^[a-z0-9-]{1,32}$`)
+
 // s3Error is a server's refusal, without the server's own words.
 type s3Error struct {
 	status int
 	code   string
+	// region is where the server says that the bucket is, if it says so.
+	region string
 }
 
 func (e s3Error) Error() string {
 	text := fmt.Sprintf("the S3 server answered %d", e.status)
 	if hint := hintFor(e.code); hint != "" {
 		text += " " + e.code + ": " + hint
+	}
+	if hintFor(e.code) == checkRegion && regionName.MatchString(e.region) {
+		text += "; the bucket is in " + e.region
 	}
 	return text
 }
@@ -33,14 +43,14 @@ func hintFor(code string) string {
 	case "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "ExpiredToken":
 		return "check the credentials"
 	case "AuthorizationHeaderMalformed", "PermanentRedirect", "IllegalLocationConstraintException", "InvalidRegion":
-		return "check the region and the endpoint"
+		return checkRegion
 	case "BucketAlreadyExists":
 		return "another account has a bucket of this name, so choose another prefix"
 	case "RequestTimeTooSkewed":
 		return "check this machine's clock"
 	case "NotImplemented":
 		return "it lacks a feature that is needed, such as conditional writes"
-	case "SlowDown", "ServiceUnavailable":
+	case "SlowDown", "TooManyRequests", "ServiceUnavailable":
 		return "it is overloaded"
 	case "InternalError", "XMinioStorageFull", "QuotaExceeded":
 		return "check its logs and its free space"
@@ -65,7 +75,7 @@ func translate(ctx context.Context, err error) error {
 	case strings.HasSuffix(reply.Code, "TooManyBuckets"):
 		return ErrQuota
 	}
-	return s3Error{status: reply.StatusCode, code: reply.Code}
+	return s3Error{status: reply.StatusCode, code: reply.Code, region: reply.Region}
 }
 
 func hasStatus(err error, status int) bool {
@@ -73,8 +83,10 @@ func hasStatus(err error, status int) bool {
 	return ok && e.status == status
 }
 
-// keyIsTaken reports whether a conditional write found an object.
-func keyIsTaken(err error) bool { return hasStatus(err, http.StatusPreconditionFailed) }
+// conditionFailed reports whether a conditional write found another object than it expected.
+func conditionFailed(err error) bool { return hasStatus(err, http.StatusPreconditionFailed) }
 
-// writesCollided reports whether a conditional write met another that was still under way.
-func writesCollided(err error) bool { return hasStatus(err, http.StatusConflict) }
+// writesCollided reports whether a write came too close to another of its key. Amazon answers 409 to that, and R2 429.
+func writesCollided(err error) bool {
+	return hasStatus(err, http.StatusConflict) || hasStatus(err, http.StatusTooManyRequests)
+}

@@ -3,9 +3,10 @@ package objstore
 import (
 	"bytes"
 	"context"
+	"crypto/md5"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
-	"errors"
 	"io"
 	"path"
 	"time"
@@ -21,7 +22,8 @@ const (
 	// partSize is all the memory that Put needs. With S3's 10,000 parts it allows 78 GiB.
 	partSize = 8 << 20
 
-	collisionRetries = 6
+	// The waits add up to more than the second in which R2 takes one write of a key.
+	collisionRetries = 8
 	collisionWait    = 50 * time.Millisecond
 )
 
@@ -56,15 +58,8 @@ func (b s3Bucket) Add(ctx context.Context, objects ...Object) error {
 func (b s3Bucket) addObject(ctx context.Context, key string, data []byte) (bool, error) {
 	options := putOptions(key)
 	options.SetMatchETagExcept("*")
-	waits := backoff.NewExponentialBackOff(backoff.WithInitialInterval(collisionWait))
-	err := backoff.Retry(func() error {
-		err := b.putObject(ctx, key, data, options)
-		if writesCollided(err) {
-			return err
-		}
-		return backoff.Permanent(err)
-	}, backoff.WithContext(backoff.WithMaxRetries(waits, collisionRetries), ctx))
-	if !keyIsTaken(err) {
+	err := b.putObject(ctx, key, data, options)
+	if !conditionFailed(err) {
 		return err == nil, err
 	}
 	// The object may be ours: the client repeats a write whose reply was lost.
@@ -75,35 +70,26 @@ func (b s3Bucket) addObject(ctx context.Context, key string, data []byte) (bool,
 	return hasContent(existing, data)
 }
 
-func (b s3Bucket) Replace(ctx context.Context, o Object, confirm func() error) error {
-	if err := names.CheckKeys(o.Key); err != nil {
-		return err
-	}
-	key := b.prefix + o.Key
-	options := putOptions(key)
-	err := b.store.request(ctx, func(ctx context.Context) error {
-		old, err := b.store.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
-		options.SetMatchETag(old.ETag)
+func (b s3Bucket) putObject(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) error {
+	md5Sum, sha256Sum := checksums(data)
+	return b.store.write(ctx, func(ctx context.Context) error {
+		body := bytes.NewReader(data)
+		_, err := b.store.client.PutObject(ctx, b.name, key, body, body.Size(), md5Sum, sha256Sum, options)
 		return err
 	})
-	if err == nil {
-		if err := confirm(); err != nil {
-			return err
-		}
-		err = b.putObject(ctx, key, o.Data, options)
-	}
-	if keyIsTaken(err) || errors.Is(err, ErrNotFound) {
-		return &ConflictError{Keys: []string{o.Key}}
-	}
-	return err
 }
 
-func (b s3Bucket) putObject(ctx context.Context, key string, data []byte, options minio.PutObjectOptions) error {
-	return b.store.request(ctx, func(ctx context.Context) error {
-		body := bytes.NewReader(data)
-		_, err := b.store.client.PutObject(ctx, b.name, key, body, body.Size(), "", hexSum(data), options)
-		return err
-	})
+// write runs a request that writes a key, and repeats it for as long as another write of that key is in its way.
+func (s *s3Store) write(ctx context.Context, do func(context.Context) error) error {
+	waits := backoff.NewExponentialBackOff(
+		backoff.WithInitialInterval(collisionWait), backoff.WithMaxInterval(time.Second))
+	return backoff.Retry(func() error {
+		err := s.request(ctx, do)
+		if writesCollided(err) {
+			return err
+		}
+		return backoff.Permanent(err)
+	}, backoff.WithContext(backoff.WithMaxRetries(waits, collisionRetries), ctx))
 }
 
 // putOptions turns off the client's signing in chunks, which copies the body. Each request
@@ -112,9 +98,11 @@ func putOptions(key string) minio.PutObjectOptions {
 	return minio.PutObjectOptions{ContentType: contentType(key), DisableContentSha256: true}
 }
 
-func hexSum(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+// checksums returns a body's Content-MD5, without which a bucket under Object Lock refuses it, and the hash to sign.
+func checksums(data []byte) (md5Base64, sha256Hex string) {
+	md5Sum := md5.Sum(data)
+	sha256Sum := sha256.Sum256(data)
+	return base64.StdEncoding.EncodeToString(md5Sum[:]), hex.EncodeToString(sha256Sum[:])
 }
 
 func contentType(key string) string {
@@ -170,7 +158,8 @@ func (b s3Bucket) putParts(ctx context.Context, key, upload string, part *bytes.
 		err := b.store.request(ctx, func(ctx context.Context) error {
 			body := bytes.NewReader(part.Bytes())
 			number := len(parts) + 1
-			options := minio.PutObjectPartOptions{Sha256Hex: hexSum(part.Bytes()), DisableContentSha256: true}
+			options := minio.PutObjectPartOptions{DisableContentSha256: true}
+			options.Md5Base64, options.Sha256Hex = checksums(part.Bytes())
 			sent, err := b.store.client.PutObjectPart(ctx, b.name, key, upload, number, body, body.Size(), options)
 			parts = append(parts, minio.CompletePart{PartNumber: number, ETag: sent.ETag})
 			return err
@@ -182,7 +171,7 @@ func (b s3Bucket) putParts(ctx context.Context, key, upload string, part *bytes.
 			return err
 		}
 	}
-	return b.store.request(ctx, func(ctx context.Context) error {
+	return b.store.write(ctx, func(ctx context.Context) error {
 		_, err := b.store.client.CompleteMultipartUpload(ctx, b.name, key, upload, parts, putOptions(key))
 		return err
 	})

@@ -22,8 +22,11 @@ func TestDirectory(t *testing.T) { runSuite(t, openDir(t, t.TempDir())) }
 
 func TestFakeS3(t *testing.T) { runSuiteOnS3(t, objstore.S3Config{Endpoint: startFake(t, nil)}) }
 
-func TestSeaweedFS(t *testing.T) {
-	server := s3test.Start(t)
+func TestSeaweedFS(t *testing.T) { runSuiteOnServer(t, s3test.StartSeaweedFS(t)) }
+
+func TestMinIO(t *testing.T) { runSuiteOnServer(t, s3test.StartMinIO(t)) }
+
+func runSuiteOnServer(t *testing.T, server s3test.Server) {
 	runSuiteOnS3(t, objstore.S3Config{Endpoint: server.Endpoint, Credentials: server.Credentials()})
 
 	t.Run("WrongKeysAreNamedAsTheCause", func(t *testing.T) {

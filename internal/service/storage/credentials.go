@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -39,6 +40,10 @@ func (k *keySources) RetrieveWithCredContext(cc *credentials.CredContext) (crede
 		k.current = &k.env
 		return keys, nil
 	}
+	name := cmp.Or(os.Getenv("AWS_PROFILE"), "default")
+	if p, _ := readProfile(name); p["role_arn"] != "" { // files that cannot be read are dealt with below
+		return k.retrieveRole(cc, name, p)
+	}
 	keys, err := k.file.RetrieveWithCredContext(cc)
 	switch {
 	case err == nil && keys.AccessKeyID != "":
@@ -51,12 +56,26 @@ func (k *keySources) RetrieveWithCredContext(cc *credentials.CredContext) (crede
 		}
 		k.current = k.role
 		return keys, nil
-	case err != nil && k.fileNeeded:
+	case k.fileNeeded:
 		return keys, errNoProfile
 	default: // a server may ask for none
 		k.current = &k.env
 		return credentials.Value{SignerType: credentials.SignatureAnonymous}, nil
 	}
+}
+
+func (k *keySources) retrieveRole(cc *credentials.CredContext, name string, p profile) (credentials.Value, error) {
+	k.fileNeeded = true
+	var keys credentials.Value
+	role, err := k.assumeRole(cc, name, p, 0)
+	if err == nil {
+		keys, err = role.RetrieveWithCredContext(cc)
+	}
+	if err != nil {
+		return keys, fmt.Errorf("no S3 credentials from the role of the AWS profile: %w", err)
+	}
+	k.current = role
+	return keys, nil
 }
 
 func (k *keySources) Retrieve() (credentials.Value, error) { return k.RetrieveWithCredContext(nil) }

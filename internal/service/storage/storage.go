@@ -34,6 +34,6 @@ func open(ctx context.Context, s config.Store, skipProbe bool) (objstore.Store, 
 	}
 	return objstore.OpenS3(ctx, objstore.S3Config{
 		Endpoint: s.Endpoint, Region: s.Region, Prefix: s.Prefix, SingleBucket: s.Bucket, CAFile: s.CAFile,
-		Credentials: s3Credentials(s.InstanceRole), SkipProbe: skipProbe,
+		DefaultRegion: environmentRegion(), Credentials: s3Credentials(s.InstanceRole), SkipProbe: skipProbe,
 	})
 }

@@ -13,7 +13,7 @@ func TestAnIdentityGetsOnlyWhatItsPolicyAllows(t *testing.T) {
 	reader := s3test.Identity{Name: "reader", AccessKey: "reader", SecretKey: "reader-secret", Policy: `{
 		"Version": "2012-10-17",
 		"Statement": [{"Effect": "Allow", "Action": ["s3:GetObject"], "Resource": ["arn:aws:s3:::run-*/open/*"]}]}`}
-	server := s3test.Start(t, reader)
+	server := s3test.StartSeaweedFS(t, reader)
 	admin := connect(t, server)
 	limited := connect(
 		t,
