@@ -16,6 +16,8 @@ import (
 const (
 	jobStream  = "BALEEN_JOBS"
 	jobSubject = "baleen.jobs."
+	// jobBytes is reserved in the server's memory. A job that does not fit is lost, and so is published again.
+	jobBytes = 64 << 20
 	// ackWait is how long a dead worker's jobs stay with it.
 	ackWait  = 10 * time.Second
 	pullWait = 5 * time.Second
@@ -41,7 +43,7 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 	defer cancel()
 	stream, err := c.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
 		Name: jobStream, Subjects: []string{jobSubject + ">"}, Retention: jetstream.WorkQueuePolicy,
-		Storage: jetstream.MemoryStorage, Replicas: c.replicas, Discard: jetstream.DiscardNew,
+		Storage: jetstream.MemoryStorage, Replicas: c.replicas, Discard: jetstream.DiscardNew, MaxBytes: jobBytes,
 	})
 	if err != nil {
 		return fmt.Errorf("creating the job stream: %w", err)

@@ -16,6 +16,8 @@ import (
 const (
 	leaseBucket = "baleen-lease"
 	leaseKey    = "frontier"
+	// An account with max_bytes_required refuses a stream that has no limit.
+	leaseBytes = 1 << 20
 	// leaseTTL is how long a dead leader is waited for.
 	leaseTTL = 6 * time.Second
 )
@@ -69,7 +71,7 @@ var errNoLease = errors.New(
 	"NATS cannot keep the lease: it needs JetStream, and enough servers up for BALEEN_NATS_REPLICAS")
 
 func (c *Conn) leaseBucket(ctx context.Context) (jetstream.KeyValue, error) {
-	kv, err := c.bucket(ctx, jetstream.KeyValueConfig{Bucket: leaseBucket, TTL: leaseTTL})
+	kv, err := c.bucket(ctx, jetstream.KeyValueConfig{Bucket: leaseBucket, TTL: leaseTTL, MaxBytes: leaseBytes})
 	refused := err != nil && ctx.Err() == nil && c.nc.IsConnected()
 	refusedBefore := c.noLease.Swap(refused)
 	if refused && !refusedBefore {
