@@ -30,9 +30,11 @@ type provider struct {
 	*httptest.Server
 	key    *ecdsa.PrivateKey
 	grants sync.Map
+	// userInfo holds the answer for each access token.
+	userInfo sync.Map
 }
 
-type grant struct{ challenge, idToken string }
+type grant struct{ challenge, idToken, accessToken string }
 
 func newKey(t *testing.T) *ecdsa.PrivateKey {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -50,14 +52,20 @@ func newProvider(t *testing.T) *provider {
 			body = claims{
 				"issuer": p.URL, "authorization_endpoint": p.URL + "/authorize", "token_endpoint": p.URL + "/token",
 				"jwks_uri": p.URL + "/keys", "id_token_signing_alg_values_supported": []string{"ES256"},
+				"userinfo_endpoint": p.URL + "/userinfo",
 			}
 		case "/keys":
 			body = jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: p.key.Public(), Use: "sig"}}}
+		case "/userinfo":
+			body, _ = p.userInfo.Load(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+			if body == nil {
+				http.Error(w, apitest.Canary, http.StatusInternalServerError)
+			}
 		case "/token":
 			_, secret, _ := r.BasicAuth()
 			left, _ := p.grants.LoadAndDelete(r.PostFormValue("code"))
 			g, _ := left.(grant)
-			body = claims{"access_token": "unused", "token_type": "Bearer", "id_token": g.idToken}
+			body = claims{"access_token": g.accessToken, "token_type": "Bearer", "id_token": g.idToken}
 			if secret != "client-secret" || g.challenge != oauth2.S256ChallengeFromVerifier(r.PostFormValue("code_verifier")) {
 				w.WriteHeader(http.StatusBadRequest)
 				body = claims{"error": "invalid_grant", "error_description": apitest.Canary}
@@ -89,6 +97,10 @@ type attempt struct {
 	key              *ecdsa.PrivateKey
 	state, challenge string
 	otherBrowser     bool
+	// userInfo and access are claims that only UserInfo has, and only the access token, which is then a JWT.
+	userInfo, access claims
+	accessKey        *ecdsa.PrivateKey
+	userInfoDown     bool
 }
 
 // signIn plays the browser, and the provider's own page.
@@ -113,18 +125,64 @@ func (p *provider) signIn(t *testing.T, s *apitest.Server, a attempt) apitest.Re
 		"https://baleen.example/org": "acme",
 	}
 	maps.Copy(all, a.claims)
-	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.ES256, Key: cmp.Or(a.key, p.key)}, nil)
-	must(t, err)
-	idToken, err := jwt.Signed(signer).Claims(all).Serialize()
-	must(t, err)
+	idToken := signClaims(t, cmp.Or(a.key, p.key), all)
+	accessToken := rand.Text()
+	if a.access != nil {
+		access := claims{"iss": p.URL, "aud": "account", "azp": "baleen", "sub": "u1", "exp": all["exp"]}
+		maps.Copy(access, a.access)
+		accessToken = signClaims(t, cmp.Or(a.accessKey, p.key), access)
+	}
+	if !a.userInfoDown {
+		info := claims{"sub": "u1"}
+		maps.Copy(info, a.userInfo)
+		p.userInfo.Store(accessToken, info)
+	}
 	code := rand.Text()
-	p.grants.Store(code, grant{cmp.Or(a.challenge, asked.Get("code_challenge")), idToken})
+	p.grants.Store(code, grant{cmp.Or(a.challenge, asked.Get("code_challenge")), idToken, accessToken})
 	if a.otherBrowser {
 		begun = s.Call("", "GET /auth/login", "")
 	}
 	_, cookie := cookieOf(t, begun)
 	return s.Call("", fmt.Sprintf("GET /auth/callback?code=%s&state=%s", code, cmp.Or(a.state, asked.Get("state"))), "",
 		cookie, "Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document")
+}
+
+func signClaims(t *testing.T, key *ecdsa.PrivateKey, all claims) string {
+	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.ES256, Key: key}, nil)
+	must(t, err)
+	token, err := jwt.Signed(signer).Claims(all).Serialize()
+	must(t, err)
+	return token
+}
+
+func TestWhatTheIDTokenLacksComesFromUserInfoOrTheAccessToken(t *testing.T) {
+	p := newProvider(t)
+	s := apitest.Start(t, p.settings()...)
+	const org, admin = "https://baleen.example/org", `"tenant":"acme","role":"admin"`
+	thin, ops := claims{"realm": nil}, claims{"roles": "ops"}
+	for name, c := range map[string]struct {
+		attempt
+		status int
+		caller string
+	}{
+		"roles in UserInfo":         {attempt{claims: thin, userInfo: claims{"realm": ops, org: "other"}}, 303, admin},
+		"tenant in UserInfo":        {attempt{claims: claims{org: nil}, userInfo: claims{org: "acme"}}, 303, admin},
+		"roles in the access token": {attempt{claims: thin, access: claims{"realm": ops}}, 303, admin},
+		"UserInfo not needed":       {attempt{userInfoDown: true}, 303, admin},
+		"UserInfo down":             {attempt{claims: thin, userInfoDown: true}, 503, ""},
+		"another's UserInfo":        {attempt{claims: thin, userInfo: claims{"realm": ops, "sub": "u2"}}, 503, ""},
+		"another's token":           {attempt{claims: thin, access: claims{"realm": ops, "sub": "u2"}}, 403, ""},
+		"another client's token":    {attempt{claims: thin, access: claims{"realm": ops, "azp": "other"}}, 403, ""},
+		"forged token":              {attempt{claims: thin, access: claims{"realm": ops}, accessKey: newKey(t)}, 403, ""},
+	} {
+		reply := p.signIn(t, s, c.attempt)
+		if reply.Status != c.status || strings.Contains(reply.Body+s.Log(), apitest.Canary) {
+			t.Errorf("%s: %d %s", name, reply.Status, reply.Body)
+		} else if c.caller != "" {
+			_, header := cookieOf(t, reply)
+			s.Call("", "GET /v1/me", "", header).Want(200, c.caller)
+		}
+	}
 }
 
 func TestOIDCTakesRoleAndTenantFromClaims(t *testing.T) {

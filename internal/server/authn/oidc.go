@@ -94,21 +94,22 @@ func (a *Authenticator) FinishOIDC(w http.ResponseWriter, r *http.Request) (c id
 	if err != nil || !constantTimeEqual(f.Nonce, id.Nonce) || id.Subject == "" {
 		return c, "", apierr.Errorf(apierr.Unauthorized, "the identity provider's ID token is not valid for this sign-in")
 	}
-	c, err = a.callerFromClaims(id.Subject, claims)
+	person, userInfoErr := a.readAccount(ctx, provider, granted, id.Subject, claims)
+	c, err = a.callerOf(person)
+	if err != nil && userInfoErr != nil {
+		err = apierr.Errorf(apierr.Unavailable,
+			"the ID token lacks your role or tenant, and the identity provider's UserInfo gave no valid answer")
+	}
 	if err != nil {
 		return identity.Caller{}, "", err
 	}
 	return c, f.Next, a.setCookie(w, r, sessionCookie, a.cookieKey(sessionCookie, nil), sessionLifetime, c)
 }
 
-func (a *Authenticator) callerFromClaims(subject string, claims map[string]any) (identity.Caller, error) {
+func (a *Authenticator) callerOf(person account) (identity.Caller, error) {
 	s := a.settings
-	c := identity.Caller{Name: "oidc:" + subject, Tenant: run.DefaultTenant}
-	// An address that the provider has not verified could be anyone's.
-	if email, ok := claims["email"].(string); ok && claims["email_verified"] == true {
-		c.Name = "oidc:" + email
-	}
-	roles := claimValues(claims, cmp.Or(s.OIDCRoleClaim, "groups"))
+	c := identity.Caller{Name: "oidc:" + cmp.Or(person.verifiedEmail, person.subject), Tenant: run.DefaultTenant}
+	roles, tenants := person.roles, person.tenants
 	isReviewer := s.OIDCReviewerValue != "" && slices.Contains(roles, s.OIDCReviewerValue)
 	switch {
 	case s.OIDCAdminValue != "" && slices.Contains(roles, s.OIDCAdminValue):
@@ -121,33 +122,12 @@ func (a *Authenticator) callerFromClaims(subject string, claims map[string]any) 
 		return c, apierr.Errorf(apierr.Forbidden, "your account has no role here")
 	}
 	if s.OIDCTenantClaim != "" {
-		tenants := claimValues(claims, s.OIDCTenantClaim)
 		if len(tenants) != 1 || !run.ValidTenant(tenants[0]) {
 			return c, apierr.Errorf(apierr.Forbidden, "your account must name one tenant, where %s", run.TenantRule)
 		}
 		c.Tenant = tenants[0]
 	}
 	return c, nil
-}
-
-// claimValues returns the strings of a claim. Its name is tried whole first, as it may be a URL with dots of its own.
-func claimValues(claims map[string]any, name string) (values []string) {
-	switch claim := claims[name].(type) {
-	case string:
-		values = []string{claim}
-	case []any:
-		for _, item := range claim {
-			if text, ok := item.(string); ok {
-				values = append(values, text)
-			}
-		}
-	case nil:
-		outer, rest, _ := strings.Cut(name, ".")
-		if inner, ok := claims[outer].(map[string]any); ok {
-			values = claimValues(inner, rest)
-		}
-	}
-	return values
 }
 
 func constantTimeEqual(a, b string) bool {
