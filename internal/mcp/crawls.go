@@ -69,6 +69,9 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	}
 	err = c.follow(ctx, &info, wait)
 	if ctx.Err() != nil {
+		if c.overHTTP() { // a load balancer or a network may have dropped the connection, and not the caller
+			return ctx.Err()
+		}
 		// The caller will never learn the run's id.
 		cancelling, stop := context.WithTimeout(detached, cancelTimeout)
 		defer stop()

@@ -11,6 +11,7 @@ import (
 
 	"baleen/internal/run"
 	"baleen/internal/testkit/apitest"
+	"baleen/internal/testkit/proc"
 )
 
 func TestMain(m *testing.M) { apitest.Main(m) }
@@ -64,7 +65,6 @@ func TestTheOperatorsCeilingsAndLimitsHold(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_MAX_RUN_PAGES=5")
 	crawl := message("web_crawl", `{"url":"`+site.URL+`","maxPages":6}`)
 	s.Call("", "POST /mcp", crawl, headers...).Want(http.StatusOK, "at most 5")
-	s.Call("", "POST /mcp", " ["+crawl+"]", headers...).Want(http.StatusBadRequest, "one JSON-RPC message")
 	s.Call("", "POST /mcp", crawl, append(headers, "Origin: https://example.com")...).Want(http.StatusForbidden)
 	s.Call("", "GET /mcp", "").Want(http.StatusMethodNotAllowed)
 }
@@ -106,13 +106,37 @@ func startCrawl(t *testing.T, s *apitest.Server, site *apitest.Site) (id string,
 	return list.Runs[0].ID, response
 }
 
-func TestACrawlIsCancelledWhenItsCallerHangsUp(t *testing.T) {
+func TestACrawlGoesOnWhenItsConnectionDrops(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t)
 	id, response := startCrawl(t, s, site)
 	response.Body.Close()
-	if info := s.Await("", id); info.Status != run.Cancelled {
+	proc.Await(t, "the call to end", func() bool { return strings.Contains(s.Log(), `"route":"POST /mcp"`) })
+	site.Release()
+	if info := s.Await("", id); info.Status != run.Complete {
 		t.Errorf("the run is %s", info.Status)
 	}
+}
+
+func batch(size int) string {
+	calls := make([]string, size)
+	for i := range calls {
+		calls[i] = strings.Replace(message("web_status", `{"runId":"none"}`), `"id":1`, fmt.Sprintf(`"id":%d`, i+1), 1)
+	}
+	return " [" + strings.Join(calls, ",") + "]"
+}
+
+func TestABatchIsAnsweredInTheVersionsThatHaveBatches(t *testing.T) {
+	s := apitest.Start(t)
+	old := append([]string{"Mcp-Protocol-Version: 2025-03-26"}, headers...)
+	s.Call("", "POST /mcp", batch(3), headers...).Want(http.StatusOK, `"id":1,`, `"id":2,`, `"id":3,`)
+	s.Call("", "POST /mcp", batch(100), old...).Want(http.StatusOK, `"id":100,`, "error: not_found")
+	s.Call("", "POST /mcp", batch(101), old...).Want(http.StatusBadRequest, "at most 100")
+	s.Call("", "POST /mcp", batch(2), append(headers, "Mcp-Protocol-Version: 2025-06-18")...).Want(http.StatusBadRequest)
+}
+
+func TestEachCallOfABatchCountsAgainstTheRateLimit(t *testing.T) {
+	s := apitest.Start(t, "BALEEN_RATE_LIMIT=2")
+	s.Call("", "POST /mcp", batch(50), headers...).Want(http.StatusTooManyRequests)
 }
 
 func TestAServerThatStopsGivesTheCallerItsRun(t *testing.T) {

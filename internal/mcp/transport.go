@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
 
@@ -13,6 +14,8 @@ import (
 	"baleen/internal/ops/tenantops"
 	"baleen/internal/server/middleware"
 )
+
+const maxBatch = 100
 
 // Routes serves the tools over streamable HTTP. No session is kept, so any replica can answer any request.
 // The service checks each tool's role, and keeps it to the caller's tenant.
@@ -28,18 +31,23 @@ func Routes(service *authz.Service) []middleware.Route {
 	}
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, options)
 	serve := func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // it is in memory
-		// Older versions of the protocol allow a batch, whose calls would all count as one request.
-		if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
-			err := apierr.Errorf(apierr.Invalid, "send one JSON-RPC message in each request")
-			middleware.WriteProblem(w, r, middleware.Explain(r.Context(), service, err))
-			return
-		}
-		r = r.WithContext(withConnection(r.Context()))
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		handler.ServeHTTP(w, r)
+		handler.ServeHTTP(w, r.WithContext(withConnection(r.Context())))
 	}
-	return []middleware.Route{{Pattern: "POST /mcp", Access: middleware.Viewers, Handler: http.HandlerFunc(serve)}}
+	return []middleware.Route{
+		{Pattern: "POST /mcp", Access: middleware.Viewers, Handler: http.HandlerFunc(serve), Calls: countCalls},
+	}
+}
+
+// countCalls counts the messages of a batch, which the protocol allows up to its version 2025-03-26.
+func countCalls(body []byte) (int, error) {
+	if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) {
+		return 1, nil
+	}
+	var batch []struct{}
+	if err := json.Unmarshal(body, &batch); err != nil || len(batch) > maxBatch {
+		return 0, apierr.Errorf(apierr.Invalid, "a batch must be an array of at most %d JSON-RPC messages", maxBatch)
+	}
+	return len(batch), nil
 }
 
 // Serve speaks to one host over a pair of streams, until the input or ctx ends. No call is under way when it returns.
@@ -50,6 +58,8 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 type nopCloser struct{ io.Writer }
 
 func (nopCloser) Close() error { return nil }
+
+func (c *call) overHTTP() bool { return c.request.Extra != nil && c.request.Extra.Header != nil }
 
 type connectionKey struct{}
 

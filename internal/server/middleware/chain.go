@@ -1,9 +1,11 @@
 package middleware
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"regexp"
@@ -190,8 +192,32 @@ func (c *chain) checkAndHandle(w *reply, r *http.Request, route Route, authErr e
 	if err != nil {
 		return err
 	}
+	further, err := c.takeFurtherCalls(r, route, client)
+	if err != nil {
+		return err
+	}
+	defer c.requests.Return(client, further)
 	route.Handler.ServeHTTP(w, r)
 	return nil
+}
+
+// takeFurtherCalls counts a batch's calls after the first against the client's limits, and returns their number.
+func (c *chain) takeFurtherCalls(r *http.Request, route Route, client string) (int, error) {
+	if route.Calls == nil {
+		return 0, nil
+	}
+	body, _ := io.ReadAll(r.Body) // it is in memory
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	calls, err := route.Calls(body)
+	if err != nil || calls <= 1 {
+		return 0, err
+	}
+	for range calls - 1 {
+		if err := c.rates[route.Rate].Take(client, time.Now()); err != nil {
+			return 0, err
+		}
+	}
+	return calls - 1, c.requests.Take(client, calls-1)
 }
 
 func (c *chain) noRoute(w http.ResponseWriter, r *http.Request) {

@@ -15,6 +15,8 @@ type Route struct {
 	Access  Access
 	Rate    RateClass
 	Handler http.Handler
+	// Calls, if set, counts the calls in a body that may be a batch. Each then counts as a request against the limits.
+	Calls func(body []byte) (int, error)
 	// Refuse writes the chain's refusals in the route's own shape. It defaults to WriteProblem.
 	Refuse ProblemWriter
 }
