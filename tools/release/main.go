@@ -2,6 +2,7 @@
 // Run it at the root of the repository:
 //
 //	go run ./tools/release [-out dist] [OS/ARCH...]
+//	go run ./tools/release [-out dist] -licenses OS/ARCH
 package main
 
 import (
@@ -11,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"baleen/internal/config"
@@ -19,12 +19,19 @@ import (
 
 func main() {
 	out := flag.String("out", "dist", "the folder for the archives")
+	licensesOf := flag.String("licenses", "", "write only the licences for this `OS/ARCH`, unpacked")
 	flag.Parse()
 	targets := flag.Args()
 	if len(targets) == 0 {
 		targets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
 	}
-	if err := release(*out, targets); err != nil {
+	var err error
+	if *licensesOf != "" {
+		err = writeLicenses(*out, *licensesOf)
+	} else {
+		err = release(*out, targets)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
 	}
@@ -36,9 +43,9 @@ func release(out string, targets []string) error {
 	}
 	var sums []byte
 	for _, target := range targets {
-		system, arch, ok := strings.Cut(target, "/")
-		if !ok {
-			return fmt.Errorf("%q is not a target such as linux/amd64", target)
+		system, arch, err := parseTarget(target)
+		if err != nil {
+			return err
 		}
 		files, err := gather(system, arch)
 		if err != nil {
@@ -69,18 +76,8 @@ func gather(system, arch string) (files []file, err error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	goTool := func(args ...string) ([]byte, error) {
-		cmd := exec.Command("go", append(args, "./cmd/...")...)
-		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
-		return cmd.Output()
-	}
-	if _, err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", dir); err != nil {
+	if _, err := goTool(system, arch, "build", "-trimpath", "-ldflags=-s -w", "-o", dir); err != nil {
 		return nil, fmt.Errorf("building the programs: %w", err)
-	}
-	modules, err := goTool("list", "-deps", "-f",
-		`{{with .Module}}{{.Path}} {{.Dir}}{{end}}{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}`)
-	if err != nil {
-		return nil, fmt.Errorf("listing the modules: %w", err)
 	}
 	files, err = read(dir, "", 0o755, "")
 	if err != nil {
@@ -94,17 +91,22 @@ func gather(system, arch string) (files []file, err error) {
 		}
 		files = append(files, tree...)
 	}
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
-		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
-		folder, prefixes := "licenses/"+module, []string{"LICENSE", "LICENCE", "COPYING", "NOTICE"}
-		if module == "baleen" {
-			folder, prefixes = "", append(prefixes, "README", "CHANGELOG")
-		}
-		texts, err := read(dir, folder, 0o644, prefixes...)
-		if err != nil {
-			return nil, fmt.Errorf("reading the licence of %s: %w", module, err)
-		}
-		files = append(files, texts...)
+	texts, err := licenses(system, arch)
+	return append(files, texts...), err
+}
+
+// goTool runs a go command on the programs, for a platform.
+func goTool(system, arch string, args ...string) ([]byte, error) {
+	cmd := exec.Command("go", append(args, "./cmd/...")...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	cmd.Stderr = os.Stderr
+	return cmd.Output()
+}
+
+func parseTarget(target string) (system, arch string, err error) {
+	system, arch, ok := strings.Cut(target, "/")
+	if !ok {
+		return "", "", fmt.Errorf("%q is not a target such as linux/amd64", target)
 	}
-	return files, nil
+	return system, arch, nil
 }

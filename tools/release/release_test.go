@@ -63,6 +63,19 @@ func TestAnArchiveHoldsTheProgramsAndLicencesAndMatchesItsChecksum(t *testing.T)
 	}
 }
 
+func TestAnImageGetsTheLicencesOfTheLinkedModules(t *testing.T) {
+	t.Chdir("../..")
+	out := t.TempDir()
+	must(t, writeLicenses(out, "linux/"+runtime.GOARCH))
+	for name, wanted := range map[string]bool{
+		"LICENSE": true, "licenses/github.com/nats-io/nats.go/LICENSE": true, "licenses/pgregory.net/rapid": false,
+	} {
+		if _, err := os.Stat(filepath.Join(out, name)); (err == nil) != wanted {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestAZipFileReadsBack(t *testing.T) {
 	archive, err := packZip("top", []file{{"baleen.exe", 0o755, []byte("program")}})
 	must(t, err)
