@@ -96,6 +96,13 @@ seaweedfs:
     requests: {cpu: 250m, memory: 512Mi}
     limits: {memory: 2Gi}
 
+# The way out for pages and webhooks, where the network has no other. See docs/proxy.md.
+proxy:
+  url: ""  # such as http://proxy.example:3128
+  credentialsSecret: ""  # username and password
+  exceptions: []  # names, addresses and ranges that are reached directly
+  sendNames: false  # the proxy resolves names, and must then refuse private addresses itself
+
 # The user and group of all pods. null leaves them to the cluster, as OpenShift needs.
 runAs: 65532
 
@@ -111,6 +118,7 @@ networkPolicy:
     - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}
   # Egress rules.
   natsEgress: []  # to your own NATS
+  proxyEgress: []  # to the proxy. With one, workers no longer reach the Internet directly
   frontierEgress: []  # to your own store, STS, webhooks and OIDC
   workerEgress: []  # beside the Internet, such as the ranges in BALEEN_ALLOW_CIDRS
 

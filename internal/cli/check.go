@@ -62,7 +62,7 @@ Nothing is connected to. A name is looked up only with --resolve, since a look-u
 			case a.json:
 				err = a.printJSON(v)
 			case v.Allowed:
-				_, err = fmt.Fprintf(a.stdout, "allowed  %s\n%s\n", v.URL, v.explanation())
+				_, err = fmt.Fprintf(a.stdout, "allowed  %s\n%s\n", v.URL, v.explanation(env.Proxy.SendNames))
 			default:
 				shown := cmp.Or(v.URL, "(the URL is not shown)")
 				_, err = fmt.Fprintf(a.stdout, "refused  %s\n%s.\n%s", shown, explainRecord(&record), howToOpen(env, record))
@@ -116,12 +116,14 @@ func addressesOf(ctx context.Context, g *guard.Guard, u weburl.URL, resolve bool
 	return addresses, err
 }
 
-func (v *urlVerdict) explanation() string {
+func (v *urlVerdict) explanation(proxyResolves bool) string {
 	switch {
 	case v.Opened:
 		return "The address is private, and BALEEN_ALLOW_CIDRS opens it."
 	case len(v.Addresses) > 0:
 		return fmt.Sprintf("Every address is public: %v.", v.Addresses)
+	case proxyResolves:
+		return "The name was not looked up. With BALEEN_PROXY_SEND_NAMES, only the proxy judges the names that it gets."
 	default:
 		return "The name was not looked up. A fetch also judges its addresses, and so does --resolve."
 	}

@@ -85,6 +85,7 @@ func (s *Settings) check() error {
 	checkGuard("OWN_SERVICES", guard.Config{OwnServices: s.Guard.OwnServices})
 
 	s.checkCredentials(&p)
+	s.Proxy.check(&p)
 	s.API.check(&p)
 	return errors.Join(p...)
 }

@@ -18,6 +18,7 @@ type Settings struct {
 	API      API      `title:"API"`
 	Worker   Worker   `title:"Worker"`
 	Guard    Guard    `title:"URL guard (read by workers, and by the frontier for webhooks)"`
+	Proxy    Proxy    `title:"Proxy (read by workers, and by the frontier for webhooks)"`
 	ScanPool ScanPool `title:"Scan pool"`
 	Commands Commands `title:"Commands"`
 }
@@ -46,7 +47,7 @@ type NATS struct {
 type Store struct {
 	Dir          string `env:"STORE_DIR" doc:"The folder of the directory store. Commands default to ./baleen-runs, and --out sets it."`
 	Endpoint     string `env:"S3_ENDPOINT" doc:"The URL of an S3 server. Credentials come from the usual AWS variables, files or web identity."`
-	Region       string `env:"S3_REGION" doc:"The region. Defaults to AWS_REGION, then AWS_DEFAULT_REGION."`
+	Region       string `env:"S3_REGION" doc:"The region. Defaults to the one in an Amazon endpoint's name, then AWS_REGION, then AWS_DEFAULT_REGION."`
 	Prefix       string `env:"S3_PREFIX" envDefault:"baleen" doc:"The start of each bucket's name."`
 	Bucket       string `env:"S3_BUCKET" doc:"Keep all runs under prefixes of this one bucket."`
 	CAFile       string `env:"S3_CA_FILE" doc:"The certificate authority of the S3 server."`

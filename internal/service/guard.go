@@ -28,6 +28,7 @@ func (e *Env) NewGuard() (*guard.Guard, error) {
 		BlockCIDRs:  e.Guard.BlockCIDRs,
 		BlockHosts:  e.Guard.BlockHosts,
 		OwnServices: own,
+		Proxy:       e.Proxy.ForGuard(),
 	})
 	if err != nil {
 		return nil, BadSettings(fmt.Errorf("the URL guard: %w", err))

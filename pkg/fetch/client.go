@@ -1,5 +1,5 @@
 // Package fetch gets one URL over HTTP within fixed limits, through the guard at every hop.
-// It never retries and uses no proxy. Its errors are *reason.Error and hold no remote text.
+// It never retries, and uses no proxy but the guard's. Its errors are *reason.Error and hold no remote text.
 package fetch
 
 import (

@@ -35,7 +35,7 @@ func Transient(err error) bool {
 		return false
 	}
 	switch failure.Rule {
-	case guard.RuleDNSTemporary, guard.RuleConnect, RuleConnection, RuleTruncatedBody:
+	case guard.RuleDNSTemporary, guard.RuleConnect, guard.RuleProxyConnect, RuleConnection, RuleTruncatedBody:
 		return true
 	}
 	return failure.Code == reason.FetchTimeout

@@ -36,6 +36,8 @@ type Config struct {
 	// OwnServices are host:port pairs that AllowCIDRs never opens, by name or by address.
 	// An empty or unspecified host means every local address. Port 0 matches nothing.
 	OwnServices []string
+	// Proxy, if set, carries the connections. It counts as an own service.
+	Proxy ProxyConfig
 	// Resolver and Dialer default to the system's.
 	Resolver Resolver
 	Dialer   Dialer
@@ -58,11 +60,16 @@ func New(cfg Config) (*Guard, error) {
 	if g.dialer == nil {
 		g.dialer = &net.Dialer{}
 	}
-	var errs [4]error
+	var errs [5]error
 	g.allowed, errs[0] = parseAll("allowed range", cfg.AllowCIDRs, parseCIDR)
 	g.blocked, errs[1] = parseAll("blocked range", cfg.BlockCIDRs, parseCIDR)
 	g.blockedHosts, errs[2] = parseAll("blocked host", cfg.BlockHosts, parseName)
-	errs[3] = g.AddOwnServices(cfg.OwnServices)
+	g.proxy, errs[3] = newProxy(cfg.Proxy)
+	own := cfg.OwnServices
+	if g.proxy != nil {
+		own = append(slices.Clip(own), g.proxy.url.Host)
+	}
+	errs[4] = g.AddOwnServices(own)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -20,11 +21,14 @@ const (
 )
 
 // Lookup returns the addresses of u's host, and refuses the host if any one of them is blocked.
-// When ctx ends first it returns ctx.Err().
+// For a name that only the proxy resolves it returns no address and no error. When ctx ends first it returns ctx.Err().
 func (g *Guard) Lookup(ctx context.Context, u weburl.URL, r Reach) ([]netip.Addr, error) {
 	port := portOf(u)
 	if err := g.checkHost(nameOf(u), port, r); err != nil {
 		return nil, err
+	}
+	if g.proxy.resolves(nameOf(u), port) {
+		return nil, nil
 	}
 	addrs, err := g.addressesOf(ctx, u)
 	if err != nil {
@@ -94,7 +98,8 @@ func (g *Guard) resolve(ctx context.Context, name string) ([]netip.Addr, error) 
 
 // DialContext returns a TCP dial function for an http.Transport. It resolves a name once, judges
 // every answer and connects only to those, so a name cannot change its address after the check.
-// The caller bounds the time through ctx. The connection's RemoteAddr is the address that was judged.
+// The caller bounds the time through ctx. The connection's RemoteAddr is the address that was judged,
+// through a proxy too. For a name that only the proxy resolves, it is that name and no *net.TCPAddr.
 func (g *Guard) DialContext(r Reach) func(ctx context.Context, network, addr string) (net.Conn, error) {
 	return func(ctx context.Context, _, addr string) (net.Conn, error) {
 		u, err := weburl.Parse("http://" + addr + "/")
@@ -105,29 +110,46 @@ func (g *Guard) DialContext(r Reach) func(ctx context.Context, network, addr str
 		if err != nil {
 			return nil, err
 		}
-		return g.dialFirst(ctx, alternateFamilies(addrs), portOf(u))
+		if g.proxy.resolves(nameOf(u), portOf(u)) {
+			return g.dialName(ctx, joinHostPort(u.Hostname(), portOf(u)))
+		}
+		return g.dialFirst(ctx, nameOf(u), alternateFamilies(addrs), portOf(u))
 	}
 }
 
+// dial connects to one of a host's addresses: through the proxy, unless the host or the address is an exception.
+func (g *Guard) dial(ctx context.Context, host string, to netip.AddrPort) (conn net.Conn, err error) {
+	if g.proxy.carries(host, to.Port()) && g.proxy.carries(to.Addr().String(), to.Port()) {
+		conn, err = g.tunnel(ctx, to.String())
+	} else {
+		conn, err = g.dialer.DialContext(ctx, "tcp", to.String())
+	}
+	if err != nil {
+		return nil, cmp.Or(reason.Of(err), reason.New(reason.FetchFailed, RuleConnect))
+	}
+	return checkedConn{conn, to}, nil
+}
+
 // dialFirst tries the addresses in order, each when the one before has failed or had its head start.
-func (g *Guard) dialFirst(parent context.Context, addrs []netip.Addr, port uint16) (net.Conn, error) {
+func (g *Guard) dialFirst(parent context.Context, host string, addrs []netip.Addr, port uint16) (net.Conn, error) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
-	results := make(chan net.Conn) // nil is a failure
+	type result struct {
+		conn net.Conn
+		err  error
+	}
+	results := make(chan result)
 	attempt := func(to netip.AddrPort) {
-		var result net.Conn
-		conn, err := g.dialer.DialContext(ctx, "tcp", to.String())
-		if err == nil {
-			result = checkedConn{conn, to}
-		}
+		conn, err := g.dial(ctx, host, to)
 		select {
-		case results <- result:
+		case results <- result{conn, err}:
 		case <-ctx.Done():
-			if result != nil {
-				result.Close()
+			if err == nil {
+				conn.Close()
 			}
 		}
 	}
+	var failure error
 	for pending := 0; pending > 0 || len(addrs) > 0; {
 		var headStart <-chan time.Time
 		if len(addrs) > 0 {
@@ -137,24 +159,27 @@ func (g *Guard) dialFirst(parent context.Context, addrs []netip.Addr, port uint1
 			headStart = time.After(attemptDelay)
 		}
 		select {
-		case conn := <-results:
-			if conn != nil {
-				return conn, nil
+		case r := <-results:
+			if r.err == nil {
+				return r.conn, nil
 			}
+			failure = r.err
 			pending--
 		case <-headStart:
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
+	return nil, deadlineOr(ctx, failure)
+}
+
+// deadlineOr returns ctx.Err() if a dial failed because ctx has ended, and else the failure.
+func deadlineOr(ctx context.Context, failure error) error {
 	// A dialer can notice the deadline a moment before the context does.
 	if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
 		<-ctx.Done()
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return nil, reason.New(reason.FetchFailed, RuleConnect)
+	return cmp.Or(ctx.Err(), failure)
 }
 
 // alternateFamilies keeps the resolver's first choice, then takes IPv4 and IPv6 in turn.

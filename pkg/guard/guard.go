@@ -29,6 +29,8 @@ type Guard struct {
 	blockedHosts     []string
 	resolver         Resolver
 	dialer           Dialer
+	// proxy is nil if there is none.
+	proxy *proxy
 
 	mu  sync.Mutex
 	own []service
@@ -95,7 +97,7 @@ func (g *Guard) checkHost(name string, port uint16, r Reach) error {
 		return refuse(RuleMetadata)
 	case slices.ContainsFunc(g.blockedHosts, func(domain string) bool { return inDomain(name, domain) }):
 		return refuse(RuleBlockedHosts)
-	case r == Intranet && slices.ContainsFunc(g.ownServices(), isTarget):
+	case (r == Intranet || g.proxy.resolves(name, port)) && slices.ContainsFunc(g.ownServices(), isTarget):
 		return refuse(RuleOwnService)
 	case inDomain(name, "localhost"):
 		addrs := g.openedLoopback()

@@ -8,6 +8,11 @@ BALEEN_NATS_CREDS_FILE: {{ if $nats.credentialsSecret }}/etc/baleen/nats.creds{{
 BALEEN_NATS_CA_FILE: {{ if $nats.tls.caSecret }}/etc/baleen/nats-ca.crt{{ end }}
 BALEEN_NATS_CERT_FILE: {{ if $nats.tls.clientSecret }}/etc/baleen/nats.crt{{ end }}
 BALEEN_NATS_KEY_FILE: {{ if $nats.tls.clientSecret }}/etc/baleen/nats.key{{ end }}
+{{- if ne .name "scanpool" }}
+BALEEN_PROXY: {{ .root.Values.proxy.url | quote }}
+BALEEN_NO_PROXY: {{ join "," .root.Values.proxy.exceptions | quote }}
+BALEEN_PROXY_SEND_NAMES: {{ .root.Values.proxy.sendNames }}
+{{- end }}
 {{- if eq .name "frontier" }}
 BALEEN_SHUTDOWN_DELAY: 5s
 BALEEN_NATS_REPLICAS: {{ $nats.replicas }}
@@ -77,6 +82,11 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 {{- if and (eq .name "frontier") $.Values.s3.keysSecret }}
 {{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
 - {name: {{ . }}, valueFrom: {secretKeyRef: {name: {{ $.Values.s3.keysSecret | quote }}, key: {{ . }}}}}
+{{- end }}
+{{- end }}
+{{- if and (ne .name "scanpool") $.Values.proxy.credentialsSecret }}
+{{- range $name, $key := dict "BALEEN_PROXY_USER" "username" "BALEEN_PROXY_PASSWORD" "password" }}
+- {name: {{ $name }}, valueFrom: {secretKeyRef: {name: {{ $.Values.proxy.credentialsSecret | quote }}, key: {{ $key }}}}}
 {{- end }}
 {{- end }}
 {{- with $own.extraEnv }}{{ toYaml . | nindent 0 }}{{ end }}

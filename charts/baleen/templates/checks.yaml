@@ -18,6 +18,13 @@
 {{- if and $s3.caSecret (not (hasPrefix "https:" (include "baleen.s3Endpoint" .))) }}
   {{- fail "s3.caSecret needs an https s3.endpoint, or seaweedfs.tlsSecret" }}
 {{- end }}
+{{- $proxy := .Values.proxy }}
+{{- if contains "@" $proxy.url }}{{ fail "proxy.url may hold no login: use proxy.credentialsSecret" }}{{ end }}
+{{- if $proxy.url }}
+  {{- if and $net.enabled (not $net.proxyEgress) }}{{ fail "proxy.url needs networkPolicy.proxyEgress, or no service can reach it" }}{{ end }}
+{{- else if or $proxy.credentialsSecret $proxy.sendNames }}
+  {{- fail "proxy.credentialsSecret and proxy.sendNames need proxy.url" }}
+{{- end }}
 {{- if and $monitoring.alerts (not $monitoring.podMonitor) }}{{ fail "monitoring.alerts needs monitoring.podMonitor" }}{{ end }}
 {{- range $name := list "worker" "scanpool" }}
   {{- $scaling := (get $.Values $name).autoscaling }}

@@ -47,10 +47,12 @@ spec:
     {{- else }}
     {{- include "baleen.rule" (list "to" $pods.nats 4222) | indent 4 }}
     {{- end }}
+    {{- if and $.Values.proxy.url (ne $name "scanpool") }}{{ toYaml $net.proxyEgress | nindent 4 }}{{ end }}
     {{- if eq $name "frontier" }}
     {{- if not $.Values.s3.endpoint }}{{ include "baleen.rule" (list "to" $pods.seaweedfs 8333) | indent 4 }}{{ end }}
     {{- with $net.frontierEgress }}{{ toYaml . | nindent 4 }}{{ end }}
     {{- else if eq $name "worker" }}
+    {{- if not $.Values.proxy.url }}
     - ports: [{protocol: TCP}]
       to:
         - ipBlock:
@@ -59,6 +61,7 @@ spec:
             except: [0.0.0.0/8, 10.0.0.0/8, 100.64.0.0/10, 127.0.0.0/8, 168.63.129.16/32, 169.254.0.0/16,
                      172.16.0.0/12, 192.0.0.0/24, 192.168.0.0/16, 198.18.0.0/15, 224.0.0.0/3]
         - ipBlock: {cidr: "2000::/3"}
+    {{- end }}
     {{- with $net.workerEgress }}{{ toYaml . | nindent 4 }}{{ end }}
     {{- end }}
   {{- end }}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -37,6 +38,14 @@ type Config struct {
 	UserAgent string
 	// RetryDelay is the wait before the second attempt, which triples from there, and between looks at the store.
 	RetryDelay time.Duration
+}
+
+// operatorProxy chooses the way to the operator's own URL: the guard's proxy if there is one, and else HTTPS_PROXY's.
+func (cfg Config) operatorProxy(r *http.Request) (*url.URL, error) {
+	if cfg.Guard.HasProxy() {
+		return cfg.Guard.ProxyFor(r.URL), nil
+	}
+	return http.ProxyFromEnvironment(r)
 }
 
 // Outbox keeps events in the store until they are delivered, by whichever replica comes first.
@@ -81,7 +90,7 @@ func NewOutbox(cfg Config, store *runstore.Store, log *zap.Logger, registry prom
 		subscriptions:  jsonkv.New[subscription](store.System(), prefix+"wanted/"),
 		deliveries:     jsonkv.New[delivery](store.System(), prefix+"unsent/"),
 		sent:           jsonkv.New[time.Time](store.System(), prefix+"sent/"),
-		operatorClient: newClient(&http.Transport{Proxy: http.ProxyFromEnvironment}),
+		operatorClient: newClient(&http.Transport{Proxy: cfg.operatorProxy}),
 		callerClients: map[guard.Reach]*http.Client{
 			guard.Public:   newClient(&http.Transport{DialContext: cfg.Guard.DialContext(guard.Public)}),
 			guard.Intranet: newClient(&http.Transport{DialContext: cfg.Guard.DialContext(guard.Intranet)}),

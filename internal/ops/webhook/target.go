@@ -105,7 +105,7 @@ func (o *Outbox) inOpenedRange(ctx context.Context, seed string) bool {
 		return false
 	}
 	addresses, err := o.cfg.Guard.Lookup(ctx, u, guard.Intranet)
-	return err == nil && len(slices.DeleteFunc(addresses, o.cfg.Guard.Opens)) == 0
+	return err == nil && len(addresses) > 0 && len(slices.DeleteFunc(addresses, o.cfg.Guard.Opens)) == 0
 }
 
 // Register subscribes a target to a run's end. Call it before the run starts.

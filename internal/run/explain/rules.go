@@ -33,6 +33,9 @@ var ruleMeanings = map[string]string{
 	guard.RuleNoSuchHost:    "no host has this name",
 	guard.RuleDNSTemporary:  "the name server did not answer",
 	guard.RuleConnect:       "no connection could be made",
+	guard.RuleProxyConnect:  "the proxy in BALEEN_PROXY cannot be reached, or its certificate is not trusted",
+	guard.RuleProxyLogin:    "the proxy wants another user or password, by Basic authentication",
+	guard.RuleProxyRefused:  "the proxy does not allow CONNECT to this address and port",
 	weburl.RuleTooLong:      "the URL is too long",
 	scope.RuleSignOut:       "it looks like a link that signs out, so it is fetched only as a seed",
 
