@@ -34,7 +34,9 @@ type sheetPanicError struct{ fault *fault }
 func (sheetPanicError) Error() string { return "parsing a style sheet panicked" }
 
 func decodeSheet(response *fetch.Response) (sheet *extract.StyleSheet, size int, err error) {
-	caught := catchPanic(func() { sheet, err = extract.ParseStyleSheet(response.URL, response.ContentType, response.Body) })
+	caught := catchPanic(func() {
+		sheet, err = extract.ParseStyleSheet(response.URL, response.ContentType, response.Body)
+	})
 	if caught != nil {
 		return nil, 0, sheetPanicError{caught}
 	}

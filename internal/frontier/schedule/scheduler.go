@@ -134,6 +134,7 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	s.now = now
 	s.release(a)
 	s.pace(a.host, a.task, res)
+	s.countSubrequests(res.Subrequests, a.job.Interval)
 	t, r := a.task, a.task.seed.run
 	if t.losses >= suspectLosses && !res.Lost {
 		s.suspects.window++
@@ -149,6 +150,17 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 		s.enqueue(t) // llms.txt named its Markdown while the job was out
 	default:
 		r.applyResult(t, res)
+	}
+}
+
+// countSubrequests takes the turns that a page's subresources have used from their hosts' next jobs.
+func (s *Scheduler) countSubrequests(byHost map[string]int, interval time.Duration) {
+	const most = 1000 // so that a worker's word cannot stop a host for long
+	for name, count := range byHost {
+		if h := s.hosts[name]; h != nil {
+			h.pause(s.now)
+			h.pause(h.notBefore.Add(time.Duration(min(count, most)) * interval))
+		}
 	}
 }
 
@@ -168,7 +180,8 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 	s.out[job.Token] = &attempt{task: t, host: h, job: job, at: s.now}
 	h.out++
 	if s.cfg.HostRPS > 0 {
-		h.pause(s.now.Add(time.Duration(float64(time.Second) / s.cfg.HostRPS)))
+		job.Interval = time.Duration(float64(time.Second) / s.cfg.HostRPS)
+		h.pause(s.now.Add(job.Interval))
 	}
 	t.seed.run.lastIssued = s.issued
 	t.seed.run.countOut(t, 1)

@@ -58,6 +58,10 @@ func (c *Chooser) topicsOf(v *view.View, box int32) topic {
 	if found != 0 && isNamedByAuthor(v, &v.Boxes[box]) {
 		return 0
 	}
+	// Javadoc's note on what to use instead is no reader's comment.
+	if found == discussion && markup.Attr(v.Boxes[box].Node, "class") == "deprecation-comment" {
+		return 0
+	}
 	return found
 }
 
