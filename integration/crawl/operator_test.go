@@ -22,6 +22,8 @@ import (
 type operator struct {
 	*fleet.Fleet
 	t *testing.T
+	// token is sent with each call, if it is set.
+	token string
 	// replies is all that the API has answered, headers too.
 	replies strings.Builder
 }
@@ -44,6 +46,9 @@ func (o *operator) call(method, path string, body, reply any) {
 	request, err := http.NewRequestWithContext(o.t.Context(), method, o.Frontiers[0].URL+path, bytes.NewReader(data))
 	must(o.t, err)
 	request.Header.Set("Content-Type", "application/json")
+	if o.token != "" {
+		request.Header.Set("Authorization", "Bearer "+o.token)
+	}
 	response, err := http.DefaultClient.Do(request)
 	must(o.t, err)
 	defer response.Body.Close()
