@@ -30,14 +30,16 @@ func MemoryEstimate(page Page) int64 {
 		return size + elementCost*int64(startTags)
 	case "text/markdown":
 		x := extractor{page: page}
-		return size + markdownStructureBytes(text.String(text.Append(nil, x.decode())))
+		structure, _ := markdownStructureBytes(text.String(text.Append(nil, x.decode())), DefaultMaxNodes)
+		return size + structure
 	default:
 		return size
 	}
 }
 
 // markdownStructureBytes estimates the memory of the nodes that a Markdown source becomes, without parsing it.
-func markdownStructureBytes(source string) (size int64) {
+// It stops counting once that is more than maxNodes allow.
+func markdownStructureBytes(source string, maxNodes int) (size int64, withinLimit bool) {
 	afterBlank, columns := true, 0
 	for line := range strings.Lines(source) {
 		line = strings.Trim(line, " \t\n")
@@ -56,9 +58,12 @@ func markdownStructureBytes(source string) (size int64) {
 			cost += blockCost
 		}
 		size += int64(cost)
+		if size/markdownBytesPerNode > int64(maxNodes) {
+			return size, false
+		}
 		afterBlank = false
 	}
-	return size
+	return size, true
 }
 
 // nesting counts the quotes and list items that a line opens or continues.

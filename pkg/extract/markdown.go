@@ -19,7 +19,7 @@ import (
 // markdown sends a Markdown source through HTML, so that its raw HTML is judged like any page's.
 func (x *extractor) markdown(source string) ([]byte, error) {
 	filtered := text.Append(nil, source)
-	if markdownStructureBytes(text.String(filtered))/markdownBytesPerNode > int64(x.opts.MaxNodes) {
+	if _, fits := markdownStructureBytes(text.String(filtered), x.opts.MaxNodes); !fits {
 		return nil, reason.New(reason.ContentTooLarge, "max-nodes")
 	}
 	if !withinParseBudget(text.String(filtered)) {
