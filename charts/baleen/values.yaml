@@ -17,6 +17,7 @@ settings: {}
 frontier:
   # One leads. The others serve the API and stand by.
   replicas: 2
+  # The limit fits BALEEN_URL_MEMORY at its default of 384MiB. Raise both by the same amount.
   resources:
     requests: {cpu: 250m, memory: 512Mi}
     limits: {memory: 1Gi}
@@ -28,6 +29,7 @@ frontier:
 
 worker:
   replicas: 2
+  # The limit fits BALEEN_BYTES_IN_FLIGHT at its default. With less, one large page can kill a worker.
   resources:
     requests: {cpu: 500m, memory: 512Mi}
     limits: {memory: 1Gi}
