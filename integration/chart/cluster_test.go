@@ -138,7 +138,7 @@ func (c *cluster) run(p *pod) {
 		c.t.Fatalf("%s names an address that no Service gives: %v", p.name, environ)
 	}
 	if container.Name == "seaweedfs" {
-		tool(c.t, "weed")
+		proc.Find(c.t, "weed")
 		argv = append(argv, weedPorts(c.t, p.ports[8333])...)
 	} else {
 		argv[0] = binaries.Path(c.t, argv[0])

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"baleen/internal/testkit/proc"
+
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -24,19 +26,6 @@ const (
 	componentLabel = "app.kubernetes.io/component"
 )
 
-// tool returns a program on PATH. Without it the test is skipped, or fails when CI=true.
-func tool(t *testing.T, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not on PATH, and CI needs it", name)
-	}
-	if err != nil {
-		t.Skipf("%s is not on PATH", name)
-	}
-	return path
-}
-
 // helm runs a command on the chart, with the values of a variant in testdata. It returns the output, or the complaint.
 func helm(t *testing.T, variant string, args ...string) (output string, ok bool) {
 	t.Helper()
@@ -48,7 +37,7 @@ func helm(t *testing.T, variant string, args ...string) (output string, ok bool)
 	}
 	var complaint strings.Builder
 	cmd := exec.Command(
-		tool(t, "helm"),
+		proc.Find(t, "helm"),
 		append(args, chartDir, "--namespace", namespace, "--kube-version", "1.27.0", "--values", values)...)
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()

@@ -36,7 +36,8 @@ func fakeSTS(w http.ResponseWriter, r *http.Request) {
 	key := caller + r.FormValue("WebIdentityToken") + "+" + r.FormValue("RoleArn") + r.FormValue("ExternalId")
 	fmt.Fprintf(w, `<%[1]sResponse xmlns="https://sts.amazonaws.com/doc/2011-06-15/"><%[1]sResult><Credentials>
 		<AccessKeyId>%[2]s</AccessKeyId><SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken>
-		<Expiration>2100-01-01T00:00:00Z</Expiration></Credentials></%[1]sResult></%[1]sResponse>`, r.FormValue("Action"), key)
+		<Expiration>2100-01-01T00:00:00Z</Expiration></Credentials></%[1]sResult></%[1]sResponse>`,
+		r.FormValue("Action"), key)
 }
 
 func TestAProfilesRoleIsAssumedOrTheCauseIsNamed(t *testing.T) {
