@@ -24,6 +24,8 @@ frontier:
   service:
     type: ClusterIP
     annotations: {}
+  # A Secret of your own, with a person's token for review under the key reviewer-token. Never give it to an agent.
+  reviewerSecret: ""
   # For a cloud's web identity, such as eks.amazonaws.com/role-arn.
   serviceAccountAnnotations: {}
 

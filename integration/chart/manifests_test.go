@@ -104,6 +104,22 @@ func checkNames(t *testing.T, where, text string) {
 	}
 }
 
+func TestOnlyFrontiersGetTheReviewersToken(t *testing.T) {
+	t.Parallel()
+	var got []string
+	for component, w := range render(t, "default", "frontier.reviewerSecret=people").workloads() {
+		for _, variable := range w.container().Env {
+			if variable.Name == "BALEEN_REVIEWER_TOKEN" {
+				secret := variable.ValueFrom.SecretKeyRef
+				got = append(got, component+":"+secret.Name+"/"+secret.Key)
+			}
+		}
+	}
+	if !slices.Equal(got, []string{"frontier:people/reviewer-token"}) {
+		t.Errorf("the token goes to %v", got)
+	}
+}
+
 func TestEveryVariableNamedIsASetting(t *testing.T) {
 	files, _ := filepath.Glob(chartDir + "/*/*")
 	for _, file := range append(files, chartDir+"/values.yaml", composeFile, "../../docs/kubernetes.md",
@@ -180,6 +196,7 @@ func TestValuesThatCannotWorkAreRefusedByName(t *testing.T) {
 		"proxy.url=http://ann:secret@proxy.example": "proxy.credentialsSecret",
 		"proxy.sendNames=true":                      "proxy.url",
 		"nats.tls.caSecret=ca":                      "nats.tls.serverSecret",
+		"settings.BALEEN_REVIEWER_TOKEN=t":          "frontier.reviewerSecret",
 		"nats.credentialsSecret=c":                  "nats.url",
 		"s3.keysSecret=k":                           "s3.endpoint",
 		"s3.caSecret=ca":                            "seaweedfs.tlsSecret",

@@ -73,6 +73,7 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 - {{ include "baleen.memoryEnv" . }}
 {{- range $name, $value := $settings }}
 {{- if hasKey $secrets $name }}{{ fail (print $name " comes from a Secret: take it out of settings, and see existingSecret") }}{{ end }}
+{{- if eq $name "BALEEN_REVIEWER_TOKEN" }}{{ fail (print $name " comes from a Secret: take it out of settings, and see frontier.reviewerSecret") }}{{ end }}
 {{- /* toJson keeps a big number from becoming 1e+06, and $$ is how Kubernetes spells $. */}}
 - {name: {{ $name }}, value: {{ ternary $value (toJson $value) (kindIs "string" $value) | replace "$" "$$" | toJson }}}
 {{- end }}
@@ -83,6 +84,9 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 {{- range list "AWS_ACCESS_KEY_ID" "AWS_SECRET_ACCESS_KEY" }}
 - {name: {{ . }}, valueFrom: {secretKeyRef: {name: {{ $.Values.s3.keysSecret | quote }}, key: {{ . }}}}}
 {{- end }}
+{{- end }}
+{{- if and (eq .name "frontier") $own.reviewerSecret }}
+- {name: BALEEN_REVIEWER_TOKEN, valueFrom: {secretKeyRef: {name: {{ $own.reviewerSecret | quote }}, key: reviewer-token}}}
 {{- end }}
 {{- if and (ne .name "scanpool") $.Values.proxy.credentialsSecret }}
 {{- range $name, $key := dict "BALEEN_PROXY_USER" "username" "BALEEN_PROXY_PASSWORD" "password" }}
