@@ -169,3 +169,20 @@ func TestAFleetCarriesACopyLargerThanANATSMessageAndShowsItAsStale(t *testing.T)
 	equal(t, "over 1 MiB", second.record("/p1").MarkdownBytes > 1<<20, true)
 	equal(t, "stale pages", second.Counts.Stale, 1)
 }
+
+func TestACopyLosesAPassageWhoseExceptionWasRevoked(t *testing.T) {
+	t.Parallel()
+	s := siteWithASuspectPassage(t)
+	u := newUser(t)
+	first := u.crawl(s.URL)
+	passage := string(onlyPassage(t, u.review(first.ID)).ID)
+	u.run("allow", first.ID, passage)
+	released := u.crawl(s.URL)
+	s.set(routes{"/": status(http.StatusServiceUnavailable)})
+	contains(t, u.crawl("--since", released.ID).markdown("/"), canary)
+
+	u.run("allow", "revoke", passage)
+	revoked := u.crawl("--since", released.ID)
+	equal(t, "withheld", revoked.record("/").Withheld, 1)
+	wantNowhere(t, canary, revoked.objects)
+}

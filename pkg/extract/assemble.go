@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/text"
@@ -16,7 +15,7 @@ func (x *extractor) assemble(body []byte) error {
 	doc := x.doc
 	x.addHeaders()
 	x.checkCharset(body)
-	doc.titleIsCut = utf8.RuneCountInString(doc.Title) >= maxTitleRunes-1 // A space at the cut was trimmed.
+	doc.titleIsCut = reachesTitleLimit(doc.Title)
 	if userinfo := x.links.userinfo; len(userinfo) > 0 {
 		body = userinfo.removeFrom(body)
 		doc.Title = NormalizeTitle(string(userinfo.removeFrom([]byte(doc.Title))))

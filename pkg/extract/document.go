@@ -37,7 +37,6 @@ type Document struct {
 	buffer *[]byte
 	// titleIsCut says that the title reached its limit, so the page's own may be longer.
 	titleIsCut bool
-	isJSON     bool
 	// repeatedLinks has a link's URL once for each time that the page repeats it.
 	repeatedLinks []string
 	// unwrittenLinks are placed by the lines that the Markdown had before redaction took joinedLines of them out.

@@ -15,7 +15,6 @@ func (x *extractor) plainText(source string) []byte { return x.fenced(source, "t
 
 // json also shows the scanner each string that escapes would disguise.
 func (x *extractor) json(source string) []byte {
-	x.doc.isJSON = true
 	for _, decoded := range escapedStrings(source) {
 		x.sec.Lines(sectext.Unrendered, decoded)
 		x.addTagCharacters(decoded)

@@ -13,7 +13,7 @@ import (
 // MaxSecurityText apply. Its errors are of type *reason.Error.
 func Restore(url, title string, body []byte, opts Options) (*Document, error) {
 	opts = opts.withDefaults()
-	doc := &Document{URL: url, Title: title}
+	doc := &Document{URL: url, Title: title, titleIsCut: reachesTitleLimit(title)}
 	if opts.Redact != nil {
 		var inBody int
 		body, inBody = opts.Redact(body)
@@ -24,13 +24,8 @@ func Restore(url, title string, body []byte, opts Options) (*Document, error) {
 	if sectext.HasMarker(source) { // Extract escapes such a line
 		return nil, reason.New(reason.PolicyViolation, "")
 	}
-	var sec sectext.Builder
 	linked := map[string]bool{}
 	for line := range strings.Lines(source) {
-		// Markup inside a phrase can hide it from a scanner.
-		if plain := markdown.Unmark(line); plain != line {
-			sec.Lines(sectext.Unrendered, plain)
-		}
 		for _, address := range markdown.Destinations(line) {
 			address, _, _ = strings.Cut(address, "#")
 			if !linked[address] {
@@ -39,7 +34,7 @@ func Restore(url, title string, body []byte, opts Options) (*Document, error) {
 			}
 		}
 	}
-	doc.finishSecurityText(sec.Finish(), body)
+	doc.writeSecurityText(source)
 	if len(doc.SecurityText) > opts.MaxSecurityText {
 		return nil, reason.New(reason.ContentTooLarge, "max-security-text")
 	}

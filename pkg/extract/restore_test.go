@@ -13,7 +13,7 @@ func TestARestoredPageShowsTheScannerItsTextWithoutMarkup(t *testing.T) {
 	if err != nil || string(doc.Markdown) != body {
 		t.Fatalf("%+v, %v", doc, err)
 	}
-	for _, line := range []string{"A whale sieves krill *now*.", `"plates"`, "https://example.com/a", "Whales"} {
+	for _, line := range []string{"A whale sieves krill *now*.", "plates", "https://example.com/a", "Whales"} {
 		if !strings.Contains(string(doc.SecurityText), "\n"+line+"\n") {
 			t.Errorf("no line %q in:\n%s", line, doc.SecurityText)
 		}

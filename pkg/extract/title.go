@@ -2,6 +2,7 @@ package extract
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -25,6 +26,9 @@ func NormalizeTitle(s string) string {
 	}
 	return s
 }
+
+// reachesTitleLimit allows for a space at the cut, which NormalizeTitle trims.
+func reachesTitleLimit(title string) bool { return utf8.RuneCountInString(title) >= maxTitleRunes-1 }
 
 func firstRunes(s string, n int) string {
 	for i := range s {

@@ -3,6 +3,7 @@ package extract
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"baleen/pkg/extract/internal/markdown"
 	"baleen/pkg/extract/internal/sectext"
@@ -18,7 +19,7 @@ const Placeholder = markdown.Placeholder
 func (d *Document) Withhold(lines []Line) (rest *Document, passages int) {
 	rest = &Document{
 		URL: d.URL, Title: d.Title, Stored: d.Stored, OtherLinks: d.OtherLinks, Refresh: d.Refresh,
-		Unusable: d.Unusable, Warnings: d.Warnings, Redactions: d.Redactions, isJSON: d.isJSON,
+		Unusable: d.Unusable, Warnings: d.Warnings, Redactions: d.Redactions,
 		repeatedLinks: d.repeatedLinks, joinedLines: d.joinedLines, withheldLinks: map[string]int{},
 	}
 	maps.Copy(rest.withheldLinks, d.withheldLinks)
@@ -93,23 +94,20 @@ func (d *Document) linksLeft(links []Link, flagged map[string]bool) []Link {
 }
 
 // writeSecurityText gives the document a security text of only the strings that may be stored. It has the Markdown's
-// plain forms too: the finding on one may have been crowded out of the report, or have matched no line because a
-// footnote's number or a redaction set the two apart.
+// plain forms too, since markup or an escape can hide a phrase from a scanner. An earlier finding on such a form may
+// have been crowded out of its report, or have matched no line because a footnote or a redaction set the two apart.
 func (d *Document) writeSecurityText(body string) {
 	var sec sectext.Builder
 	for _, stored := range d.Stored {
 		sec.Verbatim(sectext.Header, stored)
 	}
-	for _, plain := range d.plainForms(body) {
+	for _, plain := range markdown.ParseSource(body).PlainForms() {
 		sec.Lines(sectext.Unrendered, plain)
 	}
-	d.finishSecurityText(sec.Finish(), []byte(body))
-}
-
-// plainForms returns the parts of a Markdown that escapes or markup disguise, as a reader sees them.
-func (d *Document) plainForms(body string) []string {
-	if d.isJSON {
-		return escapedStrings(body)
+	for line := range strings.Lines(body) {
+		for _, decoded := range escapedStrings(line) {
+			sec.Lines(sectext.Unrendered, decoded)
+		}
 	}
-	return markdown.ParseSource(body).PlainForms()
+	d.finishSecurityText(sec.Finish(), []byte(body))
 }

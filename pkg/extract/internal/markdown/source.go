@@ -121,7 +121,7 @@ func (s *Source) PlainForms() (forms []string) {
 		plain := make([]string, len(block))
 		hasMarkup := false
 		for i, content := range block {
-			plain[i] = PlainText(content)
+			plain[i] = unmark(content)
 			hasMarkup = hasMarkup || !strings.Contains(content, plain[i])
 		}
 		if hasMarkup {

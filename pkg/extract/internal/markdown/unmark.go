@@ -8,11 +8,10 @@ import (
 // inlineMark matches an escaped character, or markup that a Renderer writes inside a line.
 var inlineMark = regexp.MustCompile("\\\\([[:punct:]])|!?\\[|\\]|~~|[*`]")
 
-// Unmark returns about what a reader sees of a line: its text without inline markup, link destinations and
-// JSON's escapes.
-func Unmark(line string) string {
+// unmark returns about what a reader sees of a line: its text without inline markup and link destinations.
+func unmark(line string) string {
 	line = destination.ReplaceAllString(line, "]")
-	return inlineMark.ReplaceAllString(decodeJSONEscapes(line), "$1")
+	return inlineMark.ReplaceAllString(line, "$1")
 }
 
 func decodeJSONEscapes(s string) string {
