@@ -52,7 +52,10 @@ func (b *Balancer) Request(ctx context.Context, data []byte, read func(answer []
 func (b *Balancer) try(ctx context.Context, data []byte, read func([]byte) error) error {
 	to := b.choose()
 	if to == nil {
-		b.lookUp(ctx)
+		// If this lookup meets a receiver that hangs, another may find one sooner.
+		brief, cancel := context.WithTimeout(ctx, heartbeatInterval)
+		b.lookUp(brief)
+		cancel()
 		to = b.choose()
 	}
 	if to == nil {
@@ -92,8 +95,6 @@ func (b *Balancer) choose() (best *receiver) {
 
 // lookUp learns the address of one receiver, which NATS chooses.
 func (b *Balancer) lookUp(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, heartbeatInterval)
-	defer cancel()
 	answer, err := b.conn.exchange(ctx, &nats.Msg{Subject: b.subject, Header: nats.Header{lookupHeader: {protocol}}})
 	address := string(answer)
 	if err != nil || !strings.HasPrefix(address, b.subject+privateInfix) {

@@ -37,7 +37,9 @@ type server struct {
 
 // Serve answers requests, each in a goroutine of its own. stop returns when those being handled are answered.
 func (c *Conn) Serve(service Service) (stop func(), err error) {
-	s := &server{Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes), handlers: make(goroutinePool)}
+	s := &server{
+		Service: service, nc: c.nc, capacity: semaphore.NewWeighted(service.MaxBytes), handlers: make(goroutinePool),
+	}
 	address := s.Subject
 	if s.Shared {
 		address = s.privateSubject()
