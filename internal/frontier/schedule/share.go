@@ -8,8 +8,8 @@ import (
 	"baleen/internal/run"
 )
 
-// Crawls get no more jobs out than the workers have slots, so that the order of work is decided here and not by the
-// job queue. A free slot goes to the tenant with the fewest jobs out, and there to the run with the fewest.
+// Crawls get about as many jobs out as the workers have slots, so that the order of work is decided here and not by
+// the job queue. A free slot goes to the tenant with the fewest jobs out, and there to the run with the fewest.
 
 const (
 	// assumedSlots stand in while no worker has reported.
@@ -18,6 +18,8 @@ const (
 	workerTTL = 10 * time.Second
 	// reservedPart bounds the slots that are kept free for crawls with few jobs out, to one in so many.
 	reservedPart = 4
+	// A crawl that is alone may queue a job for one slot in so many, so that no slot idles until the next job comes.
+	queuedPart = 4
 )
 
 // tenant holds what a tenant's crawls take together.
@@ -96,6 +98,9 @@ func (s *Scheduler) mayStartAtOnce(q *runQueue) bool {
 // nextCrawl returns the crawl that gets the next slot, or nil.
 func (s *Scheduler) nextCrawl() (next *Run) {
 	spare := s.slots() - s.crawlJobsOut
+	if len(s.crawls) == 1 {
+		spare += s.slots() / queuedPart
+	}
 	for _, r := range s.crawls {
 		spare -= s.reserve(r)
 	}

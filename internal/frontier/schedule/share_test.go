@@ -94,14 +94,14 @@ func TestSlotsAreSharedAmongTenantsAndThenAmongRuns(t *testing.T) {
 	}
 }
 
-func TestALoneRunGetsEverySlotAndTheRestOfItsJobsCountAsWaiting(t *testing.T) {
+func TestALoneRunGetsAQuarterMoreJobsThanSlotsAndTheRestCountAsWaiting(t *testing.T) {
 	b := newFixture(t, Config{})
 	b.Worker("one", 100, b.clock)
 	b.submit("a", manyHosts("h", 400, 1))
 	first := len(b.tick())
 	b.Worker("two", 50, b.clock.Add(time.Second))
 	second := len(b.tick())
-	if first != 100 || second != 50 || b.Waiting() != 250 {
+	if first != 125 || second != 62 || b.Waiting() != 400-125-62 {
 		t.Errorf("%d jobs, then %d, and %d wait", first, second, b.Waiting())
 	}
 	b.wait(workerTTL)
