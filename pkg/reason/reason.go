@@ -21,17 +21,19 @@ const (
 
 // Could not be had.
 const (
-	DNSFailed         Code = "DNS_FAILED"
-	FetchTimeout      Code = "FETCH_TIMEOUT"
-	FetchFailed       Code = "FETCH_FAILED"
-	HTTPError         Code = "HTTP_ERROR"
-	ContentTooLarge   Code = "CONTENT_TOO_LARGE"
-	RobotsUnreachable Code = "ROBOTS_UNREACHABLE"
-	NeedsJavaScript   Code = "NEEDS_JAVASCRIPT"
-	BotChallenge      Code = "BOT_CHALLENGE"
-	UnknownCharset    Code = "UNKNOWN_CHARSET"
-	InternalError     Code = "INTERNAL_ERROR"
-	WorkerLost        Code = "WORKER_LOST"
+	DNSFailed          Code = "DNS_FAILED"
+	FetchTimeout       Code = "FETCH_TIMEOUT"
+	FetchFailed        Code = "FETCH_FAILED"
+	HTTPError          Code = "HTTP_ERROR"
+	ContentTooLarge    Code = "CONTENT_TOO_LARGE"
+	RobotsUnreachable  Code = "ROBOTS_UNREACHABLE"
+	NeedsJavaScript    Code = "NEEDS_JAVASCRIPT"
+	BotChallenge       Code = "BOT_CHALLENGE"
+	UnknownCharset     Code = "UNKNOWN_CHARSET"
+	NeedsOCR           Code = "NEEDS_OCR"
+	UnreadableDocument Code = "UNREADABLE_DOCUMENT"
+	InternalError      Code = "INTERNAL_ERROR"
+	WorkerLost         Code = "WORKER_LOST"
 )
 
 // Left out by choice.
