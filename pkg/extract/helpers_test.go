@@ -91,7 +91,7 @@ func checkNoRawHTML(t failer, markdown []byte) {
 		case *ast.Image:
 			address = string(n.Destination)
 		}
-		if !strings.HasPrefix(address, "http") {
+		if !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "#") {
 			t.Fatalf("a link to %q in:\n%s", address, markdown)
 		}
 	}

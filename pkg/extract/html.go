@@ -109,6 +109,7 @@ func matching(root *html.Node, selectors []string) map[*html.Node]bool {
 // render writes the kept blocks, and gives the scanner the raw form of all that is not in the result.
 func (x *extractor) render() ([]byte, error) {
 	v := &x.view
+	x.renderer.TextLinks = x.opts.TextLinks
 	body, err := x.renderer.Render(v, x.opts.MaxSecurityText)
 	if err != nil {
 		return nil, err

@@ -40,6 +40,8 @@ type Options struct {
 	FullPage bool
 	// Images adds images, with their alt text.
 	Images bool
+	// TextLinks gives each link as its text alone. Anchors and the addresses of images stay.
+	TextLinks bool
 	// Select keeps only the visible text of elements that match one of these CSS selectors.
 	Select []string
 	// Drop leaves out the elements that match one of these CSS selectors.

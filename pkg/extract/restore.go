@@ -28,7 +28,7 @@ func Restore(url, title string, body []byte, opts Options) (*Document, error) {
 	for line := range strings.Lines(source) {
 		for _, address := range markdown.Destinations(line) {
 			address, _, _ = strings.Cut(address, "#")
-			if !linked[address] {
+			if address != "" && !linked[address] {
 				linked[address] = true
 				doc.Links = append(doc.Links, Link{URL: address})
 			}

@@ -34,6 +34,7 @@ func (r *Renderer) paragraph(b *view.Block, c context) {
 		r.write("###### "[6-c.heading:])
 		r.inline(b, line{oneLine: true, ignore: view.Strong}, 0)
 		r.guardHeadingEnd()
+		r.writeAnchors(" ")
 		return
 	}
 	var add view.Style
@@ -41,6 +42,7 @@ func (r *Renderer) paragraph(b *view.Block, c context) {
 		add = view.Strong
 	}
 	r.inline(b, line{}, add)
+	r.writeAnchors(" ")
 	r.line.end = len(r.out)
 }
 
@@ -105,7 +107,7 @@ func (r *Renderer) link(runs []view.Run) {
 	from, to := r.trim(start, end)
 	target := r.Targets[index]
 	// A link around several blocks is written once. One that starts a line could pass for a definition.
-	if index == 0 || from == to || index == r.lastLink && target.URL != "" ||
+	if index == 0 || from == to || (index == r.lastLink || r.TextLinks) && target.URL != "" ||
 		strings.Contains(text.String(r.Text[from:to]), "]:") {
 		if index != 0 && index != r.lastLink && from < to {
 			r.noteUnwritten(index, r.currentLine())

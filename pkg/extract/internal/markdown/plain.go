@@ -7,7 +7,7 @@ import (
 
 var (
 	// destination matches what Renderer.destination writes: brackets are escaped, or make a simple pair.
-	destination = regexp.MustCompile(`\]\((https?://(?:\\.|[^\s\\()]|\((?:\\.|[^\s\\()])*\))*)\)`)
+	destination = regexp.MustCompile(`\]\(((?:https?://|#)(?:\\.|[^\s\\()]|\((?:\\.|[^\s\\()])*\))*)\)`)
 	backslash   = regexp.MustCompile(`\\([[:punct:]])`)
 	jsonEscape  = regexp.MustCompile(`\\u[[:xdigit:]]{4}|\\[bfnrt]`)
 
@@ -15,7 +15,7 @@ var (
 	inlineMarks   = strings.NewReplacer(`\`, "", "*", "", "~", "", "`", "", "[", "", "]", "")
 )
 
-// Destinations returns the addresses of a line's links and images.
+// Destinations returns the addresses of a line's links, images and anchors.
 func Destinations(line string) (addresses []string) {
 	for _, match := range destination.FindAllStringSubmatch(line, -1) {
 		addresses = append(addresses, unescape(match[1]))
@@ -36,12 +36,14 @@ func unescape(s string) string { return backslash.ReplaceAllString(s, "$1") }
 func lettersAndDigits(s string) string {
 	s = destination.ReplaceAllString(s, "]")
 	s = decodeJSONEscapes(s)
-	return strings.Map(func(r rune) rune {
-		if isWord(r) {
-			return r
-		}
-		return -1
-	}, s)
+	return strings.Map(keepWord, s)
+}
+
+func keepWord(r rune) rune {
+	if isWord(r) {
+		return r
+	}
+	return -1
 }
 
 // PlainText returns a line without link destinations and the marks of Markdown. It is the same for a block's text
@@ -58,7 +60,7 @@ func PlainText(line string) string {
 func DropAddresses(line string, matches func(address string) bool) string {
 	return destination.ReplaceAllStringFunc(line, func(match string) string {
 		address, fragment, _ := strings.Cut(match[len("]("):len(match)-len(")")], "#")
-		if !matches(unescape(address)) {
+		if address == "" || !matches(unescape(address)) {
 			return match
 		}
 		return "](http://#" + fragment + ")"

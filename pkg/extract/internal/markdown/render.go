@@ -18,6 +18,8 @@ type Renderer struct {
 	*view.View
 	// Unwritten lists the links of the last Render that have no address in its Markdown. The caller may keep it.
 	Unwritten []UnwrittenLink
+	// TextLinks, which the caller sets, leaves the addresses of links out.
+	TextLinks bool
 
 	out   []byte
 	limit int
@@ -45,6 +47,10 @@ type Renderer struct {
 	// slots counts the grid positions of all tables so far.
 	slots int
 
+	// anchors holds the ids to write, by box. Those in pending wait for their box's first block.
+	anchors map[int32][]string
+	pending []string
+
 	lastUnwritten int32
 	// lineEnds counts the line ends in the first countedBytes of out.
 	lineEnds, countedBytes int
@@ -53,7 +59,7 @@ type Renderer struct {
 // Render returns the Markdown, which is valid until the next call, and sets Block.Verbatim.
 func (r *Renderer) Render(v *view.View, limit int) ([]byte, error) {
 	*r = Renderer{
-		View: v, limit: limit, keptBefore: append(r.keptBefore[:0], 0),
+		View: v, TextLinks: r.TextLinks, limit: limit, keptBefore: append(r.keptBefore[:0], 0),
 		out: r.out[:0], indent: r.indent[:0], lead: r.lead[:0], grid: r.grid[:0],
 	}
 	r.numberNotes()
@@ -64,11 +70,12 @@ func (r *Renderer) Render(v *view.View, limit int) ([]byte, error) {
 		}
 		r.keptBefore = append(r.keptBefore, kept)
 	}
+	r.placeAnchors()
 	r.contents(0, context{})
 	if len(r.out) > 0 {
 		r.out = append(r.out, '\n')
 	}
-	r.View = nil
+	r.View, r.anchors, r.pending = nil, nil, nil
 	return r.out, r.err
 }
 
@@ -138,12 +145,14 @@ func (r *Renderer) box(index int32, c context) {
 		r.nested("[^"+strconv.Itoa(number)+"]: ", "    ", index, context{})
 		return
 	}
+	r.pending = append(r.pending, r.anchors[index]...)
 	switch box.Kind {
 	case view.Heading:
 		c.heading = int(box.Node.Data[1] - '0')
 	case view.Label:
 		c.label = true
 	case view.Pre:
+		r.anchorBlock()
 		for i := box.FirstBlock; i < box.EndBlock; i++ {
 			r.code(&r.Blocks[i], language(box.Node))
 		}
@@ -159,6 +168,7 @@ func (r *Renderer) box(index int32, c context) {
 		r.item(index, c.list)
 		return
 	case view.Table:
+		r.anchorBlock()
 		if r.table(index) {
 			return
 		}

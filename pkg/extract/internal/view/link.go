@@ -29,6 +29,9 @@ func (w *walker) applyLink(e *element, s *scope) {
 		}
 		w.notes[target.Note] = true
 	}
+	if fragment, isLocal := strings.CutPrefix(strings.TrimSpace(e.href), "#"); isLocal {
+		target.Fragment = fragment
+	}
 	if s.subtreeHidden == "" {
 		s.target = w.addTarget(target)
 	}

@@ -61,6 +61,8 @@ type Run struct {
 type Target struct {
 	// URL is absolute. It is empty for a place on the same page, and for a link that is not HTTP.
 	URL string
+	// Fragment names the place on the same page, as the link spells it.
+	Fragment string
 	// Note is the id of the footnote that the link refers to, if it does.
 	Note string
 }

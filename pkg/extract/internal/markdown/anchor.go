@@ -1,0 +1,232 @@
+package markdown
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/extract/internal/view"
+)
+
+// An anchor is written as a link with no text, "[](#id)", at the end of the block that it names. So it is scanned,
+// withheld and stored with that block, and a Markdown viewer shows nothing of it.
+
+const (
+	// maxAnchor is in bytes. An id is hidden text, so it gets no more room than a long heading's slug needs.
+	maxAnchor = 100
+	// maxAnchors is how many names one heading keeps.
+	maxAnchors = 3
+	// maxNearby bounds each search for ids around a heading: in it, before it and above it.
+	maxNearby = 16
+	// pagePrefix starts the anchor of a document's page: https://www.rfc-editor.org/rfc/rfc8118#section-3
+	pagePrefix = "page="
+)
+
+// serialID matches the ids that Sphinx and DocBook number, which change when a page does.
+var serialID = regexp.MustCompile(`^(id|index)[-.\d]+$`)
+
+// anchorPlan decides which ids of a page are written, and where.
+type anchorPlan struct {
+	*view.View
+	// linked holds the fragments of all links within the page, and cited those in kept text, by their letters.
+	linked map[string]bool
+	cited  map[string]string
+	// seen holds the ids that a box has written or passed over.
+	seen    map[string]bool
+	written map[string]bool
+	byBox   map[int32][]string
+}
+
+// placeAnchors chooses the anchors, and gives an address to each link that leads to one.
+func (r *Renderer) placeAnchors() {
+	p := anchorPlan{
+		View: r.View, linked: map[string]bool{}, cited: map[string]string{},
+		seen: map[string]bool{}, written: map[string]bool{}, byBox: map[int32][]string{},
+	}
+	for i := range r.Targets {
+		if fragment := r.Targets[i].Fragment; fragment != "" {
+			p.linked[fragment], p.linked[decodeFragment(fragment)] = true, true
+		}
+	}
+	links := r.linksWithinPage()
+	for _, link := range links {
+		fragment := decodeFragment(link.Fragment)
+		p.cited[foldedLetters(fragment)] = fragment
+	}
+	for i := range r.Boxes {
+		if box := &r.Boxes[i]; (box.Kind == view.Heading || box.Node.DataAtom == atom.Dt) && r.holdsKept(box) {
+			p.place(int32(i), p.namesOf(box))
+		}
+	}
+	for i := range r.Boxes {
+		box := &r.Boxes[i]
+		id := markup.Attr(box.Node, "id")
+		if id == "" || p.seen[id] || !r.holdsKept(box) || box.Region&view.Tabular != 0 && box.Kind != view.Table {
+			continue
+		}
+		if strings.HasPrefix(id, pagePrefix) || p.linked[id] && p.cited[foldedLetters(id)] != "" {
+			p.place(int32(i), []string{id})
+		}
+	}
+	for _, link := range links {
+		for _, id := range []string{decodeFragment(link.Fragment), link.Fragment} {
+			if p.written[id] {
+				link.URL = "#" + id
+			}
+		}
+	}
+	r.anchors = p.byBox
+}
+
+// linksWithinPage returns those in kept text, but for footnotes and a heading's link to itself or to the contents.
+func (r *Renderer) linksWithinPage() (links []*view.Target) {
+	for i := range r.Blocks {
+		b := &r.Blocks[i]
+		if !b.Keep || r.Boxes[b.Box].Kind == view.Heading {
+			continue
+		}
+		for _, run := range r.Runs[b.FirstRun:b.EndRun] {
+			if t := &r.Targets[run.Target]; t.Fragment != "" && r.notes[t.Note] == 0 {
+				links = append(links, t)
+			}
+		}
+	}
+	return links
+}
+
+func (p *anchorPlan) place(box int32, ids []string) {
+	for _, id := range ids {
+		if isAnchor(id) && !p.written[id] && len(p.byBox[box]) < maxAnchors {
+			p.written[id] = true
+			p.byBox[box] = append(p.byBox[box], id)
+		}
+	}
+}
+
+// namesOf returns the ids of a heading or a term. The first is the one to cite; the others are those that the page
+// links to, and the labels that stand before it for other pages to link to.
+func (p *anchorPlan) namesOf(box *view.Box) []string {
+	ids := []string{markup.Attr(box.Node, "id")}
+	labels := labelsBefore(box.Node)
+	outer := box
+	for range maxNearby {
+		if outer == &p.Boxes[0] || box.FirstBlock-p.Boxes[outer.Parent].FirstBlock > 1 {
+			break
+		}
+		outer = &p.Boxes[outer.Parent]
+		id := markup.Attr(outer.Node, "id")
+		// A link to what holds the page's title only skips the menus.
+		if !strings.HasPrefix(id, pagePrefix) && (isSection(outer.Node) || p.linked[id] && box.Node.DataAtom != atom.H1) {
+			ids = append(ids, id)
+			labels = append(labels, labelsBefore(outer.Node)...)
+		}
+	}
+	ids = slices.Concat(ids, idsInside(box.Node), labels)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return p.seen[id] || !isAnchor(id) })
+	if len(ids) == 0 {
+		return p.slugOf(box)
+	}
+	names := []string{ids[max(slices.IndexFunc(ids, func(id string) bool { return p.linked[id] }), 0)]}
+	for _, id := range ids {
+		p.seen[id] = true
+		isLabel := slices.Contains(labels, id) && !serialID.MatchString(id)
+		if (p.linked[id] || isLabel) && !slices.Contains(names, id) {
+			names = append(names, id)
+		}
+	}
+	return names
+}
+
+// slugOf returns the fragment that spells a heading with no id, as in a Markdown file's table of contents.
+func (p *anchorPlan) slugOf(box *view.Box) []string {
+	if len(p.cited) == 0 || box.Kind != view.Heading {
+		return nil
+	}
+	return []string{p.cited[foldedLetters(p.BlockText(&p.Blocks[box.FirstBlock]))]}
+}
+
+func isSection(n *html.Node) bool {
+	class := markup.Attr(n, "class")
+	return n.DataAtom == atom.Section || strings.HasPrefix(class, "sect") || strings.HasPrefix(class, "refsect")
+}
+
+// anchorOf returns the name of an element that may be there only to be linked to.
+func anchorOf(n *html.Node) string {
+	id := markup.Attr(n, "id")
+	switch {
+	case n.DataAtom == atom.A && id == "":
+		return markup.Attr(n, "name")
+	case n.DataAtom == atom.A, n.DataAtom == atom.Span:
+		return id
+	default:
+		return ""
+	}
+}
+
+func idsInside(heading *html.Node) (ids []string) {
+	visited := 0
+	for n := range heading.Descendants() {
+		ids = append(ids, anchorOf(n))
+		visited++
+		if visited == maxNearby {
+			break
+		}
+	}
+	return append(ids, anchorOf(heading.Parent))
+}
+
+// labelsBefore returns the names of the empty elements just before n.
+func labelsBefore(n *html.Node) (ids []string) {
+	for range maxNearby {
+		n = n.PrevSibling
+		switch {
+		case n == nil:
+			return ids
+		case n.Type == html.TextNode && strings.TrimSpace(n.Data) == "":
+		case n.FirstChild == nil && anchorOf(n) != "":
+			ids = append(ids, anchorOf(n))
+		default:
+			return ids
+		}
+	}
+	return ids
+}
+
+// isAnchor admits an id that is one short token, with nothing invisible in it.
+func isAnchor(id string) bool {
+	isOther := func(r rune) bool { return !isWord(r) && !strings.ContainsRune("-_.:=~%,+/@()", r) }
+	return id != "" && len(id) <= maxAnchor && !strings.ContainsFunc(id, isOther) && string(text.Append(nil, id)) == id
+}
+
+func decodeFragment(fragment string) string {
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		return decoded
+	}
+	return fragment
+}
+
+func foldedLetters(s string) string { return strings.ToLower(strings.Map(keepWord, s)) }
+
+// writeAnchors ends a block with the anchors of the boxes that it starts.
+func (r *Renderer) writeAnchors(separator string) {
+	for _, id := range r.pending {
+		r.write(separator, "[")
+		r.destination("#" + id)
+		separator = ""
+	}
+	r.pending = r.pending[:0]
+}
+
+// anchorBlock gives the anchors a block of their own, before code or a table.
+func (r *Renderer) anchorBlock() {
+	if len(r.pending) > 0 {
+		r.startBlock()
+		r.writeAnchors("")
+	}
+}
