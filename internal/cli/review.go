@@ -26,7 +26,8 @@ func (a *app) reviewCommand() *cobra.Command {
 		Use:   "review RUN [PAGE]",
 		Short: "Show a person the passages that the scan flagged",
 		Long: "Fetch a run's blocked and warned pages afresh, and show each flagged passage once.\n" +
-			"Nothing of them is stored.\n" + runHelp + "\nPAGE is a page's id, its URL, or its file. A server needs BALEEN_REVIEWER_TOKEN.",
+			"Nothing of them is stored.\n" + runHelp +
+			"\nPAGE is a page's id, its URL, or its file. A server needs BALEEN_REVIEWER_TOKEN.",
 		Example: `  baleen review latest
   baleen review latest docs.example.com/install --json`,
 		Args: takes(1, 2), ValidArgsFunction: a.completeRun,

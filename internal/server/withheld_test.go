@@ -33,7 +33,8 @@ func TestEveryInterfaceCountsWithheldPassagesAndShowsNone(t *testing.T) {
 		{"GET /runs/" + runID, "", "withheld from 1 page"},
 		{"GET /runs/" + runID + "/pages/" + page.ID.String(), "", "1 suspicious passage withheld"},
 	} {
-		reply := s.Call("", c.request, c.body, "Content-Type: application/json", "Accept: application/json, text/event-stream")
+		reply := s.Call("", c.request, c.body,
+			"Content-Type: application/json", "Accept: application/json, text/event-stream")
 		if strings.Contains(reply.Want(200, c.want).Body, "narwhal") {
 			t.Errorf("%s shows the passage", c.request)
 		}
