@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"baleen/internal/bus/message"
+	"baleen/internal/worker/fault"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/reason"
@@ -28,8 +29,8 @@ func TestAPanicInAPageLogsNoneOfItAndLeavesRoomForTheNext(t *testing.T) {
 	j.metrics, j.memory = newMetrics(prometheus.NewRegistry()), newMemory(1<<20, 1)
 	page := extract.Page{URL: j.url, MediaType: fetch.TypeHTML, Body: []byte("<p>plankton")}
 	faulty := extract.Options{Redact: func(text []byte) ([]byte, int) { panic(string(text)) }}
-	caught := catchPanic(func() { _, _ = j.convert(t.Context(), page, faulty) })
-	if log := fmt.Sprint(caught); strings.Contains(log, "plankton") || !strings.Contains(log, "extract.Extract") {
+	caught := fault.Catch(func() { _, _ = j.convert(t.Context(), page, faulty) })
+	if log := fmt.Sprint(*caught); strings.Contains(log, "plankton") || !strings.Contains(log, "extract.Extract") {
 		t.Errorf("caught %s", log)
 	}
 	if doc, err := j.convert(t.Context(), page, extract.Options{}); err != nil || string(doc.Markdown) != "plankton\n" {

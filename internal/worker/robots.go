@@ -13,6 +13,7 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/run/scope"
+	"baleen/internal/worker/fault"
 	"baleen/internal/worker/robots"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -96,12 +97,12 @@ func (c *robotsCache) get(
 		site    *siteRules
 		fetched bool
 		err     error
-		fault   *fault
+		caught  *fault.Panic
 	}
 	// Other jobs may be waiting on this load, so it outlives this job.
 	flight := c.loading.DoChan(fmt.Sprint(key, reach), func() (any, error) {
 		var result loaded
-		result.fault = catchPanic(func() {
+		result.caught = fault.Catch(func() {
 			result.site, result.fetched, result.err = c.load(context.WithoutCancel(ctx), key, origin, reach)
 		})
 		return result, nil
@@ -111,8 +112,8 @@ func (c *robotsCache) get(
 		return nil, false, ctx.Err()
 	case done := <-flight:
 		result := done.Val.(loaded)
-		if result.fault != nil {
-			panic(result.fault)
+		if result.caught != nil {
+			panic(result.caught)
 		}
 		return result.site, result.fetched, result.err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"baleen/internal/worker/fault"
 	"baleen/internal/worker/subresource"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
@@ -28,18 +29,8 @@ const (
 
 var errSheetNotFetched = errors.New("a style sheet has not been fetched yet")
 
-// sheetPanicError carries a panic to each job whose page needs the sheet.
-type sheetPanicError struct{ fault *fault }
-
-func (sheetPanicError) Error() string { return "parsing a style sheet panicked" }
-
 func decodeSheet(response *fetch.Response) (sheet *extract.StyleSheet, size int, err error) {
-	caught := catchPanic(func() {
-		sheet, err = extract.ParseStyleSheet(response.URL, response.ContentType, response.Body)
-	})
-	if caught != nil {
-		return nil, 0, sheetPanicError{caught}
-	}
+	sheet, err = extract.ParseStyleSheet(response.URL, response.ContentType, response.Body)
 	if err != nil {
 		return nil, 0, fmt.Errorf("parsing a style sheet: %w", err)
 	}
@@ -86,8 +77,8 @@ func (j *jobRun) convertWithSheets(
 			missing = append(missing, u)
 			return nil, errSheetNotFetched
 		}
-		if panicked, ok := errors.AsType[sheetPanicError](r.Err); ok {
-			panic(panicked.fault)
+		if caught, ok := errors.AsType[*fault.Panic](r.Err); ok {
+			panic(caught)
 		}
 		// A browser would apply a sheet that is past our limits, so the page cannot be judged without it.
 		if cause := reason.Of(r.Err); cause != nil && cause.Code == reason.ContentTooLarge {

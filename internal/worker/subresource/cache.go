@@ -29,7 +29,7 @@ const (
 )
 
 // Decoder turns a 2xx response into what is kept of it, and says how many bytes that holds.
-// The response's body is not valid afterwards. It runs in a goroutine of the cache, so it must not panic.
+// The response's body is not valid afterwards.
 type Decoder[T any] func(*fetch.Response) (value T, size int, err error)
 
 // Resource is the outcome of a request. It never changes.
@@ -37,7 +37,8 @@ type Resource[T any] struct {
 	Value T
 	// Hash changes with the body, its type and the URL that answered. It is empty after a failure.
 	Hash string
-	Err  error
+	// Err is a *fault.Panic if fetching or decoding panicked.
+	Err error
 	// Transient says that the failure may pass.
 	Transient bool
 

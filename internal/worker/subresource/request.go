@@ -11,6 +11,7 @@ import (
 	"baleen/internal/retry"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
+	"baleen/internal/worker/fault"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
@@ -18,7 +19,23 @@ import (
 )
 
 // request fetches and decodes a resource. It returns nil if the page has no time left for it.
-func (l *Loader[T]) request(ctx context.Context, u weburl.URL) *Resource[T] {
+// It runs in a goroutine of the cache, where a panic would end the worker.
+func (l *Loader[T]) request(ctx context.Context, u weburl.URL) (r *Resource[T]) {
+	caught := fault.Catch(func() { r = l.get(ctx, u) })
+	if caught != nil {
+		r = &Resource[T]{Err: caught}
+	}
+	if r == nil {
+		return nil
+	}
+	r.expires = time.Now().Add(l.page.MaxAge)
+	if r.Transient {
+		r.expires = time.Now().Add(min(l.page.MaxAge, retryAfter))
+	}
+	return r
+}
+
+func (l *Loader[T]) get(ctx context.Context, u weburl.URL) *Resource[T] {
 	host, began := scope.PacedHost(u), time.Now()
 	if ctx.Err() != nil || l.addTime(host, 0) > maxHostTime {
 		return nil
@@ -43,12 +60,7 @@ func (l *Loader[T]) request(ctx context.Context, u weburl.URL) *Resource[T] {
 	if ctx.Err() != nil || errors.Is(err, errTooSlow) {
 		return nil
 	}
-	r := l.outcome(response, err)
-	r.expires = time.Now().Add(l.page.MaxAge)
-	if r.Transient {
-		r.expires = time.Now().Add(min(l.page.MaxAge, retryAfter))
-	}
-	return r
+	return l.outcome(response, err)
 }
 
 func (l *Loader[T]) outcome(response *fetch.Response, err error) *Resource[T] {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"baleen/internal/run/login"
+	"baleen/internal/worker/fault"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
 	"baleen/pkg/weburl"
@@ -181,4 +182,20 @@ func TestACancelledPageLeavesNoFailureToOthers(t *testing.T) {
 	})
 	cancel()
 	pages.Wait()
+}
+
+func TestAPanicInARequestIsThatResourcesFailure(t *testing.T) {
+	f := newFixture(t)
+	faulty := f.page()
+	faulty.Allow = func(context.Context, weburl.URL, guard.Reach) (time.Duration, error) { panic("in robots.txt") }
+	beforeRequest := f.get(faulty, "/a")
+	if next := f.get(f.page(), "/b"); next.Err != nil {
+		t.Errorf("the next resource failed: %v", next.Err)
+	}
+	f.cache.decode = func(*fetch.Response) (string, int, error) { panic("in the body") }
+	for _, r := range []*Resource[string]{beforeRequest, f.get(f.page(), "/c")} {
+		if _, ok := errors.AsType[*fault.Panic](r.Err); !ok {
+			t.Errorf("got %+v", r)
+		}
+	}
 }
