@@ -39,6 +39,22 @@ func TestCookiesLastForOneFetchAndStayWithTheirSite(t *testing.T) {
 	}
 }
 
+func TestACookieGoesBackAsItWasSet(t *testing.T) {
+	for _, cookie := range []string{`a={"k":"v"}`, "a[b]=1", "a=x,y z", `a="quoted"`, "a=Zoë", "a="} {
+		s := newSite(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Cookie") != cookie {
+				w.Header().Set("Set-Cookie", cookie+" ; Path=/; HttpOnly")
+				http.Redirect(w, r, "/", http.StatusFound)
+				return
+			}
+			fmt.Fprint(w, "the page")
+		})
+		if _, err := s.Get(t.Context(), Request{URL: "http://a.test/"}); err != nil {
+			t.Errorf("%s: %v", cookie, err)
+		}
+	}
+}
+
 func TestASitesOwnHTTPAddressIsAskedForOverHTTPS(t *testing.T) {
 	s := newSite(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
 		if r.TLS == nil {

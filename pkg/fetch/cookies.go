@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
 	"golang.org/x/net/publicsuffix"
 
 	"baleen/pkg/weburl"
@@ -14,7 +15,12 @@ import (
 
 // keepCookies stores the cookies that r sets, for the later hops of its fetch.
 func (r *Response) keepCookies() {
-	cookies := (&http.Response{Header: r.Header}).Cookies()
+	var cookies []*http.Cookie
+	for _, line := range r.Header["Set-Cookie"] {
+		if cookie := parseSetCookie(line); cookie != nil {
+			cookies = append(cookies, cookie)
+		}
+	}
 	if len(cookies) == 0 {
 		return
 	}
@@ -22,6 +28,19 @@ func (r *Response) keepCookies() {
 		r.jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
 	}
 	r.jar.SetCookies(cookieURL(r.URL), cookies)
+}
+
+// parseSetCookie returns a cookie with its name and value as they were sent, or nil. Browsers send back JSON,
+// brackets and spaces unchanged (RFC 6265, section 5.2), where net/http would drop or quote them.
+func parseSetCookie(line string) *http.Cookie {
+	pair, attributes, _ := strings.Cut(line, ";")
+	name, value, found := strings.Cut(pair, "=")
+	cookie, err := http.ParseSetCookie("name=value;" + attributes)
+	if err != nil || !found || name == "" || !httpguts.ValidHeaderFieldValue(pair) {
+		return nil
+	}
+	cookie.Name, cookie.Value = strings.Trim(name, " \t"), strings.Trim(value, " \t")
+	return cookie
 }
 
 // addCookies adds the jar's cookies for r.URL to a request's header. Each replaces the caller's of the same name.
@@ -42,7 +61,7 @@ func (r *Response) addCookies(header http.Header) {
 		}
 	}
 	for _, cookie := range cookies {
-		pairs = append(pairs, cookie.String())
+		pairs = append(pairs, cookie.Name+"="+cookie.Value)
 	}
 	header["Cookie"] = []string{strings.Join(pairs, "; ")}
 }
