@@ -47,12 +47,15 @@ func (x *extractor) checkCharset(markdown []byte) {
 	if len(shown) == 0 {
 		shown = markdown
 	}
-	if x.charset.isWrongFor(text.String(shown)) {
+	if x.charset.isWrongFor(x.view.Title, text.String(shown)) {
 		x.doc.Unusable = reason.UnknownCharset
 	}
 }
 
-func (c pageCharset) isWrongFor(shown string) bool {
+func (c pageCharset) isWrongFor(title, shown string) bool {
+	if c.assumed && (hasForeignWord(title) || hasForeignWord(shown)) {
+		return true
+	}
 	if c.name != windows1252 && !strings.Contains(shown, "\ufffd") {
 		return false
 	}
@@ -66,6 +69,24 @@ func (c pageCharset) isWrongFor(shown string) bool {
 	misfits := counts.outsideBestAlphabet()
 	return counts.inRuns > 0 || counts.showsTelltale() ||
 		misfits > 1 && misfits*10 > len(counts.accented) && misfits*100 > counts.letters
+}
+
+// hasForeignWord reports whether s has a word of four or more characters beyond ASCII, three of them different
+// letters. Two Chinese characters give one, in a page that is otherwise English.
+func hasForeignWord(s string) bool {
+	separates := func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsLetter(r) || r == '\u00a0' }
+	for word := range strings.FieldsFuncSeq(s, separates) {
+		isASCII := func(r rune) bool { return r < utf8.RuneSelf }
+		if strings.ContainsFunc(word, isASCII) || utf8.RuneCountInString(word) < 4 {
+			continue
+		}
+		letters := countCharacters(word).accented
+		slices.Sort(letters)
+		if len(slices.Compact(letters)) >= 3 {
+			return true
+		}
+	}
+	return false
 }
 
 type characterCounts struct {

@@ -45,6 +45,8 @@ func TestOnlyAPageWithNoContentOfItsOwnIsARedirect(t *testing.T) {
 		`<script>location = "app://open"</script>`:               "",
 		`<script>location = "/" + language</script>`:             "",
 		`<script>location = "/next"</script>` + paragraphs(5):    "",
+
+		`<p>Open nine to five.<script>setTimeout(() => location = "/next", 90000)</script>`: "",
 	} {
 		if got := mustHTML(t, html).Refresh; got != want {
 			t.Errorf("%.90s: got %q, want %q", html, got, want)
@@ -54,6 +56,18 @@ func TestOnlyAPageWithNoContentOfItsOwnIsARedirect(t *testing.T) {
 	p.Header = http.Header{"Refresh": {"0; url=/next"}}
 	if got := must(t, p, fullPage).Refresh; got != "/next" {
 		t.Errorf("the Refresh header gave %q", got)
+	}
+}
+
+func TestANoticeWhoseScriptIsInAFileIsNotContent(t *testing.T) {
+	for html, want := range map[string]reason.Code{
+		`<h1>Redirecting…</h1><p>Click <a href=/next>here</a> if nothing happens.`: reason.NeedsJavaScript,
+		`<h1>Redirecting output</h1><p>Put > after the command.`:                   "",
+		`<h1>Redirecting</h1>` + paragraphs(5):                                     "",
+	} {
+		if got := mustHTML(t, html+`<script src=/site.js></script>`).Unusable; got != want {
+			t.Errorf("%.90s: got %q, want %q", html, got, want)
+		}
 	}
 }
 
@@ -151,6 +165,23 @@ func TestAPageHasTheRightCharactersOrIsRefused(t *testing.T) {
 	cut := page(htmlType, "<p>"+russian+"<p>\xd0")
 	cut.ContentType = ""
 	wantWords(t, must(t, cut, fullPage), []string{russian}, nil)
+}
+
+func TestAFewGarbledWordsInAnEnglishPageAreRefused(t *testing.T) {
+	for _, c := range []struct {
+		label, html string
+		want        reason.Code
+	}{
+		{"gbk", "<p>Author: 王明", reason.UnknownCharset},
+		{"gbk", "<p>渡轮 (ferry)", reason.UnknownCharset},
+		{"windows-1251", "<title>Расписание паромов</title>", reason.UnknownCharset},
+		{"windows-1252", "<title>«Çà et là»</title><p>“À…” ————— ½×¾÷¼", ""},
+		{"windows-1252", "<p>„Þá“, sagði Æðey.", ""},
+	} {
+		if got := encoded(t, c.label, "", c.html+paragraphs(12)).Unusable; got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
 }
 
 func TestATeaserDoesNotPassForAnArticleThatIsOnlyInJSON(t *testing.T) {

@@ -30,7 +30,7 @@ var (
 		`(?:(?:window\.)?(?:setTimeout\s*\(|onload\s*=)\s*(?:function\s*\(\)|\(\)\s*=>)\s*\{?\s*)?` +
 		`(?:(?:window|document|self|top)\.)*location(?:(?:\.href)?\s*=|\.(?:replace|assign)\s*\()\s*` +
 		`(?:"([^"\\\n]+)"|'([^'\\\n]+)')(?:\s*\+\s*(?:window\.)?location\.hash)?` +
-		`[\s;)}]*(?:,\s*\d{1,5}\s*\)[\s;]*)?(?://.*\s*)*$`)
+		`[\s;)}]*(?:,\s*(\d{1,5})\s*\)[\s;]*)?(?://.*\s*)*$`)
 )
 
 // noticePhrases say that the reader is being sent elsewhere.
@@ -95,8 +95,20 @@ func (x *extractor) isNotice() bool {
 
 // leavesByScript reports whether the page is a notice whose script works out where to go.
 func (x *extractor) leavesByScript(page *markup.Page) bool {
-	return x.isShort("") && x.isNotice() && slices.ContainsFunc(scriptsOf(page), func(script string) bool {
+	if !x.isShort("") || !x.isNotice() {
+		return false
+	}
+	// The script may be in a file of its own, which is not read.
+	return len(page.Scripts) > 0 && x.saysRedirecting() || slices.ContainsFunc(scriptsOf(page), func(script string) bool {
 		return len(script) <= maxRedirectScript && setsLocation.MatchString(script)
+	})
+}
+
+// saysRedirecting reports whether one of the page's lines is no more than a word that the reader is being sent on.
+func (x *extractor) saysRedirecting() bool {
+	return slices.ContainsFunc(x.view.Blocks, func(b view.Block) bool {
+		line := x.view.BlockText(&b)
+		return isPlaceholder(line) && strings.Contains(strings.ToLower(line), "redirect")
 	})
 }
 
@@ -112,14 +124,17 @@ func scriptsOf(page *markup.Page) []string {
 	return page.Scripts
 }
 
-// scriptTarget returns the address to which one of the scripts is sure to go, or "".
+// scriptTarget returns the address to which one of the scripts is sure to go soon, or "".
 func scriptTarget(scripts []string) string {
 	for _, script := range scripts {
 		if len(script) > maxRedirectScript || !strings.Contains(script, "location") {
 			continue
 		}
 		if match := onlySetsLocation.FindStringSubmatch(script); match != nil {
-			return cmp.Or(match[1], match[2])
+			milliseconds, _ := strconv.Atoi(match[3]) // no digits give 0
+			if milliseconds <= 1000*maxRefreshSeconds {
+				return cmp.Or(match[1], match[2])
+			}
 		}
 	}
 	return ""
