@@ -33,7 +33,7 @@ type Conn struct {
 	inbox   string
 	mu      sync.Mutex
 	calls   uint64
-	waiting map[string]chan *nats.Msg
+	waiting map[string]*call
 }
 
 // Config says how to reach NATS.
@@ -48,6 +48,7 @@ type Config struct {
 
 // Connect returns a connection that keeps trying for as long as NATS is away, at the start too.
 func Connect(cfg Config, log *zap.Logger) (*Conn, error) {
+	c := &Conn{replicas: cfg.Replicas, log: log, waiting: map[string]*call{}}
 	nc, err := nats.Connect(cfg.URL, append([]nats.Option{
 		nats.Name("baleen-" + cfg.Service),
 		nats.CustomInboxPrefix("_INBOX." + cfg.Service),
@@ -65,14 +66,13 @@ func Connect(cfg Config, log *zap.Logger) (*Conn, error) {
 		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("cannot reach NATS", zap.Error(err)) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			log.Warn("NATS error", zap.Error(err))
+			c.failForbidden(err)
 		}),
 	}, cfg.Options...)...)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	c := &Conn{
-		nc: nc, replicas: cfg.Replicas, log: log, inbox: nc.NewInbox() + ".", waiting: map[string]chan *nats.Msg{},
-	}
+	c.nc, c.inbox = nc, nc.NewInbox()+"."
 	if c.js, err = jetstream.New(nc, jetstream.WithDefaultTimeout(callTimeout)); err == nil {
 		_, err = nc.Subscribe(c.inbox+"*", c.routeReply)
 	}
@@ -123,11 +123,25 @@ func (c *Conn) routeReply(m *nats.Msg) {
 		return
 	}
 	c.mu.Lock()
-	replies := c.waiting[strings.TrimPrefix(m.Subject, c.inbox)]
+	waiting := c.waiting[strings.TrimPrefix(m.Subject, c.inbox)]
 	c.mu.Unlock()
-	select {
-	case replies <- m:
-	default:
+	if waiting != nil {
+		waiting.offer(m)
+	}
+}
+
+// failForbidden ends the exchanges on a subject to which NATS has refused to publish. NATS says so only in an error
+// that belongs to no message.
+func (c *Conn) failForbidden(err error) {
+	if !errors.Is(err, nats.ErrPermissionViolation) {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, waiting := range c.waiting {
+		if strings.Contains(err.Error(), fmt.Sprintf("Publish to %q", waiting.subject)) {
+			waiting.offer(nil)
+		}
 	}
 }
 

@@ -30,12 +30,39 @@ const (
 var (
 	ErrBusy = errors.New("the receiver is busy")
 	ErrAway = errors.New("no receiver answered")
+	// ErrForbidden says that this service's NATS user lacks the subject.
+	ErrForbidden = errors.New("NATS does not allow this subject")
 )
+
+// call is an exchange that waits for its answer.
+type call struct {
+	subject string
+	// replies gets nil if NATS has refused the message.
+	replies chan *nats.Msg
+}
+
+func (c *call) offer(reply *nats.Msg) {
+	select {
+	case c.replies <- reply:
+	default:
+	}
+}
 
 // Request sends data of any size and returns the answer. While the receiver is busy or away it
 // tries again, until ctx ends; so the receiver may see a request twice.
 func (c *Conn) Request(ctx context.Context, subject string, data []byte) ([]byte, error) {
 	return backoff.RetryWithData(func() ([]byte, error) { return c.Try(ctx, subject, data) }, retry.Forever(ctx))
+}
+
+// RequestIfAllowed is Request, but gives up with ErrForbidden. It is for what a service can do without.
+func (c *Conn) RequestIfAllowed(ctx context.Context, subject string, data []byte) ([]byte, error) {
+	return backoff.RetryWithData(func() ([]byte, error) {
+		answer, err := c.Try(ctx, subject, data)
+		if errors.Is(err, ErrForbidden) {
+			return nil, backoff.Permanent(err)
+		}
+		return answer, err
+	}, retry.Forever(ctx))
 }
 
 // Try is one attempt of Request.
@@ -66,16 +93,16 @@ func (c *Conn) exchange(ctx context.Context, m *nats.Msg) ([]byte, error) {
 	replies := make(chan *nats.Msg, 4)
 	c.mu.Lock()
 	c.calls++
-	call := strconv.FormatUint(c.calls, 36)
-	c.waiting[call] = replies
+	id := strconv.FormatUint(c.calls, 36)
+	c.waiting[id] = &call{subject: m.Subject, replies: replies}
 	c.mu.Unlock()
 	defer func() {
 		c.mu.Lock()
-		delete(c.waiting, call)
+		delete(c.waiting, id)
 		c.mu.Unlock()
 	}()
 
-	m.Reply = c.inbox + call
+	m.Reply = c.inbox + id
 	if err := c.nc.PublishMsg(m); err != nil {
 		return nil, errors.Join(ErrAway, err)
 	}
@@ -88,6 +115,9 @@ func (c *Conn) exchange(ctx context.Context, m *nats.Msg) ([]byte, error) {
 		case <-timer.C:
 			return nil, ErrAway
 		case reply := <-replies:
+			if reply == nil {
+				return nil, errors.Join(ErrAway, ErrForbidden)
+			}
 			switch state := reply.Header.Get(stateHeader); {
 			case state == stateWorking:
 				timer.Reset(replyTimeout)

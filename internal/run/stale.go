@@ -6,6 +6,9 @@ import (
 	"baleen/pkg/reason"
 )
 
+// RuleCopyForbidden marks a page whose last good copy could not be kept, as NATS does not let workers ask for it.
+const RuleCopyForbidden = "nats-forbids-copy"
+
 // Staleness is why a page could not be reached, so that its record is about the copy from an earlier run.
 type Staleness struct {
 	Reason     reason.Code `json:"reason"`

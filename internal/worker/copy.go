@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 
+	"baleen/internal/bus"
 	"baleen/internal/bus/message"
+	"baleen/internal/run"
 	"baleen/pkg/extract"
+	"baleen/pkg/reason"
 )
 
 // doCopy judges the last good copy of a page that could not be reached, as it would the page. It sends the site
@@ -45,7 +48,11 @@ func (j *jobRun) readCopy(ctx context.Context) ([]byte, error) {
 	var markdown []byte
 	for len(markdown) < j.job.Copy.Bytes {
 		request, _ := json.Marshal(message.CopyRequest{Token: j.job.Token, Offset: len(markdown)}) // plain values
-		part, err := j.conn.Request(ctx, message.CopySubject, request)
+		part, err := j.conn.RequestIfAllowed(ctx, message.CopySubject, request)
+		if errors.Is(err, bus.ErrForbidden) {
+			j.log.Error("cannot keep a page's last good copy: allow " + message.CopySubject + " in NATS's permissions")
+			return nil, reason.New(reason.InternalError, run.RuleCopyForbidden)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("asking for a page's copy: %w", err)
 		}

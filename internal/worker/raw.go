@@ -37,9 +37,9 @@ func (w *Worker) sweepRaw(ctx context.Context) error {
 		return fmt.Errorf("listing the folder: %w", err)
 	}
 	for ids := range slices.Chunk(kept, runsPerRequest) {
-		deleted, err := w.conn.Request(ctx, message.TombstonesSubject, []byte(strings.Join(ids, " ")))
+		deleted, err := w.conn.RequestIfAllowed(ctx, message.TombstonesSubject, []byte(strings.Join(ids, " ")))
 		if err != nil {
-			return fmt.Errorf("asking the frontier: %w", err)
+			return fmt.Errorf("asking the frontier at %s: %w", message.TombstonesSubject, err)
 		}
 		for id := range strings.FieldsSeq(string(deleted)) {
 			w.removeRaw(id)

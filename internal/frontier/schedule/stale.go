@@ -37,6 +37,8 @@ func (r *Run) withCopy(t *task, res *message.Result) *message.Result {
 	switch {
 	case res.Record.Outcome == run.Duplicate: // a redirect has led to the URL meanwhile
 		return res
+	case res.Record.Rule == run.RuleCopyForbidden: // the site's failure would hide what the operator must mend
+		return res
 	case res.Record.Decision == "":
 		return failure
 	}

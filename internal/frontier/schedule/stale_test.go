@@ -40,3 +40,25 @@ func TestARecrawlOfASilentSiteTurnsToItsCopiesWithinMinutes(t *testing.T) {
 		}
 	}
 }
+
+func TestACopyThatNATSForbidsIsNamedInPlaceOfTheSitesFailure(t *testing.T) {
+	b := newFixture(t, Config{})
+	known := []Known{{URL: "https://a.example/", HasCopy: true}}
+	request := run.Request{URLs: []string{known[0].URL}, Since: "earlier"}
+	info := &run.Info{Ref: run.Ref{ID: "a"}, Kind: run.KindCrawl, Status: run.Running, Request: request.WithDefaults()}
+	r, err := b.Restore(info, Options{Known: known, Changed: func() {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Begin(time.Time{}, b.clock)
+	b.runs["a"], b.infos["a"] = r, info
+	b.crawl(func(job *message.Job) *message.Result {
+		if job.Copy == nil {
+			return &message.Result{Record: run.Refusal(reason.New(reason.FetchFailed, ""))}
+		}
+		return &message.Result{Record: run.Refusal(reason.New(reason.InternalError, run.RuleCopyForbidden))}
+	})
+	if info.Rule != run.RuleCopyForbidden {
+		t.Errorf("the run is %s, with %s (%s)", info.Status, info.Reason, info.Rule)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
+	"baleen/internal/run"
 	"baleen/internal/run/convert"
 	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
@@ -50,6 +51,8 @@ var ruleMeanings = map[string]string{
 	fetch.RuleTruncatedBody:  "the body broke off",
 	fetch.RuleCertificate:    "the site's certificate has expired, names another host or comes from an unknown authority",
 	fetch.RuleHandshake:      "no TLS connection could be agreed on, perhaps because the site speaks only http",
+
+	run.RuleCopyForbidden: "it could not be reached, and NATS's permissions lack baleen.copy, which keeps its last copy",
 
 	"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
 }
