@@ -31,6 +31,8 @@ type location interface {
 	where() string
 	// pagesAt tells the user where a run's accepted pages are.
 	pagesAt(runID string) string
+	// collectionAt does the same for a collection.
+	collectionAt(name string) string
 	// runArgument returns what names a run in another command, with no need to repeat this one's flags.
 	runArgument(runID string) string
 	// inProcess says that this process does the fetching, so that a crawl stops with it.

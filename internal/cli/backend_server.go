@@ -24,6 +24,8 @@ func (onServer) close()                                    {}
 
 func (onServer) pagesAt(runID string) string { return "on the server, at /v1/runs/" + runID + "/pages" }
 
+func (s onServer) collectionAt(name string) string { return s.pagesAt(name) }
+
 func (s onServer) runArgument(runID string) string {
 	return runID + " --server " + shellWord(s.env.Commands.Server) + tenantFlag(s.env)
 }

@@ -11,6 +11,7 @@ import (
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
+	"baleen/internal/run/collection"
 	"baleen/internal/run/runstore"
 	"baleen/internal/service"
 	"baleen/internal/service/storage"
@@ -57,6 +58,10 @@ func (s *inStore) close()          { s.stop() }
 
 func (s *inStore) pagesAt(runID string) string {
 	return filepath.Join(s.env.Store.Dir, runID, run.AcceptedPrefix)
+}
+
+func (s *inStore) collectionAt(name string) string {
+	return filepath.Join(s.store.AddressOf(collection.Ref{Tenant: s.Name, Name: name}), run.AcceptedPrefix)
 }
 
 func (s *inStore) runArgument(runID string) string {

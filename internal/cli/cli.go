@@ -30,6 +30,9 @@ type app struct {
 	// reviewing says that the command needs a server's reviewer role.
 	reviewing bool
 
+	// wantsRunning says that a collection's name stands for its refresh under way, if it has one.
+	wantsRunning bool
+
 	// parsed says that the command line was understood, so that a later error is no usage error by itself.
 	parsed bool
 }
@@ -79,6 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.crawlCommand(),
 		a.openCommand(),
 		a.resumeCommand(),
+		a.collectionCommand(),
 	)
 	group("Runs",
 		a.runsCommand(),

@@ -46,6 +46,23 @@ Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
 		},
 	}
 	flags, r := cmd.Flags(), &f.request
+	f.add(cmd)
+	flags.StringVar(&r.Since, "since", "", "mark what changed since this `RUN`; with no URL, repeat its request")
+	flags.StringSliceVar(&f.reset, "reset", nil, "with --since, give this `FLAG` its default again (repeatable)")
+	flags.Var(amount[run.Duration]{&r.Lifetime}, "lifetime", "remove the run this `DURATION` after its end, such as 30d")
+	detachFlag(cmd, &f.detach)
+	a.jsonFlag(cmd, "the final run.json")
+	a.backendFlags(cmd)
+	completeSince := func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return a.completeRun(cmd, nil, typed)
+	}
+	_ = cmd.RegisterFlagCompletionFunc("since", completeSince)
+	return cmd
+}
+
+// add adds the flags that say what is fetched, and how.
+func (f *crawlFlags) add(cmd *cobra.Command) {
+	flags, r := cmd.Flags(), &f.request
 	flags.StringVar(&f.urlFile, "urls", "", "also crawl the URLs in this `FILE`, one on each line; - is standard input")
 	flags.IntVar(&f.depth, "depth", 0, "follow links at most `N` steps from a seed (default no limit)")
 	flags.IntVar(&r.MaxPages, "max-pages", 0,
@@ -59,20 +76,13 @@ Ctrl-C cancels the run and keeps what it has; a second Ctrl-C exits at once.`,
 	choiceFlag(cmd, &r.Sitemap, "sitemap",
 		"what to do with sitemaps and llms.txt: `include|skip|only` (default include)",
 		run.SitemapInclude, run.SitemapSkip, run.SitemapOnly)
-	flags.StringVar(&r.Since, "since", "", "mark what changed since this `RUN`; with no URL, repeat its request")
-	flags.StringSliceVar(&f.reset, "reset", nil, "with --since, give this `FLAG` its default again (repeatable)")
 	pageFlags(cmd, &r.PageOptions)
 	headerFlag(cmd, &f.headers)
-	flags.Var(amount[run.Duration]{&r.Lifetime}, "lifetime", "remove the run this `DURATION` after its end, such as 30d")
-	flags.BoolVar(&f.detach, "detach", false, "with a server, print the run's id and do not wait")
-	a.jsonFlag(cmd, "the final run.json")
-	a.backendFlags(cmd)
 	_ = cmd.MarkFlagFilename("urls")
-	completeSince := func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return a.completeRun(cmd, nil, typed)
-	}
-	_ = cmd.RegisterFlagCompletionFunc("since", completeSince)
-	return cmd
+}
+
+func detachFlag(cmd *cobra.Command, detach *bool) {
+	cmd.Flags().BoolVar(detach, "detach", false, "with a server, print the run's id and do not wait")
 }
 
 // submission reads the files that the flags name, and checks all that can be checked without a store.
@@ -132,13 +142,20 @@ func (a *app) submission(cmd *cobra.Command, f *crawlFlags, urls []string) (s op
 	return s, err
 }
 
-func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) error {
+// withCrawler calls use with a back end that can crawl, and a context that the interrupt does not end.
+func (a *app) withCrawler(interrupt context.Context, detach bool, use func(context.Context, *backend) error) error {
 	starting, stop := a.deferInterrupt(interrupt)
 	defer stop()
 	return a.withBackend(starting, fetching, func(b *backend) error {
 		if detach && b.inProcess() {
 			return usagef("--detach needs --server, as a local crawl lives in this process")
 		}
+		return use(starting, b)
+	})
+}
+
+func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) error {
+	return a.withCrawler(interrupt, detach, func(starting context.Context, b *backend) error {
 		if s.Request.Since != "" {
 			earlier, err := b.earlierCrawl(starting, &s.Request)
 			if err != nil {
@@ -150,19 +167,25 @@ func (a *app) crawl(interrupt context.Context, s ops.Submission, detach bool) er
 			return err
 		}
 		info, err := b.Submit(starting, s)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case !detach || interrupt.Err() != nil:
-			a.notef("Run %s: crawling %s", info.ID, subject(&info))
-			defer a.removeExpired(interrupt, b)
-			return a.followToEnd(interrupt, b, info)
-		case a.json:
-			return a.printJSON(info)
 		}
-		_, err = fmt.Fprintln(a.stdout, info.ID)
-		return err
+		return a.reportStarted(interrupt, b, info, detach)
 	})
+}
+
+// reportStarted follows a new run to its end, or with detach only names it.
+func (a *app) reportStarted(interrupt context.Context, b *backend, info run.Info, detach bool) error {
+	switch {
+	case !detach || interrupt.Err() != nil:
+		a.notef("Run %s: crawling %s", info.ID, subject(&info))
+		defer a.removeExpired(interrupt, b)
+		return a.followToEnd(interrupt, b, info)
+	case a.json:
+		return a.printJSON(info)
+	}
+	_, err := fmt.Fprintln(a.stdout, info.ID)
+	return err
 }
 
 // earlierCrawl finds the run that a request's Since names. Where URLs are given, latest means the last crawl of those.
@@ -194,6 +217,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		Args:  takes(1, 1), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			interrupt := cmd.Context()
+			a.wantsRunning = true
 			header, err := a.readHeaders(interrupt, headers)
 			if err != nil {
 				return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 	"os"
 	"path/filepath"
@@ -13,13 +14,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"baleen/internal/apierr"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
+	"baleen/internal/run/collection"
 )
 
 const (
-	latest    = "latest"
-	runHelp   = "RUN is a run's id, its folder, or \"latest\"."
+	latest    = collection.Latest
+	runHelp   = "RUN is a run's id, its folder, a collection's name, or \"latest\"."
 	listBatch = 100
+
+	completionTimeout = 3 * time.Second
 )
 
 // withRun calls use with the run that an argument names, and the back end that has it.
@@ -29,6 +34,11 @@ func (a *app) withRun(ctx context.Context, m mode, arg string, use func(*backend
 		return err
 	}
 	return a.withBackend(ctx, m, func(b *backend) error {
+		if a.wantsRunning && collection.ValidName(id) {
+			if id, err = b.runOfCollection(ctx, id, tenantops.ResolveRunning); err != nil {
+				return err
+			}
+		}
 		info, err := b.findRun(ctx, id, "runs", func(*run.Info) bool { return true })
 		if err != nil {
 			return err
@@ -37,23 +47,36 @@ func (a *app) withRun(ctx context.Context, m mode, arg string, use func(*backend
 	})
 }
 
-// resolveRunArg returns the id that a RUN argument names, or latest.
-// A path in a run's folder also chooses the store.
+// resolveRunArg returns the id that a RUN argument names, a collection's name, or latest.
+// A path in a run's folder also chooses the store, and goes before a name that is spelt the same.
 func (a *app) resolveRunArg(arg string) (string, error) {
 	name := strings.ToLower(strings.TrimSpace(arg))
 	if name == latest || run.ValidID(name) && !exists(filepath.Join(arg, run.InfoKey)) {
 		return name, nil
 	}
+	id, err := a.resolveRunFolder(arg)
+	if (errors.Is(err, errNoSuchFolder) || errors.Is(err, errNoRunFolder)) && collection.ValidName(name) {
+		return name, nil
+	}
+	return id, err
+}
+
+var (
+	errNoSuchFolder = usagef("there is no such run or folder. %s `baleen runs` lists the ids.", runHelp)
+	errNoRunFolder  = usagef("that is not a run's folder, as it has no %s. %s", run.InfoKey, runHelp)
+)
+
+func (a *app) resolveRunFolder(arg string) (string, error) {
 	folder, err := filepath.Abs(arg)
 	if err == nil {
 		folder, err = filepath.EvalSymlinks(folder)
 	}
 	if err != nil || arg == "" {
-		return "", usagef("there is no such run or folder. %s `baleen runs` lists the ids.", runHelp)
+		return "", errNoSuchFolder
 	}
 	for !exists(filepath.Join(folder, run.InfoKey)) {
 		if filepath.Dir(folder) == folder {
-			return "", usagef("that is not a run's folder, as it has no %s. %s", run.InfoKey, runHelp)
+			return "", errNoRunFolder
 		}
 		folder = filepath.Dir(folder)
 	}
@@ -83,8 +106,16 @@ func sameFolder(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// findRun returns the run with an id. latest is the newest that matches; kind describes such runs in an error.
+// findRun returns the run with an id, or a collection's current one. latest is the newest that matches; kind
+// describes such runs in an error.
 func (b *backend) findRun(ctx context.Context, id, kind string, matches func(*run.Info) bool) (run.Info, error) {
+	if collection.ValidName(id) {
+		current, err := b.runOfCollection(ctx, id, tenantops.Resolve)
+		if err != nil {
+			return run.Info{}, err
+		}
+		id = current
+	}
 	if id != latest {
 		info, err := b.Status(ctx, id, 0)
 		if apierr.Is(err, apierr.NotFound) {
@@ -101,6 +132,15 @@ func (b *backend) findRun(ctx context.Context, id, kind string, matches func(*ru
 		}
 	}
 	return run.Info{}, apierr.Errorf(apierr.NotFound, "there are no %s %s", kind, b.where())
+}
+
+func (b *backend) runOfCollection(ctx context.Context, name string, resolve tenantops.Resolver) (string, error) {
+	id, err := resolve(ctx, b, name)
+	if apierr.Is(err, apierr.NotFound) {
+		err = apierr.Errorf(apierr.NotFound,
+			"there is no such run or folder, and no such collection %s. %s `baleen runs` lists the ids.", b.where(), runHelp)
+	}
+	return id, err
 }
 
 // runs yields the tenant's runs, newest first.
@@ -134,9 +174,10 @@ func (a *app) completeRun(cmd *cobra.Command, args []string, typed string) ([]st
 	if strings.ContainsAny(typed, `./\~`) {
 		return nil, cobra.ShellCompDirectiveFilterDirs
 	}
-	ctx, cancel := context.WithTimeout(cmd.Context(), 3*time.Second)
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
 	defer cancel()
-	offers := []string{cobra.CompletionWithDesc(latest, "the newest run")}
+	names, _ := a.completeCollection(cmd, nil, typed)
+	offers := append([]string{cobra.CompletionWithDesc(latest, "the newest run")}, names...)
 	_ = a.withBackend(ctx, reading, func(b *backend) error { // a shell has no place for an error
 		runs, _, err := b.List(ctx, "", listBatch)
 		for _, info := range runs {
@@ -147,4 +188,24 @@ func (a *app) completeRun(cmd *cobra.Command, args []string, typed string) ([]st
 		return err
 	})
 	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+// completeCollection offers the collections' names for a first argument.
+func (a *app) completeCollection(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
+	defer cancel()
+	var offers []string
+	_ = a.withBackend(ctx, reading, func(b *backend) error { // a shell has no place for an error
+		all, err := b.Collections(ctx)
+		for _, c := range all {
+			if collection.ValidName(c.Name) {
+				offers = append(offers, cobra.CompletionWithDesc(c.Name, "the collection of "+subject(&run.Info{Request: c.Request})))
+			}
+		}
+		return err
+	})
+	return offers, cobra.ShellCompDirectiveNoFileComp
 }

@@ -97,6 +97,7 @@ func (a *app) statusCommand() *cobra.Command {
 	cmd := a.runCommand("status", "Show how far a run is, and what came of its URLs", reading, action)
 	cmd.Flags().BoolVar(&wait, "wait", false,
 		"follow the run to its end, and exit as its crawl does; Ctrl-C leaves the run going")
+	cmd.PreRun = func(*cobra.Command, []string) { a.wantsRunning = wait }
 	a.jsonFlag(cmd, "run.json")
 	return cmd
 }
@@ -117,6 +118,7 @@ func (a *app) cancelCommand() *cobra.Command {
 		return a.printRun(ctx, b, info)
 	}
 	cmd := a.runCommand("cancel", "Stop a run, and keep what it has stored", fetching, action)
+	cmd.PreRun = func(*cobra.Command, []string) { a.wantsRunning = true }
 	a.jsonFlag(cmd, "run.json")
 	return cmd
 }

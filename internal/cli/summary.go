@@ -82,6 +82,9 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	if !info.ExpiresAt.IsZero() {
 		fmt.Fprintf(&out, "The run is kept until %s.\n", info.ExpiresAt.Local().Format(timeLayout))
 	}
+	if info.Collection != "" {
+		out.WriteString(b.collectionLine(ctx, info))
+	}
 	if c.Accepted > 0 {
 		fmt.Fprintf(&out, "Pages:   %s\n", b.acceptedPages(info))
 	}
@@ -194,6 +197,13 @@ func subject(info *run.Info) string {
 		return first
 	}
 	return first + " and " + count(len(urls)-1) + " more"
+}
+
+func timeOrDash(t time.Time) string {
+	if t.IsZero() {
+		return "-"
+	}
+	return t.Local().Format(timeLayout)
 }
 
 func count(n int) string { return humanize.Comma(int64(n)) }

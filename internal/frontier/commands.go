@@ -47,6 +47,14 @@ func (ld *leader) handleCommand(data []byte) ([]byte, error) {
 		reply.Error = message.NoMemory
 	case errors.Is(err, objstore.ErrQuota):
 		reply.Error = message.BucketQuota
+	case errors.Is(err, runstore.ErrNoCollection):
+		reply.Error = message.NoCollection
+	case errors.Is(err, runstore.ErrBadCollection):
+		reply.Error = message.BadCollection
+	case errors.Is(err, errRemoving):
+		reply.Error = message.Removing
+	case errors.Is(err, errCollectionLogin):
+		reply.Error = message.CollectionLogin
 	default:
 		ld.log.Error("the store failed", zap.String("run_id", command.ID), zap.Error(err))
 		reply.Error = message.StoreFailed
@@ -71,6 +79,12 @@ func (ld *leader) execute(command *message.Command) (reply message.Reply, err er
 		reply, err = ld.open(command)
 	case message.Review:
 		reply, err = ld.review(command)
+	case message.Define:
+		err = ld.define(command)
+	case message.Refresh:
+		reply.Run, err = ld.refresh(collectionOf(command), command.Key)
+	case message.RemoveCollection:
+		err = ld.removeCollection(collectionOf(command))
 	default:
 		err = errRetry // an operation from a newer replica waits for a newer leader
 	}
@@ -79,14 +93,8 @@ func (ld *leader) execute(command *message.Command) (reply message.Reply, err er
 
 func (ld *leader) submit(command *message.Command) (*liveRun, error) {
 	ld.mu.Lock()
-	crawls := ld.starting[command.Tenant]
-	for _, lr := range ld.runs {
-		if lr.isActive(command.Tenant, run.KindCrawl) {
-			crawls++
-		}
-	}
+	refusal := ld.checkRoom(command.Tenant, len(command.Request.URLs))
 	ld.starting[command.Tenant]++
-	fits := ld.scheduler.HasMemoryFor(command.Tenant, len(command.Request.URLs))
 	ld.mu.Unlock()
 	defer ld.update(func(time.Time) {
 		ld.starting[command.Tenant]--
@@ -94,13 +102,27 @@ func (ld *leader) submit(command *message.Command) (*liveRun, error) {
 			delete(ld.starting, command.Tenant)
 		}
 	})
-	if crawls >= ld.cfg.MaxRuns {
-		return nil, errTooManyRuns
-	}
-	if !fits {
-		return nil, errNoMemory
+	if refusal != nil {
+		return nil, refusal
 	}
 	return ld.create(command, run.KindCrawl)
+}
+
+// checkRoom refuses a tenant's further crawl if there is no room for it. The caller holds ld.mu.
+func (ld *leader) checkRoom(tenant string, seeds int) error {
+	crawls := ld.starting[tenant]
+	for _, lr := range ld.runs {
+		if lr.isActive(tenant, run.KindCrawl) {
+			crawls++
+		}
+	}
+	if crawls >= ld.cfg.MaxRuns {
+		return errTooManyRuns
+	}
+	if !ld.scheduler.HasMemoryFor(tenant, seeds) {
+		return errNoMemory
+	}
+	return nil
 }
 
 func (ld *leader) resume(ref run.Ref, login []byte) error {

@@ -45,12 +45,18 @@ func (ld *leader) expire(known map[run.Ref]time.Time, now time.Time) map[run.Ref
 }
 
 func (ld *leader) remove(ref run.Ref) {
-	if err := ld.store.Delete(ld.draining, ref); err != nil {
+	if err := ld.deleteRun(ref); err != nil {
 		ld.log.Warn("cannot remove a run", zap.String("run_id", ref.ID), zap.Error(err))
-		return
+	}
+}
+
+func (ld *leader) deleteRun(ref run.Ref) error {
+	if err := ld.store.Delete(ld.draining, ref); err != nil {
+		return err
 	}
 	_ = ld.conn.Announce(message.DeletedSubject, ref.ID) // a worker that misses it asks later
 	ld.log.Info("run removed", zap.String("run_id", ref.ID), zap.String("tenant", ref.Tenant))
+	return nil
 }
 
 // handleTombstones tells a worker which of the runs whose raw pages it keeps were deleted.

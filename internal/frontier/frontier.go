@@ -25,6 +25,8 @@ type Config struct {
 	Pacing  schedule.Config
 	Policy  verdict.Policy
 	SealKey login.Key
+	// LastingKey returns the key for a collection's login. Unlike SealKey, it always outlives the process.
+	LastingKey func() (login.Key, error)
 	// OwnServices are the host:port of the API and the store, for workers to keep closed.
 	OwnServices []string
 	// MaxRuns bounds each tenant's crawls at once.
@@ -33,8 +35,8 @@ type Config struct {
 	Lifetime time.Duration
 	// MaxStale is the age up to which a recrawl keeps the copy of a page that cannot be reached. 0 keeps none.
 	MaxStale time.Duration
-	// Service makes the frontier take up every unfinished run, and remove expired ones. Without it, as in
-	// a local command, the frontier drives only the runs that are submitted or resumed through it.
+	// Service makes the frontier take up every unfinished run, remove expired ones, and run the schedules of
+	// collections. Without it, as in a local command, it drives only the runs that are submitted or resumed through it.
 	Service bool
 	// OnEnd is called for each run that has ended, until it succeeds; after a fault it may be called again.
 	OnEnd func(context.Context, *run.Info) error
@@ -49,6 +51,8 @@ type Frontier struct {
 	metrics *metrics
 	// assigned holds the run.Ref of each unfinished run that was submitted or resumed here.
 	assigned sync.Map
+	// collectionLocks holds a *sync.Mutex for each collection.Ref.
+	collectionLocks sync.Map
 }
 
 // New returns a frontier that is not yet running.

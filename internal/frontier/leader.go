@@ -100,6 +100,7 @@ func (ld *leader) lead(shutdown context.Context) {
 	watchers.Go(ld.watchStore)
 	if ld.cfg.Service {
 		watchers.Go(ld.watchLifetimes)
+		watchers.Go(ld.watchSchedules)
 	}
 	watchers.Wait()
 }

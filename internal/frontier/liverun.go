@@ -233,6 +233,12 @@ func (lr *liveRun) retryWrite(write func() error) error {
 
 func (lr *liveRun) finish() error {
 	ctx, info := lr.leader.ctx, lr.snapshot()
+	// This comes first, so that whoever sees the run ended finds its collection up to date.
+	if info.Collection != "" {
+		if err := lr.leader.finishRefresh(info); err != nil {
+			return fmt.Errorf("updating the run's collection: %w", err)
+		}
+	}
 	if err := lr.journal.Finish(ctx, info); err != nil {
 		return fmt.Errorf("finishing the run: %w", err)
 	}

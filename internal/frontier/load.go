@@ -37,12 +37,12 @@ func (ld *leader) loadRun(ref run.Ref, load func() (*liveRun, error)) (*liveRun,
 func (ld *leader) create(command *message.Command, kind run.Kind) (*liveRun, error) {
 	info := &run.Info{
 		FormatVersion: run.FormatVersion, Ref: command.Ref, Kind: kind, Status: run.Running, Request: command.Request,
-		LoginHeaders: command.LoginHeaders, CreatedAt: time.Now().UTC(),
+		LoginHeaders: command.LoginHeaders, Collection: command.Collection, CreatedAt: time.Now().UTC(),
 		Versions: run.Versions{Baleen: config.Version, Extractor: extract.Version, Policy: ld.cfg.Policy.Version()},
 	}
 	// A local command opens too few pages to need an index.
 	info.Indexed = kind == run.KindOpen && ld.cfg.Service
-	if info.Request.Lifetime == 0 {
+	if info.Request.Lifetime == 0 && info.Collection == "" {
 		info.Request.Lifetime = run.Duration(ld.cfg.Lifetime)
 	}
 	// A folder's path would tell callers about this host.

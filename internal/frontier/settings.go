@@ -17,6 +17,7 @@ func FromSettings(env *service.Env) Config {
 		},
 		Policy:      env.Policy.Verdict(),
 		SealKey:     login.Key(env.General.SealKey),
+		LastingKey:  login.Lasting(env.General.SealKey, env.SealKeyMadeUp),
 		OwnServices: env.FrontierAddresses(),
 		MaxRuns:     f.MaxRuns,
 		Lifetime:    time.Duration(f.RunLifetime),

@@ -114,6 +114,15 @@ func leaderError(code message.ErrorCode) error {
 		return apierr.Errorf(apierr.Conflict, "the run, or the one that it recrawls, is damaged: verify it")
 	case message.NeedsLogin:
 		return apierr.Errorf(apierr.Invalid, "the run was started with login headers: give them again")
+	case message.NoCollection:
+		return apierr.Errorf(apierr.NotFound, "there is no such collection")
+	case message.BadCollection:
+		return apierr.Errorf(apierr.Conflict, "%v", runstore.ErrBadCollection)
+	case message.Removing:
+		return apierr.Errorf(apierr.Conflict, "the collection is being removed; remove it again to finish that")
+	case message.CollectionLogin:
+		return apierr.Errorf(apierr.Conflict,
+			"the collection's headers were sealed under another BALEEN_SEAL_KEY: set it up again with its headers")
 	case message.TooManyRuns:
 		return apierr.Errorf(apierr.TooMany, "too many runs are going at once; wait for one to end")
 	case message.NoMemory:

@@ -112,6 +112,11 @@ func (t Tenant) Delete(ctx context.Context, id string) error {
 	if err := t.requireOver(ctx, &info, "the run is still going: cancel it first"); err != nil {
 		return err
 	}
+	if info.Collection != "" {
+		if err := t.leaveCollection(ctx, &info); err != nil {
+			return err
+		}
+	}
 	if err := t.service.store.Delete(ctx, t.Ref(id)); err != nil {
 		return err
 	}

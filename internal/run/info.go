@@ -54,6 +54,8 @@ type Info struct {
 	Ref
 	Kind   Kind   `json:"kind"`
 	Status Status `json:"status"`
+	// Collection names the collection that the run refreshes.
+	Collection string `json:"collection,omitempty"`
 	// Limit names the budget that ended the run.
 	Limit Limit `json:"limit,omitempty"`
 	// Reason and Rule say why a run has accepted nothing, or only stale copies.

@@ -19,9 +19,8 @@ func TestMain(m *testing.M) { apitest.Main(m) }
 // statuses are what no token, a wrong one, a viewer, another tenant's admin and the admin get, asked in that order.
 type statuses [5]int
 
-// routeCase is a request for a route. In it, {id} and {pageId} are of an ended run of the default tenant, and
-// {site} is a
-// site's URL.
+// routeCase is a request for a route. In it, {id} and {pageId} are of an ended run of the default tenant, {name}
+// is its collection, and {site} is a site's URL.
 type routeCase struct {
 	// request defaults to the route's pattern.
 	request, body string
@@ -30,7 +29,7 @@ type routeCase struct {
 }
 
 func (d routeCase) send(s *apitest.Server, token, pattern, id, page string, site *apitest.Site) apitest.Reply {
-	fill := strings.NewReplacer("{id}", id, "{pageId}", page, "{site}", site.URL).Replace
+	fill := strings.NewReplacer("{id}", id, "{pageId}", page, "{name}", "docs", "{site}", site.URL).Replace
 	return s.Call(token, fill(cmp.Or(d.request, pattern)), fill(d.body), d.headers...)
 }
 
@@ -75,6 +74,13 @@ var routeCases = map[string]routeCase{
 	"POST /runs/{id}/exceptions":          {want: reviewersOnly},
 	"GET /exceptions":                     {want: reviewersOnly},
 	"POST /exceptions/{passageId}/revoke": {want: reviewersOnly},
+
+	"GET /v1/collections":                 {want: statuses{401, 401, 200, 200, 200}},
+	"GET /v1/collections/{name}":          {want: statuses{401, 401, 200, 404, 200}},
+	"PUT /v1/collections/{name}":          {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},
+	"POST /v1/collections/{name}/refresh": {want: statuses{401, 401, 403, 404, 202}},
+	"DELETE /v1/collections/{name}":       {want: statuses{401, 401, 403, 404, 204}},
+	"POST /v1/webhooks/refresh":           {body: `{"collection":"docs"}`, want: statuses{401, 401, 401, 401, 401}},
 
 	"GET /v1/audit":          {want: statuses{401, 401, 403, 200, 200}},
 	"GET /v1/audit/verify":   {want: statuses{401, 401, 403, 200, 200}},
@@ -135,6 +141,9 @@ func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {
 		id := s.Crawl(apitest.Admin, site.URL+"/page/1").ID
 		page := apitest.Decode[body.PageList](s.Call(apitest.Admin, "GET /v1/runs/"+id+"/pages", "")).Pages[0].ID.String()
 		row := routeCases[pattern]
+		if strings.Contains(pattern, "/collections/") {
+			collect(s, apitest.Admin, `{"url":"`+site.URL+`/page/1"}`)
+		}
 		call := func(token, id string) apitest.Reply { return row.send(s, token, pattern, id, page, site) }
 		for i, token := range []string{"", "a-wrong-token", apitest.Viewer, apitest.Acme, apitest.Admin} {
 			reply := call(token, id)

@@ -109,7 +109,7 @@ func newDeps(
 	d.outbox = webhook.NewOutbox(webhook.Config{
 		URL:        env.API.WebhookURL,
 		Secret:     env.API.WebhookSecret,
-		SealKey:    webhookKey(env),
+		SealKey:    login.Lasting(env.General.SealKey, env.SealKeyMadeUp),
 		Guard:      guard,
 		UserAgent:  env.Worker.UserAgent,
 		RetryDelay: webhookRetryDelay,

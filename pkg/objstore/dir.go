@@ -22,8 +22,9 @@ import (
 const abandonedAfter = time.Hour
 
 // OpenDir returns a store that keeps a run in <path>/<Run>/ and the system bucket in
-// <path>/.baleen/. It creates nothing until the first Create, follows no symbolic link
-// below path, and holds descriptors only during a call or a lock.
+// <path>/.baleen/. A collection is in <path>/collections/<Collection>/, with collections-<Tenant>
+// for any tenant but "default". It creates nothing until the first Create, follows no symbolic link
+// to or in a bucket, and holds descriptors only during a call or a lock.
 func OpenDir(path string) (Store, error) {
 	if path == "" {
 		return nil, errors.New("the store's folder is not named")
@@ -53,7 +54,14 @@ func (s dirStore) Bucket(name Name) Bucket {
 	if name.isSystem() {
 		return dirBucket{root: string(s), name: systemFolder}
 	}
-	return dirBucket{root: string(s), name: name.Run}
+	if !name.isCollection() {
+		return dirBucket{root: string(s), name: name.Run}
+	}
+	parent := collectionsFolder
+	if name.Tenant != defaultTenant {
+		parent += "-" + name.Tenant
+	}
+	return dirBucket{root: filepath.Join(string(s), parent), name: name.Collection}
 }
 
 type dirBucket struct{ root, name string }

@@ -8,7 +8,12 @@ import (
 	"baleen/pkg/objstore/internal/names"
 )
 
-const systemFolder = ".baleen"
+const (
+	systemFolder      = ".baleen"
+	collectionsFolder = "collections"
+	// defaultTenant's collections are in collectionsFolder itself.
+	defaultTenant = "default"
+)
 
 func (n Name) isSystem() bool { return n == Name{} }
 
@@ -19,8 +24,13 @@ func (n Name) check() error {
 	if err := names.CheckTenant(n.Tenant); err != nil {
 		return err
 	}
+	if n.isCollection() {
+		return names.CheckCollection(n.Collection)
+	}
 	return names.CheckRun(n.Run)
 }
+
+func (n Name) isCollection() bool { return n.Collection != "" && n.Run == "" }
 
 func checkObjects(objects []Object) error {
 	for _, o := range objects {

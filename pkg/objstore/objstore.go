@@ -31,8 +31,8 @@ type Store interface {
 	Close() error
 }
 
-// Name names a run's bucket. The zero Name is the system bucket, for what belongs to no run.
-type Name struct{ Tenant, Run string }
+// Name names the bucket of a run or of a collection. The zero Name is the system bucket, for what belongs to neither.
+type Name struct{ Tenant, Run, Collection string }
 
 // Object is a key with its content.
 type Object struct {

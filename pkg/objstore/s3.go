@@ -28,7 +28,7 @@ const (
 	requestAttempts = 4
 	idleConnections = maxExtraWriters
 
-	// In a single bucket, an object under this prefix says that a Bucket was created.
+	// In a shared bucket, an object under this prefix says that a Bucket was created.
 	markerPrefix = ".baleen-buckets/"
 )
 
@@ -41,8 +41,10 @@ type S3Config struct {
 	// DefaultRegion defaults to us-east-1.
 	DefaultRegion string
 	// Prefix starts each bucket's name: <Prefix>-<Tenant>-<Run> and <Prefix>-system. It defaults to baleen.
+	// A tenant's collections are under <Collection>/ in <Prefix>-<Tenant>-collections.
 	Prefix string
-	// SingleBucket, if set, holds everything instead, under <Tenant>/<Run>/ and .baleen/.
+	// SingleBucket, if set, holds everything instead, under <Tenant>/<Run>/, <Tenant>/collections/<Collection>/
+	// and .baleen/.
 	SingleBucket string
 	// CAFile holds PEM certificates to trust beside the system's.
 	CAFile      string
@@ -181,6 +183,13 @@ func (s *s3Store) bucket(name Name) s3Bucket {
 	case b.name != "" && name.isSystem():
 		b.prefix = systemFolder + "/"
 		b.marker = markerPrefix + "system"
+	case b.name != "" && name.isCollection():
+		b.prefix = name.Tenant + "/" + collectionsFolder + "/" + name.Collection + "/"
+		b.marker = markerPrefix + name.Tenant + "." + collectionsFolder + "." + name.Collection
+	case name.isCollection():
+		b.name = s.config.Prefix + "-" + name.Tenant + "-" + collectionsFolder
+		b.prefix = name.Collection + "/"
+		b.marker = markerPrefix + name.Collection
 	case b.name != "":
 		b.prefix = name.Tenant + "/" + name.Run + "/"
 		b.marker = markerPrefix + name.Tenant + "." + name.Run

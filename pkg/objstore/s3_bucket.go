@@ -20,11 +20,11 @@ import (
 // deleteBatch is the most keys that S3 deletes in one request.
 const deleteBatch = 1000
 
-// s3Bucket is a whole bucket, or a prefix in the single one. Its unexported methods take full keys.
+// s3Bucket is a whole bucket, or a prefix in a shared one. Its unexported methods take full keys.
 type s3Bucket struct {
 	store *s3Store
 	name  string
-	// prefix and marker are set only in the single bucket.
+	// prefix and marker are set only in a shared bucket.
 	prefix, marker string
 }
 
@@ -37,6 +37,11 @@ func (b s3Bucket) Lock() (func(), error) { return func() {}, nil }
 func (b s3Bucket) Create(ctx context.Context) error {
 	if b.marker == "" {
 		return b.makeBucket(ctx)
+	}
+	if b.store.config.SingleBucket == "" { // a tenant's collections share a bucket
+		if err := b.makeBucket(ctx); err != nil && !errors.Is(err, ErrExists) {
+			return err
+		}
 	}
 	stored, err := b.addObject(ctx, b.marker, []byte(rand.Text()))
 	if err == nil && !stored {

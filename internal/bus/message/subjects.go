@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"baleen/internal/run"
+	"baleen/internal/run/collection"
 )
 
 // The subjects of requests. NATS permissions are written against them.
@@ -26,7 +27,8 @@ const (
 // Op is what a Command asks for.
 type Op string
 
-// The operations. All are harmless to repeat, but a repeated Open or Review fetches again.
+// The operations. All are harmless to repeat, but a repeated Open or Review fetches again, and so may a Refresh that
+// has no Key.
 const (
 	Submit Op = "submit"
 	Open   Op = "open"
@@ -34,6 +36,10 @@ const (
 	Cancel Op = "cancel"
 	Resume Op = "resume"
 	Review Op = "review"
+
+	Define           Op = "define"
+	Refresh          Op = "refresh"
+	RemoveCollection Op = "remove-collection"
 )
 
 // Command is a request to the leading frontier.
@@ -46,6 +52,13 @@ type Command struct {
 	LoginHeaders []string `json:"loginHeaders,omitempty"`
 	// Target is for Review.
 	Target ReviewTarget `json:"target,omitzero"`
+	// Collection is the name of the collection that the command is about.
+	Collection string `json:"collection,omitempty"`
+	// Settings and the sealed Webhook are for Define.
+	Settings collection.Settings `json:"settings,omitzero"`
+	Webhook  []byte              `json:"webhook,omitempty"`
+	// Key is the hash of a Refresh's idempotency key.
+	Key string `json:"key,omitempty"`
 	// Wait is how long Open and Review wait for the page, and Status for the run to end.
 	Wait time.Duration `json:"wait,omitempty"`
 }
@@ -64,6 +77,11 @@ const (
 	BucketQuota ErrorCode = "bucket-quota"
 	Damaged     ErrorCode = "damaged"
 	StoreFailed ErrorCode = "store-failed"
+
+	NoCollection    ErrorCode = "no-collection"
+	BadCollection   ErrorCode = "bad-collection"
+	Removing        ErrorCode = "removing"
+	CollectionLogin ErrorCode = "collection-login"
 )
 
 // Reply is the leader's reply to a Command. It is small: pages and requests are read from the store.
@@ -71,7 +89,7 @@ type Reply struct {
 	Error ErrorCode `json:"problem,omitempty"`
 	// Info answers Status. It lacks the request and the sources.
 	Info *run.Info `json:"info,omitempty"`
-	// Run and Record answer Open.
+	// Run and Record answer Open, and Run answers Refresh.
 	Run    string     `json:"run,omitempty"`
 	Record run.Record `json:"record,omitzero"`
 	// Review answers Review. If the page could not be had, it is nil and Record says why.

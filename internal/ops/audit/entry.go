@@ -32,6 +32,8 @@ type Event struct {
 	Outcome string     `json:"outcome"`
 	Run     string     `json:"runId,omitempty"`
 	Page    run.PageID `json:"pageId,omitempty"`
+	// Collection is the name of the collection that was changed.
+	Collection string `json:"collection,omitempty"`
 	// Passage is the exception that was added or revoked.
 	Passage exception.ID `json:"passageId,omitempty"`
 	// Origin is that of the first URL which the caller gave.

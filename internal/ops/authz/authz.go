@@ -20,6 +20,7 @@ import (
 	"baleen/internal/ops/tenantops"
 	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
+	"baleen/internal/run/collection"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/secrets"
 )
@@ -106,6 +107,9 @@ func (s *Service) Record(ctx context.Context, e audit.Event, failure error) {
 	}
 	if !run.ValidID(e.Run) {
 		e.Run = "" // it is whatever the caller typed
+	}
+	if !collection.ValidName(e.Collection) {
+		e.Collection = ""
 	}
 	if !e.Passage.Valid() {
 		e.Passage = ""

@@ -8,6 +8,7 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/search"
 	"baleen/internal/run"
+	"baleen/internal/run/collection"
 	"baleen/internal/run/runstore"
 )
 
@@ -30,6 +31,12 @@ type Operations interface {
 	// Lookup and Cite look through the newest runs if runID is empty.
 	Lookup(ctx context.Context, runID, urlOrID string) (ops.Page, error)
 	Cite(ctx context.Context, runID string, claim search.Claim) (search.Citation, error)
+
+	Define(ctx context.Context, d ops.Definition) (collection.Collection, error)
+	Collection(ctx context.Context, name string) (collection.Collection, error)
+	Collections(ctx context.Context) ([]collection.Collection, error)
+	Refresh(ctx context.Context, name, idempotencyKey string) (run.Info, error)
+	RemoveCollection(ctx context.Context, name string) error
 }
 
 // Service is the operations of this process, with one search cache for all tenants.

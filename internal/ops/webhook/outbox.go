@@ -109,6 +109,9 @@ func (o *Outbox) Ended(ctx context.Context, info *run.Info) error {
 			return err
 		}
 	}
+	if info.Collection != "" {
+		return o.refreshEnded(ctx, info)
+	}
 	sub, found, err := o.subscriptions.Get(ctx, name)
 	if !found {
 		return err

@@ -8,6 +8,7 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
 	"baleen/internal/ops/authz"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
 	"baleen/internal/server/apiv1/body"
@@ -16,7 +17,7 @@ import (
 
 // RunPath is the part of an input that names a run.
 type RunPath struct {
-	ID string `path:"id" doc:"The run's id."`
+	ID string `path:"id" doc:"The run's id, a collection's name, or latest for the newest crawl."`
 }
 
 type submitInput struct {
@@ -72,6 +73,11 @@ func (v *V1) submit(ctx context.Context, b *body.Submission, key string) (*submi
 	if b.URL != "" {
 		s.Request.URLs = append([]string{b.URL}, b.URLs...)
 	}
+	since, err := tenantops.Resolve(ctx, v.ops, b.Since)
+	if err != nil {
+		return nil, err
+	}
+	s.Request.Since = since
 	info, err := v.ops.SubmitWith(ctx, s, authz.SubmitOptions{IdempotencyKey: key, Webhook: b.Webhook})
 	return &submitOutput{Location: "/v1/runs/" + info.ID, Body: info}, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"baleen/internal/ops"
 	"baleen/internal/ops/search"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/server/apiv1/body"
 	"baleen/internal/server/middleware"
 )
@@ -33,7 +34,11 @@ func (v *V1) addSearch() {
 	Register(v, Operation{
 		Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: middleware.Viewers,
 	}, func(ctx context.Context, in *lookupInput) (*Reply[ops.Page], error) {
-		return NewReply(v.ops.Lookup(ctx, in.Run, in.URL))
+		runID, err := tenantops.Resolve(ctx, v.ops, in.Run)
+		if err != nil {
+			return nil, err
+		}
+		return NewReply(v.ops.Lookup(ctx, runID, in.URL))
 	})
 	Register(v, Operation{
 		Pattern: "POST /v1/cite",
@@ -41,6 +46,10 @@ func (v *V1) addSearch() {
 		Summary: "Check that a quote stands in a stored page",
 		Access:  middleware.Viewers,
 	}, func(ctx context.Context, in *struct{ Body body.CiteRequest }) (*Reply[search.Citation], error) {
-		return NewReply(v.ops.Cite(ctx, in.Body.Run, in.Body.Claim))
+		runID, err := tenantops.Resolve(ctx, v.ops, in.Body.Run)
+		if err != nil {
+			return nil, err
+		}
+		return NewReply(v.ops.Cite(ctx, runID, in.Body.Claim))
 	})
 }

@@ -45,6 +45,7 @@ func NewV1(operations *authz.Service, settings config.API) *V1 {
 		Transformers: []huma.Transformer{v.completeProblem},
 	}, collector{v})
 	v.addRuns()
+	v.addCollections()
 	v.addPages()
 	v.addSearch()
 	v.addReview()
@@ -103,6 +104,10 @@ func (c collector) Handle(op *huma.Operation, handle func(huma.Context)) {
 	o := op.Metadata["operation"].(Operation)
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Header.Set("Content-Type", "application/json") // curl -d calls JSON a form
+		if err := middleware.ResolveRun(r, c.v.ops); err != nil {
+			middleware.WriteProblem(w, r, middleware.Explain(r.Context(), c.v.ops, err))
+			return
+		}
 		handle(humago.NewContext(op, r, w))
 	})
 	c.v.routes = append(c.v.routes, middleware.Route{Pattern: o.Pattern, Access: o.Access, Rate: o.Rate, Handler: handler})

@@ -20,6 +20,8 @@ const (
 	maxTenant = 20
 	maxRun    = 25
 
+	maxCollection = 40
+
 	maxKeyPart = 255 // what file systems allow a name
 	maxKey     = 960 // S3's 1,024, less a tenant and a run
 )
@@ -36,6 +38,14 @@ func CheckTenant(tenant string) error {
 func CheckRun(run string) error {
 	if !IsLabel(run, maxRun) || run[0] == '-' || run[len(run)-1] == '-' {
 		return fmt.Errorf("%w: a run id looks like 20270102-173547-a1b2c3d4", ErrInvalid)
+	}
+	return nil
+}
+
+// CheckCollection gives ErrInvalid for what is not a collection's name.
+func CheckCollection(name string) error {
+	if !IsLabel(name, maxCollection) {
+		return fmt.Errorf("%w: a collection's name is 1 to %d of a-z, 0-9 and -", ErrInvalid, maxCollection)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package server
+package login
 
 import (
 	"crypto/rand"
@@ -7,27 +7,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"baleen/internal/run/login"
-	"baleen/internal/service"
 )
 
-// webhookKey returns the source of the key that seals callers' webhooks. One that `baleen serve` made up would
-// lose the waiting events at a restart, so the user's own key stands in for it.
-func webhookKey(env *service.Env) func() (login.Key, error) {
-	if env.SealKeyMadeUp {
+// Lasting returns the source of the key for secrets that must outlive the process: callers' webhooks, and the logins
+// of collections. A key that a local command made up would lose them, so the user's own stands in for it.
+func Lasting(key string, madeUp bool) func() (Key, error) {
+	if madeUp {
 		return userKey
 	}
-	return func() (login.Key, error) {
-		if env.General.SealKey == "" {
+	return func() (Key, error) {
+		if key == "" {
 			return "", errors.New("BALEEN_SEAL_KEY is not set")
 		}
-		return login.Key(env.General.SealKey), nil
+		return Key(key), nil
 	}
 }
 
 // userKey reads the key in the user's configuration folder, which lies apart from the store, or creates it.
-func userKey() (login.Key, error) {
+func userKey() (Key, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return "", fmt.Errorf("finding a folder for the seal key: %w", err)
@@ -43,7 +40,7 @@ func userKey() (login.Key, error) {
 	if err != nil {
 		return "", fmt.Errorf("reading the seal key: %w", err)
 	}
-	return login.Key(key), nil
+	return Key(key), nil
 }
 
 // createKey links a complete file into place, so that of two who race both get the same key.
