@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,6 +51,20 @@ func TestEachMeasureReportsOnASmallFolder(t *testing.T) {
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("no %q in %s", want, report)
+		}
+	}
+}
+
+func TestSavedPagesAreNeitherCrawledNorRenderedWithinReachOfANetwork(t *testing.T) {
+	if requireLoopbackOnly() == nil {
+		t.Skip("this network has only loopback")
+	}
+	empty := t.TempDir()
+	for _, args := range [][]string{
+		{"speed", empty}, {"markdown", empty}, {"detection", empty, empty}, {"chromium", empty + "/none", empty},
+	} {
+		if err := measure(args, io.Discard); !errors.Is(err, errNetwork) {
+			t.Errorf("%s: got %v", args[0], err)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -30,9 +30,6 @@ var probe []byte
 
 // recordChromium saves what Chromium shows of a sample of a folder's pages.
 func (b *bench) recordChromium(folder, file string) error {
-	if err := requireLoopbackOnly(); err != nil {
-		return err
-	}
 	names, err := samplePages(folder)
 	if err != nil {
 		return err
@@ -63,23 +60,8 @@ func (b *bench) recordChromium(folder, file string) error {
 	}
 }
 
-// requireLoopbackOnly keeps a browser from reaching the real hosts that saved pages name.
-func requireLoopbackOnly() error {
-	interfaces, err := net.Interfaces()
-	if err != nil {
-		return fmt.Errorf("listing network interfaces: %w", err)
-	}
-	for _, i := range interfaces {
-		if i.Flags&net.FlagUp != 0 && i.Flags&net.FlagLoopback == 0 {
-			return errors.New("run this in a network that has only loopback: unshare -rn sh -c 'ip link set lo up; ...'")
-		}
-	}
-	return nil
-}
-
-// samplePages picks pages at even steps through a folder.
-func samplePages(folder string) (sample []string, err error) {
-	var names []string
+// samplePages picks a seeded sample of a folder's pages.
+func samplePages(folder string) (names []string, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || path.Ext(name) != ".html" {
 			return err
@@ -90,11 +72,8 @@ func samplePages(folder string) (sample []string, err error) {
 		}
 		return err
 	})
-	count := min(sampledPages, len(names))
-	for i := range count {
-		sample = append(sample, names[i*len(names)/count])
-	}
-	return sample, err
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+	return names[:min(sampledPages, len(names))], err
 }
 
 // probeSite serves a folder with its pages marked, and the probe that opens each in a frame.

@@ -1,11 +1,13 @@
 // Command bench measures the built `baleen` command on saved pages, which it serves on loopback.
-// It follows no link that leaves them. Run it in its own folder, on Linux.
+// Those pages name real hosts, so it crawls or renders them only in a network that has nothing but loopback.
+// Run it in its own folder, on Linux.
 package main
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 )
@@ -15,8 +17,10 @@ const usage = `usage:
   go run . scale                       each command, at ten times the pages and the page size
   go run . markdown PAGES              how well the Markdown matches each page's main text
   go run . detection PAGES INJECTIONS  false alarms, and planted injections that are blocked
-  go run . chromium FOLDER ANSWERS     record which texts Chromium shows, in a network with only loopback
+  go run . chromium FOLDER ANSWERS     record which texts Chromium shows
   go run . visibility FOLDER ANSWERS   how far Baleen agrees with that record`
+
+var errNetwork = errors.New("run this in a network that has only loopback: unshare -rn sh -c 'ip link set lo up; ...'")
 
 // bench holds the built programs and all that they write.
 type bench struct {
@@ -50,6 +54,11 @@ func measure(args []string, out io.Writer) error {
 	default:
 		return errors.New(usage)
 	}
+	if args[0] != "scale" && args[0] != "visibility" { // the one makes its own pages, and the other only reads files
+		if err := requireLoopbackOnly(); err != nil {
+			return err
+		}
+	}
 	var err error
 	b.dir, err = os.MkdirTemp("", "baleen-bench-")
 	if err != nil {
@@ -63,6 +72,20 @@ func measure(args []string, out io.Writer) error {
 		return err
 	}
 	return chosen()
+}
+
+// requireLoopbackOnly keeps Baleen and a browser from fetching the sheets and scripts that saved pages name.
+func requireLoopbackOnly() error {
+	interfaces, err := net.Interfaces()
+	if err != nil {
+		return fmt.Errorf("listing network interfaces: %w", err)
+	}
+	for _, i := range interfaces {
+		if i.Flags&net.FlagUp != 0 && i.Flags&net.FlagLoopback == 0 {
+			return errNetwork
+		}
+	}
+	return nil
 }
 
 func (b *bench) build(folder string) error {
