@@ -176,8 +176,11 @@ func (s *Sheet) indexKeys(list string, i, depth int) (subject, ancestor rawKey, 
 		}
 		i = end
 	}
-	if neverMatches {
+	switch {
+	case neverMatches:
 		subject.kind = none
+	case depth == 0 && ancestor.kind != 0 && subject.isAddedByScript():
+		subject = rawKey{} // as in ".tabs > .active", which must be tried on a tab that lacks the class
 	}
 	return subject, ancestor, i
 }
