@@ -127,6 +127,24 @@ func TestALinkIsDroppedWithItsPassageThoughTheMarkdownLacksItsAddress(t *testing
 	}
 }
 
+func TestALinkWithoutTextIsDroppedWithItsPassage(t *testing.T) {
+	for body, want := range map[string]string{
+		"<p><a href=/a><svg></svg></a> evil <a href=/b><img src=i.png> </a><p>c <a href=/c><i></i></a>": "/c",
+		"<p>a <a href=/a></a><br><a href=/b></a>evil<br>c <a href=/c></a>":                              "/a/c",
+		"<p><a href=/a></a><p>evil <a hidden href=/b>b</a><iframe src=/c></iframe><p><a href=/d></a>":   "/a/d",
+		"<div>evil<a href=/a><p>a</p></a></div>":                                                        "/a",
+		"<p>evil <a href=/a></a><p><a href=/a>a</a>":                                                    "/a",
+		"<pre>a<a href=/a></a>\nevil<a href=/b></a></pre>":                                              "/a",
+		"<table><tr><th>a<th>b<th>c<tr><td><a href=/a></a><td>evil<td><a href=/b></a>" +
+			"<tr><td><a href=/c></a><td>d<td>e": "/c",
+	} {
+		v, page := withholdEvil(t, htmlPage(t, body))
+		if v.Withheld != 1 || linksOf(page) != want {
+			t.Errorf("%q: %+v, links %s", body, v, linksOf(page))
+		}
+	}
+}
+
 func redactedPage(t *testing.T, secret, body string) *extract.Document {
 	t.Helper()
 	u, _ := weburl.Parse("http://a.test/")

@@ -63,6 +63,7 @@ func (r *Renderer) inline(b *view.Block, l line, add view.Style) {
 	from := len(r.out)
 	l.text, l.offset = r.BlockText(b), b.Start
 	l.start = from
+	r.noteTextless(b, b.Start, r.currentLine(), l.oneLine)
 	runs := r.Runs[b.FirstRun:b.EndRun]
 	for i := range runs {
 		run := &runs[i]

@@ -6,7 +6,7 @@ import (
 	"baleen/pkg/extract/internal/view"
 )
 
-// UnwrittenLink is a link whose text is in the Markdown without its address, as in a code block.
+// UnwrittenLink is a link that stands in a line of the Markdown without its address, as one in a code block does.
 type UnwrittenLink struct {
 	// Line counts the Markdown's lines from 0.
 	Line int
@@ -30,10 +30,8 @@ func (r *Renderer) noteUnwritten(target int32, line int) {
 
 // noteCodeLinks records the links of a code block, whose fence opens on the current line. The code starts at from.
 func (r *Renderer) noteCodeLinks(b *view.Block, from int32) {
-	if r.LinkBytes(b) == 0 {
-		return
-	}
 	line := r.currentLine() + 1
+	r.noteTextless(b, from, line, false)
 	for _, run := range r.Runs[b.FirstRun:b.EndRun] {
 		start, end := r.trim(run.Start, run.End)
 		if start < end {
@@ -41,5 +39,16 @@ func (r *Renderer) noteCodeLinks(b *view.Block, from int32) {
 			from = start
 			r.noteUnwritten(run.Target, line)
 		}
+	}
+}
+
+// noteTextless records a block's links that have no text. The text at from is on the given line.
+func (r *Renderer) noteTextless(b *view.Block, from int32, line int, oneLine bool) {
+	for _, link := range r.Textless[b.FirstTextless:b.EndTextless] {
+		if to := min(link.Offset, b.End); !oneLine && to > from {
+			line += bytes.Count(r.Text[from:to], []byte("\n"))
+			from = to
+		}
+		r.Unwritten = append(r.Unwritten, UnwrittenLink{Line: line, URL: link.URL})
 	}
 }

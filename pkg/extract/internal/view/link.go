@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -9,15 +10,16 @@ import (
 )
 
 // applyLink records the link that e makes, hidden or not, and points the text inside e at it.
-func (w *walker) applyLink(e *element, s *scope) {
+// It returns the link's address, or "".
+func (w *walker) applyLink(e *element, s *scope) string {
 	if s.subtreeHidden == sectext.Template {
-		return
+		return ""
 	}
 	if address := strings.TrimSpace(e.otherPage()); address != "" {
-		w.links.Add(address)
+		return w.links.Add(address)
 	}
 	if !e.hasHref || e.DataAtom != atom.A && e.DataAtom != atom.Area {
-		return
+		return ""
 	}
 	var target Target
 	if href := strings.TrimSpace(e.href); href != "" && href[0] != '#' {
@@ -34,6 +36,26 @@ func (w *walker) applyLink(e *element, s *scope) {
 	}
 	if s.subtreeHidden == "" {
 		s.target = w.addTarget(target)
+	}
+	return target.URL
+}
+
+// noteTextless records a link for the open block, if the link has written no text since start.
+func (w *walker) noteTextless(address string, start int) {
+	if address != "" && len(bytes.TrimSpace(w.Text[min(start, len(w.Text)):])) == 0 {
+		offset := len(bytes.TrimSuffix(w.Text, []byte(" "))) // a line break may take the space's place
+		w.Textless = append(w.Textless, TextlessLink{Offset: int32(offset), URL: address})
+	}
+}
+
+// passOnTextless takes the links of a block that has ended without text. In a table they go to a block of their row.
+func (w *walker) passOnTextless() {
+	switch box := &w.Boxes[w.box]; {
+	case box.Kind != Cell && box.Kind != Row:
+		w.Textless = w.Textless[:w.open.FirstTextless]
+	case box.Kind == Cell && int(w.Boxes[box.Parent].FirstBlock) < len(w.Blocks):
+		w.open.FirstTextless = int32(len(w.Textless))
+		w.Blocks[len(w.Blocks)-1].EndTextless = w.open.FirstTextless
 	}
 }
 

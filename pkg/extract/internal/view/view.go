@@ -19,6 +19,8 @@ type View struct {
 	Boxes  []Box
 	// Targets are what runs link to. Targets[0] stands for no link.
 	Targets []Target
+	// Textless are the links that stand in a block without adding to its text, such as an icon.
+	Textless []TextlessLink
 
 	// Title is the text of the title element.
 	Title string
@@ -67,11 +69,19 @@ type Target struct {
 	Note string
 }
 
+// TextlessLink is a link that stands before the byte at Offset in Text.
+type TextlessLink struct {
+	Offset int32
+	URL    string
+}
+
 // Block is the inline content between two box edges, such as a paragraph. It is never empty.
 type Block struct {
 	Start, End       int32
 	FirstRun, EndRun int32
 	Box              int32
+	// FirstTextless and EndTextless index View.Textless.
+	FirstTextless, EndTextless int32
 	// Inline is the element around the block's first word.
 	Inline *html.Node
 	// Repeated says that the block only names tabs, each of which is named again above its panel.
@@ -154,5 +164,9 @@ func (v *View) Reset() {
 	clear(v.Blocks)
 	clear(v.Boxes)
 	clear(v.Targets)
-	*v = View{Text: v.Text[:0], Runs: v.Runs[:0], Blocks: v.Blocks[:0], Boxes: v.Boxes[:0], Targets: v.Targets[:0]}
+	clear(v.Textless)
+	*v = View{
+		Text: v.Text[:0], Runs: v.Runs[:0], Blocks: v.Blocks[:0], Boxes: v.Boxes[:0], Targets: v.Targets[:0],
+		Textless: v.Textless[:0],
+	}
 }

@@ -163,8 +163,9 @@ func (w *walker) element(n *html.Node, parent *scope) {
 			w.leaveRoom(&s)
 		}
 	}
-	w.applyLink(&e, &s)
+	address := w.applyLink(&e, &s)
 	if s.subtreeHidden != "" {
+		w.noteTextless(address, len(w.Text))
 		w.HiddenUntilScript = w.HiddenUntilScript || isLandmark(n, e.role) && s.subtreeHidden != sectext.Template
 		w.children(n, &s)
 		if outer == "" || isBlock(n) || n.DataAtom == atom.Br {
@@ -200,6 +201,7 @@ func (w *walker) element(n *html.Node, parent *scope) {
 	default:
 		w.inline(&e, &s)
 	}
+	w.noteTextless(address, start)
 	if len(w.Text) > start {
 		w.noteControl(&e, &s, start)
 	}

@@ -81,6 +81,7 @@ func (w *walker) lineBreak() {
 func (w *walker) endBlock() {
 	w.gap = noGap
 	if len(w.Text) == int(w.open.Start) {
+		w.passOnTextless()
 		return
 	}
 	b := w.open
@@ -96,10 +97,10 @@ func (w *walker) endBlock() {
 	w.cut(int(b.Start) + len(content))
 	if len(content) > 0 {
 		b.End, b.EndRun = int32(len(w.Text)), int32(len(w.Runs))
-		b.Box = w.box
+		b.Box, b.EndTextless = w.box, int32(len(w.Textless))
 		w.Blocks = append(w.Blocks, b)
 	}
-	w.open = Block{Start: int32(len(w.Text)), FirstRun: int32(len(w.Runs))}
+	w.open = Block{Start: int32(len(w.Text)), FirstRun: int32(len(w.Runs)), FirstTextless: int32(len(w.Textless))}
 }
 
 func (w *walker) openBox(n *html.Node, kind Kind, region Region) int32 {
