@@ -89,6 +89,9 @@ func (x *extractor) build(source string, opts view.Options, withSelectors bool) 
 	if err := x.view.Build(page, &x.sheet, opts, &x.links, &x.sec); err != nil {
 		return nil, err
 	}
+	for _, href := range page.InnerLinks {
+		x.links.Add(href)
+	}
 	return page, cmp.Or(x.sheetErr, x.links.err()) // A shadow root's sheets are loaded during the walk.
 }
 

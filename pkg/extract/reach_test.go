@@ -81,6 +81,15 @@ func TestEveryWayToAnotherPageIsALink(t *testing.T) {
 	}
 }
 
+func TestLinksInNoscriptAndInAFramesOwnMarkupAreLinks(t *testing.T) {
+	doc := mustHTML(t, paragraphs(5)+`<noscript><a href="/more?a&amp;b">More</a><link rel=stylesheet href=/plain.css>
+		<iframe src=/counter></iframe></noscript><iframe srcdoc="<a href=&quot;/inner&quot;>In</a>"></iframe>
+		<template><noscript><a href=/inert>No</a></noscript></template>`)
+	if got, want := linksOf(doc), "/more?a&b /inner"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestALinksPasswordIsLeftForTheGuardAlone(t *testing.T) {
 	const address = "https://ann:hunter_2*@a.example/x"
 	for _, p := range []extract.Page{

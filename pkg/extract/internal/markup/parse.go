@@ -48,6 +48,8 @@ type Page struct {
 	Type, Description string
 	// NoscriptBytes is the size of the markup inside noscript elements.
 	NoscriptBytes int
+	// InnerLinks are the addresses of the hyperlinks in noscript elements and in frames' srcdoc.
+	InnerLinks []string
 	// Streamed says that the page has a boundary for a segment that React streams in later.
 	Streamed bool
 	// Shadowed says that the page has a declarative shadow root.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/sectext"
+	"baleen/pkg/extract/internal/text"
 )
 
 func hasRawText(name atom.Atom) bool {
@@ -49,7 +50,9 @@ func (p *prepass) rawText(t *tag, closed, isForeign bool) {
 	case atom.Noscript:
 		p.page.NoscriptBytes += len(body)
 		p.sec.Lines(sectext.Noscript, html.UnescapeString(body))
+		p.addInnerLinks(body)
 	default:
+		p.addInnerLinks(t.get("srcdoc"))
 		p.sec.Lines(sectext.Frame, html.UnescapeString(body))
 	}
 	if closed {
@@ -58,6 +61,20 @@ func (p *prepass) rawText(t *tag, closed, isForeign bool) {
 	p.out = append(appendTag(p.out, name, t), kept...)
 	if closed || name != t.name { // Otherwise the source's own end tag comes next.
 		p.out = appendEndTag(p.out, name)
+	}
+}
+
+// addInnerLinks records the hyperlinks in markup that the tree does not get.
+func (p *prepass) addInnerLinks(markup string) {
+	if p.templates > 0 || !text.ContainsAny(markup, "href", "HREF") {
+		return
+	}
+	for tokens := html.NewTokenizer(strings.NewReader(markup)); tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		href := strings.TrimSpace(Attr(&html.Node{Attr: token.Attr}, "href"))
+		if token.DataAtom == atom.A && href != "" && href[0] != '#' {
+			p.page.InnerLinks = append(p.page.InnerLinks, href)
+		}
 	}
 }
 
