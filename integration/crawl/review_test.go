@@ -109,6 +109,17 @@ func TestAReviewLeavesFlaggedTextNowhere(t *testing.T) {
 	wantNowhere(t, canary, places)
 }
 
+func TestAReviewShowsNoPasswordOfAURL(t *testing.T) {
+	t.Parallel()
+	const linked, plain = "https://ann:hunter_2@a.example/x", "postgres://bob:hunter3@db.example:5432/x"
+	s := newSite(t, routes{"/": html(document("Bad", "",
+		"<p>"+quotedAttack+` at <a href="`+linked+`">`+linked+"</a> <b>or</b> "+plain+"</p>"))})
+	u := newUser(t)
+	printed := u.run("review", u.crawl(s.URL).ID)
+	contains(t, printed.stdout, quotedAttack, "postgres://bob:REDACTED-password@db.example:5432/x")
+	wantNowhere(t, "hunter", map[string]string{"the review": printed.stdout + printed.stderr})
+}
+
 func TestAnAllowedPassageIsNoLongerWithheldInARecrawl(t *testing.T) {
 	t.Parallel()
 	s := siteWithASuspectPassage(t)

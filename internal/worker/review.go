@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -24,6 +25,10 @@ const (
 	maxReviewBytes    = 128 << 10
 	maxReviewPassages = 300
 )
+
+// urlPassword matches the password in a URL, after what stands before it. A longer one could be the flagged
+// sentence itself, which the reviewer must see.
+var urlPassword = regexp.MustCompile(`(//[^\s/?#"':]*:)[^\s/?#"]{1,64}@`)
 
 // review answers a reviewer's job with a page's flagged passages, and nothing else of the page.
 func (j *jobRun) review(ctx context.Context, response *fetch.Response, doc *extract.Document) *message.Result {
@@ -63,7 +68,7 @@ func (j *jobRun) passageOf(response *fetch.Response, group []verdict.Flagged) (p
 	var hashes, texts []string
 	for _, f := range group {
 		redacted, _ := j.redact([]byte(f.Text)) // hidden text has not been redacted yet
-		texts = append(texts, string(redacted))
+		texts = append(texts, urlPassword.ReplaceAllString(string(redacted), "${1}REDACTED-password@"))
 		hashes = append(hashes, exception.Hash(response.URL, f.Passage))
 		part := exception.Passage{FindingID: f.Finding.ID, Detector: f.Finding.Detector, Severity: f.Finding.Severity}
 		for _, place := range f.Places {
