@@ -56,7 +56,11 @@ func percentEncode(text string, as encoding.Encoding) string {
 	return string(out)
 }
 
-// userinfoSet holds the user names and passwords in a page's addresses, of any scheme.
+// minTokenBytes is the length from which a user name without a password may be a token. A shorter one is no secret,
+// and a manual's ssh://git@host needs it.
+const minTokenBytes = 16
+
+// userinfoSet holds the credentials in a page's addresses, of any scheme.
 type userinfoSet map[string]bool
 
 func (s *userinfoSet) add(href string) {
@@ -64,12 +68,14 @@ func (s *userinfoSet) add(href string) {
 		return
 	}
 	authority := weburl.Authority(href)
-	if at := strings.LastIndexByte(authority, '@'); at > 0 {
-		if *s == nil {
-			*s = userinfoSet{}
-		}
-		(*s)[plainUserinfo(authority[:at])] = true
+	userinfo := plainUserinfo(authority[:max(strings.LastIndexByte(authority, '@'), 0)])
+	if len(userinfo) < minTokenBytes && !strings.Contains(userinfo, ":") {
+		return
 	}
+	if *s == nil {
+		*s = userinfoSet{}
+	}
+	(*s)[userinfo] = true
 }
 
 // removeFrom takes them out of a text, since a link's text often repeats its address.

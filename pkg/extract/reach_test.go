@@ -108,6 +108,9 @@ func TestALinksPasswordIsLeftForTheGuardAlone(t *testing.T) {
 	}
 	doc := mustHTML(t, `<a href="//ann@a.example">x</a><p>ann@a.example<pre>https://user:password@proxy</pre>`)
 	wantWords(t, doc, []string{"ann@a.example", "user:password@proxy"}, nil)
+	doc = mustHTML(t, `<p>Clone <a href="ssh://git@a.example/x">ssh://git@a.example/x</a> or
+		<a href="https://0123456789abcdef@a.example/x">https://0123456789abcdef@a.example/x</a>`)
+	wantWords(t, doc, []string{"ssh://git@a.example/x"}, []string{"0123456789abcdef"})
 }
 
 // encoded returns a page in an encoding, under a Content-Type that may or may not name it.
