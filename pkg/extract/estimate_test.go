@@ -46,6 +46,16 @@ func TestTheEstimateRefusesNoProseThatIsWithinTheNodeLimit(t *testing.T) {
 	}
 }
 
+func TestAHugeTableKeepsEveryCellAndNotTheSitesMenus(t *testing.T) {
+	const columns, rows = 250, 410
+	table := "<table>" + strings.Repeat("<tr>"+strings.Repeat("<td>7", columns), rows) + "</table>"
+	doc := must(t, page(htmlType, site(table, "a")), extract.Options{})
+	wantWords(t, doc, nil, []string{"Section 1", "Privacy policy"})
+	if cells := strings.Count(string(doc.Markdown), "| 7 "); cells != columns*rows {
+		t.Errorf("%d cells", cells)
+	}
+}
+
 // BenchmarkMemoryEstimate reports the peak of the heap as a share of the estimate, for the costliest shapes.
 func BenchmarkMemoryEstimate(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(25)) // as in a worker with a large heap

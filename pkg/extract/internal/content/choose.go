@@ -6,6 +6,9 @@ import (
 	"baleen/pkg/extract/model"
 )
 
+// maxScoredBlocks bounds the model's memory, of some 500 bytes a block. A page with more is nearly all data.
+const maxScoredBlocks = 100_000
+
 // Chooser holds buffers that one page leaves to the next.
 type Chooser struct {
 	sample model.Sample
@@ -42,6 +45,10 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 	if len(v.Blocks) == 0 {
 		return
 	}
+	if len(v.Blocks) > maxScoredBlocks {
+		keepByRegion(v)
+		return
+	}
 	scores := m.Score(c.Describe(v))
 	c.ruleOut(v, scores)
 	threshold := c.threshold(scores)
@@ -58,6 +65,19 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 	c.dropCopies(v)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = v.Blocks[i].Keep && !v.Blocks[i].Repeated
+	}
+}
+
+// keepByRegion keeps all but dialogs and the site's menus and footer, unless nothing else is there.
+func keepByRegion(v *view.View) {
+	keptAny := false
+	for i := range v.Blocks {
+		b := &v.Blocks[i]
+		b.Keep = !b.Repeated && !isSiteFrame(v.Boxes[b.Box].Region)
+		keptAny = keptAny || b.Keep
+	}
+	if !keptAny {
+		KeepAll(v)
 	}
 }
 

@@ -21,6 +21,11 @@ func (c *Chooser) isBoilerplate(v *view.View, box int32) bool {
 		c.places[box].topics&(navigation|related) != 0 || c.places[box].ruledOut
 }
 
+// isSiteFrame reports whether a region is a dialog, or a menu or footer outside the content.
+func isSiteFrame(region view.Region) bool {
+	return region&view.Overlay != 0 || region&(view.Main|view.Article) == 0 && region&(view.Footer|view.Nav) != 0
+}
+
 // ruleOut zeroes the scores of dialogs, consent banners and the site's menus and footer.
 func (c *Chooser) ruleOut(v *view.View, scores []int32) {
 	for i := 1; i < len(v.Boxes); i++ {
@@ -31,7 +36,7 @@ func (c *Chooser) ruleOut(v *view.View, scores []int32) {
 		case parent.ruledOut:
 			p.ruledOut = true
 		case p.fromTitle == int32(i): // It holds the title.
-		case box.Region&view.Overlay != 0, ofSite && box.Region&(view.Footer|view.Nav) != 0:
+		case isSiteFrame(box.Region):
 			p.ruledOut = true
 		case ofSite && p.topics&^parent.topics&consent != 0:
 			p.ruledOut = asksToAccept(v, box)
