@@ -17,11 +17,20 @@ x-service: &service
   mem_limit: 1g
   depends_on: [nats]
 
+# Set these in .env where the network has no other way out. See docs/proxy.md.
+x-proxy: &proxy
+  BALEEN_PROXY: ${BALEEN_PROXY:-}
+  BALEEN_PROXY_USER: ${BALEEN_PROXY_USER:-}
+  BALEEN_PROXY_PASSWORD: ${BALEEN_PROXY_PASSWORD:-}
+  BALEEN_NO_PROXY: ${BALEEN_NO_PROXY:-}
+  BALEEN_PROXY_SEND_NAMES: ${BALEEN_PROXY_SEND_NAMES:-false}
+
 services:
   frontier:
     <<: *service
     entrypoint: [frontier]
     environment:
+      <<: *proxy
       GOMEMLIMIT: 800MiB
       BALEEN_LISTEN: 0.0.0.0:8787
       BALEEN_API_TOKEN: ${BALEEN_API_TOKEN:?run deploy/make-env.sh}
@@ -44,6 +53,7 @@ services:
     <<: *service
     entrypoint: [worker]
     environment:
+      <<: *proxy
       GOMEMLIMIT: 800MiB
       BALEEN_SEAL_KEY: ${BALEEN_SEAL_KEY:?run deploy/make-env.sh}
       BALEEN_NATS_URL: nats://nats:4222
