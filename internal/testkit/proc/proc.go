@@ -64,6 +64,9 @@ func (p *Process) Restart() {
 // Signal sends a signal, if the process is still there.
 func (p *Process) Signal(signal os.Signal) { _ = p.cmd.Process.Signal(signal) }
 
+// Pid returns the id of the latest start.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
 // Exited is closed when the process has exited.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 
