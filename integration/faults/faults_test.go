@@ -15,6 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
 	"baleen/internal/run"
 	"baleen/internal/testkit/fleet"
 	"baleen/internal/testkit/proc"
@@ -207,6 +210,46 @@ func TestARollingRestartBlocksAndFailsNoPage(t *testing.T) {
 		time.Sleep(time.Second)
 	}
 	compareOutcomes(t, outcomes(t, openStore(t, f, nil), awaitEnd(t, f, ref)), want)
+}
+
+// A quick restart of all NATS servers sometimes leaves a stream without a leader for good. With two copies of each
+// stream, the loss of one server always does.
+func TestAStreamThatStaysWithoutALeaderIsReplaced(t *testing.T) {
+	t.Parallel()
+	f := fleet.Start(t, fleet.Config{NATSNodes: 3, Env: []string{"BALEEN_NATS_REPLICAS=2"}})
+	// With its worker paused, the run cannot end before the server is gone.
+	f.Workers[0].Signal(syscall.SIGSTOP)
+	ref := submit(t, f, run.Request{URLs: startSites(t, 1, 30, 0)})
+	node := leaseKeeper(t, f)
+	node.Signal(syscall.SIGTERM)
+	node.Wait()
+	proc.Await(t, "the lease to run out", func() bool { return f.Leader() == nil })
+	f.Workers[0].Signal(syscall.SIGCONT)
+	if records := outcomes(t, openStore(t, f, nil), awaitEnd(t, f, ref)); len(records) != 30 {
+		t.Errorf("%d records", len(records))
+	}
+}
+
+// leaseKeeper returns the NATS server that leads the lease's stream.
+func leaseKeeper(t *testing.T, f *fleet.Fleet) *proc.Process {
+	conn, err := nats.Connect(f.NATSURL, nats.RetryOnFailedConnect(true))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var node int
+	proc.Await(t, "the lease's stream to name its leader", func() bool {
+		stream, err := js.Stream(t.Context(), "KV_baleen-lease")
+		if err == nil {
+			_, err = fmt.Sscanf(stream.CachedInfo().Cluster.Leader, "n%d", &node)
+		}
+		return err == nil
+	})
+	return f.NATS[node]
 }
 
 func TestAStoreThatIsDownHoldsTheRunAndSaysSo(t *testing.T) {

@@ -25,6 +25,11 @@ const (
 // Lead waits for the lease and calls lead, whose context ends when the lease is lost. It returns when lead
 // has, and gives the lease up. The lease only keeps leaders from wasting each other's work: two may overlap.
 func (c *Conn) Lead(ctx context.Context, holder string, lead func(context.Context)) error {
+	if c.replicas > 1 {
+		watching, stop := context.WithCancel(ctx)
+		defer stop()
+		go c.deleteStuckStreams(watching)
+	}
 	held, err := backoff.RetryWithData(func() (*lease, error) { return c.acquire(ctx, holder) }, retry.Forever(ctx))
 	if err != nil {
 		return err
