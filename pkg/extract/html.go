@@ -37,6 +37,7 @@ func (x *extractor) html(source string) ([]byte, error) {
 
 // buildBestView builds the view of a page. When that has no content, it tries what a reader would get to
 // see after all: the wrapper that a script reveals, or else the version for browsers without scripts.
+// Before those it tries the boxes that only aria-hidden hides, since they are on the screen.
 func (x *extractor) buildBestView(source string) (page *markup.Page, shown view.Options, err error) {
 	page, err = x.build(source, shown, false)
 	if err != nil {
@@ -46,14 +47,15 @@ func (x *extractor) buildBestView(source string) (page *markup.Page, shown view.
 	const article = 1000
 	bare := x.isBare()
 	prose, titled := x.prose()
-	if !bare && (titled || prose > article/3) {
-		return page, shown, nil
-	}
 	var tries []view.Options
-	if page.CanChange() && (bare && x.view.HiddenUntilScript || x.view.HiddenBytes > article) {
+	if aria := x.view.AriaHiddenBytes; bare && aria > 0 || prose < article/8 && aria > article/3 {
+		tries = append(tries, view.Options{RevealAria: true})
+	}
+	lacksContent := bare || !titled && prose <= article/3
+	if lacksContent && page.CanChange() && (bare && x.view.HiddenUntilScript || x.view.HiddenBytes > article) {
 		tries = append(tries, view.Options{RevealWrapper: true})
 	}
-	if bare && page.NoscriptBytes > 0 || page.NoscriptBytes > article {
+	if bare && page.NoscriptBytes > 0 || lacksContent && page.NoscriptBytes > article {
 		tries = append(tries, view.Options{Noscript: true})
 	}
 	if len(tries) == 0 {
@@ -63,7 +65,8 @@ func (x *extractor) buildBestView(source string) (page *markup.Page, shown view.
 		x.restart()
 		page, err = x.build(source, shown, false)
 		shownProse, _ := x.prose()
-		if err != nil || bare && !x.isBare() || shownProse > article+prose {
+		gain := shownProse - prose
+		if err != nil || bare && !x.isBare() || gain > article || shown.RevealAria && gain > article/3 {
 			break
 		}
 	}

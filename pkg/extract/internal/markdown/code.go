@@ -79,6 +79,9 @@ func (r *Renderer) codeSpan(code string) {
 
 // language finds the name that a highlighter left on a pre element, in it or just around it.
 func language(pre *html.Node) string {
+	if inner := pre.FirstChild; inner != nil && inner.DataAtom == atom.Pre { // mdBook wraps one in another.
+		pre = inner
+	}
 	for c := pre.FirstChild; c != nil; c = c.NextSibling {
 		if c.DataAtom == atom.Code {
 			if name := namedLanguage(c); name != "" {

@@ -65,7 +65,7 @@ func (r *Renderer) table(index int32) bool {
 		for i, c := range slots {
 			r.write("| ")
 			if row < c.row+c.rows {
-				isHeading := row == 0 && hasHeader || r.Boxes[c.box].Node.DataAtom == atom.Th
+				isHeading := row == 0 && hasHeader || view.IsHeaderCell(r.Boxes[c.box].Node)
 				// A heading names each column under it, unless it is a title across the table.
 				across := c.column <= columns[0] && c.column+c.width > columns[len(columns)-1]
 				if first := columns[i] == c.column; first || isHeading && (!across || row == 0 && len(columns) == 2) {
@@ -93,14 +93,16 @@ func (r *Renderer) cell(c cell, again bool) {
 	if len(blocks) == 0 || again && blocks[len(blocks)-1].End-blocks[0].Start > maxRepeatBytes {
 		return
 	}
+	markers := r.itemMarkers(c.box)
 	for i := range blocks {
 		if b := &blocks[i]; b.Keep {
+			r.write(markers[box.FirstBlock+int32(i)])
 			var add view.Style
 			if r.Boxes[b.Box].Kind == view.Pre {
 				add = view.Code
 			}
 			l := line{oneLine: true, inCell: true, marked: len(blocks) > 1}
-			if box.Node.DataAtom == atom.Th {
+			if view.IsHeaderCell(box.Node) {
 				l.ignore = view.Strong
 			}
 			r.lastLink = 0
@@ -108,6 +110,26 @@ func (r *Renderer) cell(c cell, again bool) {
 			r.out = append(r.out, ' ')
 		}
 	}
+}
+
+// itemMarkers returns what stands before the first block of each list item in a cell, where all are on one line.
+func (r *Renderer) itemMarkers(cell int32) (markers map[int32]string) {
+	numbers := map[int32]int{}
+	for i := cell + 1; i < r.Boxes[cell].End; i++ {
+		item := &r.Boxes[i]
+		if item.Kind != view.Item {
+			continue
+		}
+		if markers == nil {
+			markers = map[int32]string{}
+		}
+		markers[item.FirstBlock] = "• "
+		if r.Boxes[item.Parent].Node.DataAtom == atom.Ol {
+			numbers[item.Parent]++
+			markers[item.FirstBlock] = strconv.Itoa(numbers[item.Parent]) + ". "
+		}
+	}
+	return markers
 }
 
 // layOut fills r.grid with the cells of the rows that have kept text, or leaves it empty if the
@@ -141,7 +163,7 @@ func (r *Renderer) layOut(index int32) (rows int, hasHeader bool) {
 				column++
 			}
 			c := cell{box: i, row: rows, column: column, rows: 1, width: min(r.span(box, "colspan"), maxColumns)}
-			headings = headings && (box.Node.DataAtom == atom.Th || box.FirstBlock == box.EndBlock || r.allStrong(box))
+			headings = headings && (view.IsHeaderCell(box.Node) || box.FirstBlock == box.EndBlock || r.allStrong(box))
 			r.grid = append(r.grid, c)
 			r.slots += c.width
 			if column+c.width > 2*maxColumns || r.slots > r.limit {

@@ -12,7 +12,7 @@ import (
 )
 
 // hint is what a conventional class name says of an element.
-type hint uint16
+type hint uint32
 
 const (
 	screenReaderOnly hint = 1 << iota
@@ -27,6 +27,12 @@ const (
 	typeset
 	texSource
 	codeLines
+	gutter
+	declaration
+	qualifier
+	cellRun
+	columnHeader
+	struck
 )
 
 // element is a node with the attributes that matter, read once.
@@ -36,6 +42,7 @@ type element struct {
 	// controls names the element that this one opens, and labelledBy the tab that opens this one.
 	controls, labelledBy string
 	scriptTarget         string
+	encodedEmail         string
 	hints                hint
 
 	hasHref, hidden, ariaHidden, modal, expands, toggles, handlesClick bool
@@ -48,7 +55,15 @@ func (e *element) read(n *html.Node) {
 	for i := range n.Attr {
 		switch a := &n.Attr[i]; a.Key {
 		case "class":
-			e.hints = classHints(a.Val)
+			e.hints |= classHints(a.Val)
+		case "style":
+			if strings.Contains(a.Val, "line-through") {
+				e.hints |= struck
+			}
+		case "data-cfemail":
+			e.encodedEmail = a.Val
+		case "data-nosnippet":
+			e.hints |= gutter
 		case "id":
 			e.id = a.Val
 		case "role":
@@ -84,12 +99,26 @@ func classHints(classes string) hint {
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr":
 			hints |= screenReaderOnly
 		case "headerlink", "hash-link", "anchorjs-link", "mw-editsection", "copybutton", "copybtn", "copy-button",
-			"copy-btn", "copy-code", "copy-to-clipboard", "md-clipboard", "material-icons", "material-symbols-outlined",
+			"copy-btn", "copy-code", "copy-to-clipboard", "md-clipboard",
+			"material-icons", "material-icons-outlined", "material-icons-round", "material-icons-sharp",
+			"material-symbols-outlined", "material-symbols-rounded", "material-symbols-sharp",
 			"linenos", "linenodiv", "rouge-gutter", "line-numbers-rows", "line-numbers-wrapper",
 			"MathJax_Preview", "hideme", "ttc":
 			hints |= decoration
 		case "lineno", "ln", "lnt", "line-number", "linenumber", "gutter", "hljs-ln-numbers":
 			hints |= lineNumber
+		case "line-numbers", "src-line-numbers", "source-line-no", "sourceLineNo", "line-no", "linenum", "lnr":
+			hints |= gutter
+		case "memproto", "memname", "member-signature", "type-signature", "memberSignature":
+			hints |= declaration
+		case "mlabel":
+			hints |= qualifier
+		case "summary-table", "details-table":
+			hints |= cellRun
+		case "table-header":
+			hints |= columnHeader
+		case "line-through":
+			hints |= struck
 		case "line", "code-line", "token-line":
 			hints |= codeLine
 		case "admonition", "callout", "markdown-alert", "theme-admonition", "note", "tip", "warning", "caution", "important":
@@ -163,9 +192,10 @@ func (e *element) isOverlay() bool {
 
 func (e *element) kind() (Kind, Region) {
 	region := e.region()
-	switch e.DataAtom {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+	if e.headingLevel() > 0 {
 		return Heading, region
+	}
+	switch e.DataAtom {
 	case atom.Pre, atom.Listing:
 		return Pre, region
 	case atom.Blockquote:
@@ -197,6 +227,16 @@ func (e *element) kind() (Kind, Region) {
 		return Label, region
 	}
 	return Plain, region
+}
+
+// headingLevel returns the rank of a heading, or 0.
+func (e *element) headingLevel() uint8 {
+	switch e.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return e.Data[1] - '0'
+	default:
+	}
+	return 0
 }
 
 func (e *element) region() Region {
@@ -249,14 +289,32 @@ func (w *walker) isDecoration(e *element, s *scope) bool {
 		return e.DataAtom != atom.A || len(firstText(e.Node)) <= 4 || w.midLine()
 	case e.hints&lineNumber != 0:
 		return s.pre || e.DataAtom == atom.Td
+	case e.hints&gutter != 0 && (s.pre || isBlock(e.Node)): // Some highlighters give these names to the code itself.
+		return (s.pre || firstElement(e.NextSibling) != nil) && holdsOnlyNumbers(e.Node)
 	}
 	// A heading can be a link back to the table of contents.
 	return e.role == "doc-backlink" && (w.inNote || w.Boxes[w.box].Kind != Heading) || e.hints&backLink != 0 && w.inNote
 }
 
+// holdsOnlyNumbers judges by an element's start, which is enough to tell line numbers from code.
+func holdsOnlyNumbers(n *html.Node) bool {
+	const enough = 16
+	seen := 0
+	for c := range descendants(n) {
+		if c.Type == html.TextNode && strings.Trim(c.Data, "0123456789 \n") != "" {
+			return false
+		}
+		seen++
+		if seen == enough {
+			break
+		}
+	}
+	return true
+}
+
 func isAnchorMark(s string) bool {
 	switch s {
-	case "¶", "#", "§", "🔗", "⚓", "↩", "↩\ufe0e", "↑":
+	case "¶", "#", "§", "🔗", "⚓", "◆", "↩", "↩\ufe0e", "↑":
 		return true
 	}
 	return false

@@ -29,8 +29,7 @@ func (w *walker) applyHiding(e *element, s *scope, parent *style.State) {
 		marker = sectext.HiddenAttribute
 	case e.hints&screenReaderOnly != 0:
 		marker = sectext.Offscreen
-	case e.ariaHidden && !s.formula && e.hints&typeset == 0 && !w.holdsLandmark(e.Node):
-		// An open dialog sets aria-hidden on the page behind it, which stays in view.
+	case e.ariaHidden && !s.formula && e.hints&typeset == 0 && !w.staysInView(e, s):
 		marker = sectext.AriaHidden
 	}
 	concealed := marker != "" || s.css.Hidden() != ""
@@ -47,6 +46,11 @@ func (w *walker) applyHiding(e *element, s *scope, parent *style.State) {
 		w.revealByStyle(e, s, parent)
 	}
 	s.applyCSS()
+}
+
+// staysInView picks out the page behind an open dialog, which sets aria-hidden on it.
+func (w *walker) staysInView(e *element, s *scope) bool {
+	return w.holdsLandmark(e.Node) || w.opts.RevealAria && isBlock(e.Node) && !e.isPopup() && !s.css.Fixed()
 }
 
 // applyCSS sets the markers from the style.

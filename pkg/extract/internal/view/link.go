@@ -18,7 +18,8 @@ func (w *walker) applyLink(e *element, s *scope) string {
 	if address := strings.TrimSpace(e.otherPage()); address != "" {
 		return w.links.Add(address)
 	}
-	if !e.hasHref || e.DataAtom != atom.A && e.DataAtom != atom.Area {
+	w.addresses.count(e)
+	if !e.hasHref || strings.Contains(e.href, emailProtection) || e.DataAtom != atom.A && e.DataAtom != atom.Area {
 		return ""
 	}
 	var target Target

@@ -28,6 +28,10 @@ type View struct {
 	Type, Description string
 	// HiddenBytes is the size of the hidden text in the tree.
 	HiddenBytes int
+	// AriaHiddenBytes is the part of it that aria-hidden hides.
+	AriaHiddenBytes int
+	// Portable says that the page's links and sheets would work in any folder, as a generated manual's do.
+	Portable bool
 	// HasHiddenText says that words were hidden by a style or an attribute.
 	HasHiddenText bool
 	// HiddenUntilScript says that a hidden element holds the page's main landmark or heading.
@@ -84,6 +88,8 @@ type Block struct {
 	FirstTextless, EndTextless int32
 	// Inline is the element around the block's first word.
 	Inline *html.Node
+	// Pictures and Fields count the images and the form controls in the block, and since the one before it.
+	Pictures, Fields int32
 	// Repeated says that the block only names tabs, each of which is named again above its panel.
 	Repeated bool
 	// Keep says that the block belongs in the Markdown.
@@ -143,6 +149,8 @@ type Box struct {
 	FirstBlock, EndBlock int32
 	Region               Region
 	Kind                 Kind
+	// Level is a heading's rank, from 1 to 6.
+	Level uint8
 }
 
 // BlockText returns the text of a block. It is valid until the next Build.

@@ -3,8 +3,6 @@ package view
 import (
 	"cmp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -12,7 +10,6 @@ import (
 	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/style"
-	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/reason"
 )
 
@@ -32,6 +29,8 @@ type Options struct {
 	Images bool
 	// RevealWrapper shows the hidden element that holds the whole page, as the page's script would.
 	RevealWrapper bool
+	// RevealAria shows the boxes that only aria-hidden hides.
+	RevealAria bool
 	// Noscript shows the content of noscript elements.
 	Noscript bool
 	// Selected, unless nil, holds the only elements whose text is rendered. Dropped ones are left out.
@@ -51,6 +50,9 @@ type scope struct {
 	depth                 int16
 	style                 Style
 	pre, formula          bool
+	// oneLine is set in a signature. Part is what a grid takes the element's children for: rows or cells.
+	oneLine bool
+	part    Kind
 	// unrendered text is visible but is not content. Text is also left out until it is selected.
 	unrendered, selected bool
 }
@@ -68,6 +70,7 @@ type walker struct {
 	nodes            int
 	err              error
 	controls         controls
+	addresses        addresses
 	tabLabels        []*control
 	notes            map[string]bool
 	inNote           bool
@@ -89,6 +92,7 @@ func (v *View) Build(page *markup.Page, sheet *style.Sheet, opts Options, links 
 	w.endBlock()
 	v.Boxes[0].End, v.Boxes[0].EndBlock = int32(len(v.Boxes)), int32(len(v.Blocks))
 	w.markTabStrips()
+	v.Portable = page.Base == "" && w.addresses.arePortable()
 	sec.EndLine()
 	return cmp.Or(w.err, sheet.Err())
 }
@@ -132,19 +136,26 @@ func (w *walker) text(data string, parent *html.Node, s *scope) {
 			w.leaveRoom(s)
 		}
 		w.HiddenBytes += len(data)
+		if s.hidden == sectext.AriaHidden {
+			w.AriaHiddenBytes += len(data)
+		}
 		w.sec.Inline(s.hidden, data)
 	case s.unrendered || !s.selected:
 		w.sec.Inline(sectext.Unrendered, data)
 	case s.pre && parent.DataAtom == atom.Div && parent == w.Boxes[w.box].Node && strings.TrimSpace(data) == "":
 		// In a listing made of divisions, the white space between them is not code.
-	default:
+	case s.oneLine && (parent.DataAtom == atom.Tr || parent.DataAtom == atom.Tbody): // only white space
+	case s.pre:
 		w.write(data, parent, s)
+	default:
+		w.write(withoutIcons(data), parent, s)
 	}
 }
 
 func (w *walker) element(n *html.Node, parent *scope) {
 	s := *parent
 	s.depth++
+	s.part = Plain
 	if s.depth > maxDepth {
 		w.err = reason.New(reason.ContentTooLarge, "max-depth")
 		return
@@ -156,12 +167,16 @@ func (w *walker) element(n *html.Node, parent *scope) {
 	}
 	var e element
 	e.read(n)
+	if e.encodedEmail != "" {
+		w.restoreEmail(&e)
+	}
 	outer := s.hidden
 	if s.subtreeHidden == "" {
 		w.applyHiding(&e, &s, &parent.css)
 		if s.subtreeHidden != "" && takesRoom(n, &s) {
 			w.leaveRoom(&s)
 		}
+		w.picture(&e, &s, parent)
 	}
 	address := w.applyLink(&e, &s)
 	if s.subtreeHidden != "" {
@@ -176,11 +191,15 @@ func (w *walker) element(n *html.Node, parent *scope) {
 		}
 		return
 	}
+	if e.hints&struck != 0 {
+		s.style |= Strike
+	}
 	if w.opts.Selected != nil && !s.selected && w.opts.Selected[n] {
 		s.selected = true
 		w.endBlock()
 	}
 	s.unrendered = s.unrendered || w.opts.Dropped[n] || w.isDecoration(&e, &s)
+	w.countCompany(n)
 	start := len(w.Text)
 	switch {
 	case s.unrendered || !s.selected:
@@ -190,12 +209,20 @@ func (w *walker) element(n *html.Node, parent *scope) {
 		}
 		w.leaveRoom(&s)
 		w.holdColumn(n)
+	case parent.part != Plain:
+		w.gridPart(&e, &s, parent.part)
+	case s.oneLine:
+		w.signaturePart(&e, &s)
 	case !s.formula && w.formula(&e, &s):
 	case s.pre || s.formula:
 		w.preformatted(&e, &s)
 	case n.DataAtom == atom.Div && n.NextSibling == nil && w.Boxes[w.box].Kind == Heading && w.midLine():
 		w.gap = alwaysGap // A heading's second line is no heading of its own.
 		w.children(n, &s)
+	case e.hints&declaration != 0 && (n.DataAtom == atom.Div || n.DataAtom == atom.Table):
+		w.signature(&e, &s)
+	case e.isGrid():
+		w.grid(&e, &s)
 	case isBlock(n) || e.panel != nil || isListing(n):
 		w.block(&e, &s)
 	default:
@@ -208,6 +235,16 @@ func (w *walker) element(n *html.Node, parent *scope) {
 	w.noteChoice(&e, &s, len(w.Text) > start)
 }
 
+func (w *walker) countCompany(n *html.Node) {
+	switch n.DataAtom {
+	case atom.Img:
+		w.open.Pictures++
+	case atom.Input, atom.Button, atom.Select, atom.Textarea:
+		w.open.Fields++
+	default:
+	}
+}
+
 // holdColumn stands an empty cell in for one that takes up room, so the others keep their columns.
 func (w *walker) holdColumn(n *html.Node) {
 	if (n.DataAtom == atom.Td || n.DataAtom == atom.Th) && w.Boxes[w.box].Kind == Row {
@@ -218,6 +255,7 @@ func (w *walker) holdColumn(n *html.Node) {
 func (w *walker) block(e *element, s *scope) {
 	kind, region := e.kind()
 	box := w.openBox(e.Node, kind, region)
+	w.Boxes[box].Level = e.headingLevel()
 	wasInNote := w.inNote
 	if w.notes[e.id] && !w.inNote && (kind == Plain || kind == Item || kind == Quote) {
 		w.Boxes[box].Note, w.inNote = e.id, true
@@ -244,7 +282,8 @@ func (w *walker) preformatted(e *element, s *scope) {
 	if s.pre && (e.DataAtom == atom.Br || isLine && w.midLine()) {
 		w.write("\n", e.Node, s)
 	}
-	w.children(e.Node, s)
+	before, after := mathMarks(e.Node)
+	w.between(before, after, e, s)
 	if isLine && (w.midLine() || len(w.Text) == start && start > int(w.open.Start)) {
 		w.write("\n", e.Node, s)
 	}
@@ -258,6 +297,7 @@ func followedByElement(n *html.Node) bool {
 func (w *walker) inline(e *element, s *scope) {
 	edge := gapAround(e.Node, s.css.Flow())
 	w.gap = max(w.gap, edge)
+	var before, after string
 	switch e.DataAtom {
 	case atom.B, atom.Strong:
 		s.style |= Strong
@@ -273,20 +313,23 @@ func (w *walker) inline(e *element, s *scope) {
 		w.image(e, s)
 	case atom.Input:
 		w.checkbox(e, s)
-	case atom.Sup:
-		if c := e.FirstChild; c != nil && c.Type == html.TextNode && isExponent(c.Data) && w.midWord() && s.hidden == "" {
-			w.write(w.superscriptMark(c.Data), e.Node, s)
+	case atom.Sup, atom.Sub:
+		if digits := loweredDigits(e.Node); digits != "" && e.DataAtom == atom.Sub && s.hidden == "" {
+			w.write(digits, e.Node, s)
+			return
 		}
+		before, after = w.scriptMarks(e.Node)
+	case atom.Rt:
+		before, after = "(", ")"
 	case atom.Q:
-		w.text("“", e.Node, s)
-		defer w.text("”", e.Node, s)
+		before, after = "“", "”"
 	default:
 		if prev := e.PrevSibling; prev != nil && prev.Type == html.ElementNode && s.style&Code == 0 {
 			w.gap = max(w.gap, gapBetween(prev, e.Node))
 		}
 	}
 	start := len(w.Text)
-	w.children(e.Node, s)
+	w.between(before, after, e, s)
 	w.gap = max(w.gap, edge)
 	// A date or a label often ends a line by its style alone. A short span may be part of a word.
 	const phrase = 12
@@ -295,20 +338,14 @@ func (w *walker) inline(e *element, s *scope) {
 	}
 }
 
-// isExponent tells "10<sup>3</sup>", which must not become 103, from "1<sup>st</sup>".
-func isExponent(s string) bool {
-	s = strings.TrimLeft(s, "-−+")
-	return s != "" && (text.IsDigit(s[0]) || len(s) == 1 && text.IsLetter(s[0]))
-}
-
-// superscriptMark returns what stands before raised text: a point for the cents of a price, or else a caret.
-func (w *walker) superscriptMark(raised string) string {
-	const longestPrice = 16
-	line := text.String(w.Text[max(int(w.open.Start), len(w.Text)-longestPrice):])
-	before := strings.TrimRight(line, "0123456789,")
-	currency, _ := utf8.DecodeLastRuneInString(before)
-	if len(raised) == 2 && strings.Trim(raised, "0123456789") == "" && before != line && unicode.Is(unicode.Sc, currency) {
-		return "."
+// between writes an element's children between two marks, which may be empty.
+func (w *walker) between(before, after string, e *element, s *scope) {
+	shown := s.hidden == "" && e.FirstChild != nil
+	if before != "" && shown {
+		w.write(before, e.Node, s)
 	}
-	return "^"
+	w.children(e.Node, s)
+	if after != "" && shown {
+		w.write(after, e.Node, s)
+	}
 }

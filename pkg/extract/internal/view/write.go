@@ -65,15 +65,20 @@ func (w *walker) midLine() bool {
 	return len(w.Text) > int(w.open.Start) && w.Text[len(w.Text)-1] != '\n'
 }
 
+// trimSpace takes back the space that the open line ends with.
+func (w *walker) trimSpace() {
+	if w.midLine() && !w.midWord() {
+		w.cut(len(w.Text) - 1)
+	}
+}
+
 // lineBreak takes a br element. Two in a row end the paragraph.
 func (w *walker) lineBreak() {
 	if !w.midLine() {
 		w.endBlock()
 		return
 	}
-	if !w.midWord() {
-		w.cut(len(w.Text) - 1)
-	}
+	w.trimSpace()
 	w.Text = append(w.Text, '\n')
 	w.addRun(len(w.Text)-1, Run{})
 }
@@ -153,9 +158,9 @@ func (w *walker) image(e *element, s *scope) {
 	}
 }
 
-// checkbox marks the state of an item in a task list.
+// checkbox marks the state of an item in a task list, or of a table's cell.
 func (w *walker) checkbox(e *element, s *scope) {
-	startsItem := w.Boxes[w.box].Kind == Item && !w.midLine()
+	startsItem := (w.Boxes[w.box].Kind == Item || w.Boxes[w.box].Kind == Cell) && !w.midLine()
 	if !startsItem || markup.Attr(e.Node, "type") != "checkbox" || !hasAttr(e.Node, "disabled") {
 		return
 	}
