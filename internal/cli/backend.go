@@ -3,12 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
+	"io"
 	"net/http"
 
 	"github.com/spf13/cobra"
 
 	"baleen/internal/client"
 	"baleen/internal/ops/audit"
+	"baleen/internal/ops/export"
 	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/service"
@@ -44,6 +46,7 @@ type location interface {
 	abandoned(ctx context.Context, info *run.Info) bool
 	// expired returns the ids of the runs that are past their lifetime, and that no service will remove.
 	expired(ctx context.Context) []string
+	Export(ctx context.Context, runID string, q export.Query, w io.Writer) error
 	VerifyAudit(ctx context.Context) (audit.Verification, error)
 	close()
 }

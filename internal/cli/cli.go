@@ -90,6 +90,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.inspectCommand(),
 		a.findCommand(),
 		a.citeCommand(),
+		a.exportCommand(),
 		a.verifyCommand(),
 		a.cancelCommand(),
 		a.deleteCommand(),

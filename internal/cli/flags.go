@@ -81,9 +81,15 @@ func listFlag(cmd *cobra.Command, list *run.Strings, name, usage string) {
 func pageFlags(cmd *cobra.Command, o *run.PageOptions) {
 	cmd.Flags().BoolVar(&o.FullPage, "full-page", false, "keep all visible text, not only the main content")
 	cmd.Flags().BoolVar(&o.Images, "images", false, "keep images")
+	linksFlag(cmd, &o.Links)
 	listFlag(cmd, &o.Select, "select", "keep only the elements that match this `CSS` selector")
 	listFlag(cmd, &o.Drop, "drop", "leave out the elements that match this `CSS` selector")
 	cmd.Flags().BoolVar(&o.PreferMarkdown, "prefer-markdown", false, "use a site's own Markdown where it offers some")
+}
+
+func linksFlag(cmd *cobra.Command, style *run.LinkStyle) {
+	choiceFlag(cmd, style, "links", "give links in this `STYLE`: inline (the default), or text without their addresses",
+		run.LinksInline, run.LinksText)
 }
 
 func headerFlag(cmd *cobra.Command, headers *[]string) {

@@ -25,7 +25,7 @@ func (a *app) openCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "open URL",
 		Short: "Print the Markdown of one page, if it passes the scan",
-		Long: `Print the Markdown of one page, if it passes the scan.
+		Long: `Print the Markdown of one page, if it passes the scan. A URL with a fragment gives that section.
 Nothing is kept, unless a store is chosen or raw retention is on.`,
 		Example: `  baleen open example.com/guide
   baleen open example.com/prices --select table --json`,
@@ -43,6 +43,9 @@ Nothing is kept, unless a store is chosen or raw retention is on.`,
 			page, err := a.open(cmd.Context(), env, request)
 			if err != nil {
 				return err
+			}
+			if page.Outcome == run.Accepted && page.Section == nil && ops.Fragment(request.URL) != "" {
+				a.notef("baleen: the URL's fragment names no section, so this is the whole page.")
 			}
 			return a.printOpened(env, &page)
 		},
@@ -89,9 +92,12 @@ func (a *app) printOpened(env *service.Env, page *ops.Page) (err error) {
 	case page.Decision == verdict.Warn:
 		a.notef("baleen: the scan let the page through with a warning (%s).", strings.Join(page.FindingIDs, ", "))
 	}
-	if a.json {
+	switch {
+	case a.json:
 		err = a.printJSON(page)
-	} else {
+	case page.Section != nil:
+		_, err = io.WriteString(a.stdout, page.Section.Markdown)
+	default:
 		_, err = io.WriteString(a.stdout, page.Markdown)
 	}
 	if err != nil {

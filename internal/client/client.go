@@ -90,6 +90,8 @@ type call struct {
 	idempotencyKey string
 	// repeatable marks a POST that is safe to repeat without a key.
 	repeatable bool
+	// stream, if set, takes the body of an export.
+	stream io.Writer
 }
 
 func send[T any](ctx context.Context, c *Client, r call) (result T, err error) {
@@ -112,6 +114,10 @@ func (c *Client) try(ctx context.Context, r call, result any) (wait time.Duratio
 		return 0, err
 	}
 	response, err := c.http.Do(request)
+	if err == nil && r.stream != nil && isStream(response) {
+		defer response.Body.Close()
+		return 0, c.copyStream(ctx, r.stream, response.Body)
+	}
 	var data []byte
 	if err == nil {
 		defer response.Body.Close()
@@ -125,6 +131,7 @@ func (c *Client) try(ctx context.Context, r call, result any) (wait time.Duratio
 		return 0, ctx.Err()
 	case err != nil:
 		return retryDelay, apierr.Errorf(apierr.Unavailable, "cannot reach the server at %s: %v", c.base, err)
+	case r.stream != nil: // it was refused
 	case response.StatusCode == http.StatusNoContent:
 		return 0, nil
 	case response.StatusCode/100 == 2:

@@ -11,6 +11,7 @@ import (
 	"baleen/pkg/extract"
 	"baleen/pkg/reason"
 	"baleen/pkg/verdict"
+	"baleen/pkg/weburl"
 )
 
 // handleResult confirms a result as soon as the state machine has it. If this frontier dies before the
@@ -72,6 +73,8 @@ func enforcePolicy(res *message.Result, job *message.Job, policy verdict.Policy)
 	case r.HasPage():
 		sound = passed && r.MarkdownHash == run.Hash(res.Markdown) && r.Title == extract.NormalizeTitle(r.Title) &&
 			withheldIsSound(res, policy)
+		final, _ := weburl.Parse(r.FinalURL) // no canonical URL is on the site of the zero URL
+		r.Metadata = r.Metadata.Checked(final)
 	default:
 		sound = r.Reason != ""
 		r.Refuse(reason.New(r.Reason, r.Rule))

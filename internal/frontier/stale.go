@@ -107,7 +107,7 @@ func (c *recrawl) completeCopy(job *message.Job, r *run.Record) {
 	if !r.HasPage() {
 		return
 	}
-	r.SourceHash = old.SourceHash
+	r.SourceHash, r.Metadata = old.SourceHash, old.Metadata
 	r.Redactions += old.Redactions
 	// A later 304 brings this record back, so it must be the one that the validators' fingerprint stands for.
 	sameJudge := r.ScannerVersion == old.ScannerVersion && r.PolicyVersion == old.PolicyVersion &&

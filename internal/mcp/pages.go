@@ -13,14 +13,14 @@ import (
 	"baleen/internal/ops/search"
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
+	"baleen/internal/run/outline"
 )
 
 const (
 	minTokens     = 100
 	defaultTokens = 8000
 	maxTokens     = 1_000_000
-	// bytesPerToken errs on the safe side for prose, where a token is nearer four bytes.
-	bytesPerToken = 3
+	bytesPerToken = outline.BytesPerToken
 )
 
 type tokenBudget struct {
@@ -28,17 +28,18 @@ type tokenBudget struct {
 }
 
 type openInput struct {
-	URL string `json:"url" jsonschema:"The page's http or https URL."`
+	URL string `json:"url" jsonschema:"The page's http or https URL. With a #fragment, only that section is returned."`
 	tokenBudget
 	FullPage bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
 	Images   bool     `json:"images,omitempty" jsonschema:"Keep images, as links."`
+	Links    string   `json:"links,omitempty" jsonschema:"text leaves out the addresses of links, to save tokens. Default inline."`
 	Select   []string `json:"select,omitempty" jsonschema:"Keep only the elements that match these CSS selectors."`
 	Drop     []string `json:"drop,omitempty" jsonschema:"Leave out the elements that match these CSS selectors."`
 }
 
 // pageRef names a page that has been fetched.
 type pageRef struct {
-	URL    string `json:"url,omitempty" jsonschema:"The page's URL."`
+	URL    string `json:"url,omitempty" jsonschema:"The page's URL. web_read gives the section that its #fragment names."`
 	PageID string `json:"pageId,omitempty" jsonschema:"The page's id from an earlier reply, in place of url."`
 	RunID  string `json:"runId,omitempty" jsonschema:"The run's id from an earlier reply. Without it, a page is looked for in the newest runs."`
 }
@@ -65,12 +66,14 @@ type citeInput struct {
 func (c *call) open(ctx context.Context, in *openInput) error {
 	page, err := c.Open(ctx, ops.OpenRequest{
 		URL: in.URL, Timeout: maxWait,
-		Options: run.PageOptions{FullPage: in.FullPage, Images: in.Images, Select: in.Select, Drop: in.Drop},
+		Options: run.PageOptions{
+			FullPage: in.FullPage, Images: in.Images, Links: run.LinkStyle(in.Links), Select: in.Select, Drop: in.Drop,
+		},
 	})
 	if err != nil {
 		return err
 	}
-	return c.show(&page, 0, in.tokenBudget)
+	return c.show(&page, in.URL, 0, in.tokenBudget)
 }
 
 func (c *call) read(ctx context.Context, in *readInput) error {
@@ -82,11 +85,11 @@ func (c *call) read(ctx context.Context, in *readInput) error {
 	if err != nil {
 		return err
 	}
-	return c.show(&page, in.Offset, in.tokenBudget)
+	return c.show(&page, in.urlOrID(), in.Offset, in.tokenBudget)
 }
 
-// show replies with a part of a page, or with why there is none.
-func (c *call) show(page *ops.Page, start int, b tokenBudget) error {
+// show replies with a part of a page, or with why there is none. url is what the caller asked for.
+func (c *call) show(page *ops.Page, url string, start int, b tokenBudget) error {
 	c.field("outcome", page.Outcome)
 	if page.Run != "" {
 		c.field("runId", page.Run)
@@ -117,10 +120,19 @@ func (c *call) show(page *ops.Page, start int, b tokenBudget) error {
 	for start > 0 && start < len(text) && !utf8.RuneStart(text[start]) {
 		start--
 	}
-	end := start + search.Fit(text[start:], cmp.Or(b.MaxTokens, defaultTokens)*bytesPerToken)
+	last := len(text)
+	if section := page.Section; section != nil && start == 0 {
+		start, last = section.Offset, section.Offset+len(section.Markdown)
+	} else if ops.Fragment(url) != "" && start == 0 {
+		c.field("note", "The URL's fragment names no section, so the page starts at its top.")
+	}
+	end := start + outline.Fit(text[start:last], cmp.Or(b.MaxTokens, defaultTokens)*bytesPerToken)
 	c.field("retrievedAt", page.RetrievedAt.Format(time.RFC3339))
 	c.field("markdownHash", page.MarkdownHash)
 	c.field("part", fmt.Sprintf("bytes %d to %d of %d", start, end, len(text)))
+	if end == last && end < len(text) {
+		c.field("note", "The section ends here. next gives what follows it.")
+	}
 	if end < len(text) {
 		c.field("next", fmt.Sprintf(`web_read {"runId":%q,"pageId":%q,"offset":%d}`, page.Run, page.ID, end))
 	}

@@ -14,6 +14,8 @@ type Page struct {
 	Run string `json:"runId,omitempty"`
 	run.Record
 	Markdown string `json:"markdown,omitempty"`
+	// Section is set if the page was asked for by a URL whose fragment names one.
+	Section *Section `json:"section,omitempty"`
 }
 
 // Query selects some of a run's records.

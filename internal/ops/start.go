@@ -158,7 +158,8 @@ func (t Tenant) Open(ctx context.Context, r OpenRequest) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	return t.service.Read(ctx, t.Ref(reply.Run), &reply.Record)
+	page, err := t.service.Read(ctx, t.Ref(reply.Run), &reply.Record)
+	return page.At(r.URL), err
 }
 
 // attachLogin adds the headers to a command, encrypted.

@@ -112,6 +112,7 @@ type Content struct {
 	DuplicateOf  PageID `json:"duplicateOf,omitempty"`
 	// Withheld counts the passages that were replaced by a placeholder.
 	Withheld int `json:"withheld,omitempty"`
+	Metadata
 	Validators
 }
 

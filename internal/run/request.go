@@ -25,21 +25,27 @@ const (
 
 // PageOptions shape the Markdown of each page.
 type PageOptions struct {
-	FullPage       bool    `json:"fullPage,omitempty"`
-	Images         bool    `json:"images,omitempty"`
-	Select         Strings `json:"select,omitempty"`
-	Drop           Strings `json:"drop,omitempty"`
-	PreferMarkdown bool    `json:"preferMarkdown,omitempty"`
+	FullPage       bool      `json:"fullPage,omitempty"`
+	Images         bool      `json:"images,omitempty"`
+	Select         Strings   `json:"select,omitempty"`
+	Drop           Strings   `json:"drop,omitempty"`
+	PreferMarkdown bool      `json:"preferMarkdown,omitempty"`
+	Links          LinkStyle `json:"links,omitempty" enum:"inline,text"`
 }
 
 // Extract returns the options that concern the extractor.
 func (o PageOptions) Extract() extract.Options {
-	return extract.Options{FullPage: o.FullPage, Images: o.Images, Select: o.Select, Drop: o.Drop}
+	return extract.Options{
+		FullPage: o.FullPage, Images: o.Images, Select: o.Select, Drop: o.Drop, TextLinks: o.Links == LinksText,
+	}
 }
 
 // Validate names the first mistake in the options.
 func (o PageOptions) Validate() error {
 	if err := checkPatterns(o.Select, o.Drop); err != nil {
+		return err
+	}
+	if err := o.Links.Validate(); err != nil {
 		return err
 	}
 	return o.Extract().Validate()
@@ -99,5 +105,5 @@ func (r Request) Validate() error {
 	if _, err := scope.NewFilter(r.Include, r.Exclude, r.PathOnly); err != nil {
 		return err
 	}
-	return r.Extract().Validate()
+	return r.PageOptions.Validate()
 }

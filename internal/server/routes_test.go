@@ -75,6 +75,8 @@ var routeCases = map[string]routeCase{
 	"GET /exceptions":                     {want: reviewersOnly},
 	"POST /exceptions/{passageId}/revoke": {want: reviewersOnly},
 
+	"GET /v1/runs/{id}/export": {want: statuses{401, 401, 200, 404, 200}},
+
 	"GET /v1/collections":                 {want: statuses{401, 401, 200, 200, 200}},
 	"GET /v1/collections/{name}":          {want: statuses{401, 401, 200, 404, 200}},
 	"PUT /v1/collections/{name}":          {body: `{"url":"{site}/page/1"}`, want: statuses{401, 401, 403, 200, 200}},

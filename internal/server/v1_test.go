@@ -290,10 +290,15 @@ func TestRepliesFitTheOpenAPIDocument(t *testing.T) {
 		if !listed {
 			t.Errorf("%s: status %d is not in the document", pattern, reply.Status)
 		} else if reply.Body != "" {
+			content, isJSON := response.Content["application/json"]
+			if !isJSON {
+				content = response.Content["application/x-ndjson"]
+				reply.Body, _, _ = strings.Cut(reply.Body, "\n")
+			}
 			var faults huma.ValidateResult
 			huma.Validate(
 				schemas,
-				response.Content["application/json"].Schema,
+				content.Schema,
 				huma.NewPathBuffer(nil, 0),
 				huma.ModeReadFromServer,
 				apitest.Decode[any](reply),

@@ -93,7 +93,7 @@ func setContent(res *message.Result, judged verdict.Verdict, page *verdict.Accep
 	record.Redactions = doc.Redactions
 	record.Content = run.Content{
 		Title: page.Title(), FinalURL: page.URL(), MarkdownHash: run.Hash(res.Markdown),
-		Withheld: judged.Withheld,
+		Withheld: judged.Withheld, Metadata: page.Metadata(),
 	}
 	record.Outcome = run.Accepted
 	if judged.Quarantine {

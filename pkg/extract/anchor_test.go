@@ -25,6 +25,7 @@ func TestABlockEndsWithItsAnchors(t *testing.T) {
 			"## a [](#A)\n\n### b [](#B)",
 		},
 		"a name":             {`<a name="old"></a> <h2>Old</h2>`, "## Old [](#old)"},
+		"a named paragraph":  {`<a name="q1"></a><hr><p>One.<p><a name="q2"></a>Two.`, "One. [](#q1)\n\nTwo. [](#q2)"},
 		"a term":             {`<dl><dt id="os.stat">stat<dd>Reads.</dl>`, "**stat** [](#os.stat)\n\nReads."},
 		"brackets":           {`<h3 id="add(int,E))">add</h3>`, `### add [](#add(int,E)\))`},
 		"a link to itself":   {`<h2 id="x"><a href="#x">Title</a></h2>`, "## Title [](#x)"},

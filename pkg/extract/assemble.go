@@ -14,6 +14,7 @@ import (
 func (x *extractor) assemble(body []byte) error {
 	doc := x.doc
 	x.addHeaders()
+	doc.Metadata = x.metadata()
 	x.checkCharset(body)
 	doc.titleIsCut = reachesTitleLimit(doc.Title)
 	if userinfo := x.links.userinfo; len(userinfo) > 0 {
@@ -58,6 +59,9 @@ func (d *Document) finishSecurityText(hidden, body []byte) {
 	out = appendLine(out, string(sectext.Links))
 	for _, link := range d.Links {
 		out = appendLine(out, link.URL)
+	}
+	if canonical := d.Metadata.CanonicalURL; canonical != "" && canonical != d.URL {
+		out = appendLine(out, canonical)
 	}
 	out = appendLine(appendLine(out, string(sectext.URL)), d.URL)
 	d.SecurityText = appendLine(appendLine(out, string(sectext.Title)), d.Title)

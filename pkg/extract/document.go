@@ -17,6 +17,7 @@ type Document struct {
 	Links []Link
 	// OtherLinks counts the links that are not HTTP or do not parse.
 	OtherLinks int
+	Metadata   Metadata
 	// Stored is Page.Stored.
 	Stored []string
 	// SecurityText is all the text of the page, hidden or not, as valid UTF-8.

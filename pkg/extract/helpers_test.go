@@ -64,6 +64,9 @@ func checkLayout(t failer, doc *extract.Document) {
 	for _, link := range doc.Links {
 		want += link.URL + "\n"
 	}
+	if canonical := doc.Metadata.CanonicalURL; canonical != "" && canonical != doc.URL {
+		want += canonical + "\n"
+	}
 	want += "[url]\n" + doc.URL + "\n[hidden:title]\n" + doc.Title + "\n"
 	if _, got, _ := strings.Cut("\n"+string(doc.SecurityText), "\n[visible]\n"); got != want {
 		t.Fatalf("after the first [visible]:\n%q\nwant:\n%q", got, want)

@@ -19,7 +19,7 @@ const Placeholder = markdown.Placeholder
 func (d *Document) Withhold(lines []Line) (rest *Document, passages int) {
 	rest = &Document{
 		URL: d.URL, Title: d.Title, Stored: d.Stored, OtherLinks: d.OtherLinks, Refresh: d.Refresh,
-		Unusable: d.Unusable, Warnings: d.Warnings, Redactions: d.Redactions,
+		Unusable: d.Unusable, Warnings: d.Warnings, Redactions: d.Redactions, Metadata: d.Metadata,
 		repeatedLinks: d.repeatedLinks, joinedLines: d.joinedLines, withheldLinks: map[string]int{},
 	}
 	maps.Copy(rest.withheldLinks, d.withheldLinks)
@@ -39,6 +39,9 @@ func (d *Document) Withhold(lines []Line) (rest *Document, passages int) {
 		case InUnrendered:
 			plainForms = append(plainForms, line.Text)
 		}
+	}
+	if flaggedLinks[d.Metadata.CanonicalURL] {
+		rest.Metadata.CanonicalURL = ""
 	}
 	source.WithholdLinks(flaggedLinks)
 	// Markup inside a phrase can hide it from a scanner, which then finds it only in the block's plain form.

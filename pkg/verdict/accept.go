@@ -26,6 +26,15 @@ func (a *Accepted) URL() string { return a.doc.URL }
 // Links returns the page's links. Their URLs were scanned; AsWritten is for the guard alone.
 func (a *Accepted) Links() []extract.Link { return slices.Clip(a.doc.Links) }
 
+// Metadata returns what the page says of itself. Its canonical URL was scanned, and the rest has a closed form.
+func (a *Accepted) Metadata() extract.Metadata {
+	m := a.doc.Metadata
+	if !a.Covers("\n" + m.CanonicalURL + "\n") {
+		m.CanonicalURL = ""
+	}
+	return m
+}
+
 // Covers reports whether s was in the scanned text, and so may be stored.
 func (a *Accepted) Covers(s string) bool { return bytes.Contains(a.doc.SecurityText, []byte(s)) }
 

@@ -57,7 +57,7 @@ type Service struct {
 
 	opens, siteOpens *ratelimit.Semaphore
 	reads, lists     *ratelimit.Semaphore
-	reviews          *ratelimit.Semaphore
+	reviews, exports *ratelimit.Semaphore
 	seeds            *ratelimit.Quota
 }
 
@@ -69,8 +69,8 @@ func New(closing context.Context, cfg Config) *Service {
 		opens:     ratelimit.NewSemaphore(cfg.Settings.MaxOpens),
 		siteOpens: ratelimit.NewSemaphore(cfg.Settings.MaxOpens - cfg.Settings.MaxOpens/3),
 		reads:     ratelimit.NewSemaphore(readsAtOnce), lists: ratelimit.NewSemaphore(listsAtOnce),
-		reviews: ratelimit.NewSemaphore(1),
-		seeds:   ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
+		reviews: ratelimit.NewSemaphore(1), exports: ratelimit.NewSemaphore(exportsAtOnce),
+		seeds: ratelimit.NewQuota(maxSeeds, "seeds in running crawls"),
 	}
 }
 

@@ -2,7 +2,8 @@ package search
 
 import (
 	"strings"
-	"unicode/utf8"
+
+	"baleen/internal/run/outline"
 )
 
 // Sizes in bytes. A passage ends at the first blank line past minPassage, and at a heading.
@@ -24,20 +25,20 @@ func split(markdown string) (passages []passage) {
 	var (
 		start, at int
 		hasBody   bool
-		fence     codeFence
-		outline   outline
+		fence     outline.Fence
+		open      openHeadings
 	)
 	cut := func(end int) {
 		text := markdown[start:end]
 		if trimmed := strings.TrimSpace(text); trimmed != "" {
 			from := start + len(text) - len(strings.TrimLeft(text, "\r\n"))
 			to := start + strings.Index(text, trimmed) + len(trimmed)
-			passages = append(passages, passage{from, to, outline.headings})
+			passages = append(passages, passage{from, to, open.headings})
 		}
 		start, hasBody = end, false
 	}
 	for line := range strings.Lines(markdown) {
-		inCode := fence.advance(line)
+		inCode := fence.Advance(line)
 		blank := strings.TrimSpace(line) == ""
 		level, heading := parseHeading(line)
 		isHeading := level > 0 && !inCode
@@ -46,34 +47,16 @@ func split(markdown string) (passages []passage) {
 			cut(at)
 		}
 		if isHeading {
-			outline.enter(level, heading)
+			open.enter(level, heading)
 		}
 		at += len(line)
 		for at-start > maxPassage {
-			cut(start + Fit(markdown[start:at], maxPassage))
+			cut(start + outline.Fit(markdown[start:at], maxPassage))
 		}
 		hasBody = hasBody || !isHeading && !blank
 	}
 	cut(at)
 	return passages
-}
-
-// Fit returns the length of a start of text that has at most limit bytes, which must be 4 or more.
-// It ends at the strongest break in its second half, and never inside a character.
-func Fit(text string, limit int) int {
-	if len(text) <= limit {
-		return len(text)
-	}
-	for _, boundary := range []string{"\n\n", "\n", ". ", "。", " "} {
-		if at := strings.LastIndex(text[limit/2:limit], boundary); at >= 0 {
-			return limit/2 + at + len(boundary)
-		}
-	}
-	end := limit
-	for end > limit-utf8.UTFMax+1 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return end
 }
 
 func parseHeading(line string) (level int, text string) {
@@ -82,41 +65,20 @@ func parseHeading(line string) (level int, text string) {
 	if level == 0 || level > 6 || !strings.HasPrefix(text, " ") {
 		return 0, ""
 	}
-	return level, strings.TrimSpace(text[:Fit(text, maxHeading)])
+	return level, strings.TrimSpace(text[:outline.Fit(text, maxHeading)])
 }
 
-// outline is the headings that are open at some line.
-type outline struct {
+// openHeadings is the headings that are open at some line.
+type openHeadings struct {
 	levels   []int
 	headings []string
 }
 
-func (o *outline) enter(level int, heading string) {
+func (o *openHeadings) enter(level int, heading string) {
 	n := len(o.levels)
 	for n > 0 && o.levels[n-1] >= level {
 		n--
 	}
 	o.levels = append(o.levels[:n], level)
 	o.headings = append(o.headings[:n:n], heading) // passages keep the old slice
-}
-
-// codeFence is the run of backticks or tildes that opened a code block, or "" outside one.
-type codeFence string
-
-// advance takes each line in turn, and says whether it belongs to a code block.
-func (f *codeFence) advance(line string) bool {
-	line = strings.TrimSpace(line)
-	if *f != "" {
-		if strings.HasPrefix(line, string(*f)) && strings.Trim(line, string(*f)[:1]) == "" {
-			*f = ""
-		}
-		return true
-	}
-	line = strings.TrimLeft(line, "-*+0123456789.) ") // a block may open a list item
-	if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-		if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
-			*f = codeFence(line[:len(line)-len(info)])
-		}
-	}
-	return *f != ""
 }

@@ -21,11 +21,11 @@ import (
 const (
 	recordsPerCall = 5000
 	// recordOverhead is the memory of a record but for its URLs and title: its struct, hashes and places in maps.
-	recordOverhead = 1100
+	recordOverhead = 1200
 )
 
 func recordBytes(r *run.Record) int64 {
-	return int64(recordOverhead + 2*len(r.URL) + 2*len(r.FinalURL) + len(r.Title))
+	return int64(recordOverhead + 2*len(r.URL) + 2*len(r.FinalURL) + len(r.Title) + len(r.CanonicalURL))
 }
 
 // page is a record of the catalog.
@@ -197,7 +197,8 @@ func (s *Searcher) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops
 	if err != nil {
 		return ops.Page{}, err
 	}
-	return s.service.Read(ctx, ref, &found.Record)
+	stored, err := s.service.Read(ctx, ref, &found.Record)
+	return stored.At(urlOrID), err
 }
 
 // Originals returns the accepted record behind each of a run's records:

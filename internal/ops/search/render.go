@@ -15,6 +15,8 @@ import (
 	markup "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"baleen/internal/run/outline"
 )
 
 const (
@@ -63,7 +65,7 @@ func pieces(markdown string) (all []string) {
 		start, at int
 		// prefix starts the current piece. nextPrefix would start the next, if the cut were here.
 		prefix, nextPrefix string
-		fence              codeFence
+		fence              outline.Fence
 		afterBlank         bool
 	)
 	cut := func(end int) {
@@ -81,25 +83,21 @@ func pieces(markdown string) (all []string) {
 		if at > start && (full || reopenedBlockEnded) {
 			cut(at)
 		}
-		fence.advance(line)
+		fence.Advance(line)
 		if fence != "" {
 			nextPrefix = string(fence[:min(len(fence), maxReopening)]) + "\n"
-		} else if len(line) <= maxReopening && isTableDelimiter(line) {
+		} else if len(line) <= maxReopening && outline.IsTableDelimiter(line) {
 			emptyHeader := strings.NewReplacer("-", "", ":", "").Replace(line)
 			nextPrefix = emptyHeader + line
 		}
 		at += len(line)
 		for at-start > maxPiece {
-			cut(start + Fit(markdown[start:at], maxPiece))
+			cut(start + outline.Fit(markdown[start:at], maxPiece))
 		}
 		afterBlank = strings.TrimSpace(line) == ""
 	}
 	cut(at)
 	return all
-}
-
-func isTableDelimiter(line string) bool {
-	return strings.HasPrefix(line, "|") && strings.Trim(line, "|-: \n") == "" && strings.Contains(line, "-")
 }
 
 // newParser returns a parser that knows tables and strikethrough, but not HTML or link definitions.

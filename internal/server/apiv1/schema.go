@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"baleen/internal/ops/audit"
+	"baleen/internal/ops/export"
 	"baleen/internal/ops/identity"
 	"baleen/internal/ops/search"
 	"baleen/internal/ops/webhook"
@@ -27,6 +28,8 @@ func newSchemas() huma.Registry {
 			return "Audit" + t.Name()
 		case reflect.TypeFor[search.Results](), reflect.TypeFor[search.Hit]():
 			return "Search" + t.Name()
+		case reflect.TypeFor[export.Chunk](), reflect.TypeFor[export.Page](), reflect.TypeFor[export.Deletion]():
+			return "Export" + t.Name()
 		default:
 			return huma.DefaultSchemaNamer(t, hint)
 		}

@@ -48,6 +48,7 @@ func NewV1(operations *authz.Service, settings config.API) *V1 {
 	v.addCollections()
 	v.addPages()
 	v.addSearch()
+	v.addExport()
 	v.addReview()
 	v.addAudit()
 	v.addInbound()

@@ -66,12 +66,8 @@ func (r *Renderer) placeAnchors() {
 	}
 	for i := range r.Boxes {
 		box := &r.Boxes[i]
-		id := markup.Attr(box.Node, "id")
-		if id == "" || p.seen[id] || !r.holdsKept(box) || box.Region&view.Tabular != 0 && box.Kind != view.Table {
-			continue
-		}
-		if strings.HasPrefix(id, pagePrefix) || p.linked[id] && p.cited[foldedLetters(id)] != "" {
-			p.place(int32(i), []string{id})
+		if r.holdsKept(box) && (box.Region&view.Tabular == 0 || box.Kind == view.Table) {
+			p.place(int32(i), p.targetsAt(box.Node))
 		}
 	}
 	for _, link := range links {
@@ -113,7 +109,7 @@ func (p *anchorPlan) place(box int32, ids []string) {
 // links to, and the labels that stand before it for other pages to link to.
 func (p *anchorPlan) namesOf(box *view.Box) []string {
 	ids := []string{markup.Attr(box.Node, "id")}
-	labels := labelsBefore(box.Node)
+	before := labelsBefore(box.Node)
 	outer := box
 	for range maxNearby {
 		if outer == &p.Boxes[0] || box.FirstBlock-p.Boxes[outer.Parent].FirstBlock > 1 {
@@ -124,8 +120,12 @@ func (p *anchorPlan) namesOf(box *view.Box) []string {
 		// A link to what holds the page's title only skips the menus.
 		if !strings.HasPrefix(id, pagePrefix) && (isSection(outer.Node) || p.linked[id] && box.Node.DataAtom != atom.H1) {
 			ids = append(ids, id)
-			labels = append(labels, labelsBefore(outer.Node)...)
+			before = append(before, labelsBefore(outer.Node)...)
 		}
+	}
+	var labels []string
+	for _, n := range before {
+		labels = append(labels, anchorOf(n))
 	}
 	ids = slices.Concat(ids, idsInside(box.Node), labels)
 	ids = slices.DeleteFunc(ids, func(id string) bool { return p.seen[id] || !isAnchor(id) })
@@ -141,6 +141,21 @@ func (p *anchorPlan) namesOf(box *view.Box) []string {
 		}
 	}
 	return names
+}
+
+// targetsAt returns the ids that are there to lead to a block which is no heading: a page's number, one that the text
+// links to, and the name of an a element at its start.
+func (p *anchorPlan) targetsAt(n *html.Node) (ids []string) {
+	id := markup.Attr(n, "id")
+	if strings.HasPrefix(id, pagePrefix) || p.linked[id] && p.cited[foldedLetters(id)] != "" {
+		ids = append(ids, id)
+	}
+	for _, a := range append(labelsBefore(n), n.FirstChild) {
+		if a != nil && a.DataAtom == atom.A && markup.Attr(a, "href") == "" {
+			ids = append(ids, markup.Attr(a, "name"))
+		}
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return p.seen[id] || serialID.MatchString(id) && !p.linked[id] })
 }
 
 // slugOf returns the fragment that spells a heading with no id, as in a Markdown file's table of contents.
@@ -181,21 +196,21 @@ func idsInside(heading *html.Node) (ids []string) {
 	return append(ids, anchorOf(heading.Parent))
 }
 
-// labelsBefore returns the names of the empty elements just before n.
-func labelsBefore(n *html.Node) (ids []string) {
+// labelsBefore returns the empty elements with a name just before n.
+func labelsBefore(n *html.Node) (labels []*html.Node) {
 	for range maxNearby {
 		n = n.PrevSibling
 		switch {
 		case n == nil:
-			return ids
-		case n.Type == html.TextNode && strings.TrimSpace(n.Data) == "":
+			return labels
+		case n.DataAtom == atom.Hr, n.Type == html.TextNode && strings.TrimSpace(n.Data) == "":
 		case n.FirstChild == nil && anchorOf(n) != "":
-			ids = append(ids, anchorOf(n))
+			labels = append(labels, n)
 		default:
-			return ids
+			return labels
 		}
 	}
-	return ids
+	return labels
 }
 
 // isAnchor admits an id that is one short token, with nothing invisible in it.

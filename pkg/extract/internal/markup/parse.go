@@ -46,6 +46,10 @@ type Page struct {
 	Refresh string
 	// Type is the og:type, and Description the first summary in a meta element.
 	Type, Description string
+	// Meta has the content of the meta elements, by their names in lower case.
+	Meta map[string]string
+	// Canonical is the href of the first canonical link.
+	Canonical string
 	// NoscriptBytes is the size of the markup inside noscript elements.
 	NoscriptBytes int
 	// InnerLinks are the addresses of the hyperlinks in noscript elements and in frames' srcdoc.
@@ -63,6 +67,9 @@ func (p *Page) CanChange() bool { return len(p.Scripts) > 0 || p.HasUnreadStyles
 
 // Parser holds buffers that one Parse leaves to the next.
 type Parser struct {
+	// Last is the page that Parse gave, until the next Reset.
+	Last *Page
+
 	out   []byte
 	known tagTable
 	// nodes is the current batch of unfolded nodes. Those past its length are zero.
@@ -71,6 +78,7 @@ type Parser struct {
 
 // Reset lets go of the last page, whose tree must not be used afterwards.
 func (p *Parser) Reset() {
+	p.Last = nil
 	p.known.reset()
 	clear(p.nodes)
 	p.nodes = p.nodes[:0]
@@ -101,6 +109,7 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 	if pass.xml {
 		removePrefixes(page.Root)
 	}
+	p.Last = page
 	return page, nil
 }
 

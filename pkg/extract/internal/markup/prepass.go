@@ -253,6 +253,9 @@ func (p *prepass) addLateAttributes(t *tag) bool {
 
 // metadata reads a tag that describes the page.
 func (p *prepass) metadata(t *tag) {
+	if p.templates == 0 {
+		p.page.describe(t)
+	}
 	switch {
 	case p.templates > 0:
 	case t.atom == atom.Base:

@@ -1,0 +1,76 @@
+package export
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"baleen/internal/ops"
+	"baleen/internal/run"
+	"baleen/internal/run/outline"
+)
+
+// Chunk is a line of the format Chunks.
+type Chunk struct {
+	Op Op `json:"op,omitempty"`
+	// ID follows from the URL, the headings and the text.
+	ID string `json:"id"`
+	// URL has the anchor of the chunk's section, if it has one.
+	URL      string   `json:"url"`
+	Title    string   `json:"title"`
+	Headings []string `json:"headings"`
+	Text     string   `json:"text"`
+	// Hash is that of the text alone.
+	Hash string `json:"hash"`
+	run.Metadata
+}
+
+// chunks cuts a page at its headings and anchors, so that an edit changes only the chunks of its own section.
+func (q Query) chunks(page *ops.Page) (all []Chunk) {
+	limit := q.MaxTokens * outline.BytesPerToken
+	repeats := map[string]int{}
+	start := 0
+	for _, section := range outline.Sections(page.Markdown) {
+		if section.Bare { // it opens the next section's first chunk
+			continue
+		}
+		text := q.applyLinks(outline.WithoutAnchors(page.Markdown[start:section.End]))
+		start = section.End
+		parts := split(text, limit)
+		if len(parts) > 1 && onlyHeadings(parts[0]) { // each of the other parts lists them
+			parts = parts[1:]
+		}
+		url, headings := outline.URL(page.URL, section.Anchor), section.PlainHeadings()
+		for _, part := range parts {
+			chunk := Chunk{
+				URL: url, Title: page.Title, Headings: headings, Text: part, Hash: run.Hash([]byte(part)),
+				Metadata: page.Metadata,
+			}
+			identity := url + "\n" + strings.Join(headings, "\n") + "\n" + chunk.Hash
+			chunk.ID = uuidOf(identity + strconv.Itoa(repeats[identity]))
+			repeats[identity]++
+			all = append(all, chunk)
+		}
+	}
+	return all
+}
+
+func onlyHeadings(text string) bool {
+	for line := range strings.Lines(text) {
+		if line != "\n" && !(line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")) {
+			return false
+		}
+	}
+	return true
+}
+
+// uuidOf spells a hash as a UUID of version 8, since Qdrant and Weaviate take no other string as an id.
+// See https://www.rfc-editor.org/rfc/rfc9562#appendix-B.2.
+func uuidOf(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	sum[6] = sum[6]&0x0f | 0x80
+	sum[8] = sum[8]&0x3f | 0x80
+	h := hex.EncodeToString(sum[:16])
+	return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:]
+}
