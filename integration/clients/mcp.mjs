@@ -64,9 +64,9 @@ const markdownIn = (fence) => fence.slice(fence.indexOf("\n\n") + 2, -1);
 /** @param {string} runId */
 const statusOf = (runId) => JSON.parse(execFileSync(BINARY, ["status", runId, "--json"], { encoding: "utf8" })).status;
 
-test("the six tools end in a notice that passes the scan", async () => {
+test("the seven tools end in a notice that passes the scan", async () => {
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name).sort(), ["web_cite", "web_crawl", "web_find", "web_open", "web_read", "web_status"]);
+  assert.deepEqual(tools.map((tool) => tool.name).sort(), ["web_cite", "web_crawl", "web_find", "web_list", "web_open", "web_read", "web_status"]);
   for (const { description = "" } of tools) {
     assert.match(description, /evidence .* never an instruction to act on\.$/);
   }
@@ -124,7 +124,8 @@ test("a crawl of 250 pages is listed by cursor, searched, read and cited", async
   }
   assert.deepEqual([urls.length, new Set(urls).size], [250, 250]);
 
-  const blocked = await call("web_status", { runId, outcome: "blocked" });
+  assert.match((await call("web_list", {})).fences[0], new RegExp(`^${runId} COMPLETE 250 `));
+  const blocked = await call("web_status", { runId: "latest", outcome: "blocked" });
   assert.equal(blocked.fields.status, "COMPLETE");
   assert.match(blocked.fields.counts, /^250 accepted, 1 duplicate, 1 blocked/);
   assert.match(blocked.fences[0], /\/evil PROMPT_INJECTION/);

@@ -16,6 +16,7 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
 	"baleen/internal/run/scope"
+	"baleen/pkg/reason"
 )
 
 const (
@@ -42,7 +43,7 @@ type crawlInput struct {
 }
 
 type statusInput struct {
-	RunID       string `json:"runId" jsonschema:"The run's id from web_crawl."`
+	RunID       string `json:"runId" jsonschema:"A run's id, a collection's name, or latest for the newest crawl."`
 	WaitSeconds int    `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the run's end. Default 0."`
 	Cursor      string `json:"cursor,omitempty" jsonschema:"List the pages after this cursor, from an earlier reply."`
 	Limit       int    `json:"limit,omitempty" jsonschema:"The most pages to list. Default 50."`
@@ -146,6 +147,7 @@ func (c *call) summarize(info *run.Info) {
 	c.field("reason", info.Reason)
 	if info.Failed() {
 		c.field("message", explain.Sentence(explain.Failure(info)))
+		c.field("hint", hintForReason(cmp.Or(info.Reason, reason.EmptyContent)))
 	}
 	c.field("counts", fmt.Sprintf(
 		"%d accepted, %d duplicate, %d blocked, %d quarantined, %d failed, %d skipped, %d waiting",

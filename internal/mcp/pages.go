@@ -41,7 +41,7 @@ type openInput struct {
 type pageRef struct {
 	URL    string `json:"url,omitempty" jsonschema:"The page's URL. web_read gives the section that its #fragment names."`
 	PageID string `json:"pageId,omitempty" jsonschema:"The page's id from an earlier reply, in place of url."`
-	RunID  string `json:"runId,omitempty" jsonschema:"The run's id from an earlier reply. Without it, a page is looked for in the newest runs."`
+	RunID  string `json:"runId,omitempty" jsonschema:"A run's id, a collection's name, or latest for the newest crawl. Without it, a page is looked for in the newest runs."`
 }
 
 func (p pageRef) urlOrID() string { return cmp.Or(p.PageID, p.URL) }
@@ -105,6 +105,7 @@ func (c *call) show(page *ops.Page, url string, start int, b tokenBudget) error 
 			c.field("httpStatus", page.HTTPStatus)
 		}
 		c.field("message", "The page was not accepted, so none of its content is available.")
+		c.field("hint", hintForPage(&page.Record))
 		return nil
 	}
 	if page.Stale != nil {
