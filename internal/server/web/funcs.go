@@ -20,6 +20,8 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"chart": chart, "reasons": reasons, "highlight": highlight, "excerpt": excerpt,
 		"subject": subject, "state": state, "bare": bare, "took": took, "ago": humanize.Time, "openable": guard.Openable,
+		"seeds":            seeds,
+		"inWords":          inWords,
 		"meaning":          explain.Reason,
 		"ruleMeaning":      explain.Rule,
 		"warningMeaning":   explain.Warning,
@@ -47,11 +49,16 @@ func subject(info *run.Info) string {
 		return "Run " + info.ID
 	case info.Kind == run.KindOpen || len(urls) == 0:
 		return "Single pages of " + info.CreatedAt.UTC().Format("2 January")
-	case len(urls) > 1:
-		return fmt.Sprintf("%s and %s more", bare(urls[0]), humanize.Comma(int64(len(urls)-1)))
 	default:
-		return bare(urls[0])
+		return seeds(urls)
 	}
+}
+
+func seeds(urls []string) string {
+	if len(urls) > 1 {
+		return fmt.Sprintf("%s and %s more", bare(urls[0]), humanize.Comma(int64(len(urls)-1)))
+	}
+	return bare(urls[0])
 }
 
 func state(info *run.Info) string {
@@ -61,8 +68,10 @@ func state(info *run.Info) string {
 	if info.Kind == run.KindOpen && !info.Ended() {
 		return "collecting"
 	}
-	return strings.ReplaceAll(strings.ToLower(string(info.Status)), "_", " ")
+	return inWords(string(info.Status))
 }
+
+func inWords(status string) string { return strings.ReplaceAll(strings.ToLower(status), "_", " ") }
 
 // bare leaves out a URL's scheme, and the slash of a root.
 func bare(address string) string {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"crypto/rand"
 	"net/http"
 	"net/url"
@@ -12,6 +13,7 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/ops/authz"
 	"baleen/internal/run"
+	"baleen/internal/run/collection"
 	"baleen/internal/run/scope"
 	"baleen/internal/run/seed"
 	"baleen/internal/server/middleware"
@@ -26,6 +28,7 @@ type homeView struct {
 	Mistake string
 	Nonce   string
 
+	Collections   []collection.Collection
 	Runs          []run.Info
 	Before, Older string
 }
@@ -38,6 +41,11 @@ func (s *Site) showHome(w http.ResponseWriter, r *http.Request, status int, view
 	runs, more, err := s.ops.List(r.Context(), view.Before, runsShown)
 	if err != nil {
 		return err
+	}
+	if view.Before == "" {
+		if view.Collections, err = s.ops.Collections(r.Context()); err != nil {
+			return err
+		}
 	}
 	view.Runs, view.Nonce = runs, rand.Text()
 	if more {
@@ -55,11 +63,7 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 	var info run.Info
 	request, err := requestOf(r.PostForm)
 	if err == nil {
-		var opts authz.SubmitOptions
-		if r.PostForm.Has("nonce") { // a double click starts one run
-			opts.IdempotencyKey = run.Hash([]byte(r.PostForm.Encode()))
-		}
-		info, err = s.ops.SubmitWith(r.Context(), ops.Submission{Request: request}, opts)
+		info, err = s.start(r.Context(), r.PostForm, request)
 	}
 	if err == nil {
 		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
@@ -70,6 +74,18 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 		r.PostForm.Del("url")
 	}
 	return s.showHome(w, r, problem.GetStatus(), homeView{Form: scrubbed(r.PostForm), Mistake: messageOf(problem)})
+}
+
+func (s *Site) start(ctx context.Context, form url.Values, request run.Request) (run.Info, error) {
+	name, every := strings.TrimSpace(form.Get("collection")), strings.TrimSpace(form.Get("every"))
+	if name != "" || every != "" {
+		return s.addCollection(ctx, name, every, request)
+	}
+	var opts authz.SubmitOptions
+	if form.Has("nonce") { // a double click starts one run
+		opts.IdempotencyKey = run.Hash([]byte(form.Encode()))
+	}
+	return s.ops.SubmitWith(ctx, ops.Submission{Request: request}, opts)
 }
 
 func holdsCredential(typed string) bool {

@@ -54,7 +54,11 @@ func (s *Site) Routes() []middleware.Route {
 		handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r = r.Clone(r.Context())
 			r.URL.RawQuery = scrubbed(r.URL.Query()).Encode()
-			if err := handle(w, r); err != nil {
+			err := middleware.ResolveRun(r, s.ops)
+			if err == nil {
+				err = handle(w, r)
+			}
+			if err != nil {
 				s.refuse(w, r, middleware.Explain(r.Context(), s.ops, err))
 			}
 		})
@@ -69,6 +73,9 @@ func (s *Site) Routes() []middleware.Route {
 		route("GET /runs/{id}/pages/{pageId}", middleware.Viewers, s.page),
 		route("POST /runs/{id}/review", middleware.Reviewers, s.review),
 		route("POST /runs/{id}/exceptions", middleware.Reviewers, s.allow),
+		route("GET /collections/{name}", middleware.Viewers, s.collection),
+		route("POST /collections/{name}/refresh", middleware.Admins, s.refresh),
+		route("POST /collections/{name}/remove", middleware.Admins, s.removeCollection),
 		route("GET /exceptions", middleware.Reviewers, s.exceptions),
 		route("POST /exceptions/{passageId}/revoke", middleware.Reviewers, s.revoke),
 		{Pattern: "GET /assets/{name}", Access: middleware.Anyone, Handler: http.HandlerFunc(serveAsset)},
