@@ -12,6 +12,10 @@ existingSecret: ""
 # BALEEN_ variables of all three services. `baleen config` lists them.
 settings: {}
 
+# The default tenant's collections, by name, as in docs/collections.md. Taking one out here does not remove it.
+#   docs: {url: "https://docs.example.com/", every: 24h}
+collections: {}
+
 # Frontier, worker and scanpool also take settings, extraEnv, extraVolumes and extraVolumeMounts.
 # They, nats and seaweedfs take podAnnotations, podLabels, nodeSelector, tolerations, affinity and priorityClassName.
 frontier:

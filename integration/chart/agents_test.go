@@ -37,6 +37,9 @@ func (c *cluster) checkAgents(info run.Info, system string) {
 			"PUT "+path+"?acl",
 			"POST "+path+"?uploads",
 		)
+		if collectionPage.MatchString(path) || runPage.MatchString(path) && !strings.HasPrefix(path, own) {
+			continue // checkCollection's, and those of its run
+		}
 		if !strings.HasPrefix(path, own+"accepted/") {
 			denied = append(denied, "GET "+path, "HEAD "+path)
 			continue

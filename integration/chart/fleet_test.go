@@ -22,7 +22,7 @@ var small = []string{
 
 func TestTheDefaultReleaseCrawls(t *testing.T) {
 	t.Parallel()
-	c := newCluster(t, render(t, "default", small...))
+	c := newCluster(t, render(t, "default", smallWithCollection(t)...))
 	c.start("seaweedfs", "nats")
 	c.start(services...)
 	info := c.crawl()
@@ -37,6 +37,7 @@ func TestTheDefaultReleaseCrawls(t *testing.T) {
 	}
 	c.checkNothingWasDenied()
 	c.checkMetrics()
+	c.checkCollection()
 	c.checkAgents(info, "/baleen-system/")
 }
 

@@ -29,13 +29,14 @@ import (
 func TestReleasesCrawlOverTLSAndWithCredentialFiles(t *testing.T) {
 	t.Parallel()
 	certificates, roots := newCertificates(t)
-	included := newCluster(t, render(t, "tls", small...))
+	included := newCluster(t, render(t, "tls", smallWithCollection(t)...))
 	maps.Copy(included.data, certificates)
 	included.client.Transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}
 	included.start("seaweedfs", "nats")
 	included.start(services...)
 	info := included.crawl()
 	included.checkNothingWasDenied()
+	included.checkCollection()
 	included.checkAgents(info, "/pages/.baleen/")
 	if conn, err := nats.Connect(
 		included.natsURL(),

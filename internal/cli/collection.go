@@ -27,6 +27,7 @@ Its name works wherever a RUN does.`,
 	}
 	for _, sub := range []*cobra.Command{
 		a.collectionAddCommand(), a.collectionRefreshCommand(), a.collectionListCommand(), a.collectionRemoveCommand(),
+		a.collectionApplyCommand(),
 	} {
 		sub.Flags().SortFlags = false
 		a.backendFlags(sub)

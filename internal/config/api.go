@@ -49,9 +49,11 @@ type API struct {
 	CORSOrigins     []string      `env:"CORS_ORIGINS" doc:"Origins whose scripts may call the API, such as https://app.example.com."`
 	ShutdownDelay   time.Duration `env:"SHUTDOWN_DELAY" envDefault:"0s" doc:"How long a frontier goes on serving after SIGTERM while /readyz fails, for a load balancer to notice."`
 
+	CollectionsFile string `env:"COLLECTIONS_FILE" doc:"A YAML file of the default tenant's collections, which the frontier sets up when it starts."`
+
 	WebhookURL    string `env:"WEBHOOK_URL" secret:"true" doc:"An address that is told of the end of every crawl. It may be private."`
 	WebhookSecret string `env:"WEBHOOK_SECRET" secret:"true" doc:"At least 16 characters that sign outbound webhooks."`
-	InboundSecret string `env:"INBOUND_WEBHOOK_SECRET" secret:"true" doc:"At least 16 characters that sign calls of /v1/webhooks/runs. Unset, that route is closed."`
+	InboundSecret string `env:"INBOUND_WEBHOOK_SECRET" secret:"true" doc:"At least 16 characters that sign calls under /v1/webhooks. Unset, those routes are closed."`
 	InboundTenant string `env:"INBOUND_WEBHOOK_TENANT" envDefault:"default" doc:"The tenant of runs that the inbound webhook starts."`
 }
 

@@ -43,6 +43,7 @@ type deps struct {
 	audit         *audit.Log
 	outbox        *webhook.Outbox
 	health        http.Handler
+	declared      []ops.Definition
 }
 
 // Run is Listen and then Serve.
@@ -99,7 +100,12 @@ func newDeps(
 	if err != nil {
 		return nil, err
 	}
+	declared, err := readDeclared(env)
+	if err != nil {
+		return nil, err
+	}
 	d := &deps{
+		declared:      declared,
 		env:           env,
 		store:         store,
 		authenticator: authn.New(env.API),
@@ -129,7 +135,7 @@ func (d *deps) start(conn *bus.Conn) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	replica := frontier.New(cfg, conn, d.store, d.env.Log, d.env.Registry)
-	for _, work := range []func(context.Context){replica.Run, d.audit.Run, d.outbox.Run, d.sweep} {
+	for _, work := range []func(context.Context){replica.Run, d.audit.Run, d.outbox.Run, d.sweep, d.declare} {
 		running.Go(func() { work(ctx) })
 	}
 	return func() {

@@ -23,6 +23,8 @@ import (
 // Env is what the services of one process share.
 type Env struct {
 	*config.Settings
+	// Environ is the environment that the settings came from.
+	Environ  []string
 	Log      *zap.Logger
 	Registry *prometheus.Registry
 	// Host is what logs and replies must not give away about this machine.
@@ -46,7 +48,9 @@ func NewEnv(environ []string, logs io.Writer, isService bool) (*Env, error) {
 		return nil, BadSettings(err)
 	}
 	workdir, _ := os.Getwd()
-	e := &Env{Settings: settings, Registry: prometheus.NewRegistry(), Host: secrets.DeriveHost(environ, workdir)}
+	e := &Env{
+		Settings: settings, Environ: environ, Registry: prometheus.NewRegistry(), Host: secrets.DeriveHost(environ, workdir),
+	}
 
 	fields := zap.NewProductionEncoderConfig()
 	fields.EncodeTime = zapcore.RFC3339NanoTimeEncoder

@@ -15,6 +15,7 @@ BALEEN_PROXY_SEND_NAMES: {{ .root.Values.proxy.sendNames }}
 {{- end }}
 {{- if eq .name "frontier" }}
 BALEEN_SHUTDOWN_DELAY: 5s
+BALEEN_COLLECTIONS_FILE: {{ if .root.Values.collections }}/etc/baleen/collections.yaml{{ end }}
 BALEEN_NATS_REPLICAS: {{ $nats.replicas }}
 BALEEN_S3_ENDPOINT: {{ include "baleen.s3Endpoint" .root | quote }}
 BALEEN_S3_REGION: {{ $s3.region | quote }}
@@ -37,6 +38,9 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 {{- if eq .name "frontier" }}
 {{- include "baleen.file" (list $s3.caSecret "ca.crt" "s3-ca.crt") }}
 {{- include "baleen.file" (list $s3.credentialsFileSecret "credentials" "aws-credentials") }}
+{{- if .root.Values.collections }}
+- configMap: {name: {{ include "baleen.name" .root }}-frontier}
+{{- end }}
 {{- end }}
 {{- end }}
 

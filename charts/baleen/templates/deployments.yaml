@@ -2,6 +2,9 @@
 drains for 25. A scan pool finishes the texts in hand, of which the largest may take three tries of 16. */}}
 {{- range $name, $grace := dict "frontier" 45 "worker" 35 "scanpool" 60 }}
 {{- $this := dict "root" $ "name" $name }}{{ $own := get $.Values $name }}{{ $files := include "baleen.files" $this }}
+{{- if and (eq $name "frontier") $.Values.collections }}
+  {{- $_ := set $this "annotations" (dict "checksum/collections" (toYaml $.Values.collections | sha256sum)) }}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment

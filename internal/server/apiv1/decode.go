@@ -54,10 +54,21 @@ func decode(data []byte, into any) error {
 	if len(problems) > 0 {
 		return apierr.Errorf(apierr.Invalid, "%s", strings.Join(problems, "; "))
 	}
-	if submission, ok := into.(*body.Submission); ok {
-		submission.Cleared = cleared
+	switch into := into.(type) {
+	case *body.Submission:
+		into.Cleared = cleared
+	case *body.Definition:
+		if slices.Contains(cleared, "maxPages") || slices.Contains(cleared, "keep") {
+			return apierr.Errorf(apierr.Invalid, "maxPages and keep must be 1 or more")
+		}
 	}
 	return nil
+}
+
+// DecodeDefinition reads a collection's fields as the API does.
+func DecodeDefinition(data []byte) (d body.Definition, err error) {
+	err = decode(data, &d)
+	return d, err
 }
 
 // expectation says what a field takes, in JSON's terms where the library would use Go's.
