@@ -1,0 +1,106 @@
+package pdfium
+
+import (
+	"context"
+	"fmt"
+
+	gopdfium "github.com/klippa-app/go-pdfium"
+
+	"baleen/internal/worker/document"
+	"baleen/internal/worker/document/pdf/page"
+)
+
+// File is an open document.
+type File struct {
+	// Pages is the number of pages.
+	Pages int
+
+	*module
+	instance        gopdfium.Pdfium
+	data, size, doc handle
+	tagged          bool
+}
+
+// Open parses a document's index. The caller must close it before it opens the next.
+func (e *Engine) Open(data []byte) (*File, error) {
+	instance, err := e.pool.GetInstanceWithContext(context.Background())
+	if err != nil {
+		return nil, fmt.Errorf("starting PDFium: %w", err)
+	}
+	f := &File{instance: instance}
+	if err := f.open(data); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) open(data []byte) (err error) {
+	defer catch(&err)
+	f.module = newModule(f.instance)
+	f.data, f.size = f.store(data), handle(len(data))
+	f.doc = f.call("FPDF_LoadMemDocument", f.data, f.size, 0)
+	if f.doc == 0 {
+		const needsPassword, unknownEncryption = 4, 5
+		if code := f.int("FPDF_GetLastError"); code == needsPassword || code == unknownEncryption {
+			return document.ErrEncrypted
+		}
+		return document.ErrBroken
+	}
+	f.Pages = f.int("FPDF_GetPageCount", f.doc)
+	if f.Pages <= 0 {
+		return document.ErrBroken
+	}
+	f.tagged = f.ok("FPDFCatalog_IsTagged", f.doc)
+	return nil
+}
+
+// Close frees all the memory of the document.
+func (f *File) Close() {
+	_ = f.instance.Close() // The instance is dropped even if it fails.
+}
+
+// Page reads the page with an index from 0. With ocrLayer, unpainted text over a scan's ink counts as visible.
+func (f *File) Page(index int, ocrLayer bool) (_ *page.Page, err error) {
+	defer catch(&err)
+	r := &reader{File: f, ocrLayer: ocrLayer, page: f.call("FPDF_LoadPage", f.doc, handle(index))}
+	if r.page == 0 {
+		return nil, fmt.Errorf("loading page %d: %w", index+1, document.ErrBroken)
+	}
+	r.read()
+	f.call("FPDF_ClosePage", r.page)
+	return &r.result, nil
+}
+
+// reader holds the state of reading one page.
+type reader struct {
+	*File
+	page     handle
+	ocrLayer bool
+	// toPage maps the file's coordinates to those of the result.
+	toPage matrix
+	result page.Page
+
+	texts    []*textObject
+	byHandle map[handle]*textObject
+	spans    map[handle]*span
+	images   []imageObject
+	glyphs   []glyph
+	links    int
+}
+
+func (r *reader) read() {
+	r.call("FPDF_GetPageBoundingBox", r.page, r.out)
+	left, top, right, bottom := r.floatAt(0), r.floatAt(1), r.floatAt(2), r.floatAt(3)
+	r.toPage = matrix{a: 1, d: -1, e: -left, f: top}
+	r.result.Width, r.result.Height = max(right-left, 1), max(top-bottom, 1)
+
+	r.readObjects()
+	r.readGlyphs()
+	r.readAnnotations()
+	if r.tagged {
+		r.readTags()
+	}
+	r.findHidden()
+	r.collect()
+}
