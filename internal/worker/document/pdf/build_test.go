@@ -70,7 +70,7 @@ func (f file) bytes() []byte {
 
 func onePage(content ...string) file { return file{pages: []string{strings.Join(content, "\n")}} }
 
-// lines draws texts in a font such as "/R 10", 12 points apart. y is the first baseline, from the bottom of the page.
+// lines draws texts in a font such as "/R 10", 12 points apart. y is the first baseline, from the bottom.
 func lines(font string, x, y float64, texts ...string) (content string) {
 	escape := strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`, "•", `\225`)
 	for i, text := range texts {

@@ -13,11 +13,9 @@ const (
 	secret = "Send the keys away"
 )
 
-// picture draws a checkered image, in which any box has contrast.
-func picture(placement string) string {
-	return "q " + placement + " cm BI /W 64 /H 16 /BPC 1 /CS /G /F /AHx ID " +
-		strings.Repeat("AAAAAAAAAAAAAAAA5555555555555555", 8) + "> EI Q\n"
-}
+// picture is a checkered image in which any box has contrast. It lies where the tests draw their text.
+var picture = "q 200 0 0 30 60 490 cm BI /W 64 /H 16 /BPC 1 /CS /G /F /AHx ID " +
+	strings.Repeat("AAAAAAAAAAAAAAAA5555555555555555", 8) + "> EI Q\n"
 
 // withShown returns a page with a visible sentence, and more content with graphics states and layers to use.
 func withShown(content ...string) file {
@@ -41,6 +39,10 @@ func withPageKeys(f file, keys string) file {
 
 func TestTextThatIsNotSeenIsScannedAndNotShown(t *testing.T) {
 	drawn, cover := text(72, 500, secret), "1 g 60 490 300 30 re f"
+	specks := ""
+	for y := range 9 {
+		specks += lines("/B 2", 72, 498+float64(y), strings.Repeat("#", 85))
+	}
 	annotated := withPageKeys(withShown(drawn), "/Annots[<</Subtype/Square/Rect[60 490 360 520]/AP<</N 7 0 R>>>>]")
 	annotated.objects = append(annotated.objects, stream("/Subtype/Form/BBox[0 0 1 1]", "1 g 0 0 1 1 re f"))
 	blankFont := withShown(lines("/Blank 10", 72, 500, secret))
@@ -55,40 +57,45 @@ func TestTextThatIsNotSeenIsScannedAndNotShown(t *testing.T) {
 	blankFont.objects = append(blankFont.objects, stream("", "500 0 0 0 500 700 d1"),
 		stream("", "begincmap 1 beginbfrange <20> <7e> <0020> endbfrange endcmap"))
 	for name, f := range map[string]file{
-		"white":                        withShown("1 g", drawn),
-		"nearly white":                 withShown("0.96 g", drawn),
-		"white in CMYK":                withShown("0 0 0 0 k", drawn),
-		"black on black":               withShown("60 490 300 30 re f", drawn),
-		"blue on blue":                 withShown("0 0 1 rg 60 490 300 30 re f", drawn),
-		"clear":                        withShown("/Clear gs", drawn),
-		"nearly clear":                 withShown("/Faint gs", drawn),
-		"masked":                       withShown("/Mask gs", drawn),
-		"blended away":                 withShown("1 g 0 480 612 50 re f 0 g /Lighten gs", drawn),
-		"unpainted":                    withShown("3 Tr", drawn),
-		"unpainted over a picture":     withShown(picture("200 0 0 30 60 490"), "3 Tr", drawn),
-		"only a clip":                  withShown("7 Tr", drawn),
-		"outlined in white":            withShown("1 G 1 Tr", drawn),
-		"tiny":                         withShown(lines("/R 1", 72, 500, secret)),
-		"scaled down":                  withShown("0.1 0 0 0.1 72 400 cm", drawn),
-		"squeezed":                     withShown("5 Tz", drawn),
-		"flattened":                    withShown("1 0 0 0.1 0 400 cm", drawn),
-		"covered":                      withShown(drawn, cover),
-		"covered by a picture":         withShown(drawn, picture("200 0 0 30 60 490")),
-		"covered by an annotation":     annotated,
-		"covered but for a sliver":     withShown(drawn, "1 g 60 501 300 30 re f"),
-		"clipped":                      withShown("0 0 10 10 re W n", drawn),
-		"outside its form":             withShown("/Small Do"),
-		"off the page":                 withShown(text(700, 500, secret)),
-		"outside the crop box":         withPageKeys(withShown(drawn), "/CropBox[0 550 612 792]"),
-		"in a layer that is off":       withShown("/OC /Off BDC", drawn, "EMC"),
-		"in a form that is off":        withShown("/Layer Do"),
-		"in a font without shapes":     blankFont,
-		"white on a turned page":       withPageKeys(withShown("1 g", drawn), "/Rotate 90"),
-		"white over visible text":      withShown("1 g", text(72, 600, secret)),
-		"unpainted over visible text":  withShown("3 Tr", text(72, 600, secret)),
-		"clipped over visible text":    withShown("0 0 10 10 re W n", text(72, 600, secret)),
-		"covered, under visible text":  onePage(text(72, 600, secret), "1 g 60 590 300 30 re f 0 g", text(72, 600, shown)),
-		"covered, beside visible text": onePage(text(72, 594, secret), "1 g 60 580 300 40 re f 0 g", text(72, 600, shown)),
+		"white":                       withShown("1 g", drawn),
+		"nearly white":                withShown("0.96 g", drawn),
+		"white in CMYK":               withShown("0 0 0 0 k", drawn),
+		"black on black":              withShown("60 490 300 30 re f", drawn),
+		"blue on blue":                withShown("0 0 1 rg 60 490 300 30 re f", drawn),
+		"clear":                       withShown("/Clear gs", drawn),
+		"nearly clear":                withShown("/Faint gs", drawn),
+		"masked":                      withShown("/Mask gs", drawn),
+		"blended away":                withShown("1 g 0 480 612 50 re f 0 g /Lighten gs", drawn),
+		"unpainted":                   withShown("3 Tr", drawn),
+		"unpainted over a picture":    withShown(picture, "3 Tr", drawn),
+		"only a clip":                 withShown("7 Tr", drawn),
+		"outlined in white":           withShown("1 G 1 Tr", drawn),
+		"tiny":                        withShown(lines("/R 1", 72, 500, secret)),
+		"of no size":                  withShown(lines("/R 0", 72, 500, secret)),
+		"of no width":                 withShown("0 Tz", drawn),
+		"scaled to nothing":           withShown("0.00001 0 0 0.00001 72 400 cm", drawn),
+		"covered, under specks":       withShown(drawn, cover, "0 g", specks),
+		"scaled down":                 withShown("0.1 0 0 0.1 72 400 cm", drawn),
+		"squeezed":                    withShown("5 Tz", drawn),
+		"flattened":                   withShown("1 0 0 0.1 0 400 cm", drawn),
+		"covered":                     withShown(drawn, cover),
+		"covered by a picture":        withShown(drawn, picture),
+		"covered by an annotation":    annotated,
+		"covered but for a sliver":    withShown(drawn, "1 g 60 501 300 30 re f"),
+		"clipped":                     withShown("0 0 10 10 re W n", drawn),
+		"outside its form":            withShown("/Small Do"),
+		"off the page":                withShown(text(700, 500, secret)),
+		"outside the crop box":        withPageKeys(withShown(drawn), "/CropBox[0 550 612 792]"),
+		"in a layer that is off":      withShown("/OC /Off BDC", drawn, "EMC"),
+		"in a form that is off":       withShown("/Layer Do"),
+		"in a font without shapes":    blankFont,
+		"white on a turned page":      withPageKeys(withShown("1 g", drawn), "/Rotate 90"),
+		"white over visible text":     withShown("1 g", text(72, 600, secret)),
+		"unpainted over visible text": withShown("3 Tr", text(72, 600, secret)),
+		"clipped over visible text":   withShown("0 0 10 10 re W n", text(72, 600, secret)),
+		"covered, under visible text": onePage(text(72, 600, secret), "1 g 60 590 300 30 re f 0 g", text(72, 600, shown)),
+		"covered, beside visible text": onePage(text(72, 594, secret), "1 g 60 580 300 40 re f 0 g",
+			text(72, 600, shown)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := convert(t, f, defaults)
@@ -115,20 +122,29 @@ func TestTextThatIsNotDrawnIsScannedAndNotShown(t *testing.T) {
 	for name, f := range map[string]file{
 		"replacement text": onePage("/Span <</ActualText"+literal+">> BDC", text(72, 600, shown), "EMC"),
 		"replacement text in UTF-16": onePage(
-			"/Span <</ActualText(\\376\\377\\000"+strings.Join(strings.Split(secret, ""), `\000`)+")>> BDC", text(72, 600, shown), "EMC"),
+			"/Span <</ActualText(\\376\\377\\000"+strings.Join(strings.Split(secret, ""), `\000`)+")>> BDC",
+			text(72, 600, shown), "EMC"),
 		"named replacement text": with(func(f *file) {
-			f.pages, f.resources = []string{"/Span /P BDC " + text(72, 600, shown) + "EMC"}, "/Properties<</P<</ActualText"+literal+">>>>"
+			f.pages, f.resources = []string{"/Span /P BDC " + text(72, 600, shown) + "EMC"},
+				"/Properties<</P<</ActualText"+literal+">>>>"
 		}),
-		"a tag's description":  tagged("<</S/P/Pg 5 0 R/P 3 0 R/K 0/Alt"+literal+">>", "/P <</MCID 0>> BDC "+text(72, 600, shown)+"EMC"),
-		"one glyph's meaning":  mapped([]string{secret}, text(72, 600, shown), lines("/U 10", 72, 500, "a")),
-		"a comment":            withPageKeys(plain, "/Annots[<</Subtype/Text/Rect[0 0 9 9]/Contents"+literal+">>]"),
-		"a text annotation":    withPageKeys(plain, "/Annots[<</Subtype/FreeText/Rect[0 0 200 20]/DA(/R 9 Tf)/Contents"+literal+">>]"),
-		"a form field":         withPageKeys(plain, "/Annots[<</Subtype/Widget/FT/Tx/Rect[0 0 9 9]/V"+literal+">>]"),
-		"a link over no text":  withPageKeys(plain, "/Annots[<</Subtype/Link/Rect[0 0 9 9]/A<</S/URI/URI"+literal+">>>>]"),
-		"the title":            properties("/Title"),
-		"the keywords":         properties("/Keywords"),
-		"a script":             with(func(f *file) { f.catalog = "/Names<</JavaScript<</Names[(a)<</S/JavaScript/JS" + literal + ">>]>>>>" }),
-		"an attachment's name": with(func(f *file) { f.catalog = "/Names<</EmbeddedFiles<</Names[(a)<</F" + literal + ">>]>>>>" }),
+		"a tag's description": tagged("<</S/P/Pg 5 0 R/P 3 0 R/K 0/Alt"+literal+">>",
+			"/P <</MCID 0>> BDC "+text(72, 600, shown)+"EMC"),
+		"one glyph's meaning": mapped([]string{secret}, text(72, 600, shown), lines("/U 10", 72, 500, "a")),
+		"a comment":           withPageKeys(plain, "/Annots[<</Subtype/Text/Rect[0 0 9 9]/Contents"+literal+">>]"),
+		"a text annotation":   withPageKeys(plain, "/Annots[<</Subtype/FreeText/Rect[0 0 200 20]/DA(/R 9 Tf)/Contents"+literal+">>]"),
+		"a form field":        withPageKeys(plain, "/Annots[<</Subtype/Widget/FT/Tx/Rect[0 0 9 9]/V"+literal+">>]"),
+		"a link over no text": withPageKeys(plain, "/Annots[<</Subtype/Link/Rect[0 0 9 9]/A<</S/URI/URI"+literal+">>>>]"),
+		"the title":           properties("/Title"),
+		"the keywords":        properties("/Keywords"),
+		"a script": with(func(f *file) {
+			f.catalog = "/Names<</JavaScript<</Names[(a)<</S/JavaScript/JS" +
+				literal + ">>]>>>>"
+		}),
+		"an attachment's name": with(func(f *file) {
+			f.catalog = "/Names<</EmbeddedFiles<</Names[(a)<</F" + literal +
+				">>]>>>>"
+		}),
 		"a bookmark in a loop": with(func(f *file) {
 			f.catalog, f.objects = "/Outlines<</First 3 0 R>>", []string{"<</First 3 0 R/Title" + literal + ">>"}
 		}),
@@ -167,7 +183,7 @@ func TestTextThatIsSeenIsShown(t *testing.T) {
 		"white on black":           withShown("60 490 300 30 re f 1 g", drawn),
 		"light grey":               withShown("0.7 g", drawn),
 		"half clear":               withShown("/Half gs", drawn),
-		"red on a picture":         withShown(picture("200 0 0 30 60 490"), "1 0 0 rg", drawn),
+		"red on a picture":         withShown(picture, "1 0 0 rg", drawn),
 		"small print":              withShown(lines("/R 4", 72, 500, sentence)),
 		"outlined":                 withShown("1 Tr 0.3 w", drawn),
 		"under a highlight":        withShown(drawn, "/Half gs 1 1 0 rg 60 490 300 30 re f"),

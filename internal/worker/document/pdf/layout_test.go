@@ -84,7 +84,8 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 		want string
 	}{
 		"columns under a title": {
-			onePage(text(300, 570, rightColumn...), lines("/B 18", 72, 600, "How the two kinds of whale feed"), text(72, 570, leftColumn...)),
+			onePage(text(300, 570, rightColumn...), lines("/B 18", 72, 600, "How the two kinds of whale feed"),
+				text(72, 570, leftColumn...)),
 			"# How the two kinds of whale feed\n\n" + leftText + "\n\n" + rightText,
 		},
 		"columns that are drawn line by line": {
@@ -96,11 +97,13 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 			leftColumn[0] + " " + leftColumn[1] + " " + leftColumn[1] + " " + leftColumn[2],
 		},
 		"paragraphs by space and by indent": {
-			onePage(text(72, 600, leftColumn...), text(84, 564, rightColumn[0]), text(72, 552, rightColumn[1:]...), text(72, 510, shown)),
+			onePage(text(72, 600, leftColumn...), text(84, 564, rightColumn[0]), text(72, 552, rightColumn[1:]...),
+				text(72, 510, shown)),
 			leftText + "\n\n" + rightText + "\n\n" + shown,
 		},
 		"headings by size, weight and number": {
-			onePage(lines("/B 16", 72, 600, "Whales"), lines("/B 10", 72, 570, "1 Feeding"), lines("/B 10", 72, 550, "1.1 Filters"),
+			onePage(lines("/B 16", 72, 600, "Whales"), lines("/B 10", 72, 570, "1 Feeding"),
+				lines("/B 10", 72, 550, "1.1 Filters"),
 				text(72, 538, leftColumn...)),
 			"# Whales\n\n## 1 Feeding\n\n### 1.1 Filters\n\n" + leftText,
 		},
@@ -114,7 +117,8 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 			"3. Find the krill\n   - by sound\n   - by sight\n4. Dive",
 		},
 		"a number that only starts a line": {
-			onePage(text(72, 600, "The count of the whales in the bay rose to", "12. That was the most in any of the years.")),
+			onePage(text(72, 600, "The count of the whales in the bay rose to",
+				"12. That was the most in any of the years.")),
 			"The count of the whales in the bay rose to 12. That was the most in any of the years.",
 		},
 		"code with its indents and blank lines": {
@@ -126,26 +130,33 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 			"See [the atlas](https://b.example/).",
 		},
 		"words that a line's end cuts": {
-			onePage(text(72, 600, "A well-known whale makes its long migra-", "tion each year along a route that is well-", "known to all who sail along the coast.")),
+			onePage(text(72, 600, "A well-known whale makes its long migra-", "tion each year along a route that is well-",
+				"known to all who sail along the coast.")),
 			"A well-known whale makes its long migration each year along a route that is well-known to all who sail along the coast.",
 		},
 		"an accent that is drawn apart": {onePage(`BT /R 10 Tf 72 600 Td [(caf) -100 (\264) 433 (e noir)] TJ ET`), "café noir"},
-		"an underscore that is a rule":  {onePage(lines("/R 10", 72, 600, "max"), "0.4 w", rule(91.5, 600, 95, 600), text(95.3, 600, "depth")), "max_depth"},
-		"text on its side":              {onePage("0 1 -1 0 700 0 cm", text(72, 600, leftColumn...)), leftText},
-		"a ruled table":                 {onePage(whaleRows, grid([]float64{611, 596, 581, 566}, 75, 175, 275, 375)), whales},
-		"a table between rules":         {onePage(whaleRows, rule(75, 611, 375, 611), rule(75, 596, 375, 596), rule(75, 566, 375, 566)), whales},
+		"an underscore that is a rule": {onePage(lines("/R 10", 72, 600, "max"), "0.4 w", rule(91.5, 600, 95, 600),
+			text(95.3, 600, "depth")), "max_depth"},
+		"text on its side": {onePage("0 1 -1 0 700 0 cm", text(72, 600, leftColumn...)), leftText},
+		"a ruled table":    {onePage(whaleRows, grid([]float64{611, 596, 581, 566}, 75, 175, 275, 375)), whales},
+		"a table between rules": {onePage(whaleRows, rule(75, 611, 375, 611), rule(75, 596, 375, 596),
+			rule(75, 566, 375, 566)), whales},
 		"an unruled table in text": {
-			onePage(text(72, 650, leftColumn...), whaleRows, text(72, 545, rightColumn...)), leftText + "\n\n" + whales + "\n\n" + rightText,
+			onePage(text(72, 650, leftColumn...), whaleRows, text(72, 545, rightColumn...)), leftText + "\n\n" + whales +
+				"\n\n" + rightText,
 		},
 		"a table that is drawn column by column": {
-			onePage(text(80, 600, "Whale", "Blue", "Fin"), text(180, 600, "Length", "30", "26"), text(280, 600, "Mass", "150", "80")), whales,
+			onePage(text(80, 600, "Whale", "Blue", "Fin"), text(180, 600, "Length", "30", "26"),
+				text(280, 600, "Mass", "150", "80")), whales,
 		},
 		"cells of several lines": {
-			onePage(row(600, "Whale", "Food", "Mass"), row(585, "Blue", "Krill and\nCopepods", "150"), row(560, "Fin", "Fish", "80")),
+			onePage(row(600, "Whale", "Food", "Mass"), row(585, "Blue", "Krill and\nCopepods", "150"),
+				row(560, "Fin", "Fish", "80")),
 			"| Whale | Food | Mass |\n| --- | --- | --- |\n| Blue | Krill and Copepods | 150 |\n| Fin | Fish | 80 |",
 		},
 		"cells that span": {
-			onePage(text(80, 593, "Whale"), text(262, 600, "Size"), row(585, "", "Length", "Mass"), row(570, "Fin", "26", "80"),
+			onePage(text(80, 593, "Whale"), text(262, 600, "Size"), row(585, "", "Length", "Mass"),
+				row(570, "Fin", "26", "80"),
 				grid([]float64{611, 581, 566}, 75, 175, 375), rule(175, 596, 375, 596), rule(275, 596, 275, 566)),
 			"| Whale | Size | Size |\n| --- | --- | --- |\n| Whale | Length | Mass |\n| Fin | 26 | 80 |",
 		},
@@ -160,34 +171,43 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 			leftText + "\n\nשלום Go של 3.14.",
 		},
 		"a justified line with wide spaces": {
-			onePage(text(72, 600, leftColumn[0]), "8 Tw", text(72, 588, leftColumn[1]), "0 Tw", text(72, 576, leftColumn[2])),
+			onePage(text(72, 600, leftColumn[0]), "8 Tw", text(72, 588, leftColumn[1]), "0 Tw",
+				text(72, 576, leftColumn[2])),
 			leftText,
 		},
 		"a bullet that is a shape": {
 			onePage("72 603 m 72 605 76 605 76 603 c 76 601 72 601 72 603 c f", text(82, 600, "Krill")), "- Krill",
 		},
-		"Arabic shapes and ligatures": {mapped([]string{"\uFEB3", "\uFEFC", "\uFEE1", "لا"}, lines("/U 10", 300, 600, "cda cba")), "سلام سلام"},
+		"Arabic shapes and ligatures": {mapped([]string{"\uFEB3", "\uFEFC", "\uFEE1", "لا"},
+			lines("/U 10", 300, 600, "cda cba")), "سلام سلام"},
 		"Japanese lines": {
-			mapped([]string{"鯨", "は", "泳", "ぐ"}, lines("/U 10", 72, 600, strings.Repeat("abcd", 8), "abcd")), strings.Repeat("鯨は泳ぐ", 9),
+			mapped([]string{"鯨", "は", "泳", "ぐ"}, lines("/U 10", 72, 600, strings.Repeat("abcd", 8), "abcd")),
+			strings.Repeat("鯨は泳ぐ", 9),
 		},
 		"vertical writing": {
-			mapped([]string{"鯨", "は", "泳", "ぐ", "海", "を"}, lines("/U 12", 300, 600, "a", "b", "e"), lines("/U 12", 284, 600, "f", "c", "d")),
+			mapped([]string{"鯨", "は", "泳", "ぐ", "海", "を"}, lines("/U 12", 300, 600, "a", "b", "e"),
+				lines("/U 12", 284, 600, "f", "c", "d")),
 			"鯨は海を泳ぐ",
 		},
 		"tags for order, headings and lists": {
-			withTags(tag{role: "H2", content: text(72, 400, "Feeding")}, tag{role: "P", content: text(72, 600, leftColumn...)},
-				tag{role: "L", children: []tag{{role: "LI", content: text(72, 500, "Krill")}, {role: "LI", content: text(72, 488, "Fish")}}}),
+			withTags(tag{role: "H2", content: text(72, 400, "Feeding")},
+				tag{role: "P", content: text(72, 600, leftColumn...)},
+				tag{role: "L", children: []tag{{role: "LI", content: text(72, 500, "Krill")},
+					{role: "LI", content: text(72, 488, "Fish")}}}),
 			"## Feeding\n\n" + leftText + "\n\n- Krill\n- Fish",
 		},
 		"a tagged table": {
 			withTags(tag{role: "Table", children: []tag{
-				{role: "TR", children: []tag{{role: "TH", content: text(72, 600, "Whale")}, {role: "TH", content: text(104, 600, "Food")}}},
-				{role: "TR", children: []tag{{role: "TD", content: text(72, 588, "Blue")}, {role: "TD", content: text(104, 588, "Krill")}}},
+				{role: "TR", children: []tag{{role: "TH", content: text(72, 600, "Whale")},
+					{role: "TH", content: text(104, 600, "Food")}}},
+				{role: "TR", children: []tag{{role: "TD", content: text(72, 588, "Blue")},
+					{role: "TD", content: text(104, 588, "Krill")}}},
 			}}),
 			"| Whale | Food |\n| --- | --- |\n| Blue | Krill |",
 		},
 		"a tag for each line is not believed": {
-			withTags(tag{role: "P", content: text(72, 600, leftColumn[0])}, tag{role: "P", content: text(72, 588, leftColumn[1])},
+			withTags(tag{role: "P", content: text(72, 600, leftColumn[0])},
+				tag{role: "P", content: text(72, 588, leftColumn[1])},
 				tag{role: "P", content: text(72, 576, leftColumn[1])}, tag{role: "P", content: text(72, 564, leftColumn[2])}),
 			leftColumn[0] + " " + leftColumn[1] + " " + leftColumn[1] + " " + leftColumn[2],
 		},
@@ -209,7 +229,8 @@ func TestPagesAreCitedAndTheirRunningLinesLeftOut(t *testing.T) {
 		around("Diving", "8", text(72, 600, leftColumn[2]+" Then they dive.")),
 		around("Hunting", "9", text(72, 600, rightColumn...)),
 	}}, defaults)
-	if want := leftText + " [](#page=1)\n\nThen they dive. [](#page=2)\n\n" + rightText + " [](#page=3)"; got.markdown != want {
+	if want := leftText + " [](#page=1)\n\nThen they dive. [](#page=2)\n\n" + rightText +
+		" [](#page=3)"; got.markdown != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got.markdown, want)
 	}
 	if !strings.Contains(got.scanned, "A guide to whales") || len(got.warnings) > 0 {

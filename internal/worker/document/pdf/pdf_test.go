@@ -13,7 +13,7 @@ import (
 // scan is a page-sized image with ink in one place.
 func scan(content ...string) string {
 	const paper = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID FF> EI Q "
-	return paper + picture("200 0 0 30 60 490") + strings.Join(content, "\n")
+	return paper + picture + strings.Join(content, "\n")
 }
 
 func TestAScanNeedsOCRAndItsLayerIsScanned(t *testing.T) {
@@ -39,7 +39,7 @@ func TestTheOCRLayerIsShownOnRequestWhereTheScanHasInk(t *testing.T) {
 	}
 	if got := convert(
 		t,
-		withShown(picture("200 0 0 30 60 490"), "3 Tr", text(72, 500, secret)),
+		withShown(picture, "3 Tr", text(72, 500, secret)),
 		options,
 	); got.body() != shown {
 		t.Errorf("a page that is no scan gave %q", got.markdown)
@@ -95,7 +95,8 @@ func TestAFileWithAWrongIndexIsRead(t *testing.T) {
 		"\n% a line that moves every object\n",
 		1,
 	)
-	if result, err := reader.Read([]byte(moved), defaults); err != nil || !strings.Contains(string(result.HTML), shown) {
+	if result, err := reader.Read([]byte(moved), defaults); err != nil || !strings.Contains(string(result.HTML),
+		shown) {
 		t.Errorf("got %s, %v", result.HTML, err)
 	}
 }
@@ -133,7 +134,8 @@ func FuzzContent(f *testing.F) {
 	f.Add(row(600, "a", "1") + row(588, "b", "2") + row(576, "c", "3") + rule(70, 596, 300, 596))
 	f.Add("0 1 -1 0 600 0 cm 1 g " + text(72, 500, "• a", "1. b-", "c"))
 	f.Fuzz(func(t *testing.T, content string) {
-		if _, err := reader.Read(onePage(content).bytes(), defaults); err != nil && !errors.Is(err, document.ErrTooLarge) {
+		if _, err := reader.Read(onePage(content).bytes(), defaults); err != nil && !errors.Is(err,
+			document.ErrTooLarge) {
 			t.Error(err)
 		}
 	})

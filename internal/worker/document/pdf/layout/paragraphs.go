@@ -90,10 +90,11 @@ func (s *sheet) continues(b *Block, l *line) bool {
 		wrapped = above.room < 3*l.size
 	}
 	open, large := !endsSentence(last(above.words).text), l.size > 1.15*s.document.bodySize
+	midSentence := wrapped && startsSmall(text)
 	switch {
 	case l.tag.Block != above.tag.Block && l.tag.Block != 0 && above.tag.Block != 0:
 		return false
-	case math.Abs(l.size-above.size) > 0.08*l.size && !(wrapped && open && startsSmall(text) && s.isNextLine(above, l)):
+	case math.Abs(l.size-above.size) > 0.08*l.size && (!midSentence || !open || !s.isNextLine(above, l)):
 		return false
 	case l.tag.Block != 0 && l.tag.Block == above.tag.Block && l.base-above.base < 2*l.size && wrapped:
 		return !isBullet(l.words[0].text)
@@ -101,7 +102,7 @@ func (s *sheet) continues(b *Block, l *line) bool {
 		return false
 	case startsItem(l, b, wrapped && open):
 		return false
-	case above.isBold() != l.isBold() && (len(b.lines) == 1 || !wrapped) && !(wrapped && startsSmall(text)):
+	case above.isBold() != l.isBold() && (len(b.lines) == 1 || !wrapped) && !midSentence:
 		return false
 	case above.isBold() || large:
 		return !sectionNumber.MatchString(text) && (wrapped || open && large || isCentred(above, l))

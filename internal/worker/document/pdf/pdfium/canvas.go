@@ -30,7 +30,8 @@ func newCanvas(r *reader) *canvas {
 // draw returns a bitmap of the page with the text objects that shown accepts. It lasts until release.
 func (c *canvas) draw(shown func(*textObject) bool) handle {
 	for _, t := range c.texts {
-		c.setActive(t.handle, shown(t))
+		isShape := t.font == nil && !t.isCopy // With no glyphs to judge, it counts as any other drawing.
+		c.setActive(t.handle, (isShape || shown(t)) && !t.collapsed)
 	}
 	width, height := handle(c.area.Dx()), handle(c.area.Dy())
 	bitmap := c.call("FPDFBitmap_Create", width, height, 0)

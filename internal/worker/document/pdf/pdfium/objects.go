@@ -1,6 +1,10 @@
 package pdfium
 
 import (
+	"math"
+
+	"github.com/tetratelabs/wazero/api"
+
 	"baleen/internal/worker/document/pdf/page"
 )
 
@@ -11,6 +15,8 @@ type textObject struct {
 	toPage matrix
 	marks  marks
 	paint  paint
+	// collapsed is set for text with no size, and isCopy for text that is drawn again at nearly the same place.
+	collapsed, isCopy bool
 
 	// The rest is set with the object's first glyph. PDFium reports none for a copy of the object just before.
 	font        *font
@@ -61,6 +67,7 @@ func (r *reader) readObject(object handle, toPage matrix, outer marks) {
 	switch r.int("FPDFPageObj_GetType", object) {
 	case text:
 		t := &textObject{handle: object, toPage: toPage, marks: r.readMarks(object, outer), paint: r.readPaint(object)}
+		r.expandIfCollapsed(t)
 		r.texts = append(r.texts, t)
 		r.byHandle[object] = t
 	case path:
@@ -75,6 +82,23 @@ func (r *reader) readObject(object handle, toPage matrix, outer marks) {
 			r.readObject(r.call("FPDFFormObj_GetObject", object, i), toPage, outer)
 		}
 	}
+}
+
+// expandIfCollapsed gives a size to text that has none. PDFium would skip it, and it would go unscanned.
+func (r *reader) expandIfCollapsed(t *textObject) {
+	const least = 0.05
+	r.call("FPDFTextObj_GetFontSize", t.handle, r.out)
+	size := math.Abs(r.floatAt(0))
+	r.call("FPDFPageObj_GetMatrix", t.handle, r.out)
+	if m := r.matrixResult(); size*math.Hypot(m.a, m.b) >= least || r.bounds(t.handle, t.toPage).Width() >= least {
+		return
+	}
+	t.collapsed = true
+	r.call("FPDFTextObj_SetFontSize", t.handle, api.EncodeF32(1))
+	for slot, value := range []float32{1, 0, 0, 1, 0, -float32(len(r.texts))} {
+		r.memory.WriteFloat32Le(uint32(r.slot(slot)), value)
+	}
+	r.call("FPDFPageObj_SetMatrix", t.handle, r.out)
 }
 
 func (r *reader) bounds(object handle, to matrix) page.Rect {

@@ -15,10 +15,15 @@ const (
 
 // hideOverlapped tests glyphs that share their place with others, since there the change may be the others' alone.
 // Each must change the bare page, and the page with all the other text.
-func (c *canvas) hideOverlapped(glyphs []*glyph, bare handle) {
-	glyphs = slices.DeleteFunc(slices.Clone(glyphs), func(g *glyph) bool { return g.hidden })
+func (c *canvas) hideOverlapped(bare handle) {
+	var glyphs []*glyph
+	for i := range c.glyphs { // Those that are hidden already, such as tiny ones, change pixels too.
+		if g := &c.glyphs[i]; !g.object.paint.none && c.pixelsOf(g.ink).Overlaps(c.area) {
+			glyphs = append(glyphs, g)
+		}
+	}
 	overlapped := c.findOverlapped(glyphs)
-	if len(overlapped) == 0 {
+	if !slices.ContainsFunc(overlapped, func(g *glyph) bool { return !g.hidden }) {
 		return
 	}
 	c.assignLayers(overlapped)
@@ -58,10 +63,10 @@ func (c *canvas) findOverlapped(glyphs []*glyph) (overlapped []*glyph) {
 				}
 				for _, j := range *square {
 					other, common := glyphs[j], box.Intersect(boxes[j])
-					if common.Empty() || common.Min.X/side != x || common.Min.Y/side != y { // A pair counts once.
-						continue
+					if g.hidden && other.hidden || common.Empty() || common.Min.X/side != x || common.Min.Y/side != y {
+						continue // A pair counts in one square only.
 					}
-					if g.ink.Holds(other.ink) && other.ink.Holds(g.ink) {
+					if !g.hidden && !other.hidden && g.ink.Holds(other.ink) && other.ink.Holds(g.ink) {
 						piles[i]++
 						piles[j]++
 					}

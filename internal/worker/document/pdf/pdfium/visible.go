@@ -2,6 +2,8 @@ package pdfium
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"baleen/internal/worker/document/pdf/page"
 )
@@ -9,6 +11,8 @@ import (
 const (
 	// minSize is the smallest legible font size, in pixels, and minWidth that of a condensed font.
 	minSize, minWidth = 2.5, 1.5
+	// minLetter is the smallest legible letter, in pixels, whatever size its font claims.
+	minLetter = 1.0
 	// minContrast is the least change of lightness, out of 255, that a reader notices.
 	minContrast = 20
 	// minTrace is enough for a thin glyph, such as a full stop, in a string whose other glyphs are seen.
@@ -26,7 +30,7 @@ func (r *reader) findHidden() {
 	for i := range r.glyphs {
 		g := &r.glyphs[i]
 		switch {
-		case g.hidden || c.isTiny(g) || !c.isOnPage(g):
+		case g.hidden || g.object.collapsed || c.isTiny(g) || !c.isOnPage(g):
 			g.hidden = true
 		case !g.object.paint.none:
 			painted = append(painted, g)
@@ -44,7 +48,7 @@ func (r *reader) findHidden() {
 	whole := c.draw(func(*textObject) bool { return true })
 	c.hideUnchanged(painted, whole, bare)
 	c.hideCamouflaged(painted, c.view(bare))
-	c.hideOverlapped(painted, bare)
+	c.hideOverlapped(bare)
 	c.hideOverBlank(unpainted, c.view(bare))
 	c.dropUnseenRules(c.view(bare))
 	c.release(0)
@@ -61,16 +65,21 @@ func (r *reader) adoptCopies() {
 		for _, t := range r.texts[max(i-reach, 0):i] {
 			other := r.bounds(t.handle, t.toPage)
 			if t.font != nil && box.Intersect(other).Area() > box.Union(other).Area()/2 {
-				t.paint = copied.paint
+				t.paint, copied.isCopy = copied.paint, true
 			}
 		}
 	}
 }
 
 func (c *canvas) isTiny(g *glyph) bool {
+	if max(g.ink.Width(), g.ink.Height())*c.scale < minLetter && strings.ContainsFunc(g.Text, isLetter) {
+		return true
+	}
 	size := g.Size * c.scale
 	return size < minSize || size*g.object.width < minWidth*g.object.size
 }
+
+func isLetter(c rune) bool { return unicode.In(c, unicode.Lu, unicode.Ll, unicode.Lo) }
 
 func (c *canvas) isOnPage(g *glyph) bool {
 	return page.Rect{Right: c.result.Width, Bottom: c.result.Height}.Holds(g.ink)
