@@ -80,6 +80,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	group("Fetch",
 		a.crawlCommand(),
+		a.mapCommand(),
 		a.openCommand(),
 		a.resumeCommand(),
 		a.collectionCommand(),

@@ -11,6 +11,7 @@ import (
 // resettable has the request's field for each flag whose default cannot be typed as a value, or is false.
 var resettable = map[string]string{
 	"depth": "depth", "max-bytes": "maxBytes", "max-duration": "maxDuration", "lifetime": "lifetime",
+	"delay": "delay", "ignore-query": "ignoreQuery",
 	"include": "include", "exclude": "exclude", "select": "select", "drop": "drop",
 	"full-page": "fullPage", "images": "images", "prefer-markdown": "preferMarkdown",
 }

@@ -39,7 +39,7 @@ func loadRecrawl(
 ) (*recrawl, []schedule.Known, error) {
 	r := info.Request
 	settings, err := json.Marshal([]any{
-		r.Depth, r.Include, r.Exclude, r.PathOnly, r.Sitemap, r.PageOptions, info.LoginHeaders,
+		r.Depth, r.Include, r.Exclude, r.PathOnly, r.IgnoreQuery, r.Sitemap, r.PageOptions, info.LoginHeaders,
 	})
 	if err != nil {
 		return nil, nil, fmt.Errorf("encoding the settings: %w", err)

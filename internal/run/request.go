@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"baleen/internal/run/scope"
 	"baleen/pkg/extract"
@@ -14,6 +15,7 @@ import (
 const (
 	DefaultMaxPages = 10_000
 	MaxSeeds        = 100_000
+	MaxDelay        = Duration(10 * time.Minute)
 )
 
 // How a run uses sitemaps and llms.txt.
@@ -67,6 +69,12 @@ type Request struct {
 	Sitemap  string   `json:"sitemap,omitempty"`
 	Since    string   `json:"since,omitempty"`
 	Lifetime Duration `json:"lifetime,omitempty"`
+	// IgnoreQuery fetches only the first of the URLs that differ in nothing but their query.
+	IgnoreQuery bool `json:"ignoreQuery,omitempty"`
+	// Delay is the least time between the starts of two of the run's fetches from one host.
+	Delay Duration `json:"delay,omitempty"`
+	// Sample, if set, is how many pages are fetched. The others are only listed.
+	Sample int `json:"sample,omitempty"`
 	PageOptions
 }
 
@@ -93,6 +101,10 @@ func (r Request) Validate() error {
 		return errors.New("scope must be origin, path or domain")
 	case !slices.Contains([]string{SitemapInclude, SitemapSkip, SitemapOnly}, r.Sitemap):
 		return errors.New("sitemap must be include, skip or only")
+	case r.Delay > MaxDelay:
+		return fmt.Errorf("the delay must be at most %v", MaxDelay)
+	case r.Sample < 0:
+		return errors.New("sample must be 1 or more")
 	case r.Since != "" && !ValidID(r.Since):
 		return errors.New("since must be the id of a run")
 	}

@@ -46,6 +46,7 @@ func (j *jobRun) scanAndAccept(
 			res.MovedTo = j.movedTo(page.URL())
 		}
 		res.Links, res.Refused = j.checkLinks(page.Links(), response.Reach)
+		j.refuseDisallowed(ctx, res)
 	}
 	if doc.Unusable != "" {
 		record.Refuse(reason.New(doc.Unusable, ""))

@@ -40,6 +40,7 @@ func (j *jobRun) doSource(ctx context.Context) *message.Result {
 		res.Record.Warnings = append(res.Record.Warnings, run.WarnBlocked)
 	}
 	res.Links, res.Refused = j.checkLinks(pages, j.reach())
+	j.refuseDisallowed(ctx, res)
 	named, refused := j.checkLinks(sitemaps, j.reach())
 	res.Sitemaps = slices.DeleteFunc(named, func(sitemap string) bool { return refused[sitemap] != nil })
 	return res

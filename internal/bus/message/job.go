@@ -44,6 +44,8 @@ type Job struct {
 	Policy   verdict.Policy  `json:"policy"`
 	// Exceptions are the tenant's for the URL's site.
 	Exceptions []exception.ID `json:"exceptions,omitempty"`
+	// Sampling says that the run lists most links without a fetch, so the worker judges them by robots.txt.
+	Sampling bool `json:"sampling,omitempty"`
 	// Review asks for the page's flagged passages in place of the page.
 	Review bool `json:"review,omitempty"`
 	// Alternate is the page's Markdown address from llms.txt.

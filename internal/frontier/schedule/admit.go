@@ -46,6 +46,7 @@ func (r *Run) track(a run.Admission, from *seed) *task {
 	r.admitted++
 	t.number = uint32(r.admitted)
 	r.seen[t.id] = t
+	r.notePath(t)
 	delete(r.refused, t.id)
 	if !t.isPage() {
 		r.sources++
@@ -89,7 +90,7 @@ func (r *Run) offer(a run.Admission, parent *task) *task {
 	switch from := r.seedOf(u, parent); {
 	case from == nil:
 		r.pending.Ignored.OutOfScope++
-	case !r.filter.Allows(u):
+	case !r.filter.Allows(u), r.hasPath(a.URL):
 		r.pending.Ignored.Filtered++
 	case r.request.Depth != nil && a.Depth > *r.request.Depth:
 		r.pending.Ignored.TooDeep++

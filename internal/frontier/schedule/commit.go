@@ -180,6 +180,7 @@ func (r *Run) end() {
 	r.scheduler.leave(r)
 	r.ended = true
 	r.seen, r.leftover = nil, nil
+	r.paths = nil
 	r.byMarkdown, r.byFinalURL = nil, nil
 	r.accepted, r.knownDuplicates = nil, nil
 	r.alternates, r.noContent = nil, nil

@@ -48,6 +48,8 @@ type runQueue struct {
 	active bool
 	// parked says that the queue is in run.parked.
 	parked bool
+	// delayed says that the queue waits for its run's delay to pass.
+	delayed bool
 }
 
 func (h *host) pause(until time.Time) {
@@ -103,7 +105,7 @@ func (s *Scheduler) enqueue(t *task) {
 
 // activate lets a queue that has tasks take turns at its host.
 func (s *Scheduler) activate(q *runQueue) {
-	if !q.active && q.tasks.Len() > 0 {
+	if !q.active && !q.delayed && q.tasks.Len() > 0 {
 		// The host may have been forgotten while the queue was parked.
 		q.host = s.host(q.host.name)
 		q.active = true
@@ -126,6 +128,8 @@ func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 		switch known := r.redirectedTo(t); {
 		case known != nil:
 			r.applyResult(t, known)
+		case r.beyondSample(t):
+			r.applyResult(t, listedOnly())
 		case r.shouldDefer(t):
 			r.deferSitemap(t)
 		case s.now.Before(h.downUntil):
@@ -172,7 +176,7 @@ func (s *Scheduler) next(h *host) *task {
 	for len(h.queues) > 0 {
 		q := shift(&h.queues)
 		q.active = false
-		if q.tasks.Len() == 0 {
+		if q.tasks.Len() == 0 || q.delayed {
 			continue
 		}
 		if first := q.tasks.items[0]; first.level() > first.seed.site.lowest {

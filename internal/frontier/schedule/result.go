@@ -138,7 +138,8 @@ func (r *Run) applyRecord(record *run.Record) {
 		delete(r.seen, record.ID)
 		return
 	}
-	if record.Scanned() {
+	// A page that is only listed counts too, so that the list ends where a crawl would.
+	if record.Scanned() || record.Rule == run.RuleSample {
 		r.scanned++
 		r.bytes += record.SourceBytes
 	}

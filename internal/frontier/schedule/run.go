@@ -35,6 +35,8 @@ type Run struct {
 
 	// seen holds every admitted URL: its task, or nil once it has its record.
 	seen map[run.PageID]*task
+	// paths holds them without their queries, if the run ignores those.
+	paths map[run.PageID]struct{}
 	// byMarkdown, byFinalURL and accepted find the page of which a later one is a duplicate.
 	byMarkdown map[run.PageID]run.PageID
 	byFinalURL map[run.PageID]original
@@ -61,6 +63,8 @@ type Run struct {
 	bytes, memory              int64
 	// overflowed says that the run has had no room for some links.
 	overflowed bool
+	// sampled counts the jobs that this leader has issued for pages.
+	sampled int
 	// lastIssued is the number of the run's newest job.
 	lastIssued uint64
 
@@ -116,6 +120,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		sites:           map[string]*site{},
 		signedIn:        len(info.LoginHeaders) > 0,
 		seen:            map[run.PageID]*task{},
+		paths:           map[run.PageID]struct{}{},
 		byMarkdown:      map[run.PageID]run.PageID{},
 		byFinalURL:      map[run.PageID]original{},
 		accepted:        map[run.PageID]struct{}{},

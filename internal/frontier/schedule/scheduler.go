@@ -177,11 +177,16 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 	s.issued++
 	job := t.job()
 	job.Token = s.cfg.Term + "." + strconv.FormatUint(s.issued, 36)
+	job.Sampling = t.seed.run.request.Sample > 0
 	s.out[job.Token] = &attempt{task: t, host: h, job: job, at: s.now}
 	h.out++
 	if s.cfg.HostRPS > 0 {
 		job.Interval = time.Duration(float64(time.Second) / s.cfg.HostRPS)
 		h.pause(s.now.Add(job.Interval))
+	}
+	s.delayQueue(t.seed.run, h)
+	if t.isPage() {
+		t.seed.run.sampled++
 	}
 	t.seed.run.lastIssued = s.issued
 	t.seed.run.countOut(t, 1)

@@ -66,6 +66,8 @@ func (s Settings) Validate() error {
 		return errors.New("a collection takes no since: each refresh starts from its current run")
 	case s.Request.Lifetime != 0:
 		return errors.New("a collection takes no lifetime: keep says how many runs stay")
+	case s.Request.Sample != 0:
+		return errors.New("a collection takes no sample: maxPages limits its pages")
 	case s.Keep < 1 || s.Keep > MaxKeep:
 		return fmt.Errorf("keep must be from 1 to %d", MaxKeep)
 	}
