@@ -60,6 +60,18 @@ func shopSite(t *testing.T) string {
 	return site.URL
 }
 
+func TestFirecrawlsPythonSDKAndTheLoadersOnItWorkUnchanged(t *testing.T) {
+	needPython(t)
+	t.Parallel()
+	const token = "admin-token-for-tests"
+	site := shopSite(t)
+	server := startServer(t, "BALEEN_API_TOKEN="+token, "BALEEN_HOST_CONCURRENCY=16", "BALEEN_SEAL_KEY="+token+token)
+	env := []string{"SERVER=" + server, "TOKEN=" + token, "SITE=" + site}
+	if output, err := python(t, env, "firecrawl_python.py").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
 func TestFirecrawlsSDKCanUseEveryRoute(t *testing.T) {
 	needNode(t)
 	t.Parallel()

@@ -1,4 +1,4 @@
-// Package clients_test runs the clients that users have, from npm, against the built binary.
+// Package clients_test runs the clients that users have, from npm and PyPI, against the built binary.
 package clients_test
 
 import (

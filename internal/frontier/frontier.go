@@ -40,6 +40,8 @@ type Config struct {
 	Service bool
 	// OnEnd is called for each run that has ended, until it succeeds; after a fault it may be called again.
 	OnEnd func(context.Context, *run.Info) error
+	// WhileLeading, if set, is work for one replica at a time. Its context ends with the term.
+	WhileLeading func(context.Context)
 }
 
 // Frontier is one replica. It does nothing until it leads.

@@ -102,6 +102,9 @@ func (ld *leader) lead(shutdown context.Context) {
 		watchers.Go(ld.watchLifetimes)
 		watchers.Go(ld.watchSchedules)
 	}
+	if ld.cfg.WhileLeading != nil {
+		watchers.Go(func() { ld.cfg.WhileLeading(ld.draining) })
+	}
 	watchers.Wait()
 }
 

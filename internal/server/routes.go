@@ -5,7 +5,6 @@ import (
 
 	"baleen/internal/mcp"
 	"baleen/internal/server/apiv1"
-	"baleen/internal/server/firecrawl"
 	"baleen/internal/server/middleware"
 	"baleen/internal/server/web"
 )
@@ -16,7 +15,7 @@ func (d *deps) routes() []middleware.Route {
 	return slices.Concat(
 		apiv1.NewV1(d.ops, d.env.API).Routes(),
 		mcp.Routes(d.ops),
-		firecrawl.Routes(d.ops),
+		d.firecrawlRoutes,
 		site.Routes(),
 		signInRoutes(d.authenticator, d.ops, site.RefuseSignIn),
 		d.probes(),

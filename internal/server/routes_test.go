@@ -120,16 +120,16 @@ var routeCases = map[string]routeCase{
 		headers: []string{asForm},
 		want:    statuses{401, 401, 403, 303, 303},
 	},
-	"GET /runs/{id}":                {want: statuses{401, 401, 200, 404, 200}},
-	"POST /runs/{id}/cancel":        {want: statuses{401, 401, 403, 404, 303}},
-	"GET /runs/{id}/search":         {request: "GET /runs/{id}/search?q=krill", want: statuses{401, 401, 200, 404, 200}},
-	"GET /runs/{id}/pages/{pageId}": {want: statuses{401, 401, 200, 404, 200}},
-	"GET /collections/{name}": {want: statuses{401, 401, 200, 404, 200}},
+	"GET /runs/{id}":                   {want: statuses{401, 401, 200, 404, 200}},
+	"POST /runs/{id}/cancel":           {want: statuses{401, 401, 403, 404, 303}},
+	"GET /runs/{id}/search":            {request: "GET /runs/{id}/search?q=krill", want: statuses{401, 401, 200, 404, 200}},
+	"GET /runs/{id}/pages/{pageId}":    {want: statuses{401, 401, 200, 404, 200}},
+	"GET /collections/{name}":          {want: statuses{401, 401, 200, 404, 200}},
 	"POST /collections/{name}/refresh": {want: statuses{401, 401, 403, 404, 303}},
 	"POST /collections/{name}/remove": {
 		body: "confirm=docs", headers: []string{asForm}, want: statuses{401, 401, 403, 404, 303},
 	},
-	"GET /assets/{name}":            {request: "GET /assets/live.js", want: statuses{200, 200, 200, 200, 200}},
+	"GET /assets/{name}": {request: "GET /assets/live.js", want: statuses{200, 200, 200, 200, 200}},
 }
 
 func TestEveryRouteLetsInOnlyWhomItShould(t *testing.T) {

@@ -22,6 +22,7 @@ import (
 	"baleen/internal/run/login"
 	"baleen/internal/run/runstore"
 	"baleen/internal/server/authn"
+	"baleen/internal/server/firecrawl"
 	"baleen/internal/server/middleware"
 	"baleen/internal/service"
 )
@@ -43,7 +44,10 @@ type deps struct {
 	audit         *audit.Log
 	outbox        *webhook.Outbox
 	health        http.Handler
-	declared      []ops.Definition
+
+	firecrawlRoutes []middleware.Route
+	firecrawlEvents func(context.Context)
+	declared        []ops.Definition
 }
 
 // Run is Listen and then Serve.
@@ -125,6 +129,7 @@ func newDeps(
 		Settings: env.API, Operations: operations, Store: store,
 		Audit: d.audit, Outbox: d.outbox, Log: env.Log, Host: env.Host, FetchTimeout: env.Worker.RequestTimeout,
 	})
+	d.firecrawlRoutes, d.firecrawlEvents = firecrawl.New(d.ops, d.outbox, store, env.API.WebhookSecret, env.Log)
 	return d, nil
 }
 
@@ -132,6 +137,7 @@ func newDeps(
 func (d *deps) start(conn *bus.Conn) (stop func()) {
 	cfg := frontier.FromSettings(d.env)
 	cfg.Service, cfg.OnEnd = true, d.outbox.Ended
+	cfg.WhileLeading = d.firecrawlEvents
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	replica := frontier.New(cfg, conn, d.store, d.env.Log, d.env.Registry)

@@ -114,7 +114,7 @@ func (o *Outbox) attempt(ctx context.Context, name string) (due time.Time, err e
 		failure := o.send(ctx, d)
 		o.recordAttempt(d, failure)
 		if failure != nil && d.Attempt < maxAttempts {
-			d.NotBefore = time.Now().Add(o.cfg.RetryDelay * time.Duration(math.Pow(3, float64(d.Attempt-1))))
+			d.NotBefore = time.Now().Add(o.delayAfter(d.Attempt))
 			return d.NotBefore, o.deliveries.Put(ctx, d.name(), d)
 		}
 		err = o.sent.Put(ctx, d.ID, time.Now())
@@ -123,6 +123,10 @@ func (o *Outbox) attempt(ctx context.Context, name string) (due time.Time, err e
 		err = o.deliveries.Delete(ctx, d.name())
 	}
 	return due, err
+}
+
+func (o *Outbox) delayAfter(attempt int) time.Duration {
+	return o.cfg.RetryDelay * time.Duration(math.Pow(3, float64(attempt-1)))
 }
 
 // recordAttempt counts and logs how an attempt went.
@@ -138,7 +142,6 @@ func (o *Outbox) recordAttempt(d delivery, failure error) {
 		zap.String("run_id", d.Event.Data.ID), zap.Int("attempt", d.Attempt), zap.Error(failure))
 }
 
-// send's errors hold neither the address, which may be a secret, nor the receiver's words.
 func (o *Outbox) send(ctx context.Context, d delivery) error {
 	target := Target{URL: o.cfg.URL}
 	client := o.operatorClient
@@ -153,13 +156,20 @@ func (o *Outbox) send(ctx context.Context, d delivery) error {
 	if err != nil {
 		return fmt.Errorf("encoding the event: %w", err)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.URL, bytes.NewReader(body))
-	if err == nil {
-		err = sign(cmp.Or(target.Secret, o.cfg.Secret), request.Header, d.ID, body)
+	header := http.Header{}
+	if err := sign(cmp.Or(target.Secret, o.cfg.Secret), header, d.ID, body); err != nil {
+		return errors.New("its secret cannot be used")
 	}
+	return o.post(ctx, client, target.URL, header, body)
+}
+
+// post's errors hold neither the address, which may be a secret, nor the receiver's words.
+func (o *Outbox) post(ctx context.Context, client *http.Client, address string, header http.Header, body []byte) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return errors.New("its address or its secret cannot be used")
+		return errors.New("its address cannot be used")
 	}
+	request.Header = header
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", o.cfg.UserAgent)
 	response, err := client.Do(request)

@@ -9,7 +9,7 @@ import (
 )
 
 // seal encrypts a target's address too, since that is often a credential by itself.
-func (o *Outbox) seal(target Target) ([]byte, error) {
+func (o *Outbox) seal(target any) ([]byte, error) {
 	key, err := o.cfg.SealKey()
 	if err != nil {
 		return nil, err
@@ -21,14 +21,19 @@ func (o *Outbox) unseal(s *subscription) (target Target, err error) {
 	if s.Clear != nil {
 		return *s.Clear, nil
 	}
+	err = o.open(s.Sealed, &target)
+	return target, err
+}
+
+func (o *Outbox) open(sealed []byte, into any) error {
 	key, err := o.cfg.SealKey()
 	if err != nil {
-		return target, err
+		return err
 	}
-	if err := key.OpenJSON(s.Sealed, &target); err != nil {
-		return target, errors.New("its address was sealed under another BALEEN_SEAL_KEY")
+	if err := key.OpenJSON(sealed, into); err != nil {
+		return errors.New("its address was sealed under another BALEEN_SEAL_KEY")
 	}
-	return target, nil
+	return nil
 }
 
 // sealStored seals the targets that version 0.1.0 left waiting. Without a key they stay as they are, and are

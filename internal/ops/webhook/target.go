@@ -65,27 +65,41 @@ func (o *Outbox) Approve(ctx context.Context, target Target, seed string) (Appro
 		return Approved{}, apierr.Errorf(apierr.Invalid,
 			"the webhook's secret must have at least 16 characters, in Base64 if it starts with whsec_")
 	}
+	address, reach, err := o.approveURL(ctx, target.URL, seed)
+	if err != nil {
+		return Approved{}, err
+	}
+	sealed, err := o.sealForCaller(Target{URL: address, Secret: target.Secret})
+	return Approved{sealed, reach}, err
+}
+
+func (o *Outbox) approveURL(ctx context.Context, typed, seed string) (address string, reach guard.Reach, err error) {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	reach := guard.Public
-	address, err := o.checkURL(ctx, target.URL, reach)
+	reach = guard.Public
+	address, err = o.checkURL(ctx, typed, reach)
 	if refusal := reason.Of(err); refusal != nil && refusal.Code == reason.SSRFBlocked && o.inOpenedRange(ctx, seed) {
 		reach = guard.Intranet
-		address, err = o.checkURL(ctx, target.URL, reach)
+		address, err = o.checkURL(ctx, typed, reach)
 	}
 	if err != nil {
 		refusal := cmp.Or(reason.Of(err), reason.New(reason.DNSFailed, ""))
-		return Approved{}, &apierr.Error{
+		return "", reach, &apierr.Error{
 			Kind: apierr.Invalid, Reason: refusal.Code, Message: "the webhook's URL is refused: " + refusal.Error(),
 		}
 	}
-	sealed, err := o.seal(Target{URL: address, Secret: target.Secret})
+	return address, reach, nil
+}
+
+// sealForCaller is seal, with an error that a caller may see.
+func (o *Outbox) sealForCaller(value any) ([]byte, error) {
+	sealed, err := o.seal(value)
 	if err != nil {
 		o.log.Error("cannot seal a webhook", zap.Error(err))
-		return Approved{}, apierr.Errorf(apierr.NotConfigured,
+		return nil, apierr.Errorf(apierr.NotConfigured,
 			"a webhook is stored only sealed, so the operator must set BALEEN_SEAL_KEY")
 	}
-	return Approved{sealed, reach}, nil
+	return sealed, nil
 }
 
 func (o *Outbox) checkURL(ctx context.Context, address string, reach guard.Reach) (string, error) {

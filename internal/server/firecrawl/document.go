@@ -2,6 +2,9 @@ package firecrawl
 
 import (
 	"cmp"
+	"context"
+	"net/http"
+	"slices"
 	"time"
 
 	"github.com/yuin/goldmark"
@@ -14,18 +17,19 @@ import (
 	"baleen/internal/ops"
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
+	"baleen/internal/server/markdownhtml"
 	"baleen/pkg/verdict"
 	"baleen/pkg/weburl"
 )
 
-// formats are the parts of a document that were asked for.
-type formats struct{ markdown, links bool }
-
 type document struct {
-	Markdown string   `json:"markdown,omitempty"`
-	Links    []string `json:"links,omitzero"`
-	Warning  string   `json:"warning,omitempty"`
-	Metadata metadata `json:"metadata"`
+	Markdown       string          `json:"markdown,omitempty"`
+	Links          []string        `json:"links,omitzero"`
+	Images         []string        `json:"images,omitzero"`
+	HTML           string          `json:"html,omitempty"`
+	ChangeTracking *changeTracking `json:"changeTracking,omitempty"`
+	Warning        string          `json:"warning,omitempty"`
+	Metadata       metadata        `json:"metadata"`
 }
 
 type metadata struct {
@@ -45,7 +49,23 @@ type metadata struct {
 	RetrievedAt  time.Time        `json:"retrievedAt,omitzero"`
 }
 
-// document shows an accepted page.
+func (d *document) warn(text string) {
+	if d.Warning != "" {
+		d.Warning += "; "
+	}
+	d.Warning += text
+}
+
+// show returns the document of a page, and whether it has one: it is accepted, or tracked and removed.
+func (s *service) show(ctx context.Context, asked formats, page *ops.Page) (d document, shown bool, err error) {
+	accepted := page.Outcome == run.Accepted
+	d = asked.document(page)
+	if asked.changes && (accepted || isGone(&page.Record)) {
+		err = s.trackChanges(ctx, asked, page, &d)
+	}
+	return d, accepted || d.ChangeTracking != nil, err
+}
+
 func (f formats) document(page *ops.Page) document {
 	d := document{Metadata: metadata{
 		Title:        page.Title,
@@ -60,11 +80,20 @@ func (f formats) document(page *ops.Page) document {
 		MarkdownHash: page.MarkdownHash,
 		RetrievedAt:  page.RetrievedAt,
 	}}
+	if page.HTTPStatus == http.StatusNotModified { // the caller made no conditional request
+		d.Metadata.StatusCode = http.StatusOK
+	}
 	if f.markdown {
 		d.Markdown = page.Markdown
 	}
 	if f.links {
 		d.Links = linksOf(page.Markdown)
+	}
+	if f.images {
+		d.Images = targetsOf(page.Markdown, ast.KindImage)
+	}
+	if f.html {
+		d.HTML = markdownhtml.Render(page.Markdown, f.images)
 	}
 	switch {
 	case page.Stale != nil:
@@ -78,7 +107,10 @@ func (f formats) document(page *ops.Page) document {
 }
 
 // linksOf returns the distinct web addresses that Markdown links to, in order.
-func linksOf(markdown string) []string {
+func linksOf(markdown string) []string { return targetsOf(markdown, ast.KindLink, ast.KindAutoLink) }
+
+// targetsOf does so for the nodes of some kinds.
+func targetsOf(markdown string, kinds ...ast.NodeKind) []string {
 	source := []byte(markdown)
 	links := []string{}
 	seen := map[string]bool{}
@@ -90,10 +122,12 @@ func linksOf(markdown string) []string {
 		switch n := node.(type) {
 		case *ast.Link:
 			target = string(util.URLEscape(n.Destination, true))
+		case *ast.Image:
+			target = string(util.URLEscape(n.Destination, true))
 		case *ast.AutoLink:
 			target = string(n.URL(source))
 		}
-		if entering && target != "" && !seen[target] {
+		if entering && slices.Contains(kinds, node.Kind()) && !seen[target] {
 			seen[target] = true
 			if _, err := weburl.Parse(target); err == nil {
 				links = append(links, target)

@@ -2,31 +2,58 @@
 package firecrawl
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
 	"net/http"
 	"strings"
 
+	"go.uber.org/zap"
+
 	"baleen/internal/apierr"
 	"baleen/internal/ops/authz"
 	"baleen/internal/ops/identity"
+	"baleen/internal/ops/jsonkv"
+	"baleen/internal/ops/webhook"
+	"baleen/internal/run/runstore"
 	"baleen/internal/server/middleware"
+	"baleen/pkg/objstore"
 )
 
 // maxReplyBytes bounds the text that a reply gathers. A single page that is larger comes alone.
 const maxReplyBytes = 8 << 20
 
 type service struct {
-	ops *authz.Service
+	ops    *authz.Service
+	outbox *webhook.Outbox
+	log    *zap.Logger
+	// webhookSecret signs events, if it is set.
+	webhookSecret string
+
+	subscriptions jsonkv.Store[subscription]
+	histories     jsonkv.Store[history]
+	trackedCrawls jsonkv.Store[trackedCrawl]
+}
+
+// New returns the /v2 routes, and the work of sending their jobs' events. Do that on the leader alone, as two would
+// send each event twice.
+func New(
+	operations *authz.Service, outbox *webhook.Outbox, store *runstore.Store, webhookSecret string, log *zap.Logger,
+) (routes []middleware.Route, sendEvents func(context.Context)) {
+	s := &service{
+		ops: operations, outbox: outbox, log: log, webhookSecret: webhookSecret,
+		subscriptions: jsonkv.New[subscription](store.System(), objstore.Private+"firecrawl-webhooks/"),
+		histories:     jsonkv.New[history](store.System(), "tracked-pages/"),
+		trackedCrawls: jsonkv.New[trackedCrawl](store.System(), "tracked-crawls/"),
+	}
+	return s.routes(), s.sendEvents
 }
 
 // A handler returns the body of a reply with status 200, which is the only success that the SDKs know.
 type handler func(*http.Request) (any, error)
 
-// Routes returns the /v2 routes.
-func Routes(operations *authz.Service) []middleware.Route {
-	s := &service{ops: operations}
+func (s *service) routes() []middleware.Route {
 	route := func(pattern string, who middleware.Access, h http.Handler) middleware.Route {
 		return middleware.Route{Pattern: pattern, Access: who, Handler: h, Refuse: refuse}
 	}

@@ -16,10 +16,8 @@ const (
 	batch kind = "/v2/batch/scrape"
 )
 
-// A job's id is its run's, with an ending for formats other than Markdown alone. So a job needs no state of its own.
-const withLinks, onlyLinks = "-links", "-only-links"
-
-// job is a run as Firecrawl's clients see it.
+// job is a run as Firecrawl's clients see it. Its id is the run's, with an ending that spells the formats. So a job
+// needs no state of its own.
 type job struct {
 	kind    kind
 	runID   string
@@ -29,22 +27,12 @@ type job struct {
 // with makes a handler for the job that a path names.
 func (k kind) with(handle func(*http.Request, job) (any, error)) handler {
 	return func(r *http.Request) (any, error) {
-		id, only := strings.CutSuffix(r.PathValue("id"), onlyLinks)
-		id, both := strings.CutSuffix(id, withLinks)
-		return handle(r, job{kind: k, runID: id, formats: formats{markdown: !only, links: only || both}})
+		runID, asked := splitJobID(r.PathValue("id"))
+		return handle(r, job{kind: k, runID: runID, formats: asked})
 	}
 }
 
-func (j job) id() string {
-	switch {
-	case !j.formats.links:
-		return j.runID
-	case j.formats.markdown:
-		return j.runID + withLinks
-	default:
-		return j.runID + onlyLinks
-	}
-}
+func (j job) id() string { return j.runID + j.formats.suffix() }
 
 // address returns the job's URL as the caller reaches it.
 // The X-Forwarded headers need not be trusted, since only their sender gets the result.

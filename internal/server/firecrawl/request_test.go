@@ -15,9 +15,10 @@ import (
 func TestAnOptionIsHonouredOrRefusedByName(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	for _, c := range []struct{ route, member, message string }{
-		{"scrape", `"formats":["html"]`, "never HTML"},
+		{"scrape", `"formats":["rawHtml"]`, "hidden text"},
 		{"scrape", `"formats":[{"type":"screenshot"}]`, "needs a browser"},
-		{"scrape", `"formats":[{"type":"json"}]`, "has markdown and links"},
+		{"scrape", `"formats":[{"type":"json"}]`, "has markdown, html"},
+		{"scrape", `"formats":[{"type":"changeTracking","modes":["json"]}]`, "no language model"},
 		{"scrape", `"formats":"markdown"`, "formats must be a list"},
 		{"scrape", `"waitFor":500`, "waitFor is not supported"},
 		{"scrape", `"proxy":"stealth"`, "does not disguise"},
@@ -29,7 +30,10 @@ func TestAnOptionIsHonouredOrRefusedByName(t *testing.T) {
 		{"crawl", `"scrapeOptions":{"limit":3}`, "not an option"},
 		{"crawl", `"ignoreRobotsTxt":true`, "obeys robots.txt"},
 		{"crawl", `"allowExternalLinks":true`, "stays on its site"},
-		{"crawl", `"webhook":{"url":"` + site.URL + `"}`, "webhook is not supported"},
+		{"crawl", `"webhook":{"url":"` + site.URL + `","events":["all"]}`, "events must be among"},
+		{"crawl", `"webhook":{"url":"` + site.URL + `","headers":{"Host":"a"}}`, "Host cannot be set"},
+		{"crawl", `"webhook":"` + s.URL + `"`, "URL is refused"},
+		{"crawl", `"delay":1e30`, "delay must be from 0"},
 		{"crawl", `"limit":2.5`, "limit must be a whole number"},
 		{"crawl", `"includePaths":["("]`, "include"},
 		{"crawl", `"maxDiscoveryDepth":-1`, "depth"},

@@ -30,6 +30,7 @@ func readScrapeOptions(f fields) scrapeOptions {
 		},
 		formats: readFormats(f), header: http.Header{}, timeout: readTimeout(f),
 	}
+	o.page.Images = o.formats.images
 	for name, value := range take[map[string]string](f, "headers", "an object of strings", nil) {
 		o.header.Add(name, value)
 	}
@@ -51,29 +52,6 @@ func readTimeout(f fields) time.Duration {
 	return time.Duration(f.number("timeout", int(ops.MaxOpenTimeout.Milliseconds()))) * time.Millisecond
 }
 
-// readFormats takes each format as a name, or as an object with a type.
-func readFormats(f fields) (asked formats) {
-	for _, format := range take[[]any](f, "formats", "a list", nil) {
-		if object, ok := format.(map[string]any); ok {
-			format = object["type"]
-		}
-		switch name, _ := format.(string); name {
-		case "markdown":
-			asked.markdown = true
-		case "links":
-			asked.links = true
-		case "html", "rawHtml":
-			f.unsupported("the format "+name, "Baleen returns scanned Markdown and never HTML; ask for markdown or links")
-		case "screenshot":
-			f.unsupported("the format "+name, noBrowser)
-		default:
-			f.unsupported("the format "+quoted(name), "Baleen has markdown and links")
-		}
-	}
-	asked.markdown = asked.markdown || !asked.links
-	return asked
-}
-
 func (s *service) scrape(r *http.Request) (any, error) {
 	f, err := readFields(r)
 	if err != nil {
@@ -90,13 +68,17 @@ func (s *service) scrape(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if page.Outcome != run.Accepted {
+	d, shown, err := s.show(r.Context(), o.formats, &page)
+	if err != nil {
+		return nil, err
+	}
+	if !shown {
 		return nil, failureOf(&page.Record)
 	}
 	return struct {
 		Success bool     `json:"success"`
 		Data    document `json:"data"`
-	}{true, o.formats.document(&page)}, nil
+	}{true, d}, nil
 }
 
 // failureOf says why a page was not accepted. Its status is never 5xx, which clients would try again.

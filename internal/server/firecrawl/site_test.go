@@ -7,7 +7,9 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
+	"baleen/internal/run"
 	"baleen/internal/testkit/apitest"
 )
 
@@ -24,8 +26,9 @@ type reply struct {
 }
 
 type document struct {
-	Markdown string
-	Metadata struct{ SourceURL, Error string }
+	Markdown       string
+	ChangeTracking struct{ ChangeStatus string }
+	Metadata       struct{ SourceURL, Error string }
 }
 
 // call sends a request as an admin, and wants it to succeed.
@@ -44,7 +47,7 @@ func call(t *testing.T, s *apitest.Server, line, body string, headers ...string)
 func finish(t *testing.T, s *apitest.Server, route, body string) string {
 	t.Helper()
 	id := call(t, s, "POST "+route, body).ID
-	s.Await(apitest.Admin, id)
+	s.Await(apitest.Admin, id[:len(run.NewID(time.Now()))]) // the rest spells the formats
 	return route + "/" + id
 }
 

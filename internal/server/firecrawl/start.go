@@ -7,10 +7,12 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
 	"baleen/internal/ops/authz"
+	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
 	"baleen/internal/run/seed"
@@ -33,11 +35,12 @@ func (s *service) startCrawl(r *http.Request) (any, error) {
 	nested := f.object("scrapeOptions")
 	o := readScrapeOptions(nested)
 	request := readCrawl(f)
+	h := readJob(f)
 	_ = nested.finish() // it shares f's list of problems
 	if err := f.finish(); err != nil {
 		return nil, err
 	}
-	return s.start(r, crawl, request, o)
+	return s.start(r, crawl, request, o, h)
 }
 
 func readCrawl(f fields) run.Request {
@@ -50,6 +53,9 @@ func readCrawl(f fields) run.Request {
 		PathOnly: true,
 		Sitemap:  f.text("sitemap"),
 		Scope:    scope.Path,
+
+		IgnoreQuery: f.flag("ignoreQueryParameters", false),
+		Delay:       readDelay(f),
 	}
 	entire := f.flag("crawlEntireDomain", false)
 	subdomains := f.flag("allowSubdomains", false)
@@ -68,19 +74,25 @@ func readCrawl(f fields) run.Request {
 	if !f.flag("deduplicateSimilarURLs", true) {
 		f.unsupported("deduplicateSimilarURLs: false", "a crawl keeps each text once")
 	}
-	f.refuse("a page with the same text is kept once anyway", "ignoreQueryParameters")
 	f.refuse("Baleen has no language model", "prompt")
 	f.refuse("a crawl stays on its site", "allowExternalLinks")
 	f.refuse("Baleen obeys robots.txt under its own name", "ignoreRobotsTxt", "robotsUserAgent")
-	f.refuse("the operator sets the pace with BALEEN_HOST_RPS, and Crawl-delay is obeyed", "delay")
-	readJob(f)
 	return request
 }
 
+func readDelay(f fields) run.Duration {
+	seconds := take(f, "delay", "a number of seconds", 0.0)
+	if most := time.Duration(run.MaxDelay).Seconds(); seconds < 0 || seconds > most {
+		f.problem("delay must be from 0 to %v seconds", most)
+		return 0
+	}
+	return run.Duration(seconds * float64(time.Second))
+}
+
 // readJob takes what crawls and batches have in common.
-func readJob(f fields) {
+func readJob(f fields) *hook {
 	f.ignore("maxConcurrency")
-	f.refuse("Baleen's events have another form; POST /v1/runs takes a webhook", "webhook")
+	return readHook(f)
 }
 
 func readSeed(f fields) []string {
@@ -110,7 +122,7 @@ func (s *service) startBatch(r *http.Request) (any, error) {
 	lenient := f.flag("ignoreInvalidURLs", true)
 	o := readScrapeOptions(f)
 	f.refuse("a run's URLs are fixed at its start", "appendToId")
-	readJob(f)
+	h := readJob(f)
 	if err := f.finish(); err != nil {
 		return nil, err
 	}
@@ -122,7 +134,7 @@ func (s *service) startBatch(r *http.Request) (any, error) {
 		}
 	}
 	request := run.Request{URLs: urls, Depth: new(0), MaxPages: len(urls), Scope: scope.Domain, Sitemap: run.SitemapSkip}
-	reply, err := s.start(r, batch, request, o)
+	reply, err := s.start(r, batch, request, o, h)
 	reply.InvalidURLs = invalid
 	return reply, err
 }
@@ -142,15 +154,35 @@ func splitValid(urls []string) (valid, invalid []string) {
 	return valid, invalid
 }
 
-func (s *service) start(r *http.Request, k kind, request run.Request, o scrapeOptions) (started, error) {
+// start starts a job. Its hook is nil if it has none.
+func (s *service) start(r *http.Request, k kind, request run.Request, o scrapeOptions, h *hook) (_ started, err error) {
+	var endpoint webhook.Endpoint
+	if h != nil {
+		if endpoint, err = s.approve(r.Context(), *h, request.URLs); err != nil {
+			return started{}, err
+		}
+	}
 	request.PageOptions = o.page
-	info, err := s.submit(r, ops.Submission{Request: request, Header: o.header})
+	submission := ops.Submission{Request: request, Header: o.header}
+	var info run.Info
+	if k == crawl && o.formats.changes {
+		info, err = s.submitTracked(r, submission, o.formats.tag)
+	} else {
+		info, err = s.submit(r, submission)
+	}
 	j := job{kind: k, runID: info.ID, formats: o.formats}
+	if err == nil && h != nil {
+		err = s.subscribe(r.Context(), j, *h, endpoint)
+	}
 	return started{Success: true, ID: j.id(), URL: j.address(r, "", "")}, err
 }
 
 // submit starts a run, unless the request repeats one whose answer may have been lost.
 func (s *service) submit(r *http.Request, submission ops.Submission) (run.Info, error) {
-	key := cmp.Or(r.Header.Get("X-Idempotency-Key"), r.Header.Get("Idempotency-Key"))
-	return s.ops.SubmitWith(r.Context(), submission, authz.SubmitOptions{IdempotencyKey: key, JoinRunning: true})
+	options := authz.SubmitOptions{IdempotencyKey: idempotencyKey(r), JoinRunning: true}
+	return s.ops.SubmitWith(r.Context(), submission, options)
+}
+
+func idempotencyKey(r *http.Request) string {
+	return cmp.Or(r.Header.Get("X-Idempotency-Key"), r.Header.Get("Idempotency-Key"))
 }

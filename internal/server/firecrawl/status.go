@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -72,24 +73,39 @@ func (s *service) progress(r *http.Request, j job) (progress, error) {
 	if info.Failed() {
 		p.Error = explain.Failure(&info)
 	}
-	q := ops.Query{Cursor: r.URL.Query().Get("cursor"), Limit: firstDocuments, Outcomes: []run.Outcome{run.Accepted}}
-	if q.Cursor != "" {
-		q.Limit = laterDocuments
-	}
-	if j.kind == batch { // each URL that was asked for gets its document
-		q.Outcomes = append(q.Outcomes, run.Duplicate)
+	if j.kind == batch {
 		p.Completed += info.Counts.Duplicate
 	}
 	p.Total = p.Completed + info.Counts.Waiting
-	listing, originals, err := s.replyRecords(r.Context(), j.runID, q)
-	if err != nil {
-		return p, err
+	cursor, limit := r.URL.Query().Get("cursor"), firstDocuments
+	if cursor != "" {
+		limit = laterDocuments
 	}
+	var listing ops.RecordPage
+	p.Data, listing, err = s.documentsFrom(r.Context(), j, cursor, limit)
 	if listing.More {
 		p.Next = j.address(r, "", listing.Cursor)
 	}
-	p.Data, err = s.documents(r.Context(), j, listing.Records, originals)
 	return p, err
+}
+
+// documentsFrom returns the documents of some of a job's records, and the listing of those records.
+func (s *service) documentsFrom(
+	ctx context.Context, j job, cursor string, limit int,
+) ([]document, ops.RecordPage, error) {
+	q := ops.Query{Cursor: cursor, Limit: limit, Outcomes: []run.Outcome{run.Accepted}}
+	if j.kind == batch { // each URL that was asked for gets its document
+		q.Outcomes = append(q.Outcomes, run.Duplicate)
+	}
+	if j.formats.changes { // for the pages that were removed
+		q.Outcomes = append(q.Outcomes, run.Failed)
+	}
+	listing, originals, err := s.replyRecords(ctx, j.runID, q)
+	if err != nil {
+		return nil, listing, err
+	}
+	documents, err := s.documents(ctx, j, listing.Records, originals)
+	return documents, listing, err
 }
 
 // replyRecords returns as many records as go into one reply, and for each the record that has its text.
@@ -151,10 +167,11 @@ func (s *service) documents(ctx context.Context, j job, records, originals []run
 			return err
 		})
 	}
-	return documents, group.Wait()
+	err := group.Wait()
+	return slices.DeleteFunc(documents, func(d document) bool { return d.Metadata.Run == "" }), err
 }
 
-// document shows a record with the text of its original.
+// document shows a record with the text of its original. It is empty if the record has nothing to show.
 func (s *service) document(ctx context.Context, j job, record, original *run.Record) (document, error) {
 	page, err := s.ops.Read(ctx, j.runID, original)
 	page.ID, page.URL = record.ID, record.URL
@@ -169,5 +186,12 @@ func (s *service) document(ctx context.Context, j job, record, original *run.Rec
 			Error:     "the stored page is missing or does not match its record",
 		}}, nil
 	}
-	return j.formats.document(&page), err
+	if err != nil {
+		return document{}, err
+	}
+	d, shown, err := s.show(ctx, j.formats, &page)
+	if !shown {
+		return document{}, err
+	}
+	return d, err
 }
