@@ -55,6 +55,9 @@ func (c pageCharset) ofQueries() encoding.Encoding {
 
 // charsetOf follows https://html.spec.whatwg.org/#encoding-sniffing-algorithm
 func charsetOf(page Page) pageCharset {
+	if page.MediaType == TypeConverted {
+		return pageCharset{name: utf8Name}
+	}
 	body := page.Body
 	if _, name, hasBOM := charset.DetermineEncoding(body[:min(len(body), len("\ufeff"))], ""); hasBOM {
 		return pageCharset{name: name}
@@ -66,7 +69,7 @@ func charsetOf(page Page) pageCharset {
 	inXML := nameOf(xmlEncoding(body))
 	var declared string
 	switch {
-	case isXHTML && inXML != "":
+	case strings.HasSuffix(page.MediaType, "xml") && inXML != "":
 		return pageCharset{name: inXML}
 	case !isXHTML && page.MediaType != "text/html": // A meta tag in other text is only an example.
 	case bytes.HasPrefix(body, []byte("<\x00")):

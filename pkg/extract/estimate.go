@@ -25,7 +25,8 @@ const (
 func MemoryEstimate(page Page) int64 {
 	size := sourceByteCost * int64(len(page.Body))
 	switch page.MediaType {
-	case "text/html", "application/xhtml+xml":
+	case "text/html", "application/xhtml+xml", TypeConverted, "application/xml", "application/rss+xml",
+		"application/atom+xml":
 		startTags := bytes.Count(page.Body, []byte("<")) - bytes.Count(page.Body, []byte("</"))
 		return size + elementCost*int64(startTags)
 	case "text/markdown":

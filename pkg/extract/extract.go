@@ -61,6 +61,10 @@ func (x *extractor) extract() (*Document, error) {
 		body, err = x.html(source)
 	case "text/markdown":
 		body, err = x.markdown(source)
+	case TypeConverted:
+		body, err = x.whole(source)
+	case "application/xml", "application/rss+xml", "application/atom+xml":
+		body, err = x.xml(source)
 	case "text/plain":
 		body = x.plainText(source)
 	case "application/json":

@@ -1,17 +1,22 @@
 package extract
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
 	"baleen/pkg/extract/internal/markdown"
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/internal/contenttype"
 	"baleen/pkg/reason"
 )
 
 // plainText returns the text in a fence, which keeps its layout and keeps it from being read as markup.
-func (x *extractor) plainText(source string) []byte { return x.fenced(source, "text") }
+func (x *extractor) plainText(source string) []byte {
+	ofType := contenttype.LanguageOfType(contenttype.Essence(x.page.ContentType))
+	return x.fenced(source, cmp.Or(ofType, contenttype.LanguageOfPath(x.page.URL.Path()), "text"))
+}
 
 // json also shows the scanner each string that escapes would disguise.
 func (x *extractor) json(source string) []byte {

@@ -21,7 +21,6 @@ const (
 )
 
 func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, resp *Response) error {
-	limit := cmp.Or(req.MaxBytes, c.cfg.MaxBytes)
 	coded := codingsOf(answer.Header)
 	switch {
 	case !resp.needsSniffing() && !req.accepts(resp.MediaType):
@@ -33,8 +32,7 @@ func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, r
 		return reason.New(reason.FetchFailed, RuleTruncatedBody)
 	}
 
-	// The margin is for compression's framing. Without a bound, endless empty blocks would inflate to nothing.
-	wire := &wireReader{body: answer.Body, left: limit + limit/8 + 4096}
+	wire := &wireReader{body: answer.Body, clock: clock, limit: cmp.Or(req.MaxBytes, c.cfg.MaxBytes), rule: RuleMaxBytes}
 	source := &decodedBody{pool: &c.inflaters, wire: wire}
 	defer source.close()
 	if err := source.open(coded.names); err != nil {
@@ -51,12 +49,28 @@ func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, r
 			return err
 		}
 	}
+	req, wire.rule = req.forType(resp.MediaType)
+	wire.limit, wire.timePerByte = cmp.Or(req.MaxBytes, c.cfg.MaxBytes), req.timePerByte
+	if err := c.readAll(req, answer, resp, source); err != nil {
+		return err
+	}
+	resp.MediaType = resp.typeOfWholeBody()
+	if !req.accepts(resp.MediaType) {
+		return reason.New(reason.UnsupportedContentType, RuleMediaType)
+	}
+	return nil
+}
+
+// readAll reads a body into resp, within the limit of its wire.
+func (c *Client) readAll(req *Request, answer *http.Response, resp *Response, source *decodedBody) error {
+	wire := source.wire
+	clock, limit := wire.clock, wire.limit
 	if answer.ContentLength > limit && !req.Truncate {
-		return reason.New(reason.ContentTooLarge, RuleMaxBytes)
+		return wire.tooLarge()
 	}
 
 	guess := answer.ContentLength
-	if len(coded.names) > 0 {
+	if len(codingsOf(answer.Header).names) > 0 {
 		guess = min(guess, limit) * 5
 	}
 	if guess <= 0 {
@@ -80,7 +94,7 @@ func (c *Client) readBody(clock *timeout, req *Request, answer *http.Response, r
 			resp.Body, resp.Truncated = resp.Body[:limit], true
 			return nil
 		default:
-			return reason.New(reason.ContentTooLarge, RuleMaxBytes)
+			return wire.tooLarge()
 		}
 	}
 }
@@ -129,18 +143,30 @@ func (c *Client) fill(
 
 // wireReader bounds the bytes before decompression, and remembers whether a failure was the connection's.
 type wireReader struct {
-	body    io.Reader
-	left    int64
+	body io.Reader
+	// limit is that of the decoded body, and rule names it.
+	limit       int64
+	rule        string
+	clock       *timeout
+	timePerByte time.Duration
+
+	read    int64
 	failure error
 }
 
+func (w *wireReader) tooLarge() error { return reason.New(reason.ContentTooLarge, w.rule) }
+
 func (w *wireReader) Read(p []byte) (int, error) {
-	if w.left <= 0 {
-		w.failure = reason.New(reason.ContentTooLarge, RuleMaxBytes)
+	// The margin is for compression's framing. Without a bound, endless empty blocks would inflate to nothing.
+	if w.read >= w.limit+w.limit/8+4096 {
+		w.failure = w.tooLarge()
 		return 0, w.failure
 	}
 	n, err := w.body.Read(p)
-	w.left -= int64(n)
+	w.read += int64(n)
+	if w.timePerByte > 0 {
+		w.clock.extend(time.Duration(n) * w.timePerByte)
+	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		w.failure = reason.New(reason.FetchFailed, RuleTruncatedBody)
 		return n, w.failure

@@ -81,6 +81,11 @@ type Request struct {
 	// Reserve runs before the body's buffer grows by n bytes, which add up to MaxBytes at most.
 	// Its error is returned unchanged, and its time does not count against RequestTimeout.
 	Reserve func(ctx context.Context, n int64) error
+	// Documents, if set, gives PDF and Office files limits of their own.
+	Documents *DocumentLimits
+
+	// timePerByte is what each byte from the wire adds to the time limit.
+	timePerByte time.Duration
 }
 
 // Response is the last answer of a fetch.

@@ -51,10 +51,9 @@ type decodedBody struct {
 // open undoes the codings, the last one first.
 func (d *decodedBody) open(names []string) (err error) {
 	d.Reader = d.wire
-	limit := d.wire.left
 	for _, name := range slices.Backward(names) {
 		if len(d.inflaters) > 0 { // an inner stream can be endless too, and inflate to nothing
-			d.Reader = &wireReader{body: d.Reader, left: limit}
+			d.Reader = &wireReader{body: d.Reader, limit: d.wire.limit, rule: d.wire.rule}
 		}
 		f := d.pool.get(d.Reader)
 		d.inflaters = append(d.inflaters, f)

@@ -13,19 +13,20 @@ import (
 
 // The rules that errors of this package name, besides the guard's.
 const (
-	RuleConnectTimeout = "connect-timeout"
-	RuleRequestTimeout = "request-timeout"
-	RuleMaxRedirects   = "max-redirects"
-	RuleDowngrade      = "https-downgrade"
-	RuleMaxBytes       = "max-bytes"
-	RuleMaxHeaderBytes = "max-header-bytes"
-	RuleMediaType      = "media-type"
-	RuleEncoding       = "content-encoding"
-	RuleCorruptBody    = "corrupt-body"
-	RuleTruncatedBody  = "truncated-body"
-	RuleCertificate    = "tls-certificate"
-	RuleHandshake      = "tls-handshake"
-	RuleConnection     = "connection"
+	RuleConnectTimeout   = "connect-timeout"
+	RuleRequestTimeout   = "request-timeout"
+	RuleMaxRedirects     = "max-redirects"
+	RuleDowngrade        = "https-downgrade"
+	RuleMaxBytes         = "max-bytes"
+	RuleMaxDocumentBytes = "max-document-bytes"
+	RuleMaxHeaderBytes   = "max-header-bytes"
+	RuleMediaType        = "media-type"
+	RuleEncoding         = "content-encoding"
+	RuleCorruptBody      = "corrupt-body"
+	RuleTruncatedBody    = "truncated-body"
+	RuleCertificate      = "tls-certificate"
+	RuleHandshake        = "tls-handshake"
+	RuleConnection       = "connection"
 )
 
 // Transient reports whether trying again could end differently.

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"baleen/pkg/internal/contenttype"
 )
 
-// The values of Response.MediaType.
+// The values of Response.MediaType. TypeText also stands for source code, CSV, YAML and other text with a layout.
 const (
 	TypeHTML     = "text/html"
 	TypeXHTML    = "application/xhtml+xml"
@@ -23,9 +24,16 @@ const (
 	TypeAtom     = "application/atom+xml"
 	TypeGzip     = "application/gzip"
 	TypePDF      = "application/pdf"
-	TypeBinary   = "application/octet-stream"
-	TypeOther    = "other"
+	TypeDOCX     = ooxmlPrefix + "wordprocessingml.document"
+	TypePPTX     = ooxmlPrefix + "presentationml.presentation"
+	TypeXLSX     = ooxmlPrefix + "spreadsheetml.sheet"
+	// TypeOOXML is an Office file of which only the first bytes were seen, or of some other format.
+	TypeOOXML  = "application/x-ooxml"
+	TypeBinary = "application/octet-stream"
+	TypeOther  = "other"
 )
+
+const ooxmlPrefix = "application/vnd.openxmlformats-officedocument."
 
 const maxRetryAfter = 24 * time.Hour
 
@@ -49,10 +57,15 @@ func mediaType(contentType string) string {
 	case "application/x-gzip":
 		return TypeGzip
 	}
-	if name == "text/json" || strings.HasSuffix(name, "+json") {
+	switch {
+	case name == "text/json", strings.HasSuffix(name, "+json"):
 		return TypeJSON
+	case strings.HasPrefix(name, "text/x-"), contenttype.LanguageOfType(name) != "":
+		return TypeText
+	case strings.HasPrefix(name, "application/") && strings.HasSuffix(name, "+xml"):
+		return TypeXML
 	}
-	return TypeOther
+	return cmp.Or(officeType(name), TypeOther)
 }
 
 func (req *Request) accepts(mediaType string) bool {

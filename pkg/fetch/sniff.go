@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"net/http"
 	"slices"
@@ -15,7 +16,28 @@ const sniffBytes = 1445
 
 // needsSniffing reports whether the body has a say in its type.
 func (r *Response) needsSniffing() bool {
-	return r.hasNoType() || r.hasDefaultType() || r.MediaType == TypeXML
+	return r.hasNoType() || r.hasDefaultType() || r.MediaType == TypeXML || r.hasVagueType()
+}
+
+// hasVagueType reports whether the type is one that servers give to documents and to text that they do not know.
+func (r *Response) hasVagueType() bool {
+	if r.MediaType != TypeOther {
+		return r.MediaType == TypeBinary
+	}
+	kind, _, _ := strings.Cut(contenttype.Essence(r.ContentType), "/")
+	isMedia := kind == "image" || kind == "audio" || kind == "video" || kind == "font" || kind == "text"
+	return !isMedia || r.typeOfName() != ""
+}
+
+// typeOfName returns the text format that the URL's extension stands for, or "".
+func (r *Response) typeOfName() string {
+	switch path := r.URL.Path(); {
+	case contenttype.Extension(path) == "md":
+		return TypeMarkdown
+	case contenttype.LanguageOfPath(path) != "":
+		return TypeText
+	}
+	return ""
 }
 
 func (r *Response) hasNoType() bool {
@@ -35,6 +57,9 @@ func (r *Response) hasDefaultType() bool {
 // sniff returns the media type of a body that starts with head:
 // https://mimesniff.spec.whatwg.org/#mime-type-sniffing-algorithm
 func (r *Response) sniff(head []byte) string {
+	if document := documentType(head, r.URL.Path()); document != "" {
+		return document
+	}
 	found := r.MediaType
 	head = bytes.TrimPrefix(head, []byte("\ufeff"))
 	noSniff := strings.HasPrefix(strings.ToLower(r.Header.Get("X-Content-Type-Options")), "nosniff")
@@ -45,6 +70,8 @@ func (r *Response) sniff(head []byte) string {
 		found = mediaType(http.DetectContentType(head))
 	case r.hasDefaultType() && !noSniff && isBinary(head):
 		return TypeBinary
+	case r.hasVagueType() && !isBinary(head):
+		return cmp.Or(r.typeOfName(), found)
 	}
 	if found == TypeXML && hasHTMLRoot(head) {
 		return TypeXHTML

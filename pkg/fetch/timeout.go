@@ -32,6 +32,12 @@ func (t *timeout) pause(wait func(context.Context) error) error {
 	return err
 }
 
+// extend gives the hop d more.
+func (t *timeout) extend(d time.Duration) {
+	t.deadline = t.deadline.Add(d)
+	t.timer.Reset(time.Until(t.deadline))
+}
+
 // shorten ends the hop after d at the latest.
 func (t *timeout) shorten(d time.Duration) { t.timer.Reset(min(d, time.Until(t.deadline))) }
 

@@ -1,21 +1,16 @@
-// Package convert is the table of the media types that become pages, with the converter of each.
+// Package convert is the table of the media types that become pages.
 // What the worker asks a site for, what it reads, and the messages that name the types all derive from it.
 package convert
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
-	"baleen/pkg/reason"
 )
 
-// converter turns a body into a document. One that cannot bound its own time and memory runs in a child
-// (package subprocess) that returns HTML or Markdown, so that extract.Extract still makes the security text.
-type converter func(context.Context, extract.Page, extract.Options) (*extract.Document, error)
-
+// format is read by extract.Extract. A document (fetch.IsDocument) first goes through a converter process, which
+// returns HTML, so that extract.Extract still makes the security text.
 type format struct {
 	// mediaType is one of fetch's Type constants: a response has no other.
 	mediaType string
@@ -23,32 +18,24 @@ type format struct {
 	name string
 	// preferred formats are named in the Accept header. The others fall under */*.
 	preferred bool
-	convert   converter
 }
 
 var formats = []format{
-	{mediaType: fetch.TypeHTML, name: "HTML", preferred: true, convert: inProcess},
-	{mediaType: fetch.TypeXHTML, name: "HTML", preferred: true, convert: inProcess},
-	{mediaType: fetch.TypeMarkdown, name: "Markdown", convert: inProcess},
-	{mediaType: fetch.TypeText, name: "plain text", convert: inProcess},
-	{mediaType: fetch.TypeJSON, name: "JSON", convert: inProcess},
+	{mediaType: fetch.TypeHTML, name: "HTML", preferred: true},
+	{mediaType: fetch.TypeXHTML, name: "HTML", preferred: true},
+	{mediaType: fetch.TypeMarkdown, name: "Markdown"},
+	{mediaType: fetch.TypeText, name: "text"},
+	{mediaType: fetch.TypeJSON, name: "JSON"},
+	{mediaType: fetch.TypeXML, name: "XML"},
+	{mediaType: fetch.TypeRSS, name: "XML"},
+	{mediaType: fetch.TypeAtom, name: "XML"},
+	{mediaType: fetch.TypeDOCX, name: "DOCX"},
+	{mediaType: fetch.TypeOOXML, name: "DOCX"},
+	{mediaType: fetch.TypePPTX, name: "PPTX"},
+	{mediaType: fetch.TypeXLSX, name: "XLSX"},
 }
 
-func inProcess(_ context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
-	return extract.Extract(page, options)
-}
-
-// Page converts a page by its media type.
-func Page(ctx context.Context, page extract.Page, options extract.Options) (*extract.Document, error) {
-	for _, f := range formats {
-		if f.mediaType == page.MediaType {
-			return f.convert(ctx, page, options)
-		}
-	}
-	return nil, reason.New(reason.UnsupportedContentType, fetch.RuleMediaType)
-}
-
-// Supports reports whether a media type has a converter.
+// Supports reports whether a media type becomes a page.
 func Supports(mediaType string) bool {
 	return slices.ContainsFunc(formats, func(f format) bool { return f.mediaType == mediaType })
 }

@@ -9,10 +9,15 @@ package document
 
 import "baleen/pkg/reason"
 
+// Version changes when a reader's output for the same file changes.
+const Version = "1"
+
 // Options bound and shape the reading of one file. The caller sets every limit.
 type Options struct {
 	// MaxPages bounds the pages, slides or sheets.
 	MaxPages int `json:"maxPages"`
+	// PDFPages, unless it is 0, is how many pages of a PDF are read, from the first.
+	PDFPages int `json:"pdfPages"`
 	// MaxHTML bounds the bytes of the result. A reader may stop with ErrTooLarge once it has written more.
 	MaxHTML int `json:"maxHtml"`
 	// OCRLayer takes the unpainted text over a scanned page for visible.
@@ -47,4 +52,6 @@ var (
 	ErrEncrypted = reason.New(reason.UnreadableDocument, "encrypted")
 	// ErrBroken is a file that is damaged, or not of its format.
 	ErrBroken = reason.New(reason.UnreadableDocument, "broken")
+	// ErrOtherFormat is a sound file of a kindred format that has no reader, such as a .doc or a Visio drawing.
+	ErrOtherFormat = reason.New(reason.UnsupportedContentType, "media-type")
 )

@@ -1,0 +1,171 @@
+package office
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// point is in points on a canvas, and from 0 to 1 within a shape.
+type point struct{ x, y float64 }
+
+func (p point) inUnitSquare() bool { return p.x >= 0 && p.x <= 1 && p.y >= 0 && p.y <= 1 }
+
+// frame maps one space to another. A shape's maps the unit square to where the shape lies.
+type frame struct{ origin, across, down point }
+
+var identity = box(0, 0, 1, 1)
+
+func box(x, y, width, height float64) frame {
+	return frame{point{x, y}, point{width, 0}, point{0, height}}
+}
+
+func (f frame) apply(p point) point {
+	return point{f.origin.x + p.x*f.across.x + p.y*f.down.x, f.origin.y + p.x*f.across.y + p.y*f.down.y}
+}
+
+// within returns the frame that applies f and then outer.
+func (f frame) within(outer frame) frame {
+	linear := frame{across: outer.across, down: outer.down}
+	return frame{outer.apply(f.origin), linear.apply(f.across), linear.apply(f.down)}
+}
+
+// inverse of a frame with no area gives points that lie nowhere.
+func (f frame) inverse() frame {
+	area := f.across.x*f.down.y - f.across.y*f.down.x
+	back := frame{across: point{f.down.y / area, -f.across.y / area}, down: point{-f.down.x / area, f.across.x / area}}
+	back.origin = back.apply(point{-f.origin.x, -f.origin.y})
+	return back
+}
+
+func (f frame) size() (width, height float64) {
+	return math.Hypot(f.across.x, f.across.y), math.Hypot(f.down.x, f.down.y)
+}
+
+// boxOf reads an offset and an extent. Each side has a little length, so that text in an empty box has a place.
+func boxOf(offset, extent *node) frame {
+	const least = 0.01
+	return box(offset.number("x", 0)/emus, offset.number("y", 0)/emus,
+		max(extent.number("cx", 0)/emus, least), max(extent.number("cy", 0)/emus, least))
+}
+
+// frameOf reads an xfrm element.
+func frameOf(xfrm *node) frame {
+	f := boxOf(xfrm.child("a:off"), xfrm.child("a:ext"))
+	middle := f.apply(point{0.5, 0.5})
+	sin, cos := math.Sincos(xfrm.number("rot", 0) / degrees * math.Pi / 180)
+	turn := frame{middle, point{cos, sin}, point{-sin, cos}}
+	return f.within(box(-middle.x, -middle.y, 1, 1)).within(turn)
+}
+
+// groupFrame maps the space of a group's members to that of the group.
+func groupFrame(xfrm *node) frame {
+	if xfrm.child("a:chExt").number("cx", 0) == 0 && xfrm.child("a:chExt").number("cy", 0) == 0 {
+		return identity
+	}
+	return boxOf(xfrm.child("a:chOff"), xfrm.child("a:chExt")).inverse().within(frameOf(xfrm))
+}
+
+// layer is something painted on a canvas.
+type layer struct {
+	toUnit frame
+	fill   fill
+}
+
+// canvas is a slide or a drawing, with its layers from the bottom up.
+type canvas struct {
+	// toUnit maps what can be seen to the unit square. It is nil for a canvas without edges.
+	toUnit *frame
+	ground paint
+	layers []layer
+}
+
+// paint adds a shape, whose outline is in properties.
+func (c *canvas) paint(at frame, f fill, properties inherited) {
+	if f != nil {
+		inside := outlineOf(properties)
+		c.layers = append(c.layers, layer{at.inverse(), func(p point) paint {
+			if !inside(p) {
+				return paint{}
+			}
+			return f(p)
+		}})
+	}
+}
+
+// outlineOf returns whether a point of its box lies in a shape. Most presets count as the ellipse in their box.
+func outlineOf(properties inherited) func(point) bool {
+	if paths := properties.child("a:custGeom", "a:pathLst"); paths != nil {
+		return func(p point) bool {
+			return slices.ContainsFunc(paths.all(), func(path *node) bool { return encloses(path, p) })
+		}
+	}
+	preset := strings.ToLower(properties.child("a:prstGeom").attr("prst"))
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(preset, word) })
+	}
+	switch {
+	case preset == "", has("rect", "process", "homeplate"):
+		return func(point) bool { return true }
+	case preset == "line", has("lineinv", "bentconn", "curvedconn", "straightconn", "brac", "frame", "arc", "donut",
+		"circular", "curved", "uturn", "corner"):
+		return func(point) bool { return false }
+	}
+	return func(p point) bool { return math.Hypot(p.x-0.5, p.y-0.5) <= 0.5 }
+}
+
+// encloses takes a path for the polygon of its points, and counts the edges that a ray from p crosses.
+func encloses(path *node, p point) (inside bool) {
+	corners := path.find("a:pt")
+	corner := func(i int) point {
+		n := corners[i%len(corners)]
+		return point{n.number("x", 0) / path.number("w", 1), n.number("y", 0) / path.number("h", 1)}
+	}
+	for i := range corners {
+		a, b := corner(i), corner(i+1)
+		if (a.y > p.y) != (b.y > p.y) && p.x < a.x+(p.y-a.y)/(b.y-a.y)*(b.x-a.x) {
+			inside = !inside
+		}
+	}
+	return inside && path.attr("fill") != "none"
+}
+
+// backdrop is what lies under and over some text, at points spread across it. Points off the canvas are left out.
+type backdrop []struct{ under, over paint }
+
+const sampleColumns, sampleRows = 5, 3
+
+// backdrop samples the area of some text that lies on the first depth layers.
+func (c *canvas) backdrop(area frame, depth int) (samples backdrop) {
+	for i := range sampleColumns * sampleRows {
+		p := area.apply(point{
+			(float64(i%sampleColumns) + 0.5) / sampleColumns, (float64(i/sampleColumns) + 0.5) / sampleRows,
+		})
+		if c.toUnit == nil || c.toUnit.apply(p).inUnitSquare() {
+			under, over := flatten(c.layers[:depth], p).over(c.ground), flatten(c.layers[depth:], p)
+			samples = append(samples, struct{ under, over paint }{under, over})
+		}
+	}
+	return samples
+}
+
+func flatten(layers []layer, p point) (seen paint) {
+	for _, l := range slices.Backward(layers) {
+		if within := l.toUnit.apply(p); seen.alpha < 1 && within.inUnitSquare() {
+			seen = seen.over(l.fill(within))
+		}
+	}
+	return seen
+}
+
+// shows reports whether text in a paint, on its highlight, stands out at a fifth of the points or more.
+func (b backdrop) shows(text, highlight paint) bool {
+	seen := 0
+	for _, sample := range b {
+		under := highlight.over(sample.under)
+		if sample.over.over(text.over(under)).differs(sample.over.over(under)) {
+			seen++
+		}
+	}
+	return 5*seen >= sampleColumns*sampleRows
+}
