@@ -12,16 +12,19 @@ import (
 	"baleen/internal/cli/checkspan"
 	"baleen/internal/scanner"
 	"baleen/internal/service"
+	"baleen/internal/worker/document/readers"
 )
 
 // repeatWindow is how long a repeated signal counts as the first: timeout(1) signals a process, then its group.
 const repeatWindow = 100 * time.Millisecond
 
 func main() {
-	// The scanner's processes are this binary, and check-span sits in hooks: neither needs anything set up.
+	// Scanners and converters are this binary, and check-span sits in hooks: none needs anything set up.
 	switch args := os.Args[1:]; {
 	case len(args) > 0 && args[0] == "scanner":
 		os.Exit(scanner.Run(args[1:], os.Stdin, os.Stdout, os.Stderr))
+	case len(args) == 1 && args[0] == "converter":
+		os.Exit(readers.Run(os.Stdin, os.Stdout, os.Stderr))
 	case len(args) > 0 && args[0] == "check-span":
 		os.Exit(checkspan.Run(args[1:], os.Environ(), os.Stdin, os.Stdout, os.Stderr))
 	default:

@@ -66,6 +66,13 @@ func (s *Settings) check() error {
 	p.need(w.ResolverURL == "" || IsPlainHTTP(w.ResolverURL),
 		"RESOLVER_URL must be an http or https URL with no user or password")
 
+	d := s.Documents
+	p.need(d.MaxBytes > 0 && d.MaxBytes <= 1000<<20, "MAX_DOCUMENT_BYTES must be more than 0 and at most 1000MiB")
+	p.need(d.MaxPages >= 1, "MAX_DOCUMENT_PAGES must be 1 or more")
+	p.need(d.Processes >= 1, "CONVERTER_PROCESSES must be 1 or more")
+	p.need(d.Timeout > 0, "CONVERTER_TIMEOUT must be more than 0")
+	p.need(d.Memory > d.MaxBytes, "CONVERTER_MEMORY must be more than BALEEN_MAX_DOCUMENT_BYTES")
+
 	p.need(len(s.ScanPool.Scanners) > 0, "SCANNER must name a scanner")
 	p.need(s.ScanPool.Timeout > 0, "SCANNER_TIMEOUT must be more than 0")
 	p.need(s.ScanPool.Processes >= 0, "SCANNER_PROCESSES must be 0 or more")

@@ -10,17 +10,18 @@ import (
 // Settings is the whole configuration. Each variable's name starts with BALEEN_.
 // The doc tags make the reference; a secret tag keeps a value from being shown.
 type Settings struct {
-	General  General  `title:"All services"`
-	NATS     NATS     `title:"NATS"`
-	Store    Store    `title:"Store"`
-	Frontier Frontier `title:"Frontier"`
-	Policy   Policy   `title:"Policy (read by the frontier)"`
-	API      API      `title:"API"`
-	Worker   Worker   `title:"Worker"`
-	Guard    Guard    `title:"URL guard (read by workers, and by the frontier for webhooks)"`
-	Proxy    Proxy    `title:"Proxy (read by workers, and by the frontier for webhooks)"`
-	ScanPool ScanPool `title:"Scan pool"`
-	Commands Commands `title:"Commands"`
+	General   General   `title:"All services"`
+	NATS      NATS      `title:"NATS"`
+	Store     Store     `title:"Store"`
+	Frontier  Frontier  `title:"Frontier"`
+	Policy    Policy    `title:"Policy (read by the frontier)"`
+	API       API       `title:"API"`
+	Worker    Worker    `title:"Worker"`
+	Documents Documents `title:"Documents (read by workers)"`
+	Guard     Guard     `title:"URL guard (read by workers, and by the frontier for webhooks)"`
+	Proxy     Proxy     `title:"Proxy (read by workers, and by the frontier for webhooks)"`
+	ScanPool  ScanPool  `title:"Scan pool"`
+	Commands  Commands  `title:"Commands"`
 }
 
 // General holds what every service reads.
@@ -75,7 +76,7 @@ type Policy struct {
 // Worker bounds fetching.
 type Worker struct {
 	Slots          int           `env:"WORKER_SLOTS" envDefault:"64" doc:"Crawl jobs at once. A quarter as many again are kept for single pages."`
-	BytesInFlight  run.Size      `env:"BYTES_IN_FLIGHT" envDefault:"64MiB" doc:"What a worker holds of bodies past their first MiB, and again of extracted text. Parse trees get four times as much."`
+	BytesInFlight  run.Size      `env:"BYTES_IN_FLIGHT" envDefault:"64MiB" doc:"What a worker holds of bodies past their first MiB, and again of extracted text. Parse trees get four times as much. Documents get all of that again."`
 	UserAgent      string        `env:"USER_AGENT" doc:"Defaults to Baleen/VERSION. Its product token picks the robots.txt group."`
 	ConnectTimeout time.Duration `env:"CONNECT_TIMEOUT" envDefault:"5s" doc:"The time to connect."`
 	RequestTimeout time.Duration `env:"REQUEST_TIMEOUT" envDefault:"20s" doc:"The time for a whole fetch, with its redirects."`
@@ -86,6 +87,15 @@ type Worker struct {
 	IgnoreRobots   bool          `env:"IGNORE_ROBOTS" envDefault:"false" doc:"Ignore robots.txt rules and Crawl-delay. Only for sites of your own."`
 	ResolverURL    string        `env:"RESOLVER_URL" secret:"true" doc:"An HTTP endpoint that may suggest another address for each page."`
 	RawDir         string        `env:"RAW_DIR" doc:"A folder named private-audit, outside the store, that keeps the raw bytes and scanned text of every page, blocked ones too."`
+}
+
+// Documents bounds PDF and Office files, and the processes that read them.
+type Documents struct {
+	MaxBytes  run.Size      `env:"MAX_DOCUMENT_BYTES" envDefault:"100MiB" doc:"The largest PDF or Office file."`
+	MaxPages  int           `env:"MAX_DOCUMENT_PAGES" envDefault:"5000" doc:"The most pages, slides or sheets in one file."`
+	Processes int           `env:"CONVERTER_PROCESSES" envDefault:"2" doc:"Documents of crawls that are read at once. Half as many again, rounded up, are kept for single pages."`
+	Timeout   time.Duration `env:"CONVERTER_TIMEOUT" envDefault:"5m" doc:"The time to read one document, from when a process gets it."`
+	Memory    run.Size      `env:"CONVERTER_MEMORY" envDefault:"768MiB" doc:"The resident memory at which a converter process is killed."`
 }
 
 // Guard opens and closes addresses.

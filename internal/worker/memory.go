@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"baleen/internal/run/convert"
 	"baleen/pkg/extract"
 	"baleen/pkg/reason"
 )
@@ -49,6 +48,15 @@ func newMemory(inFlight int64, cores int) *memory {
 type reservation struct {
 	body      bodyShare
 	textBytes int64
+	// isDocument says that it is taken from the memory of documents.
+	isDocument bool
+}
+
+func (j *jobRun) budget() *memory {
+	if j.reserved.isDocument {
+		return j.documents.memory
+	}
+	return j.memory
 }
 
 func (j *jobRun) reserveBody(ctx context.Context, n int64) error {
@@ -57,27 +65,27 @@ func (j *jobRun) reserveBody(ctx context.Context, n int64) error {
 	if j.job.Open {
 		lane = j.job.Run
 	}
-	return j.memory.bodies.grow(ctx, &j.reserved.body, lane, n)
+	return j.budget().bodies.grow(ctx, &j.reserved.body, lane, n)
 }
 
 // parseWithin waits for a core and for the memory that estimate names, and then calls parse. That returns the bytes
 // of the text that it made, which the job holds until release.
 func (j *jobRun) parseWithin(ctx context.Context, estimate, parse func() int64) error {
-	parsers := j.memory.parsers
+	parsers := j.budget().parsers
 	if j.job.Open {
-		parsers = j.memory.openParsers
+		parsers = j.budget().openParsers
 	}
 	if err := parsers.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer parsers.Release(1)
-	tree := min(estimate(), j.memory.maxTrees)
-	if err := j.memory.trees.Acquire(ctx, tree); err != nil {
+	tree := min(estimate(), j.budget().maxTrees)
+	if err := j.budget().trees.Acquire(ctx, tree); err != nil {
 		return err
 	}
-	defer j.memory.trees.Release(tree)
-	size := min(parse(), j.memory.maxTexts)
-	if err := j.memory.texts.Acquire(ctx, size); err != nil {
+	defer j.budget().trees.Release(tree)
+	size := min(parse(), j.budget().maxTexts)
+	if err := j.budget().texts.Acquire(ctx, size); err != nil {
 		return err
 	}
 	j.reserved.textBytes = size
@@ -98,7 +106,7 @@ func (j *jobRun) convert(ctx context.Context, page extract.Page, options extract
 	if cause := reason.Of(err); cause == nil || cause.Rule != "max-nodes" || limited.MaxNodes == extract.DefaultMaxNodes {
 		return doc, err
 	}
-	return j.convertWithin(ctx, page, &options, func() int64 { return j.memory.maxTrees })
+	return j.convertWithin(ctx, page, &options, func() int64 { return j.budget().maxTrees })
 }
 
 // convertWithin converts a page once. It reads options after it has called estimate.
@@ -108,7 +116,7 @@ func (j *jobRun) convertWithin(
 	var convertErr error
 	err := j.parseWithin(ctx, estimate, func() int64 {
 		defer j.metrics.time("extract").ObserveDuration()
-		j.doc, convertErr = convert.Page(ctx, page, *options)
+		j.doc, convertErr = extract.Extract(page, *options)
 		if convertErr != nil {
 			return 0
 		}
@@ -122,7 +130,7 @@ func (j *jobRun) release() {
 	if j.doc != nil {
 		j.doc.Release()
 	}
-	j.memory.bodies.release(&j.reserved.body)
-	j.memory.texts.Release(j.reserved.textBytes)
+	j.budget().bodies.release(&j.reserved.body)
+	j.budget().texts.Release(j.reserved.textBytes)
 	j.doc, j.reserved = nil, reservation{}
 }

@@ -14,7 +14,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	factory := promauto.With(registry)
 	return &metrics{
 		stages: factory.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "baleen_stage_seconds", Help: "Time that a job spends in a stage: fetch, extract, scan or deliver.",
+			Name: "baleen_stage_seconds", Help: "Time that a job spends in a stage: fetch, convert, extract, scan or deliver.",
 			Buckets: prometheus.ExponentialBuckets(0.0005, 4, 10),
 		}, []string{"stage"}),
 		active: factory.NewGauge(prometheus.GaugeOpts{Name: "baleen_jobs_in_hand", Help: "Jobs that this worker holds."}),

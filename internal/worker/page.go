@@ -10,6 +10,7 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/convert"
 	"baleen/internal/run/scope"
+	"baleen/internal/worker/document"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
 	"baleen/pkg/guard"
@@ -79,7 +80,7 @@ func (j *jobRun) candidates(ctx context.Context) (list []candidate) {
 func (j *jobRun) requestFor(c candidate) fetch.Request {
 	request := j.request(c.url)
 	request.FirstHeader = c.header
-	request.Accept = convert.Supports
+	request.Accept, request.Documents = convert.Supports, j.documentLimits()
 	request.Header.Set("Accept", convert.AcceptHeader(c.negotiate))
 	// Only the host that the caller named can open an intranet.
 	if request.Seed && c.selection == run.ByResolver {
@@ -152,7 +153,7 @@ func (j *jobRun) sameFingerprint(ctx context.Context, previous *message.Previous
 func (j *jobRun) fingerprint(judged verdict.Verdict) string {
 	parts, _ := json.Marshal([]any{
 		judged.ScannerVersion, judged.PolicyVersion, extract.Version, j.cfg.MaxLinks, j.job.Settings, j.job.Areas,
-		j.job.Exceptions,
+		j.job.Exceptions, document.Version,
 	})
 	return run.PageIDOf(string(parts)).String()
 }
@@ -183,10 +184,14 @@ func (j *jobRun) parse(ctx context.Context, response *fetch.Response) (*extract.
 	options.MaxSecurityText, options.MaxLinks = j.cfg.MaxSecurityText, j.cfg.MaxLinks
 	options.Redact = j.redact
 	j.loadSheetsFor(response)
-	return j.convertWithSheets(ctx, extract.Page{
+	page := extract.Page{
 		URL: final, MediaType: response.MediaType, ContentType: response.ContentType, Body: response.Body,
 		Header: response.Header, Stored: []string{j.validator(response, "ETag"), j.validator(response, "Last-Modified")},
-	}, options)
+	}
+	if fetch.IsDocument(page.MediaType) {
+		return j.convertDocument(ctx, page, options)
+	}
+	return j.convertWithSheets(ctx, page, options)
 }
 
 // validator returns a header's value if it is fit to store and to send back.

@@ -31,6 +31,7 @@ type Config struct {
 	// BytesInFlight bounds the large bodies in memory, and again the texts extracted from pages.
 	BytesInFlight   int64
 	Fetch           fetch.Config
+	Documents       DocumentConfig
 	MaxSecurityText int
 	MaxLinks        int
 	IgnoreRobots    bool
@@ -56,6 +57,7 @@ type Worker struct {
 	sheetCache *subresource.Cache[*extract.StyleSheet]
 	resolver   *resolver
 	memory     *memory
+	documents  documents
 
 	mu     sync.Mutex
 	active map[*message.Job]context.CancelCauseFunc
@@ -76,6 +78,7 @@ func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry p
 		sheetCache: subresource.NewCache(web, decodeSheet),
 		resolver:   newResolver(cfg.ResolverURL),
 		memory:     newMemory(cfg.BytesInFlight, runtime.GOMAXPROCS(0)),
+		documents:  newDocuments(cfg),
 		active:     map[*message.Job]context.CancelCauseFunc{},
 	}
 }
@@ -85,6 +88,7 @@ var errRunStopped = errors.New("the run has stopped")
 // Run takes jobs until ctx ends, and then finishes the active ones.
 func (w *Worker) Run(ctx context.Context) error {
 	defer w.web.Close()
+	defer w.documents.close()
 	if err := w.conn.Listen(message.StoppedSubject, w.cancelRun); err != nil {
 		return fmt.Errorf("subscribing to stopped runs: %w", err)
 	}

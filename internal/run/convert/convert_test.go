@@ -6,7 +6,6 @@ import (
 
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
-	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
 )
 
@@ -14,7 +13,7 @@ func TestTheHeadersAndMessagesFollowTheTable(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{AcceptHeader(false), "text/html,application/xhtml+xml,*/*;q=0.8"},
 		{AcceptHeader(true), "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.5"},
-		{Names(), "HTML, Markdown, plain text or JSON"},
+		{Names(), "HTML, Markdown, text, JSON, XML, DOCX, PPTX or XLSX"},
 	} {
 		if c.got != c.want {
 			t.Errorf("got %q, want %q", c.got, c.want)
@@ -22,22 +21,19 @@ func TestTheHeadersAndMessagesFollowTheTable(t *testing.T) {
 	}
 }
 
-func TestOnlyTheTypesInTheTableAreConverted(t *testing.T) {
+func TestTheExtractorReadsEveryTypeButDocuments(t *testing.T) {
 	u, err := weburl.Parse("https://a.example/")
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := extract.Page{URL: u, Body: []byte(`"krill"`)}
 	for _, f := range formats {
-		page.MediaType = f.mediaType
-		doc, err := Page(t.Context(), page, extract.Options{})
-		if err != nil || !Supports(f.mediaType) || !bytes.Contains(doc.SecurityText, []byte("krill")) {
+		doc, err := extract.Extract(extract.Page{URL: u, MediaType: f.mediaType, Body: []byte(`"krill"`)}, extract.Options{})
+		isRead := err == nil && bytes.Contains(doc.SecurityText, []byte("krill"))
+		if !Supports(f.mediaType) || isRead == fetch.IsDocument(f.mediaType) {
 			t.Errorf("%s: %v", f.mediaType, err)
 		}
 	}
-	page.MediaType = fetch.TypeBinary
-	_, err = Page(t.Context(), page, extract.Options{})
-	if cause := reason.Of(err); Supports(page.MediaType) || cause == nil || cause.Code != reason.UnsupportedContentType {
-		t.Errorf("got %v", err)
+	if Supports(fetch.TypeBinary) {
+		t.Error("any bytes are read")
 	}
 }

@@ -55,6 +55,16 @@ var ruleMeanings = map[string]string{
 	run.RuleCopyForbidden: "it could not be reached, and NATS's permissions lack baleen.copy, which keeps its last copy",
 
 	"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
+
+	fetch.RuleMaxDocumentBytes: "the document is larger than BALEEN_MAX_DOCUMENT_BYTES",
+	"max-document-pages":       "the document has more pages, slides or sheets than BALEEN_MAX_DOCUMENT_PAGES",
+	"document-expansion":       "the document unpacks to far more than real ones do",
+	"document-memory":          "reading the document took more than BALEEN_CONVERTER_MEMORY",
+	"document-timeout":         "reading the document took longer than BALEEN_CONVERTER_TIMEOUT",
+	"encrypted":                "the document cannot be opened without a password",
+	"broken":                   "the document is damaged, or not of the type that the site names",
+	"converter-crashed":        "the process that read the document crashed",
+	"converter-start":          "the process that reads documents could not be started; the worker's log says why",
 }
 
 // Warning says what a warning in a record means, or nothing.

@@ -18,6 +18,7 @@ import (
 	"baleen/internal/scanner"
 	"baleen/internal/server"
 	"baleen/internal/service"
+	"baleen/internal/worker/document/readers"
 )
 
 // The tokens of a server that is started with Tokens. Acme is another tenant's admin.
@@ -34,10 +35,13 @@ func Tokens(more ...string) []string {
 	}, more...)
 }
 
-// Main is the body of TestMain. The scan pool starts the test binary again as its scanner.
+// Main is the body of TestMain. The services start the test binary again, as their scanner and their converter.
 func Main(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == "scanner" {
 		os.Exit(scanner.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr))
+	}
+	if len(os.Args) > 1 && os.Args[1] == "converter" {
+		os.Exit(readers.Run(os.Stdin, os.Stdout, os.Stderr))
 	}
 	m.Run()
 }

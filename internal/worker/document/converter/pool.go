@@ -61,48 +61,58 @@ func NewPool(cfg Config) *Pool {
 // Close returns when every process is gone.
 func (p *Pool) Close() { p.group.Close() }
 
-// Read waits for a process and has it read a file. It sets options.CacheDir.
-// The error wraps a *reason.Error, unless ctx has ended or the pool is closed.
-func (p *Pool) Read(
-	ctx context.Context, mediaType string, file []byte, options document.Options,
-) (document.Result, error) {
+// File is a document to read. The pool sets Options.CacheDir.
+type File struct {
+	MediaType string
+	Body      []byte
+	Options   document.Options
+}
+
+// Read waits for a process, has it read a file, and returns the error of use. The process gets no other file until
+// use returns, so that results cannot pile up. Its own errors wrap a *reason.Error, unless ctx has ended.
+func (p *Pool) Read(ctx context.Context, file File, use func(document.Result) error) error {
 	select {
 	case p.slots <- struct{}{}:
 		defer func() { <-p.slots }()
 	case <-ctx.Done():
-		return document.Result{}, ctx.Err()
+		return ctx.Err()
 	}
-	options.CacheDir = p.cacheDir()
-	r := request{MediaType: mediaType, Options: options, MaxMemory: p.cfg.MaxMemory}
+	file.Options.CacheDir = p.cacheDir()
+	result, err := p.read(ctx, file)
+	if err != nil {
+		return err
+	}
+	return use(result)
+}
 
+func (p *Pool) read(ctx context.Context, file File) (document.Result, error) {
 	// A process that has read other files may die of what they left behind, so a new one has the last word.
 	if child := p.takeIdle(); child != nil {
-		result, err := p.exchange(ctx, child, file, r)
+		result, err := p.exchange(ctx, child, file)
 		if !errors.Is(err, ErrCrashed) && !errors.Is(err, document.ErrMemory) {
 			return result, err
 		}
 	}
-	child, err := p.group.StartFramed(p.cfg.Command, options.MaxHTML)
+	child, err := p.group.StartFramed(p.cfg.Command, file.Options.MaxHTML)
 	if err != nil {
 		return document.Result{}, fmt.Errorf("%w: %w", ErrStart, err)
 	}
-	return p.exchange(ctx, child, file, r)
+	return p.exchange(ctx, child, file)
 }
 
 // exchange gives a process one file, and then keeps or stops it.
-func (p *Pool) exchange(
-	ctx context.Context, child *subprocess.Framed, file []byte, r request,
-) (document.Result, error) {
+func (p *Pool) exchange(ctx context.Context, child *subprocess.Framed, file File) (document.Result, error) {
+	r := request{MediaType: file.MediaType, Options: file.Options, MaxMemory: p.cfg.MaxMemory}
 	line, _ := json.Marshal(r) // plain values
 	stopWatching := child.LimitMemory(p.cfg.MaxMemory)
-	reply, err := child.Exchange(ctx, p.cfg.Timeout, file, "\n"+string(line))
+	reply, err := child.Exchange(ctx, p.cfg.Timeout, file.Body, "\n"+string(line))
 	stopWatching()
 	if err != nil {
 		child.Stop()
 		return document.Result{}, causeOf(ctx, err)
 	}
 	result, err := resultOf(reply)
-	if cause := reason.Of(err); max(len(file), len(reply.Body)) > largeExchange ||
+	if cause := reason.Of(err); max(len(file.Body), len(reply.Body)) > largeExchange ||
 		cause != nil && cause.Code == reason.ContentTooLarge {
 		child.Stop()
 	} else {

@@ -64,8 +64,13 @@ func newTestPool(t *testing.T) *Pool {
 	return p
 }
 
-func give(ctx context.Context, p *Pool, file string) (document.Result, error) {
-	return p.Read(ctx, testType, []byte(file), document.Options{MaxHTML: 1 << 10})
+func give(ctx context.Context, p *Pool, body string) (got document.Result, err error) {
+	file := File{MediaType: testType, Body: []byte(body), Options: document.Options{MaxHTML: 1 << 10}}
+	err = p.Read(ctx, file, func(result document.Result) error {
+		got = result
+		return nil
+	})
+	return got, err
 }
 
 func TestAFileThatHangsCrashesOrGrowsFailsAlone(t *testing.T) {
