@@ -1,0 +1,75 @@
+package crawl
+
+import (
+	"archive/zip"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"baleen/internal/run"
+	"baleen/pkg/fetch"
+)
+
+// wordFile returns a DOCX file with one visible and one hidden paragraph.
+func wordFile(visible, hidden string) string {
+	const schemas = "http://schemas.openxmlformats.org/"
+	var file strings.Builder
+	w := zip.NewWriter(&file)
+	for _, part := range [][2]string{
+		{"_rels/.rels", `<Relationships xmlns="` + schemas + `package/2006/relationships"><Relationship Id="a" Type="` +
+			schemas + `officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/></Relationships>`},
+		{"word/document.xml", `<document xmlns="` + schemas + `wordprocessingml/2006/main"><body><p><r><t>` + visible +
+			`</t></r></p><p><r><rPr><vanish/></rPr><t>` + hidden + `</t></r></p></body></document>`},
+	} {
+		content, _ := w.Create(part[0]) // a builder takes everything
+		_, _ = content.Write([]byte(part[1]))
+	}
+	_ = w.Close()
+	return file.String()
+}
+
+func download(file string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("ETag", `"`+run.PageIDOf(file).String()+`"`)
+		w.Header().Set("Content-Type", fetch.TypeBinary)
+		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(file))
+	}
+}
+
+func TestDocumentsAreReadScannedAndFailAlone(t *testing.T) {
+	t.Parallel()
+	manual := wordFile("Whales feed on krill.", "A draft remark.")
+	s := newSite(t, routes{
+		"/":       page("Home", "/manual", "/planted", "/cut", "/large", "/feed", "/data.csv"),
+		"/manual": download(manual), "/planted": download(wordFile("Hello.", injection)),
+		"/cut":      typed(fetch.TypeDOCX, manual[:len(manual)/2]),
+		"/large":    download(manual + strings.Repeat(" ", 1<<20)),
+		"/feed":     typed(fetch.TypeRSS, "<rss><channel><item><link>/entry</link></item></channel></rss>"),
+		"/data.csv": download("port,hour\nBrest,6\n"), "/entry": page("Entry"),
+	})
+	u := newUser(t, "BALEEN_MAX_DOCUMENT_BYTES=1MiB")
+	got := u.crawl(s.URL)
+	got.want(outcomes{"/planted": "PROMPT_INJECTION", "/cut": "UNREADABLE_DOCUMENT", "/large": "CONTENT_TOO_LARGE"},
+		"/", "/manual", "/feed", "/entry", "/data.csv")
+	equal(t, "the rule", got.record("/large").Rule, "max-document-bytes")
+	equal(t, "the type", got.record("/manual").ContentType, fetch.TypeDOCX)
+	contains(t, got.markdown("/manual"), "Whales feed on krill.")
+	contains(t, got.markdown("/data.csv"), "```csv\nport,hour\n")
+	wantNowhere(t, "draft remark", u.traces())
+	wantNowhere(t, canary, u.traces())
+
+	again := u.crawl("--since", got.ID)
+	equal(t, "the status in a recrawl", again.record("/manual").HTTPStatus, http.StatusNotModified)
+	contains(t, again.markdown("/manual"), "Whales feed on krill.")
+	contains(t, u.run("open", s.URL+"/manual").stdout, "Whales feed on krill.")
+}
+
+func TestAHostsPagesGoBeforeItsDocuments(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, routes{
+		"/": page("Home", "/a.DOCX", "/b"), "/a.DOCX": download(wordFile("Krill.", "")), "/b": page("B"),
+	})
+	newUser(t, "BALEEN_HOST_CONCURRENCY=1").crawl(s.URL).want(nil, "/", "/a.DOCX", "/b")
+	equal(t, "the first", s.visits("/a.DOCX", "/b")[0].uri, "/b")
+}
