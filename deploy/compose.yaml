@@ -52,9 +52,10 @@ services:
   worker:
     <<: *service
     entrypoint: [worker]
+    mem_limit: 4g  # with its converter processes
     environment:
       <<: *proxy
-      GOMEMLIMIT: 800MiB
+      GOMEMLIMIT: 1600MiB
       BALEEN_SEAL_KEY: ${BALEEN_SEAL_KEY:?run deploy/make-env.sh}
       BALEEN_NATS_URL: nats://nats:4222
       BALEEN_NATS_USER: worker

@@ -35,10 +35,10 @@ frontier:
 
 worker:
   replicas: 2
-  # The limit fits BALEEN_BYTES_IN_FLIGHT at its default. With less, one large page can kill a worker.
+  # The limit fits BALEEN_BYTES_IN_FLIGHT and three converters at their defaults. With less, large files can kill a worker.
   resources:
-    requests: {cpu: 500m, memory: 512Mi}
-    limits: {memory: 1Gi}
+    requests: {cpu: 500m, memory: 1Gi}
+    limits: {memory: 4Gi}
   autoscaling:
     mode: none  # none, hpa or keda
     minReplicas: 2

@@ -145,7 +145,7 @@ func TestSettingsArriveAsTheyWereWritten(t *testing.T) {
 	env := environment(render(t, "hpa").workloads()["worker"], func(*corev1.EnvVarSource) string { return "" })
 	for name, want := range map[string]string{
 		"BALEEN_MAX_LINKS": "2000000", "BALEEN_IGNORE_ROBOTS": "false", "BALEEN_USER_AGENT": `Bot/1 (a: "b") $(GOMEMLIMIT)`,
-		"BALEEN_LOG_LEVEL": "warn", "GOMEMLIMIT": "2048MiB",
+		"BALEEN_LOG_LEVEL": "warn", "GOMEMLIMIT": "1024MiB",
 	} {
 		if env[name] != want {
 			t.Errorf("%s is %q, want %q", name, env[name], want)

@@ -69,9 +69,12 @@ func TestInternalPackagesImportExactlyWhatTheArchitectureSays(t *testing.T) {
 
 func TestProgramsAndLibrariesLinkOnlyTheirOwnPart(t *testing.T) {
 	const store, s3 = internal + "run/runstore", "github.com/minio/minio-go"
+	const office, excel = internal + "worker/document/office", "github.com/xuri"
 	for pattern, banned := range map[string][]string{
 		"baleen/cmd/worker":   {store, s3, internal + "frontier", internal + "scanner"},
 		"baleen/cmd/scanpool": {store, s3, "baleen/pkg/objstore", "baleen/pkg/fetch", internal + "frontier"},
+		"baleen/cmd/frontier": {internal + "worker/document", excel},
+		internal + "worker":   {office, excel},
 		internal + "client":   {"github.com/danielgtaylor/huma", internal + "ops/authz"},
 		"baleen/pkg/...":      {"baleen/internal", "github.com/nats-io", "github.com/caarlos0/env"},
 	} {

@@ -45,12 +45,12 @@ securityContext:
   capabilities: {drop: [ALL]}
 {{- end }}
 
-{{/* GOMEMLIMIT, a share of the container's limit. A scan pool leaves most to its scanner processes. */}}
+{{/* GOMEMLIMIT, a share of the container's limit. Workers and scan pools leave most to their child processes. */}}
 {{- define "baleen.memoryEnv" -}}
 {{- $limit := (get .root.Values .name).resources.limits.memory -}}
 {{- $unit := regexFind "[A-Za-z]+$" $limit -}}
 {{- $bytes := mulf (trimSuffix $unit $limit) (get (dict "M" 1e6 "G" 1e9 "Mi" 1048576 "Gi" 1073741824) $unit) -}}
-{name: GOMEMLIMIT, value: {{ divf (mulf $bytes (ternary 0.25 0.8 (eq .name "scanpool"))) 1048576 | int }}MiB}
+{name: GOMEMLIMIT, value: {{ divf (mulf $bytes (get (dict "worker" 0.4 "scanpool" 0.25) .name | default 0.8)) 1048576 | int }}MiB}
 {{- end }}
 
 {{/* A source of a projected volume. It takes (list SECRET KEY PATH), and is empty without a Secret. */}}
