@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"archive/zip"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -72,4 +73,40 @@ func TestAHostsPagesGoBeforeItsDocuments(t *testing.T) {
 	})
 	newUser(t, "BALEEN_HOST_CONCURRENCY=1").crawl(s.URL).want(nil, "/", "/a.DOCX", "/b")
 	equal(t, "the first", s.visits("/a.DOCX", "/b")[0].uri, "/b")
+}
+
+// pdfFile returns a PDF with a page for each content stream. Readers rebuild the index that it lacks.
+func pdfFile(pages ...string) string {
+	var kids, objects string
+	for i, content := range pages {
+		kids += fmt.Sprintf("%d 0 R ", 10+2*i)
+		objects += fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/Contents %d 0 R>> endobj\n"+
+			"%[2]d 0 obj <</Length %d>> stream\n%s\nendstream endobj\n", 10+2*i, 11+2*i, len(content), content)
+	}
+	return fmt.Sprintf("%%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[%s]/Count %d"+
+		"/MediaBox[0 0 612 792]/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n"+
+		"%strailer <</Root 1 0 R>>\n%%%%EOF\n", kids, len(pages), objects)
+}
+
+func TestTheOptionsForDocumentsReachTheReader(t *testing.T) {
+	t.Parallel()
+	line := func(text string) string { return "BT /F 12 Tf 72 400 Td (" + text + ") Tj ET" }
+	const picture = "q 612 0 0 792 0 0 cm BI /W 4 /H 4 /BPC 8 /CS /G ID ~0~00~0~~0~00~0~ EI Q "
+	s := newSite(t, routes{
+		"/":      page("Home", "/paper", "/scan"),
+		"/paper": download(pdfFile(line("Whales feed on krill."), line("Seals eat fish."))),
+		"/scan":  download(pdfFile(picture + "3 Tr " + line("Terns dive for sprats."))),
+	})
+	u := newUser(t, "XDG_CACHE_HOME="+t.TempDir())
+	got := u.crawl(s.URL)
+	got.want(outcomes{"/scan": "NEEDS_OCR"}, "/", "/paper")
+	contains(t, got.markdown("/paper"), "Whales feed on krill.", "Seals eat fish.")
+
+	got = u.crawl(s.URL, "--ocr-layer", "--pdf-pages", "1")
+	contains(t, got.markdown("/scan"), "Terns dive for sprats.")
+	wantNowhere(t, "Seals", got.pages())
+
+	got = u.crawl(s.URL, "--skip-documents")
+	got.want(outcomes{"/paper": "FILTERED", "/scan": "FILTERED"}, "/")
+	equal(t, "the rule", got.record("/paper").Rule, run.RuleSkipDocuments)
 }

@@ -246,7 +246,7 @@ func TestTheTypeDecidesAndNotTheName(t *testing.T) {
 	t.Parallel()
 	home := page("Home", "/x.pdf", "/download")
 	_, got := crawlSite(t, routes{
-		"/": home, "/x.pdf": page("Not a PDF"), "/download": typed("application/pdf", "%PDF-1.7"),
+		"/": home, "/x.pdf": page("Not a PDF"), "/download": typed("image/png", "\x89PNG"),
 		"/llms.txt": html(document("Home", "", "<p>See [more](/phantom).</p>")), "/sitemap.xml": home,
 	})
 	got.want(outcomes{"/download": "UNSUPPORTED_CONTENT_TYPE"}, "/", "/x.pdf")

@@ -74,7 +74,7 @@ func TestProgramsAndLibrariesLinkOnlyTheirOwnPart(t *testing.T) {
 		"baleen/cmd/worker":   {store, s3, internal + "frontier", internal + "scanner"},
 		"baleen/cmd/scanpool": {store, s3, "baleen/pkg/objstore", "baleen/pkg/fetch", internal + "frontier"},
 		"baleen/cmd/frontier": {internal + "worker/document", excel},
-		internal + "worker":   {office, excel},
+		internal + "worker":   {office, excel, "github.com/tetratelabs"},
 		internal + "client":   {"github.com/danielgtaylor/huma", internal + "ops/authz"},
 		"baleen/pkg/...":      {"baleen/internal", "github.com/nats-io", "github.com/caarlos0/env"},
 	} {

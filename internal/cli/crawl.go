@@ -79,6 +79,7 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 		"what to do with sitemaps and llms.txt: `include|skip|only` (default include)",
 		run.SitemapInclude, run.SitemapSkip, run.SitemapOnly)
 	pageFlags(cmd, &r.PageOptions)
+	cmd.Flags().BoolVar(&r.SkipDocuments, "skip-documents", false, "leave out PDF and Office files")
 	headerFlag(cmd, &f.headers)
 	_ = cmd.MarkFlagFilename("urls")
 }

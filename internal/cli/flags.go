@@ -85,6 +85,8 @@ func pageFlags(cmd *cobra.Command, o *run.PageOptions) {
 	listFlag(cmd, &o.Select, "select", "keep only the elements that match this `CSS` selector")
 	listFlag(cmd, &o.Drop, "drop", "leave out the elements that match this `CSS` selector")
 	cmd.Flags().BoolVar(&o.PreferMarkdown, "prefer-markdown", false, "use a site's own Markdown where it offers some")
+	cmd.Flags().BoolVar(&o.OCRLayer, "ocr-layer", false, "keep the invisible text that OCR put over a scanned PDF page")
+	cmd.Flags().IntVar(&o.PDFPages, "pdf-pages", 0, "read only the first `N` pages of a PDF")
 }
 
 func linksFlag(cmd *cobra.Command, style *run.LinkStyle) {

@@ -14,6 +14,7 @@ var resettable = map[string]string{
 	"delay": "delay", "ignore-query": "ignoreQuery",
 	"include": "include", "exclude": "exclude", "select": "select", "drop": "drop",
 	"full-page": "fullPage", "images": "images", "prefer-markdown": "preferMarkdown",
+	"skip-documents": "skipDocuments", "ocr-layer": "ocrLayer", "pdf-pages": "pdfPages",
 }
 
 // clearedFields returns the fields that a recrawl must not inherit: those of --reset, and of a flag set to false.

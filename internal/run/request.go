@@ -33,6 +33,7 @@ type PageOptions struct {
 	Drop           Strings   `json:"drop,omitempty"`
 	PreferMarkdown bool      `json:"preferMarkdown,omitempty"`
 	Links          LinkStyle `json:"links,omitempty" enum:"inline,text"`
+	DocumentOptions
 }
 
 // Extract returns the options that concern the extractor.
@@ -47,7 +48,7 @@ func (o PageOptions) Validate() error {
 	if err := checkPatterns(o.Select, o.Drop); err != nil {
 		return err
 	}
-	if err := o.Links.Validate(); err != nil {
+	if err := cmp.Or(o.Links.Validate(), o.validate()); err != nil {
 		return err
 	}
 	return o.Extract().Validate()

@@ -7,6 +7,8 @@ import (
 
 	"go.uber.org/zap"
 
+	"baleen/internal/run"
+	"baleen/internal/run/convert"
 	"baleen/internal/worker/document"
 	"baleen/internal/worker/document/converter"
 	"baleen/pkg/extract"
@@ -46,6 +48,23 @@ func (d documents) close() {
 	d.opens.Close()
 }
 
+// reads reports whether the job wants a body of a media type.
+func (j *jobRun) reads(mediaType string) bool {
+	return convert.Supports(mediaType) && !j.skips(mediaType)
+}
+
+func (j *jobRun) skips(mediaType string) bool {
+	return j.job.Options.SkipDocuments && fetch.IsDocument(mediaType)
+}
+
+// blameOption names the option if that is why a response was not read.
+func (j *jobRun) blameOption(err error, response *fetch.Response) error {
+	if cause := reason.Of(err); cause != nil && cause.Rule == fetch.RuleMediaType && j.skips(response.MediaType) {
+		return reason.New(reason.Filtered, run.RuleSkipDocuments)
+	}
+	return err
+}
+
 func (j *jobRun) documentLimits() *fetch.DocumentLimits {
 	return &fetch.DocumentLimits{MaxBytes: j.cfg.Documents.MaxBytes, Reserve: func(ctx context.Context, n int64) error {
 		j.countAsDocument()
@@ -72,6 +91,7 @@ func (j *jobRun) convertDocument(
 	}
 	file := converter.File{MediaType: page.MediaType, Body: page.Body, Options: document.Options{
 		MaxPages: j.cfg.Documents.MaxPages, MaxHTML: markupPerText * j.cfg.MaxSecurityText,
+		OCRLayer: j.job.Options.OCRLayer, PDFPages: j.job.Options.PDFPages,
 	}}
 	timer := j.metrics.time("convert")
 	err = pool.Read(ctx, file, func(result document.Result) error {

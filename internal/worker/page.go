@@ -80,7 +80,7 @@ func (j *jobRun) candidates(ctx context.Context) (list []candidate) {
 func (j *jobRun) requestFor(c candidate) fetch.Request {
 	request := j.request(c.url)
 	request.FirstHeader = c.header
-	request.Accept, request.Documents = convert.Supports, j.documentLimits()
+	request.Accept, request.Documents = j.reads, j.documentLimits()
 	request.Header.Set("Accept", convert.AcceptHeader(c.negotiate))
 	// Only the host that the caller named can open an intranet.
 	if request.Seed && c.selection == run.ByResolver {
@@ -121,7 +121,7 @@ func (j *jobRun) fetchPage(ctx context.Context, c candidate, previous *message.P
 			err = statusError(response, reason.HTTPError)
 		}
 		if err != nil {
-			return failure(err, response)
+			return failure(j.blameOption(err, response), response)
 		}
 		if c.selection == run.ByLLMS && response.MediaType == fetch.TypeText {
 			response.MediaType = fetch.TypeMarkdown // many servers know no type for .md

@@ -29,6 +29,7 @@ var formats = []format{
 	{mediaType: fetch.TypeXML, name: "XML"},
 	{mediaType: fetch.TypeRSS, name: "XML"},
 	{mediaType: fetch.TypeAtom, name: "XML"},
+	{mediaType: fetch.TypePDF, name: "PDF"},
 	{mediaType: fetch.TypeDOCX, name: "DOCX"},
 	{mediaType: fetch.TypeOOXML, name: "DOCX"},
 	{mediaType: fetch.TypePPTX, name: "PPTX"},

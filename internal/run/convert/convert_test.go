@@ -13,7 +13,7 @@ func TestTheHeadersAndMessagesFollowTheTable(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{AcceptHeader(false), "text/html,application/xhtml+xml,*/*;q=0.8"},
 		{AcceptHeader(true), "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.5"},
-		{Names(), "HTML, Markdown, text, JSON, XML, DOCX, PPTX or XLSX"},
+		{Names(), "HTML, Markdown, text, JSON, XML, PDF, DOCX, PPTX or XLSX"},
 	} {
 		if c.got != c.want {
 			t.Errorf("got %q, want %q", c.got, c.want)

@@ -56,6 +56,7 @@ var ruleMeanings = map[string]string{
 
 	"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
 
+	run.RuleSkipDocuments:      "the run leaves out PDF and Office files",
 	fetch.RuleMaxDocumentBytes: "the document is larger than BALEEN_MAX_DOCUMENT_BYTES",
 	"max-document-pages":       "the document has more pages, slides or sheets than BALEEN_MAX_DOCUMENT_PAGES",
 	"document-expansion":       "the document unpacks to far more than real ones do",

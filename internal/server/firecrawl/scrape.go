@@ -31,11 +31,12 @@ func readScrapeOptions(f fields) scrapeOptions {
 		formats: readFormats(f), header: http.Header{}, timeout: readTimeout(f),
 	}
 	o.page.Images = o.formats.images
+	o.page.DocumentOptions = readParsers(f)
 	for name, value := range take[map[string]string](f, "headers", "an object of strings", nil) {
 		o.header.Add(name, value)
 	}
-	// Certificates are always checked, pages are always fresh and scanned, and a PDF gets an error of its own.
-	f.ignore("skipTlsVerification", "maxAge", "storeInCache", "checkPromptInjection", "parsers",
+	// Certificates are always checked, and pages are always fresh and scanned.
+	f.ignore("skipTlsVerification", "maxAge", "storeInCache", "checkPromptInjection",
 		"removeBase64Images", "blockAds", "fastMode", "toolDetail", "origin", "integration", "auditMetadata")
 	f.refuse(noBrowser, "actions", "waitFor", "mobile", "profile")
 	f.refuse(noLocation, "location")

@@ -99,12 +99,14 @@ func requestOf(form url.Values) (run.Request, error) {
 		return slices.DeleteFunc([]string{field(name)}, func(value string) bool { return value == "" })
 	}
 	request := run.Request{
-		URLs:        list("url"),
-		Include:     list("include"),
-		Exclude:     list("exclude"),
-		Scope:       scope.Mode(field("scope")),
-		Sitemap:     field("sitemap"),
-		PageOptions: run.PageOptions{FullPage: form.Has("fullPage")},
+		URLs:    list("url"),
+		Include: list("include"),
+		Exclude: list("exclude"),
+		Scope:   scope.Mode(field("scope")),
+		Sitemap: field("sitemap"),
+		PageOptions: run.PageOptions{
+			FullPage: form.Has("fullPage"), DocumentOptions: run.DocumentOptions{SkipDocuments: form.Has("skipDocuments")},
+		},
 	}
 	var err error
 	if typed := field("maxPages"); typed != "" {

@@ -5,6 +5,7 @@
 package pdf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -56,7 +57,8 @@ func (r *Reader) read(file []byte, options document.Options) (*content, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if f.Pages > options.MaxPages {
+	wanted := min(f.Pages, cmp.Or(options.PDFPages, f.Pages))
+	if wanted > options.MaxPages {
 		return nil, document.ErrTooManyPages
 	}
 	c := &content{}
@@ -66,7 +68,7 @@ func (r *Reader) read(file []byte, options document.Options) (*content, error) {
 	}
 	var pages layout.Document
 	size := 0
-	for i := range f.Pages {
+	for i := range wanted {
 		p, err := f.Page(i, options.OCRLayer)
 		if err != nil {
 			return nil, err

@@ -8,11 +8,13 @@ import (
 	"baleen/internal/worker/document"
 	"baleen/internal/worker/document/converter"
 	"baleen/internal/worker/document/office"
+	"baleen/internal/worker/document/pdf"
 	"baleen/pkg/fetch"
 )
 
 // byMediaType has a row for each document in package convert's table.
 var byMediaType = map[string]document.Reader{
+	fetch.TypePDF:   new(pdf.Reader).Read,
 	fetch.TypeDOCX:  office.Read,
 	fetch.TypePPTX:  office.Read,
 	fetch.TypeXLSX:  office.Read,
