@@ -91,7 +91,7 @@ func pdfFile(pages ...string) string {
 func TestTheOptionsForDocumentsReachTheReader(t *testing.T) {
 	t.Parallel()
 	line := func(text string) string { return "BT /F 12 Tf 72 400 Td (" + text + ") Tj ET" }
-	const picture = "q 612 0 0 792 0 0 cm BI /W 4 /H 4 /BPC 8 /CS /G ID ~0~00~0~~0~00~0~ EI Q "
+	picture := "q 612 0 0 792 0 0 cm BI /W 204 /H 1 /BPC 8 /CS /G ID " + strings.Repeat("~0", 102) + " EI Q "
 	s := newSite(t, routes{
 		"/":      page("Home", "/paper", "/scan"),
 		"/paper": download(pdfFile(line("Whales feed on krill."), line("Seals eat fish."))),
