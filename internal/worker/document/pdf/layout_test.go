@@ -125,6 +125,14 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 			onePage(text(72, 600, leftColumn...), lines("/M 10", 90, 550, "if hungry {", "    dive(1,  2)", "", "}")),
 			leftText + "\n\n```\nif hungry {\n    dive(1,  2)\n\n}\n```",
 		},
+		"code without its line numbers": {
+			onePage(text(72, 600, leftColumn...), lines("/R 6", 72, 550, "1", "2", "3"),
+				lines("/M 10", 80, 550, "dive()", "", "  rise()")),
+			leftText + "\n\n```\ndive()\n\n  rise()\n```",
+		},
+		"a note in the margin": {
+			onePage(text(150, 600, leftColumn...), text(100, 588, "Feeding")), leftText + "\n\nFeeding",
+		},
 		"a link": {
 			withPageKeys(onePage(text(72, 600, "See the atlas.")), "/Annots[<</Subtype/Link/Rect[91 597 130 610]/A<</S/URI/URI(https://b.example/)>>>>]"),
 			"See [the atlas](https://b.example/).",

@@ -16,6 +16,9 @@ func (s *sheet) isCode(l *line, current *Block) bool {
 	if s.document.isTypewritten() {
 		return inCode || looksLikeCode(l)
 	}
+	if isLineNumber(l.words[0], s.document.bodySize) && (inCode && len(l.words) == 1 || isNumberedCode(l)) {
+		return true
+	}
 	startsAsCode := l.words[0].style&page.Monospace != 0
 	if inCode && startsAsCode && last(current.lines).Left <= l.Left+1 && l.share(page.Monospace) > 0.3 {
 		return true // A comment or a placeholder is often in another font.
@@ -39,6 +42,31 @@ func isMonospace(l *line) bool {
 	})
 }
 
+// isLineNumber reports whether a word is a number in far smaller type than a size.
+func isLineNumber(w *word, size float64) bool {
+	return w.size < 0.8*size && strings.Trim(w.text, "0123456789") == ""
+}
+
+func isNumberedCode(l *line) bool {
+	return len(l.words) > 1 && math.Abs(l.words[0].base-l.words[1].base) < 0.5 && isMonospace(newLine(l.words[1:]))
+}
+
+// withoutLineNumbers returns the lines of a listing as they were typed.
+func withoutLineNumbers(lines []*line) (code []*line) {
+	size := 0.0
+	for _, l := range lines {
+		size = max(size, last(l.words).size)
+	}
+	for _, l := range lines {
+		if !isLineNumber(l.words[0], size) {
+			code = append(code, l)
+		} else if len(l.words) > 1 {
+			code = append(code, newLine(l.words[1:]))
+		}
+	}
+	return code
+}
+
 // looksLikeCode is for documents that are all in one monospace font.
 func looksLikeCode(l *line) bool {
 	text := l.text()
@@ -49,6 +77,7 @@ func looksLikeCode(l *line) bool {
 // codeText writes lines with the spaces and the blank lines that their places show.
 func codeText(lines []*line) string {
 	const maxSpaces = 120
+	lines = withoutLineNumbers(lines)
 	left, advance, leading := math.Inf(1), 0.6*lines[0].size, 1.5*lines[0].size
 	longest := 0
 	for i, l := range lines {

@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,6 +23,7 @@ func (s *sheet) readFlow(chunks []*line) (blocks []*Block) {
 			blocks, current = append(blocks, l.table), nil
 			continue
 		}
+		note, l := s.cutMarginNote(l, current)
 		l.tag = s.tagOf(last(l.words))
 		l.room = roomAfter(lines, i, column)
 		kind := Paragraph
@@ -33,8 +35,31 @@ func (s *sheet) readFlow(chunks []*line) (blocks []*Block) {
 			blocks = append(blocks, current)
 		}
 		current.lines = append(current.lines, l)
+		if note != nil {
+			blocks = append(blocks, &Block{first: note.first, lines: []*line{note}})
+		}
 	}
 	return blocks
+}
+
+// cutMarginNote takes from a line what stands in the left margin beside the middle of a sentence.
+func (s *sheet) cutMarginNote(l *line, current *Block) (note, rest *line) {
+	if current == nil || current.Kind != Paragraph || markerOf(l) != nil {
+		return nil, l
+	}
+	above := last(current.lines)
+	parts := l.split(func(a, b *word) bool { return b.Left-a.Right > chunkGap*l.size })
+	if len(parts) != 2 || !above.isProse() || above.room > 4*above.size || endsSentence(last(above.words).text) {
+		return nil, l
+	}
+	note, rest = parts[0], parts[1]
+	aligned := slices.ContainsFunc(above.words[:min(len(above.words), 4)], func(w *word) bool {
+		return math.Abs(w.Left-rest.Left) < 1
+	})
+	if !aligned || !startsSmall(rest.words[0].text) || !s.isNextLine(above, rest) {
+		return nil, l
+	}
+	return note, rest
 }
 
 // roomAfter returns how much longer a line could be. The lines around it show that, unless all are short.

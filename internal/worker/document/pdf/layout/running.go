@@ -97,11 +97,24 @@ func (s *sheet) newMarginLine(l *line, outermost bool) *marginLine {
 	}
 	parts := l.split(func(a, b *word) bool { return b.Left-a.Right > 0.9*l.size || strings.Trim(b.text, "|·•") == "" })
 	for _, part := range []*line{parts[0], last(parts)} {
-		if n, err := strconv.Atoi(strings.Trim(part.text(), "|·• ")); err == nil && outermost && len(parts) <= 4 {
+		if n := folioOf(strings.Trim(part.text(), "|·• ")); n > 0 && outermost && len(parts) <= 4 {
 			m.folios = append(m.folios, n)
 		}
 	}
 	return m
+}
+
+// folioOf reads a page number in digits or in small Roman numerals. It returns 0 for other text.
+func folioOf(text string) int {
+	if n, err := strconv.Atoi(text); err == nil {
+		return n
+	}
+	units := strings.TrimLeft(text, "x")
+	n := slices.Index([]string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}, units)
+	if n < 0 {
+		return 0
+	}
+	return 10*(len(text)-len(units)) + n
 }
 
 func (m *marginLine) isArtifact() bool {

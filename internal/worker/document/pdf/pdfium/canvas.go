@@ -103,15 +103,16 @@ func (p picture) extremes(box image.Rectangle) (darkest, lightest int) {
 }
 
 // difference returns the largest change of lightness in a box, and the bounds of the pixels that change by a good
-// part of that.
+// part of that. The first and last columns do not count for the largest, as a glyph shares them with its neighbours.
 func (p picture) difference(other picture, box image.Rectangle) (largest int, changed image.Rectangle) {
+	rim := min(box.Dx()/4, 1)
 	box = box.Intersect(p.area)
 	change := func(x, y int) int {
 		by := p.at(x, y) - other.at(x, y)
 		return max(by, -by)
 	}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
+		for x := box.Min.X + rim; x < box.Max.X-rim; x++ {
 			largest = max(largest, change(x, y))
 		}
 	}

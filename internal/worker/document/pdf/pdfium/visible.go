@@ -105,10 +105,6 @@ func (c *canvas) hideUnchanged(glyphs []*glyph, with, without handle) {
 	balance := map[*textObject]int{}
 	for _, g := range glyphs {
 		box := c.pixelsOf(g.ink)
-		if box.Dx() >= 4 { // The first and last columns may be shared with the glyph's neighbours.
-			box.Min.X++
-			box.Max.X--
-		}
 		drawn := box
 		if box.Dy() <= 2 { // A baseline is rounded to a whole pixel, which can move a dash out of its box.
 			drawn.Min.Y--
