@@ -168,6 +168,15 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 				grid([]float64{611, 581, 566}, 75, 175, 375), rule(175, 596, 375, 596), rule(275, 596, 275, 566)),
 			"| Whale | Size | Size |\n| --- | --- | --- |\n| Whale | Length | Mass |\n| Fin | 26 | 80 |",
 		},
+		"rows of figures in one ruled band": {
+			onePage(row(600, "Whale", "Length", "Mass"), row(585, "Blue", "30\n29", "150\n140"), row(558, "Fin", "26", "80"),
+				grid([]float64{611, 596, 569, 554}, 75, 175, 275, 375)),
+			"| Whale | Length | Mass |\n| --- | --- | --- |\n| Blue | 30 | 150 |\n| | 29 | 140 |\n| Fin | 26 | 80 |",
+		},
+		"Korean lines that end inside a word": {
+			mapped([]string{"고", "래", "바", "다"}, lines("/U 10", 72, 600, "ab cd ab cd ab cd ", "ab cd ab cd ab cd a", "b")),
+			strings.Repeat("고래 바다 ", 6) + "고래",
+		},
 		"a frame around text": {onePage(text(80, 600, leftColumn...), "75 565 300 50 re S"), leftText},
 		"right-to-left, with a number and a Latin word": {
 			mapped([]string{"ש", "ל", "ו", "ם"}, "BT /U 10 Tf 300 600 Td (dcb ) Tj /R 10 Tf (3.14 ) Tj /U 10 Tf (ba ) Tj /R 10 Tf (Go ) Tj /U 10 Tf (dcba) Tj ET"),
@@ -243,5 +252,15 @@ func TestPagesAreCitedAndTheirRunningLinesLeftOut(t *testing.T) {
 	}
 	if !strings.Contains(got.scanned, "A guide to whales") || len(got.warnings) > 0 {
 		t.Errorf("warnings %q, and scanned:\n%s", got.warnings, got.scanned)
+	}
+}
+
+func TestNumberedTitlesAtTheTopOfPagesAreKept(t *testing.T) {
+	var f file
+	for _, title := range []string{"Question 1", "Question 2", "Question 3"} {
+		f.pages = append(f.pages, text(72, 740, title)+text(72, 700, leftColumn...))
+	}
+	if got := convert(t, f, defaults); strings.Count(got.markdown, "Question") != 3 {
+		t.Errorf("got:\n%s", got.markdown)
 	}
 }

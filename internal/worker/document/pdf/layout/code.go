@@ -16,8 +16,13 @@ func (s *sheet) isCode(l *line, current *Block) bool {
 	if s.document.isTypewritten() {
 		return inCode || looksLikeCode(l)
 	}
-	if isLineNumber(l.words[0], s.document.bodySize) && (inCode && len(l.words) == 1 || isNumberedCode(l)) {
-		return true
+	if isLineNumber(l.words[0], s.document.bodySize) {
+		if len(l.words) == 1 && current != nil && current.Kind == Code {
+			return l.base-last(current.lines).base < 1.5*s.document.bodySize
+		}
+		if isNumberedCode(l) {
+			return true
+		}
 	}
 	startsAsCode := l.words[0].style&page.Monospace != 0
 	if inCode && startsAsCode && last(current.lines).Left <= l.Left+1 && l.share(page.Monospace) > 0.3 {
@@ -78,7 +83,7 @@ func looksLikeCode(l *line) bool {
 func codeText(lines []*line) string {
 	const maxSpaces = 120
 	lines = withoutLineNumbers(lines)
-	left, advance, leading := math.Inf(1), 0.6*lines[0].size, 1.5*lines[0].size
+	left, advance, leading := math.Inf(1), 0.6*lines[0].size, 1.3*lines[0].size
 	longest := 0
 	for i, l := range lines {
 		for _, w := range l.words {

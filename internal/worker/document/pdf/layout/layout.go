@@ -61,6 +61,7 @@ type Cell struct {
 type Document struct {
 	sheets     []*sheet
 	vocabulary vocabulary
+	korean     koreanBreaks
 	// sizes weighs the text in each font size.
 	sizes map[float64]int
 	// bytes is the length of all the text, and monospace that of the text in such fonts.
@@ -83,6 +84,7 @@ func (d *Document) Add(p *page.Page) {
 		}
 		d.sheets = append(d.sheets, s)
 		d.vocabulary.add(s.words)
+		d.korean.add(s.words)
 		for _, w := range s.words {
 			d.bytes += len(w.text)
 			weight := 10

@@ -25,6 +25,7 @@ type marginLine struct {
 
 var (
 	digits     = regexp.MustCompile(`\d{1,9}`)
+	pageWord   = regexp.MustCompile(`(?i)\b(page|seite|p[aá]gina)\b|\d ?(/|of) ?\d|[-–—] \d`)
 	pageNumber = regexp.MustCompile(`(?i)^[-–—\[( ]*(page |p\. ?|seite |página |pagina )?([A-Z]-)?` +
 		`(\d{1,3}|(?-i:x{0,3}(i[xv]|v?i{1,3}|[vx])))( ?(/|of|von|de|sur) ?\d{1,4})?[-–—\]) ]*$`)
 )
@@ -144,8 +145,10 @@ func (m *marginLine) runsWith(other *marginLine) bool {
 		caption.MatchString(m.text()) || !m.outermost && len(cellsOf(m.line)) > 2 {
 		return false
 	}
+	// At the top, "Question 2" after "Question 1" is content.
+	countsPages := m.isLow() || pageWord.MatchString(m.text())
 	for i, n := range m.numbers {
-		if change := n - other.numbers[i]; change != 0 && change != distance {
+		if change := n - other.numbers[i]; change != 0 && (change != distance || !countsPages) {
 			return false
 		}
 	}

@@ -39,6 +39,24 @@ func (v vocabulary) isOneWord(head, tail string) bool {
 	return small && !bothAreWords && !strings.ContainsAny(head, "-/") && !strings.Contains(tail, "-")
 }
 
+// koreanBreaks counts the lines that end between Korean letters. They may do so inside a word.
+type koreanBreaks struct{ all, spaced int }
+
+func (k *koreanBreaks) add(words []*word) {
+	for i := 1; i < len(words); i++ {
+		before, w := words[i-1], words[i]
+		if w.Top > before.base && unicode.Is(unicode.Hangul, lastRune(before.text)) {
+			k.all++
+			if w.space == page.Blank {
+				k.spaced++
+			}
+		}
+	}
+}
+
+// keepsSpaces reports whether the file has the spaces at the ends of its lines.
+func (k *koreanBreaks) keepsSpaces() bool { return 5*k.spaced > k.all }
+
 // spans joins lines into one text.
 func (d *Document) spans(lines []*line) []Span {
 	var b spanBuilder
@@ -86,6 +104,8 @@ func (d *Document) joinLines(b *spanBuilder, end, start *word) bool {
 		return false
 	case head != "" && strings.ContainsRune("–—/", c):
 		return false
+	case unicode.Is(unicode.Hangul, c) && d.korean.keepsSpaces():
+		return start.space == page.Blank || !unicode.Is(unicode.Hangul, firstRune(start.text))
 	default:
 		isThai := unicode.Is(unicode.Thai, c) && unicode.Is(unicode.Thai, firstRune(start.text))
 		return !isThai && !page.IsCJK(c) && !page.IsCJK(firstRune(start.text))

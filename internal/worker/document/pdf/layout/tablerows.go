@@ -22,6 +22,11 @@ func (l tableLine) figures() int {
 // isRecord reports whether a line has a label and figures.
 func (l tableLine) isRecord() bool { return l.hasLabel() && l.figures() > 0 }
 
+// isFigures reports whether a line has several figures, which are no remarks in brackets on those above.
+func (l tableLine) isFigures() bool {
+	return l.figures() > 1 && !strings.ContainsAny(last(l.entries).words[0].text, "([±")
+}
+
 // rowsOf groups lines into rows, and tells how many of those are the header.
 func (t *table) rowsOf(lines []tableLine) (rows [][]tableLine, headers int) {
 	if n := t.headerLines(lines); n > 0 {
@@ -36,8 +41,8 @@ func (t *table) rowsOf(lines []tableLine) (rows [][]tableLine, headers int) {
 	everyRowIsRuled := len(bands) >= 3 && (t.isGrid && 3*tallest <= 2*len(lines) || 3*tallest <= len(lines))
 	byCell := isDrawnByCell(lines)
 	for i, band := range bands {
-		records := count(band, tableLine.isRecord)
 		isHeader := i == 0 && len(rows) == 0 && len(bands) > 1 && len(band) <= maxHeaderLines
+		records := count(band, func(l tableLine) bool { return l.isRecord() || !isHeader && l.isFigures() })
 		if (everyRowIsRuled && (t.isGrid || !hasLabels(band)) || isHeader) && (records < 2 || 2*records < len(band)) {
 			rows = append(rows, band)
 			continue
