@@ -155,6 +155,7 @@ func (b *backend) findCollection(ctx context.Context, typed string) (collection.
 		return collection.Collection{}, err
 	}
 	c, err := b.Collection(ctx, name)
+	c.Name = name
 	if apierr.Is(err, apierr.NotFound) {
 		err = apierr.Errorf(apierr.NotFound, "there is no collection %s %s; `baleen collection list` has the names",
 			name, b.where())
@@ -200,10 +201,10 @@ func (a *app) collectionRemoveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withBackend(cmd.Context(), fetching, func(b *backend) error {
 				c, err := b.findCollection(cmd.Context(), args[0])
-				if err == nil {
-					err = b.RemoveCollection(cmd.Context(), c.Name)
+				if err != nil && !apierr.Is(err, apierr.Conflict) { // a damaged one can be removed
+					return err
 				}
-				if err != nil {
+				if err := b.RemoveCollection(cmd.Context(), c.Name); err != nil {
 					return err
 				}
 				_, err = fmt.Fprintf(a.stdout, "Removed the collection %s and %s.\n", c.Name, counted(len(c.Runs), "run"))

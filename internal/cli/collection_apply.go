@@ -112,7 +112,8 @@ func (a *app) apply(ctx context.Context, b *backend, declared []ops.Definition, 
 		}
 		change := describeChange(existing[d.Name], c)
 		fmt.Fprintf(a.stdout, "%s %s\n", c.Name, change)
-		if c.Outdated || c.Refreshing != "" || c.Current.Pages == 0 {
+		unfinished := c.Refreshing != "" || c.Last.Run != c.Current.Run
+		if c.Outdated || unfinished || c.Current.Pages == 0 {
 			toCrawl = append(toCrawl, c.Name)
 		}
 	}

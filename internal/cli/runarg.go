@@ -202,7 +202,8 @@ func (a *app) completeCollection(cmd *cobra.Command, args []string, _ string) ([
 		all, err := b.Collections(ctx)
 		for _, c := range all {
 			if collection.ValidName(c.Name) {
-				offers = append(offers, cobra.CompletionWithDesc(c.Name, "the collection of "+subject(&run.Info{Request: c.Request})))
+				about := "the collection of " + subject(&run.Info{Request: c.Request})
+				offers = append(offers, cobra.CompletionWithDesc(c.Name, about))
 			}
 		}
 		return err

@@ -103,6 +103,9 @@ func (ld *leader) removeCollection(ref collection.Ref) error {
 		c.Removing = true
 		return nil
 	})
+	if errors.Is(err, runstore.ErrBadCollection) { // its runs are unknown, and stay
+		return ld.store.DeleteCollection(ld.ctx, ref)
+	}
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/collection"
 	"baleen/internal/run/runstore"
+	"baleen/pkg/objstore"
 )
 
 // refresh starts a refresh, or takes up the one under way, and returns its run. A repeated key gives the same run.
@@ -53,12 +54,15 @@ func (ld *leader) beginRefresh(c *collection.Stored) error {
 	return nil
 }
 
-// driveRefresh makes this leader drive the run of the refresh under way, whether or not that exists yet.
+// driveRefresh sees to it that the run of the refresh under way is driven, whether or not it exists yet.
 func (ld *leader) driveRefresh(c *collection.Stored) error {
 	ref := run.Ref{Tenant: c.Tenant, ID: c.Refreshing}
 	_, err := ld.loadRun(ref, func() (*liveRun, error) { return ld.loadRefresh(c, ref) })
 	if errors.Is(err, runstore.ErrNotFound) { // this call shared the load of another, who only takes runs over
 		_, err = ld.loadRun(ref, func() (*liveRun, error) { return ld.loadRefresh(c, ref) })
+	}
+	if errors.Is(err, objstore.ErrLocked) { // another process on the same folder drives it
+		return nil
 	}
 	if errors.Is(err, runstore.ErrDamaged) { // it can never end, and must not hold up later refreshes
 		return errors.Join(err, ld.endRefresh(c.Ref, &run.Info{Ref: ref, Status: run.Damaged}))

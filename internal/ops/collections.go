@@ -90,20 +90,9 @@ func (t Tenant) Collection(ctx context.Context, name string) (collection.Collect
 
 // Collections returns the tenant's collections, by name.
 func (t Tenant) Collections(ctx context.Context) ([]collection.Collection, error) {
-	refs, err := t.service.store.CollectionVersions(ctx, t.Name)
+	all, err := t.service.store.Collections(ctx, t.Name)
 	if err != nil {
 		return nil, err
-	}
-	all := []collection.Collection{}
-	for ref := range refs {
-		c, err := t.Collection(ctx, ref.Name)
-		if apierr.Is(err, apierr.NotFound) { // removed since the listing
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, c)
 	}
 	slices.SortFunc(all, func(a, b collection.Collection) int { return cmp.Compare(a.Name, b.Name) })
 	return all, nil

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
 	"baleen/internal/run/collection"
+	"baleen/internal/run/runstore"
 	"baleen/internal/server/apiv1/body"
 	"baleen/internal/testkit/apitest"
 	"baleen/internal/testkit/proc"
@@ -28,8 +30,8 @@ func collect(s *apitest.Server, token, definition string) run.Info {
 	return s.Await(token, startRefresh(s, token).ID)
 }
 
-func startRefresh(s *apitest.Server, token string, headers ...string) run.Info {
-	reply := s.Call(token, "POST /v1/collections/docs/refresh", "", headers...)
+func startRefresh(s *apitest.Server, token string) run.Info {
+	reply := s.Call(token, "POST /v1/collections/docs/refresh", "")
 	return apitest.Decode[run.Info](reply.Want(http.StatusAccepted))
 }
 
@@ -47,7 +49,9 @@ func TestANameStandsForTheCurrentRunOfItsTenantsCollection(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	id := collect(s, apitest.Admin, `{"url":"`+site.URL+`"}`).ID
 	page := site.URL + "/page/1"
-	for _, path := range []string{"/runs/docs", "/runs/latest", "/runs/docs/find?q=krill", "/page?runId=docs&url=" + page} {
+	for _, path := range []string{
+		"/runs/docs", "/runs/latest", "/runs/docs/find?q=krill", "/page?runId=docs&url=" + page,
+	} {
 		s.Call(apitest.Viewer, "GET /v1"+path, "").Want(http.StatusOK, id)
 		s.Call(apitest.Acme, "GET /v1"+path, "").Want(http.StatusNotFound)
 	}
@@ -61,7 +65,8 @@ func TestANameStandsForTheCurrentRunOfItsTenantsCollection(t *testing.T) {
 	if len(own) != 4 || len(other) != 1 {
 		t.Errorf("the tenants have %q and %q", own, other)
 	}
-	s.Call(apitest.Admin, "GET /v1/audit", "").Want(200, `"collection.define"`, `"collection.refresh"`, `"collection":"docs"`)
+	s.Call(apitest.Admin, "GET /v1/audit", "").
+		Want(200, `"collection.define"`, `"collection.refresh"`, `"collection":"docs"`)
 }
 
 func TestADefinitionIsCheckedAsACrawlIs(t *testing.T) {
@@ -103,6 +108,40 @@ func TestACancelledRefreshLeavesTheAddressAndARemovalEndsOne(t *testing.T) {
 	}
 }
 
+func TestADamagedCollectionHidesNoOtherAndCanBeRemoved(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	collect(s, "", `{"url":"`+site.URL+`/page/1"}`)
+	file := filepath.Join(s.Dir, ".baleen", "collections", "default_cut_0000000001.json")
+	must(t, os.WriteFile(file, []byte("{"), 0o600))
+	s.Call("", "GET /v1/collections", "").Want(http.StatusOK, `"name":"docs"`, `"name":"cut"`, `"damage":`)
+	s.Call("", "GET /", "").Want(http.StatusOK, "damaged")
+	s.Call("", "POST /v1/collections/cut/refresh", "").Want(http.StatusConflict, "damaged")
+	s.Call("", "DELETE /v1/collections/cut", "").Want(http.StatusNoContent)
+	s.Call("", "GET /v1/collections/cut", "").Want(http.StatusNotFound)
+}
+
+func TestARefreshThatEndedWithItsAddressHalfWrittenIsFinishedByTheNextLeader(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	ended := collect(s, "", `{"url":"`+site.URL+`"}`)
+	s.Stop()
+	// This is what a leader leaves who dies while it copies.
+	pages := pagesIn(t, s.Dir, "collections", "docs")
+	must(t, os.Rename(pages[0], pages[0]+".gone"))
+	must(t, s.Store.SetFlag(t.Context(), runstore.Unfinished, ended.Ref))
+	ref := collection.Ref{Tenant: ended.Tenant, Name: "docs"}
+	_, err := s.Store.UpdateCollection(t.Context(), ref, func(c *collection.Stored) error {
+		c.Current, c.Runs, c.Refreshing = collection.Refresh{}, nil, ended.ID
+		return nil
+	})
+	must(t, err)
+
+	s = apitest.Start(t, "BALEEN_STORE_DIR="+s.Dir)
+	proc.Await(t, "the refresh", func() bool { return docs(s).Current.Run == ended.ID })
+	if got := pagesIn(t, s.Dir, "collections", "docs"); !slices.Equal(got, pages) {
+		t.Errorf("the address has %q, want %q", got, pages)
+	}
+}
+
 func TestTheNextLeaderRunsWhatIsDueAndWhatWasBegunOnce(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t)
 	collect(s, "", `{"url":"`+site.URL+`/page/1","every":"1h"}`)
@@ -138,7 +177,8 @@ func TestASignedWebhookRefreshesOnceAndTheCollectionsWebhookHearsOfIt(t *testing
 	}))
 	defer receiver.Close()
 	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_INBOUND_WEBHOOK_SECRET="+inboundSecret)
-	collect(s, "", fmt.Sprintf(`{"url":%q,"webhook":{"url":%q,"secret":%q}}`, site.URL+"/page/1", receiver.URL, outboundSecret))
+	collect(s, "", fmt.Sprintf(`{"url":%q,"webhook":{"url":%q,"secret":%q}}`,
+		site.URL+"/page/1", receiver.URL, outboundSecret))
 
 	const message = `{"collection":"docs"}`
 	signer, err := standardwebhooks.NewWebhookRaw([]byte(inboundSecret))

@@ -103,6 +103,8 @@ type Collection struct {
 	// Runs are the ids of the kept runs that have ended, oldest first.
 	Runs     []string `json:"runs,omitempty"`
 	Removing bool     `json:"removing,omitempty"`
+	// Damage says, in a list, why nothing else is known of the collection.
+	Damage string `json:"damage,omitempty"`
 }
 
 // Refresh is how one of a collection's runs ended.
@@ -117,6 +119,8 @@ type Refresh struct {
 // Status says in a word how the collection stands: as its newest refresh does, if it has had one.
 func (c *Collection) Status() string {
 	switch {
+	case c.Damage != "":
+		return string(run.Damaged)
 	case c.Removing:
 		return "REMOVING"
 	case c.Refreshing != "":

@@ -6,9 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"baleen/internal/run/collection"
 	"baleen/pkg/objstore"
@@ -24,7 +27,7 @@ const (
 // Errors of a collection that cannot be read.
 var (
 	ErrNoCollection  = errors.New("there is no such collection")
-	ErrBadCollection = errors.New("the collection's file is damaged, or of a newer version of Baleen")
+	ErrBadCollection = errors.New("the collection's file is damaged, or from a newer Baleen: it can only be removed")
 )
 
 func versionsPrefix(ref collection.Ref) string {
@@ -76,32 +79,66 @@ func (s *Store) Collection(ctx context.Context, ref collection.Ref) (collection.
 	return stored, err
 }
 
-func (s *Store) readCollection(ctx context.Context, ref collection.Ref) (stored collection.Stored, version int, _ error) {
+// Collections returns a tenant's collections, in no order. One that cannot be read has only its Ref and its Damage.
+func (s *Store) Collections(ctx context.Context, tenant string) ([]collection.Collection, error) {
+	versions, err := s.CollectionVersions(ctx, tenant)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]collection.Collection, len(versions))
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(maxReadAhead)
+	for i, ref := range slices.Collect(maps.Keys(versions)) {
+		reads.Go(func() error {
+			stored, err := s.readVersion(ctx, ref, versions[ref])
+			if errors.Is(err, ErrNotFound) { // replaced or removed since the listing
+				stored, err = s.Collection(ctx, ref)
+			}
+			switch {
+			case err == nil:
+				all[i] = stored.Collection
+			case errors.Is(err, ErrBadCollection):
+				all[i] = collection.Collection{Ref: ref, Damage: err.Error()}
+			case !errors.Is(err, ErrNoCollection):
+				return err
+			}
+			return nil
+		})
+	}
+	err = reads.Wait()
+	return slices.DeleteFunc(all, func(c collection.Collection) bool { return c.Name == "" }), err
+}
+
+func (s *Store) readCollection(ctx context.Context, ref collection.Ref) (c collection.Stored, version int, _ error) {
 	if !collection.ValidName(ref.Name) {
-		return stored, 0, ErrNoCollection
+		return c, 0, ErrNoCollection
 	}
 	for {
 		all, err := s.listVersions(ctx, versionsPrefix(ref))
 		if err != nil {
-			return stored, 0, err
+			return c, 0, err
 		}
 		if len(all[ref]) == 0 {
-			return stored, 0, ErrNoCollection
+			return c, 0, ErrNoCollection
 		}
 		missed := version
 		version = slices.Max(all[ref])
-		data, err := objstore.ReadAll(ctx, s.System(), versionKey(ref, version))
-		if errors.Is(err, ErrNotFound) && version != missed { // replaced or removed since the listing
-			continue
+		c, err = s.readVersion(ctx, ref, version)
+		if !errors.Is(err, ErrNotFound) || version == missed { // or it was replaced or removed since the listing
+			return c, version, err
 		}
-		if err != nil {
-			return stored, 0, fmt.Errorf("reading a collection: %w", err)
-		}
-		if json.Unmarshal(data, &stored) != nil || stored.Ref != ref || stored.FormatVersion > collection.FormatVersion {
-			return collection.Stored{}, version, fmt.Errorf("%w: %s", ErrBadCollection, versionKey(ref, version))
-		}
-		return stored, version, nil
 	}
+}
+
+func (s *Store) readVersion(ctx context.Context, ref collection.Ref, version int) (c collection.Stored, _ error) {
+	data, err := objstore.ReadAll(ctx, s.System(), versionKey(ref, version))
+	if err != nil {
+		return c, fmt.Errorf("reading a collection: %w", err)
+	}
+	if json.Unmarshal(data, &c) != nil || c.Ref != ref || c.FormatVersion > collection.FormatVersion {
+		return collection.Stored{}, ErrBadCollection
+	}
+	return c, nil
 }
 
 // UpdateCollection applies a change to the newest version, and returns the result. If another writer gets in between,

@@ -121,7 +121,8 @@ func TestAJobsEventsComeInOrderThroughAFailureAndARestart(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		mac := hmac.New(sha256.New, []byte(secret))
 		mac.Write(body)
-		if r.Header.Get("X-Firecrawl-Signature") != fmt.Sprintf("sha256=%x", mac.Sum(nil)) || r.Header.Get("X-Team") != "divers" {
+		signature := fmt.Sprintf("sha256=%x", mac.Sum(nil))
+		if r.Header.Get("X-Firecrawl-Signature") != signature || r.Header.Get("X-Team") != "divers" {
 			t.Errorf("the headers are %v", r.Header)
 		}
 		if requests.Add(1) == 2 {

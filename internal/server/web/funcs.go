@@ -55,6 +55,9 @@ func subject(info *run.Info) string {
 }
 
 func seeds(urls []string) string {
+	if len(urls) == 0 { // of a damaged collection
+		return ""
+	}
 	if len(urls) > 1 {
 		return fmt.Sprintf("%s and %s more", bare(urls[0]), humanize.Comma(int64(len(urls)-1)))
 	}
