@@ -73,7 +73,7 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 		scope.Origin, scope.Path, scope.Domain)
 	listFlag(cmd, &r.Include, "include", "crawl only URLs whose path and query match this `REGEXP`")
 	listFlag(cmd, &r.Exclude, "exclude", "leave out URLs whose path and query match this `REGEXP`")
-	flags.BoolVar(&r.IgnoreQuery, "ignore-query", false, "fetch only one of the URLs that differ in nothing but their query")
+	flags.BoolVar(&r.IgnoreQuery, "ignore-query", false, "fetch only one of the URLs that differ just in their query")
 	flags.Var(amount[run.Duration]{&r.Delay}, "delay", "wait this `DURATION` between fetches from one host, such as 2s")
 	choiceFlag(cmd, &r.Sitemap, "sitemap",
 		"what to do with sitemaps and llms.txt: `include|skip|only` (default include)",

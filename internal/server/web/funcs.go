@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
@@ -37,6 +38,7 @@ func functions() template.FuncMap {
 		"passageTooLong":   func() string { return explain.PassageTooLong },
 		"join":             strings.Join,
 		"count":            func(n int) string { return humanize.Comma(int64(n)) },
+		"counted":          counted,
 		"size":             func(n int64) string { return run.Size(n).String() },
 		"utc":              func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
 	}
@@ -72,6 +74,10 @@ func state(info *run.Info) string {
 		return "collecting"
 	}
 	return inWords(string(info.Status))
+}
+
+func counted(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
 func inWords(status string) string { return strings.ReplaceAll(strings.ToLower(status), "_", " ") }
