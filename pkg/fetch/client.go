@@ -81,6 +81,10 @@ type Request struct {
 	// Reserve runs before the body's buffer grows by n bytes, which add up to MaxBytes at most.
 	// Its error is returned unchanged, and its time does not count against RequestTimeout.
 	Reserve func(ctx context.Context, n int64) error
+
+	// These are set by Send.
+	method string
+	body   []byte
 	// Documents, if set, gives PDF and Office files limits of their own.
 	Documents *DocumentLimits
 

@@ -19,6 +19,15 @@ import (
 // a body, and no error. With an error comes the last answer, if there was one, without a body.
 // When ctx ends the error is ctx.Err().
 func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
+	resp, err := c.first(ctx, &req)
+	if err != nil || redirectOf(resp) == "" {
+		return resp, err
+	}
+	return c.Follow(ctx, req, resp, redirectOf(resp))
+}
+
+// first makes the first hop.
+func (c *Client) first(ctx context.Context, req *Request) (*Response, error) {
 	if req.Seed {
 		req.Reach = guard.Intranet
 	}
@@ -26,11 +35,7 @@ func (c *Client) Get(ctx context.Context, req Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	resp, err := c.hop(ctx, &req, Response{URL: u.WithoutFragment(), Reach: req.Reach})
-	if err != nil || redirectOf(resp) == "" {
-		return resp, err
-	}
-	return c.Follow(ctx, req, resp, redirectOf(resp))
+	return c.hop(ctx, req, Response{URL: u.WithoutFragment(), Reach: req.Reach})
 }
 
 // Follow goes on from a response to location as if redirected there, as a meta refresh asks.
@@ -106,7 +111,7 @@ func (c *Client) hop(ctx context.Context, req *Request, resp Response) (*Respons
 	resp.readHeader(answer)
 	resp.keepCookies()
 
-	if answer.StatusCode/100 != 2 {
+	if answer.StatusCode/100 != 2 || req.method == http.MethodHead {
 		drain(answer, clock)
 		return &resp, nil
 	}
@@ -125,6 +130,7 @@ func (c *Client) roundTrip(ctx context.Context, req *Request, resp *Response) (*
 	}
 	out := &http.Request{Method: http.MethodGet, URL: wireURL(resp.URL), Header: c.header(req, resp.URL, resp.Hops)}
 	resp.addCookies(out.Header)
+	req.addMethodAndBody(out)
 	if !req.Seed || resp.Hops > 0 {
 		return transport.RoundTrip(out.WithContext(ctx))
 	}

@@ -25,7 +25,6 @@ const (
 	// Only maxLargeBodies requests at once may read past smallBody.
 	smallBody      = 1 << 20
 	maxLargeBodies = 4
-	maxPacedHosts  = 4096
 )
 
 // Decoder turns a 2xx response into what is kept of it, and says how many bytes that holds.
@@ -44,6 +43,8 @@ type Resource[T any] struct {
 
 	size    int
 	expires time.Time
+	// private says that no other page may have it.
+	private bool
 }
 
 // Cache holds the most recently used resources of all pages, and failures too. It is safe for concurrent use.
@@ -52,20 +53,25 @@ type Cache[T any] struct {
 	decode      Decoder[T]
 	flights     singleflight.Group
 	largeBodies *semaphore.Weighted
+	pace        *pace
 
 	mu      sync.Mutex
 	entries *simplelru.LRU[string, *Resource[T]]
 	bytes   int
-	// lastRequest holds when each host was last asked, or is about to be.
-	lastRequest *simplelru.LRU[string, time.Time]
 }
 
 // NewCache returns an empty cache.
 func NewCache[T any](web *fetch.Client, decode Decoder[T]) *Cache[T] {
-	c := &Cache[T]{web: web, decode: decode, largeBodies: semaphore.NewWeighted(maxLargeBodies)}
-	// These fail only for a size below 1.
+	c := &Cache[T]{web: web, decode: decode, largeBodies: semaphore.NewWeighted(maxLargeBodies), pace: newPace()}
+	// It fails only for a size below 1.
 	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(key string, r *Resource[T]) { c.bytes -= cost(key, r) })
-	c.lastRequest, _ = simplelru.NewLRU[string, time.Time](maxPacedHosts, nil)
+	return c
+}
+
+// NewCacheBeside returns an empty cache whose requests keep one pace with those of another.
+func NewCacheBeside[T, U any](other *Cache[U], decode Decoder[T]) *Cache[T] {
+	c := NewCache(other.web, decode)
+	c.pace, c.largeBodies = other.pace, other.largeBodies
 	return c
 }
 
@@ -102,7 +108,7 @@ func (c *Cache[T]) load(ctx context.Context, key string, request func() *Resourc
 			if r == nil {
 				r = request()
 			}
-			if r != nil {
+			if r != nil && !r.private {
 				c.put(key, r)
 			}
 			return r, nil
@@ -124,29 +130,5 @@ func isClosed(c <-chan struct{}) bool {
 		return true
 	default:
 		return false
-	}
-}
-
-// takeTurn books a request to a host, a gap after the last one and after since. It books none past the deadline.
-func (c *Cache[T]) takeTurn(host string, gap time.Duration, since, deadline time.Time) (at time.Time, booked bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if last, _ := c.lastRequest.Get(host); last.After(since) {
-		since = last
-	}
-	at = time.Now().Add(max(time.Until(since.Add(gap)), 0))
-	if at.After(deadline) {
-		return at, false
-	}
-	c.lastRequest.Add(host, at)
-	return at, true
-}
-
-// noteAnswer makes the next gap count from now, as a Crawl-delay does.
-func (c *Cache[T]) noteAnswer(host string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if last, _ := c.lastRequest.Get(host); last.Before(time.Now()) {
-		c.lastRequest.Add(host, time.Now())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"baleen/internal/run/login"
 	"baleen/internal/run/scope"
@@ -63,6 +64,10 @@ type Loader[T any] struct {
 	resources map[weburl.URL]*Resource[T]
 	bytes     int
 	spent     map[string]time.Duration
+	// These are for Forward: the number of calls, their keys, and the requests that each host may get at once.
+	calls  int
+	called map[string]bool
+	turns  map[string]*semaphore.Weighted
 }
 
 // For returns the loader of a page that has just been fetched.
@@ -71,6 +76,7 @@ func (c *Cache[T]) For(page Page) *Loader[T] {
 	return &Loader[T]{
 		cache: c, page: page, prefix: string(sharers[:]), began: time.Now(),
 		resources: map[weburl.URL]*Resource[T]{}, spent: map[string]time.Duration{},
+		called: map[string]bool{}, turns: map[string]*semaphore.Weighted{},
 	}
 }
 
@@ -96,13 +102,10 @@ func (l *Loader[T]) keep(u weburl.URL, r *Resource[T]) error {
 		l.resources[u] = r
 		l.bytes += r.size
 	}
-	switch {
-	case len(l.resources) > MaxResources:
+	if len(l.resources) > MaxResources {
 		return errTooMany
-	case l.bytes > MaxBytes:
-		return errTooLarge
 	}
-	return nil
+	return l.checkBytes()
 }
 
 // Fetch gets resources, which Cached then returns. Its error says that ctx ended or the page is past a limit.
@@ -135,7 +138,7 @@ func (l *Loader[T]) fetchOne(ctx context.Context, u weburl.URL) error {
 	if r != nil {
 		return err
 	}
-	r = l.cache.load(ctx, l.prefix+u.String(), func() *Resource[T] { return l.request(ctx, u) })
+	r = l.cache.load(ctx, l.prefix+u.String(), func() *Resource[T] { return l.request(ctx, u, nil) })
 	if r == nil { // The next page has time of its own, so the cache does not keep this.
 		r = &Resource[T]{Err: errTooSlow, Transient: true}
 	}

@@ -19,9 +19,10 @@ import (
 )
 
 // request fetches and decodes a resource. It returns nil if the page has no time left for it.
-// It runs in a goroutine of the cache, where a panic would end the worker.
-func (l *Loader[T]) request(ctx context.Context, u weburl.URL) (r *Resource[T]) {
-	caught := fault.Catch(func() { r = l.get(ctx, u) })
+// The call is nil for a plain GET with its redirects. It runs in a goroutine of the cache,
+// where a panic would end the worker.
+func (l *Loader[T]) request(ctx context.Context, u weburl.URL, call *Call) (r *Resource[T]) {
+	caught := fault.Catch(func() { r = l.get(ctx, u, call) })
 	if caught != nil {
 		r = &Resource[T]{Err: caught}
 	}
@@ -35,14 +36,14 @@ func (l *Loader[T]) request(ctx context.Context, u weburl.URL) (r *Resource[T]) 
 	return r
 }
 
-func (l *Loader[T]) get(ctx context.Context, u weburl.URL) *Resource[T] {
+func (l *Loader[T]) get(ctx context.Context, u weburl.URL, call *Call) *Resource[T] {
 	host, began := scope.PacedHost(u), time.Now()
 	if ctx.Err() != nil || l.addTime(host, 0) > maxHostTime {
 		return nil
 	}
 	body := bodyReservation{largeBodies: l.cache.largeBodies}
 	defer body.release()
-	response, err := l.cache.web.Get(ctx, fetch.Request{
+	response, err := l.send(ctx, call, fetch.Request{
 		URL: u.String(), Reach: l.page.Reach, Header: http.Header{"Accept": {l.page.Accept}},
 		Origin: l.page.Login.Origin, OriginHeader: l.page.Login.Header,
 		Accept: func(string) bool { return true }, Reserve: body.reserve,
@@ -55,10 +56,13 @@ func (l *Loader[T]) get(ctx context.Context, u weburl.URL) *Resource[T] {
 	defer response.Release()
 	l.addTime(host, time.Since(began))
 	if response != nil {
-		l.cache.noteAnswer(scope.PacedHost(response.URL))
+		l.cache.pace.noteAnswer(scope.PacedHost(response.URL))
 	}
 	if ctx.Err() != nil || errors.Is(err, errTooSlow) {
 		return nil
+	}
+	if call != nil {
+		return l.forwardedOutcome(response, err)
 	}
 	return l.outcome(response, err)
 }
@@ -69,9 +73,8 @@ func (l *Loader[T]) outcome(response *fetch.Response, err error) *Resource[T] {
 		mayPass := fetch.Transient(err) || cause != nil && cause.Code == reason.RobotsUnreachable
 		return &Resource[T]{Err: err, Transient: mayPass}
 	}
-	if status := response.Status; status/100 != 2 {
-		mayPass := status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status/100 == 5
-		return &Resource[T]{Err: reason.New(reason.HTTPError, ""), Transient: mayPass}
+	if response.Status/100 != 2 {
+		return &Resource[T]{Err: reason.New(reason.HTTPError, ""), Transient: isTemporary(response.Status)}
 	}
 	value, size, err := l.cache.decode(response)
 	if err != nil {
@@ -79,6 +82,10 @@ func (l *Loader[T]) outcome(response *fetch.Response, err error) *Resource[T] {
 	}
 	hash := run.PageIDOf(response.URL.String() + " " + response.ContentType + " " + run.Hash(response.Body)).String()
 	return &Resource[T]{Value: value, Hash: hash, size: size}
+}
+
+func isTemporary(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status/100 == 5
 }
 
 // awaitTurn holds a request to its host's robots.txt and pace.
@@ -92,7 +99,7 @@ func (l *Loader[T]) awaitTurn(ctx context.Context, u weburl.URL, reach guard.Rea
 	if host == scope.PacedHost(l.page.URL) {
 		since = l.began
 	}
-	at, booked := l.cache.takeTurn(host, max(crawlDelay, l.page.Interval), since, l.deadline())
+	at, booked := l.cache.pace.takeTurn(host, max(crawlDelay, l.page.Interval), since, l.deadline())
 	if !booked {
 		return 0, errTooSlow
 	}
