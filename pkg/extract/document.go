@@ -30,6 +30,8 @@ type Document struct {
 	// Unusable is NEEDS_JAVASCRIPT, BOT_CHALLENGE, UNKNOWN_CHARSET, EMPTY_CONTENT or empty.
 	// The document is whole either way.
 	Unusable reason.Code
+	// AwaitsScript says that the page plainly lacks content which a script is to put there.
+	AwaitsScript bool
 	// Warnings holds constants of this package.
 	Warnings []string
 	// Redactions counts the spans that Options.Redact replaced.
@@ -49,7 +51,7 @@ type Document struct {
 
 // Link is one link of a page.
 type Link struct {
-	// URL is absolute, and has no fragment, user name or password.
+	// URL is absolute, and has no user name or password. It has no fragment but the route of a rendered page's link.
 	URL string
 	// AsWritten is the text that the guard must judge. It is empty when URL says it all.
 	AsWritten string

@@ -28,7 +28,7 @@ func MemoryEstimate(page Page) int64 {
 	case "text/html", "application/xhtml+xml", TypeConverted, "application/xml", "application/rss+xml",
 		"application/atom+xml":
 		startTags := bytes.Count(page.Body, []byte("<")) - bytes.Count(page.Body, []byte("</"))
-		return size + elementCost*int64(startTags)
+		return size + elementCost*int64(startTags) + renderedEstimate(page)
 	case "text/markdown":
 		x := extractor{page: page}
 		structure, _ := markdownStructureBytes(text.String(text.Append(nil, x.decode())), DefaultMaxNodes)

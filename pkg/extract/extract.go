@@ -58,7 +58,7 @@ func (x *extractor) extract() (*Document, error) {
 	var err error
 	switch x.page.MediaType {
 	case "text/html", "application/xhtml+xml":
-		body, err = x.html(source)
+		body, err = x.htmlOrRendered(source)
 	case "text/markdown":
 		body, err = x.markdown(source)
 	case TypeConverted:

@@ -27,11 +27,16 @@ type linkSet struct {
 	userinfo  userinfoSet
 	// queryEncoding is nil for UTF-8. It outlasts reset, as it is the same for each reading of a page.
 	queryEncoding encoding.Encoding
+	// routes outlasts reset in the same way.
+	routes *routing
 }
 
 func (s *linkSet) reset(page weburl.URL, limit int) {
 	clear(s.links)
-	*s = linkSet{base: page, limit: limit, links: s.links[:0], seen: reuse.Map(s.seen), queryEncoding: s.queryEncoding}
+	*s = linkSet{
+		base: page, limit: limit, links: s.links[:0], seen: reuse.Map(s.seen),
+		queryEncoding: s.queryEncoding, routes: s.routes,
+	}
 }
 
 func (s *linkSet) setBase(href string) {
@@ -85,7 +90,7 @@ func (s *linkSet) Add(href string) string {
 	}
 	written := weburl.AsWritten(s.base, href, resolved)
 	resolved = resolved.WithoutUserinfo() // The guard still finds it in the written form, and refuses the link.
-	link := Link{URL: resolved.WithoutFragment().String()}
+	link := Link{URL: s.routes.pageOf(resolved).String()}
 	if written != resolved.String() || strings.Contains(href[:min(len(href), 8)], "//") {
 		link.AsWritten, _, _ = strings.Cut(written, "#")
 	}

@@ -25,6 +25,9 @@ type Page struct {
 	// Stored holds other remote strings that the caller will store, such as the ETag.
 	// Each becomes a line of the security text.
 	Stored []string
+	// Rendered, if set, is what a browser made of an HTML Body: HTML in UTF-8, with no scripts or style sheets, in which
+	// hidden text has the hidden attribute. The Document is then about that, and Body is only scanned.
+	Rendered []byte
 }
 
 // The limits that a zero in Options stands for.

@@ -23,7 +23,12 @@ const (
 
 // classify sets Refresh and Unusable for a page that only stands in for the real one.
 func (x *extractor) classify(page *markup.Page) {
+	if x.page.Rendered != nil {
+		x.classifyRendered(page)
+		return
+	}
 	v := &x.view
+	x.doc.AwaitsScript = x.awaitsScript(page)
 	x.findRedirect(page)
 	switch {
 	case x.isChallenge(page):

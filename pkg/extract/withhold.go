@@ -70,12 +70,12 @@ func (d *Document) isTitle(line string) bool {
 func (d *Document) countWithheldLinks(source *markdown.Source, unwritten []markdown.UnwrittenLink) {
 	for _, line := range source.Withheld() {
 		for _, address := range markdown.Destinations(line) {
-			d.withheldLinks[markdown.LinkKey(address)]++
+			d.countWithheld(address)
 		}
 	}
 	for _, link := range unwritten {
 		if source.WithholdsAny(link.Line-d.joinedLines, link.Line) {
-			d.withheldLinks[markdown.LinkKey(link.URL)]++
+			d.countWithheld(link.URL)
 		} else {
 			d.unwrittenLinks = append(d.unwrittenLinks, link)
 		}
@@ -92,7 +92,7 @@ func (d *Document) linksLeft(links []Link, flagged map[string]bool) []Link {
 		mentions[address]++
 	}
 	return slices.DeleteFunc(slices.Clone(links), func(link Link) bool {
-		return flagged[link.URL] || d.withheldLinks[markdown.LinkKey(link.URL)] >= mentions[link.URL]
+		return flagged[link.URL] || d.withheldLinks[routeKey(link.URL)] >= mentions[link.URL]
 	})
 }
 

@@ -34,6 +34,7 @@ const (
 	Attr            Marker = "[hidden:attr]"
 	Header          Marker = "[hidden:header]"
 	Tags            Marker = "[hidden:unicode-tags]"
+	Source          Marker = "[hidden:source]"
 )
 
 // Text that a reader or the model sees.
