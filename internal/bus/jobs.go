@@ -27,14 +27,16 @@ const (
 // from others with the same protocol, so in a rolling upgrade they wait for each other and block no page.
 const protocol = "2"
 
-// Queue is one of the two queues of jobs. Workers keep slots for each, so a page that a caller is
-// waiting for never stands behind a crawl.
+// Queue is one of the queues of jobs. Workers keep slots for each, so a page that a caller is
+// waiting for never stands behind a crawl, and no page behind one that needs a browser.
 type Queue string
 
 // The queues.
 const (
-	CrawlQueue Queue = "crawl-" + protocol
-	OpenQueue  Queue = "open-" + protocol
+	CrawlQueue       Queue = "crawl-" + protocol
+	OpenQueue        Queue = "open-" + protocol
+	RenderCrawlQueue Queue = "render-crawl-" + protocol
+	RenderOpenQueue  Queue = "render-open-" + protocol
 )
 
 // ResetJobs creates the job queue if need be, and empties it.
@@ -48,7 +50,7 @@ func (c *Conn) ResetJobs(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("creating the job stream: %w", err)
 	}
-	for _, queue := range []Queue{CrawlQueue, OpenQueue} {
+	for _, queue := range queues {
 		_, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 			Durable: string(queue), FilterSubject: jobSubject + string(queue) + ".*",
 			AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait,
@@ -82,8 +84,10 @@ func (c *Conn) PurgeJobs(ctx context.Context, runID string) error {
 
 // QueueState is what the job queue holds.
 type QueueState struct {
-	// Ready jobs wait for a worker.
-	Ready int
+	// Ready jobs wait for a worker, and ReadyToRender ones for a browser.
+	Ready, ReadyToRender int
+	// Rendering counts all that are in the render queues.
+	Rendering int
 	// Jobs are numbered as they come. First is the oldest that is still there, and Last the newest ever.
 	First, Last uint64
 }
@@ -105,12 +109,12 @@ func (c *Conn) QueueState(ctx context.Context) (state QueueState, err error) {
 		return state, goneIfMissing(err)
 	}
 	state.First, state.Last = stream.CachedInfo().State.FirstSeq, stream.CachedInfo().State.LastSeq
-	for _, queue := range []Queue{CrawlQueue, OpenQueue} {
+	for _, queue := range queues {
 		consumer, err := stream.Consumer(ctx, string(queue))
 		if err != nil {
 			return state, goneIfMissing(err)
 		}
-		state.Ready += int(consumer.CachedInfo().NumPending)
+		state.count(queue, consumer.CachedInfo())
 	}
 	return state, nil
 }

@@ -85,6 +85,9 @@ func pageFlags(cmd *cobra.Command, o *run.PageOptions) {
 	listFlag(cmd, &o.Select, "select", "keep only the elements that match this `CSS` selector")
 	listFlag(cmd, &o.Drop, "drop", "leave out the elements that match this `CSS` selector")
 	cmd.Flags().BoolVar(&o.PreferMarkdown, "prefer-markdown", false, "use a site's own Markdown where it offers some")
+	choiceFlag(cmd, &o.Render, "render", "`WHEN` to read a page in a browser: auto (the default), always or never",
+		run.Renders()...)
+	cmd.Flags().StringVar(&o.WaitFor, "wait-for", "", "render, and wait for `THIS`: a CSS selector, or a time such as 2s")
 	cmd.Flags().BoolVar(&o.OCRLayer, "ocr-layer", false, "keep the invisible text that OCR put over a scanned PDF page")
 	cmd.Flags().IntVar(&o.PDFPages, "pdf-pages", 0, "read only the first `N` pages of a PDF")
 }

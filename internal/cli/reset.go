@@ -14,6 +14,7 @@ var resettable = map[string]string{
 	"delay": "delay", "ignore-query": "ignoreQuery",
 	"include": "include", "exclude": "exclude", "select": "select", "drop": "drop",
 	"full-page": "fullPage", "images": "images", "prefer-markdown": "preferMarkdown",
+	"render": "render", "wait-for": "waitFor",
 	"skip-documents": "skipDocuments", "ocr-layer": "ocrLayer", "pdf-pages": "pdfPages",
 }
 

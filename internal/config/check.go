@@ -93,6 +93,7 @@ func (s *Settings) check() error {
 
 	s.checkCredentials(&p)
 	s.Proxy.check(&p)
+	s.Browser.check(&p)
 	s.API.check(&p)
 	return errors.Join(p...)
 }

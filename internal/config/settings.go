@@ -18,6 +18,7 @@ type Settings struct {
 	API       API       `title:"API"`
 	Worker    Worker    `title:"Worker"`
 	Documents Documents `title:"Documents (read by workers)"`
+	Browser   Browser   `title:"Browser (read by workers)"`
 	Guard     Guard     `title:"URL guard (read by workers, and by the frontier for webhooks)"`
 	Proxy     Proxy     `title:"Proxy (read by workers, and by the frontier for webhooks)"`
 	ScanPool  ScanPool  `title:"Scan pool"`

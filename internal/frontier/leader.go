@@ -36,6 +36,7 @@ type leader struct {
 	abort, drain  context.CancelFunc
 	loading       singleflight.Group
 	committers    sync.WaitGroup
+	browsers      browsers
 
 	mu        sync.Mutex
 	scheduler *schedule.Scheduler
@@ -58,6 +59,9 @@ func newLeader(lease context.Context, f *Frontier, term string) *leader {
 	}
 	ld.ctx, ld.abort = context.WithCancel(lease)
 	ld.draining, ld.drain = context.WithCancel(ld.ctx)
+	if f.cfg.Service {
+		ld.browsers.expect(firstReports)
+	}
 	ld.tickTimer = time.AfterFunc(time.Hour, func() { ld.update(func(time.Time) {}) })
 	return ld
 }
@@ -149,13 +153,9 @@ func (ld *leader) prepare(job *message.Job) {
 
 func (ld *leader) publish(jobs []*message.Job) {
 	for _, job := range jobs {
-		queue := bus.CrawlQueue
-		if job.Open {
-			queue = bus.OpenQueue
-		}
 		data, err := json.Marshal(job)
 		if err == nil {
-			err = ld.conn.PublishJob(queue, job.Run, data)
+			err = ld.conn.PublishJob(ld.queueFor(job), job.Run, data)
 		}
 		if errors.Is(err, bus.ErrTooLarge) {
 			ld.log.Error("a job is larger than NATS's max_payload",

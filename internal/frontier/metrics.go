@@ -10,6 +10,7 @@ import (
 
 type metrics struct {
 	leading, ready, runs, held, storeUp prometheus.Gauge
+	readyToRender                       prometheus.Gauge
 	republished                         prometheus.Counter
 	pages                               *prometheus.CounterVec
 	commits                             prometheus.Histogram
@@ -21,11 +22,12 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		return f.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
 	m := &metrics{
-		leading: gauge("baleen_frontier_leading", "1 on the frontier that holds the lease."),
-		ready:   gauge("baleen_jobs_ready", "Jobs that wait for a worker: work that more workers could do now."),
-		runs:    gauge("baleen_runs_live", "Runs that this frontier is driving."),
-		held:    gauge("baleen_runs_held", "Runs that wait for the store to take writes."),
-		storeUp: gauge("baleen_store_up", "0 while the leading frontier cannot read the store."),
+		leading:       gauge("baleen_frontier_leading", "1 on the frontier that holds the lease."),
+		ready:         gauge("baleen_jobs_ready", "Jobs that wait for a worker: work that more workers could do now."),
+		runs:          gauge("baleen_runs_live", "Runs that this frontier is driving."),
+		held:          gauge("baleen_runs_held", "Runs that wait for the store to take writes."),
+		storeUp:       gauge("baleen_store_up", "0 while the leading frontier cannot read the store."),
+		readyToRender: gauge("baleen_render_jobs_ready", "Jobs that wait for a worker with a browser."),
 		republished: f.NewCounter(prometheus.CounterOpts{
 			Name: "baleen_jobs_republished_total", Help: "Jobs published again because NATS lost them.",
 		}),
@@ -43,6 +45,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 func (m *metrics) resetLeaderGauges() {
 	m.leading.Set(0)
 	m.ready.Set(0)
+	m.readyToRender.Set(0)
 	m.storeUp.Set(1)
 }
 

@@ -32,6 +32,7 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 		lr, reviewing = ld.runs[job.Run], ld.reviews[job.Run]
 	}
 	ld.mu.Unlock()
+	ld.noteBrowsers(res, job)
 	if reviewing != nil {
 		ld.acceptReview(reviewing, res)
 	}
@@ -54,6 +55,9 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 			ld.log.Error("a worker's result breaks the policy",
 				zap.String("run_id", job.Run), zap.Stringer("document_id", job.ID))
 		}
+	}
+	if res.WantsBrowser { // It will not be stored.
+		res.Markdown, res.Links = nil, nil
 	}
 	res.Record.Stale = nil // only the scheduler sets it
 	if job.Copy != nil {

@@ -32,6 +32,8 @@ const (
 func (ld *leader) watchQueue() {
 	stop := ld.watchWorkers()
 	defer stop()
+	stopBrowsers := ld.watchBrowsers()
+	defer stopBrowsers()
 	var (
 		checkpoint bus.QueueState
 		// Every job issued before covered had been published when the checkpoint was read.
@@ -49,6 +51,8 @@ func (ld *leader) watchQueue() {
 			continue
 		}
 		ld.update(func(time.Time) { ld.metrics.ready.Set(float64(state.Ready + ld.scheduler.Waiting())) })
+		ld.metrics.readyToRender.Set(float64(state.ReadyToRender))
+		ld.dropStrandedJobs(state)
 		if !covered.IsZero() && !state.Cleared(checkpoint) {
 			continue
 		}

@@ -98,6 +98,8 @@ type Record struct {
 	Redactions        int       `json:"redactions,omitempty"`
 	Warnings          []string  `json:"warnings,omitempty"`
 	Selection         Selection `json:"selection,omitempty"`
+	// Rendered says that the page was read in a browser.
+	Rendered bool `json:"rendered,omitempty"`
 
 	Content
 }

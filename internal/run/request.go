@@ -27,12 +27,15 @@ const (
 
 // PageOptions shape the Markdown of each page.
 type PageOptions struct {
-	FullPage       bool      `json:"fullPage,omitempty"`
-	Images         bool      `json:"images,omitempty"`
-	Select         Strings   `json:"select,omitempty"`
-	Drop           Strings   `json:"drop,omitempty"`
-	PreferMarkdown bool      `json:"preferMarkdown,omitempty"`
-	Links          LinkStyle `json:"links,omitempty" enum:"inline,text"`
+	FullPage       bool    `json:"fullPage,omitempty"`
+	Images         bool    `json:"images,omitempty"`
+	Select         Strings `json:"select,omitempty"`
+	Drop           Strings `json:"drop,omitempty"`
+	PreferMarkdown bool    `json:"preferMarkdown,omitempty"`
+	Render         Render  `json:"render,omitempty"`
+	// WaitFor is a time, such as 2s, or a CSS selector.
+	WaitFor string    `json:"waitFor,omitempty"`
+	Links   LinkStyle `json:"links,omitempty" enum:"inline,text"`
 	DocumentOptions
 }
 
@@ -45,6 +48,9 @@ func (o PageOptions) Extract() extract.Options {
 
 // Validate names the first mistake in the options.
 func (o PageOptions) Validate() error {
+	if err := o.validateRendering(); err != nil {
+		return err
+	}
 	if err := checkPatterns(o.Select, o.Drop); err != nil {
 		return err
 	}
@@ -110,6 +116,9 @@ func (r Request) Validate() error {
 		return errors.New("since must be the id of a run")
 	}
 	if err := checkPatterns(r.Include, r.Exclude, r.Select, r.Drop); err != nil {
+		return err
+	}
+	if err := r.validateRendering(); err != nil {
 		return err
 	}
 	if err := checkExpressions(r.Include, r.Exclude); err != nil {

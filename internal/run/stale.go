@@ -23,6 +23,8 @@ func (r *Record) Unreachable() bool {
 	case reason.DNSFailed, reason.FetchTimeout, reason.FetchFailed, reason.RobotsUnreachable, reason.BotChallenge,
 		reason.WorkerLost, reason.InternalError:
 		return true
+	case reason.NeedsJavaScript:
+		return isBrowsersFault(r.Rule)
 	case reason.HTTPError:
 		// There is no status if the host was given up before the URL's turn.
 		return r.HTTPStatus == 0 || r.HTTPStatus >= http.StatusInternalServerError ||

@@ -40,6 +40,9 @@ type jobRun struct {
 	redirectDelay time.Duration
 	// intranet says that the robots.txt of the job's origin was read inside an opened range.
 	intranet bool
+	// route is the page of a single-page application that the job is for, such as "#/guide".
+	route     string
+	rendering rendering
 	// sheets gets the style sheets of the page at hand.
 	sheets      *subresource.Loader[*extract.StyleSheet]
 	subrequests subresource.Counter
@@ -55,6 +58,7 @@ func (j *jobRun) attempt(ctx context.Context) (res *message.Result) {
 	if err != nil {
 		return failure(err, nil)
 	}
+	j.route = j.url.Route()
 	if j.job.Login != nil {
 		if j.login, err = j.cfg.SealKey.Open(j.job.Login); err != nil {
 			j.log.Error("cannot open a job's headers: BALEEN_SEAL_KEY must be the frontier's")

@@ -6,18 +6,25 @@ import (
 )
 
 type metrics struct {
-	stages *prometheus.HistogramVec
-	active prometheus.Gauge
+	stages    *prometheus.HistogramVec
+	active    prometheus.Gauge
+	renders   *prometheus.CounterVec
+	rendering prometheus.Gauge
 }
 
 func newMetrics(registry prometheus.Registerer) *metrics {
 	factory := promauto.With(registry)
 	return &metrics{
 		stages: factory.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "baleen_stage_seconds", Help: "Time that a job spends in a stage: fetch, convert, extract, scan or deliver.",
+			Name:    "baleen_stage_seconds",
+			Help:    "Time that a job spends in a stage: fetch, render, convert, extract, scan or deliver.",
 			Buckets: prometheus.ExponentialBuckets(0.0005, 4, 10),
 		}, []string{"stage"}),
-		active: factory.NewGauge(prometheus.GaugeOpts{Name: "baleen_jobs_in_hand", Help: "Jobs that this worker holds."}),
+		renders: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "baleen_renders_total", Help: "Pages given to a browser, by the rule of their failure, or ok.",
+		}, []string{"result"}),
+		rendering: factory.NewGauge(prometheus.GaugeOpts{Name: "baleen_renders_in_hand", Help: "Pages in a browser."}),
+		active:    factory.NewGauge(prometheus.GaugeOpts{Name: "baleen_jobs_in_hand", Help: "Jobs that this worker holds."}),
 	}
 }
 

@@ -128,12 +128,14 @@ func (j *jobRun) fetchPage(ctx context.Context, c candidate, previous *message.P
 		} else if c.selection == run.ByLLMS && response.MediaType != fetch.TypeMarkdown {
 			return failure(reason.New(reason.UnsupportedContentType, fetch.RuleMediaType), response)
 		}
-		doc, extractErr := j.parse(ctx, response)
+		doc, extractErr := j.read(ctx, response)
 		if extractErr != nil {
 			return failure(extractErr, response)
 		}
 		if doc.Refresh == "" {
-			return j.scanAndAccept(ctx, c, response, doc)
+			res := j.scanAndAccept(ctx, c, response, doc)
+			j.noteRendering(res)
+			return res
 		}
 		from, target := response, strings.Clone(doc.Refresh)
 		j.release()
@@ -172,8 +174,12 @@ func (j *jobRun) movedTo(final string) string {
 	return final
 }
 
-func (j *jobRun) parse(ctx context.Context, response *fetch.Response) (*extract.Document, error) {
+// parse converts a response, or what a browser has made of it if that is not nil.
+func (j *jobRun) parse(ctx context.Context, response *fetch.Response, rendered []byte) (*extract.Document, error) {
 	final := response.URL
+	if rendered != nil {
+		final = j.withRoute(final)
+	}
 	if j.containsSecret(final.String()) { // a redirect to a signed URL, say
 		final, _ = final.Resolve(final.Origin() + final.Path())
 		if j.containsSecret(final.String()) {
@@ -187,6 +193,7 @@ func (j *jobRun) parse(ctx context.Context, response *fetch.Response) (*extract.
 	page := extract.Page{
 		URL: final, MediaType: response.MediaType, ContentType: response.ContentType, Body: response.Body,
 		Header: response.Header, Stored: []string{j.validator(response, "ETag"), j.validator(response, "Last-Modified")},
+		Rendered: rendered,
 	}
 	if fetch.IsDocument(page.MediaType) {
 		return j.convertDocument(ctx, page, options)

@@ -21,6 +21,10 @@ func FromSettings(env *service.Env, conn *bus.Conn, drainTime time.Duration) (*W
 	if err != nil {
 		return nil, err
 	}
+	rendering, err := renderConfig(env)
+	if err != nil {
+		return nil, err
+	}
 	raw, err := rawdir.Open(env)
 	if err != nil {
 		return nil, err
@@ -42,6 +46,7 @@ func FromSettings(env *service.Env, conn *bus.Conn, drainTime time.Duration) (*W
 		ResolverURL:     w.ResolverURL,
 		DrainTime:       drainTime,
 		Raw:             raw,
+		Render:          rendering,
 		Documents: DocumentConfig{MaxBytes: int64(d.MaxBytes), MaxPages: d.MaxPages, Converters: converter.Config{
 			Command: []string{self, "converter"}, Processes: d.Processes, Timeout: d.Timeout, MaxMemory: int64(d.Memory),
 		}},

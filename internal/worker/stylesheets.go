@@ -39,6 +39,10 @@ func decodeSheet(response *fetch.Response) (sheet *extract.StyleSheet, size int,
 
 // loadSheetsFor gives the job a loader for the page that has just answered.
 func (j *jobRun) loadSheetsFor(response *fetch.Response) {
+	j.sheets = j.sheetCache.For(j.subresourcePage(response))
+}
+
+func (j *jobRun) subresourcePage(response *fetch.Response) subresource.Page {
 	page := subresource.Page{
 		URL: response.URL, Run: j.job.Run, Login: j.login, Reach: response.Reach, Accept: "text/css,*/*;q=0.1",
 		Requests: &j.subrequests,
@@ -47,7 +51,7 @@ func (j *jobRun) loadSheetsFor(response *fetch.Response) {
 	if j.job.Open {
 		page.Timeout, page.MaxAge = openSheetTimeout, openSheetMaxAge
 	}
-	j.sheets = j.sheetCache.For(page)
+	return page
 }
 
 // allowSubresource holds a request to robots.txt, but not to the run's scope. It is safe for concurrent use.

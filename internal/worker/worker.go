@@ -17,6 +17,7 @@ import (
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/run/login"
+	"baleen/internal/worker/browser"
 	"baleen/internal/worker/subresource"
 	"baleen/pkg/extract"
 	"baleen/pkg/fetch"
@@ -41,7 +42,8 @@ type Config struct {
 	// DrainTime is how long the active jobs may take after a shutdown. Those that miss it go back to the queue.
 	DrainTime time.Duration
 	// Raw keeps each scanned page's bytes, if it is not nil.
-	Raw *raw.Store
+	Raw    *raw.Store
+	Render RenderConfig
 }
 
 // Worker does jobs.
@@ -57,7 +59,10 @@ type Worker struct {
 	sheetCache *subresource.Cache[*extract.StyleSheet]
 	resolver   *resolver
 	memory     *memory
-	documents  documents
+	// browsers is nil if the worker has none.
+	browsers     *browser.Pool
+	browserCache *subresource.Cache[*browser.Response]
+	documents    documents
 
 	mu     sync.Mutex
 	active map[*message.Job]context.CancelCauseFunc
@@ -66,7 +71,7 @@ type Worker struct {
 // New returns a worker that is not yet running.
 func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry prometheus.Registerer) *Worker {
 	web := fetch.New(g, cfg.Fetch)
-	return &Worker{
+	w := &Worker{
 		cfg:        cfg,
 		conn:       conn,
 		log:        log,
@@ -81,6 +86,8 @@ func New(cfg Config, g *guard.Guard, conn *bus.Conn, log *zap.Logger, registry p
 		documents:  newDocuments(cfg),
 		active:     map[*message.Job]context.CancelCauseFunc{},
 	}
+	w.addBrowsers(registry)
+	return w
 }
 
 var errRunStopped = errors.New("the run has stopped")
@@ -107,9 +114,13 @@ func (w *Worker) Run(ctx context.Context) error {
 
 	handle := func(job []byte, redelivered bool) bool { return w.handle(working, job, redelivered) }
 	var queues sync.WaitGroup
-	queues.Go(func() { w.conn.Work(ctx, bus.CrawlQueue, w.cfg.Slots, handle) })
-	queues.Go(func() { w.conn.Work(ctx, bus.OpenQueue, (w.cfg.Slots+3)/4, handle) })
+	for queue, slots := range w.slots() {
+		queues.Go(func() { w.conn.Work(ctx, queue, slots, handle) })
+	}
 	queues.Wait()
+	if w.browsers != nil {
+		w.browsers.Close()
+	}
 	return nil
 }
 

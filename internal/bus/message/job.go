@@ -48,6 +48,8 @@ type Job struct {
 	Sampling bool `json:"sampling,omitempty"`
 	// Review asks for the page's flagged passages in place of the page.
 	Review bool `json:"review,omitempty"`
+	// Render lets the worker use a browser. Without it, a page that needs one comes back with WantsBrowser.
+	Render bool `json:"render,omitempty"`
 	// Alternate is the page's Markdown address from llms.txt.
 	Alternate string `json:"alternate,omitempty"`
 	// Login is a sealed login.Login.
@@ -75,6 +77,9 @@ type Result struct {
 	Record run.Record `json:"record"`
 	// NotModified says that the page of Job.Previous still stands.
 	NotModified bool `json:"notModified,omitempty"`
+	// WantsBrowser says that the page is better read in a browser, and HasBrowser that this worker has one.
+	WantsBrowser bool `json:"wantsBrowser,omitempty"`
+	HasBrowser   bool `json:"hasBrowser,omitempty"`
 	// Transient says that the failure in Record may pass.
 	Transient  bool          `json:"transient,omitempty"`
 	RetryAfter time.Duration `json:"retryAfter,omitempty"`

@@ -76,6 +76,7 @@ func (f *Fleet) start(ctx context.Context) error {
 		return err
 	}
 	f.stops = append(f.stops, pool.Close)
+	f.env.Browser.Only = false // This is the only worker.
 	// The frontier stops first, so there is nobody to finish jobs for.
 	w, err := worker.FromSettings(f.env, f.Conn, 0)
 	if err != nil {

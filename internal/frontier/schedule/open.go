@@ -25,7 +25,7 @@ func (r *Run) Open(page Page, now time.Time) error {
 	}
 	r.scheduler.now = now
 	from := &seed{run: r, typed: page.URL, options: &page.Options, login: page.Login}
-	r.scheduler.enqueue(r.track(run.Admission{ID: page.ID, URL: u.WithoutFragment().String(), Via: run.ViaSeed}, from))
+	r.scheduler.enqueue(r.track(run.Admission{ID: page.ID, URL: u.WithoutAnchor().String(), Via: run.ViaSeed}, from))
 	return nil
 }
 

@@ -50,6 +50,8 @@ func (r *Run) hasPath(address string) bool {
 }
 
 func pathID(address string) run.PageID {
-	withoutQuery, _, _ := strings.Cut(address, "?")
-	return pageID(withoutQuery)
+	address, fragment, _ := strings.Cut(address, "#")
+	path, _, _ := strings.Cut(address, "?")
+	route, _, _ := strings.Cut(fragment, "?")
+	return pageID(path + "#" + route)
 }

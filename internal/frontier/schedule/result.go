@@ -169,6 +169,7 @@ func (r *Run) addSource(t *task, res *message.Result) {
 }
 
 func (r *Run) removeTask(id run.PageID) {
+	delete(r.toRender, id)
 	if t := r.seen[id]; t != nil {
 		r.seen[id] = nil
 		r.countLeft(t, -1)

@@ -48,7 +48,9 @@ type Run struct {
 	alternates map[run.PageID]string
 	// noContent holds the pages whose own address had no content.
 	noContent map[run.PageID]bool
-	known     []Known
+	// toRender holds the unfinished pages that a worker found to need a browser.
+	toRender map[run.PageID]bool
+	known    []Known
 	// knownDuplicates holds the pages that were duplicates in the run that a recrawl starts from.
 	knownDuplicates map[run.PageID]bool
 	// hasCopy holds the pages whose last good copy may stand in, and unreachable the failures of those whose copy
@@ -127,6 +129,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		refused:         map[run.PageID]run.Admission{},
 		alternates:      map[run.PageID]string{},
 		noContent:       map[run.PageID]bool{},
+		toRender:        map[run.PageID]bool{},
 		known:           options.Known,
 		knownDuplicates: map[run.PageID]bool{},
 		hasCopy:         map[run.PageID]bool{},
@@ -182,7 +185,7 @@ func (r *Run) Begin(deadline, now time.Time) {
 	}
 	for _, from := range r.seeds {
 		u, _ := weburl.Parse(from.typed)
-		address := u.WithoutFragment().String()
+		address := u.WithoutAnchor().String()
 		if id := pageID(address); !r.has(id) {
 			r.scheduler.enqueue(r.admit(run.Admission{ID: id, URL: address, Seed: from.index, Via: run.ViaSeed}))
 		}

@@ -143,6 +143,9 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	case !t.wanted():
 	case res.Lost:
 		s.handleLoss(t, res)
+	case res.WantsBrowser && !a.job.Render:
+		r.toRender[t.id] = true
+		s.enqueue(t)
 	case mayRetry(t, res):
 		s.after(s.backOff(int(t.failures)), func() { s.enqueue(t) })
 		t.failures++

@@ -32,7 +32,7 @@ var meanings = map[reason.Code]string{
 	reason.HTTPError:          "the site answered with an error",
 	reason.ContentTooLarge:    "the page is over a limit on size or complexity",
 	reason.RobotsUnreachable:  "robots.txt could not be read, so the site's rules are unknown",
-	reason.NeedsJavaScript:    "the page is empty without JavaScript, which Baleen does not run",
+	reason.NeedsJavaScript:    "the page needs a browser, and could not be read in one",
 	reason.BotChallenge:       "the site asks visitors to prove that they are human",
 	reason.UnknownCharset:     "the page names no charset or the wrong one, so its text would be garbled",
 	reason.NeedsOCR:           "the document has only pictures of text, which Baleen does not read",

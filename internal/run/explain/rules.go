@@ -54,6 +54,16 @@ var ruleMeanings = map[string]string{
 
 	run.RuleCopyForbidden: "it could not be reached, and NATS's permissions lack baleen.copy, which keeps its last copy",
 
+	run.RuleRenderNever: "the page is empty without JavaScript, and render is never",
+	run.RuleNoBrowser: "the page needs a browser: install chromium-headless-shell, Chromium or Chrome " +
+		"where the worker runs, or name one in BALEEN_BROWSER",
+	run.RuleBrowserStart: "the browser did not start; if its sandbox cannot work here, as in many containers, " +
+		"see BALEEN_BROWSER_SANDBOX",
+	run.RuleBrowserCrashed: "the browser crashed on the page",
+	run.RuleRenderTime:     "the page kept the browser busy for longer than BALEEN_RENDER_TIMEOUT",
+	run.RuleRenderMemory:   "the page made the browser larger than BALEEN_BROWSER_MEMORY",
+	run.RuleRenderedEmpty:  "the page stayed empty in the browser",
+
 	"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
 
 	run.RuleSkipDocuments:      "the run leaves out PDF and Office files",
@@ -75,5 +85,8 @@ func Warning(warning string) string {
 		extract.WarnLinksTruncated: "the page has more links than are followed",
 		extract.WarnStyleSheet:     "a style sheet could not be had, so text that it hides counts as visible",
 		extract.WarnNoSelection:    "the selectors matched nothing",
+		run.WarnNotRendered:        "the page seems to lack content that its scripts add, and could not be read in a browser",
+		run.WarnRequestFailed:      "a script or data that the page asked for was refused or could not be had",
+		run.WarnWaitFor:            "nothing matched the selector to wait for, so the page was read as it stood",
 	}[warning]
 }

@@ -4,12 +4,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"baleen/pkg/weburl"
 )
 
-// Canonical returns the spelling under which two serialized URLs count as one: no fragment, no campaign
-// or session parameters, and one form for each percent escape. URLs are still requested as linked.
+// Canonical returns the spelling under which two serialized URLs count as one: no fragment but a route, no
+// campaign or session parameters, and one form for each percent escape. URLs are still requested as linked.
 func Canonical(serialized string) string {
-	address, _, _ := strings.Cut(serialized, "#")
+	address, fragment, _ := strings.Cut(serialized, "#")
+	if route := weburl.Route(fragment); route != "" {
+		return canonicalPart(address) + canonicalPart(route)
+	}
+	return canonicalPart(address)
+}
+
+func canonicalPart(address string) string {
 	if strings.Contains(address, "%") {
 		address = normalizeEscapes(address)
 	}

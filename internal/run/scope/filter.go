@@ -38,12 +38,13 @@ func compile(name string, patterns []string) ([]*regexp.Regexp, error) {
 	return compiled, nil
 }
 
-// Allows matches the path and query of u, both as sent and with percent escapes decoded.
+// Allows matches the path, query and route of u, both as sent and with percent escapes decoded.
 func (f Filter) Allows(u weburl.URL) bool {
 	sent := u.RequestURI()
 	if f.pathOnly {
 		sent = u.Path()
 	}
+	sent += u.Route()
 	decoded, err := url.PathUnescape(sent)
 	matches := func(re *regexp.Regexp) bool {
 		return re.MatchString(sent) || err == nil && decoded != sent && re.MatchString(decoded)

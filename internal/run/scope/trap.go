@@ -47,7 +47,7 @@ func NewTraps() *Traps {
 }
 
 // SignsOut says whether a whole segment, parameter or value of u is a usual name for signing out.
-func (t *Traps) SignsOut(u weburl.URL) bool { return t.signOut.MatchString(u.RequestURI()) }
+func (t *Traps) SignsOut(u weburl.URL) bool { return t.signOut.MatchString(u.RequestURI() + u.Route()) }
 
 // Stale notes a page of a calendar or a search, and says whether an earlier one had the same text but for
 // its numbers. That tells empty months from dated articles.

@@ -16,11 +16,11 @@ func TestAnOptionIsHonouredOrRefusedByName(t *testing.T) {
 	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens()...)
 	for _, c := range []struct{ route, member, message string }{
 		{"scrape", `"formats":["rawHtml"]`, "hidden text"},
-		{"scrape", `"formats":[{"type":"screenshot"}]`, "needs a browser"},
+		{"scrape", `"formats":[{"type":"screenshot"}]`, "only reads a page"},
 		{"scrape", `"formats":[{"type":"json"}]`, "has markdown, html"},
 		{"scrape", `"formats":[{"type":"changeTracking","modes":["json"]}]`, "no language model"},
 		{"scrape", `"formats":"markdown"`, "formats must be a list"},
-		{"scrape", `"waitFor":500`, "waitFor is not supported"},
+		{"scrape", `"waitFor":61000`, "time to wait for must be"},
 		{"scrape", `"proxy":"stealth"`, "does not disguise"},
 		{"scrape", `"zeroDataRetention":true`, "stores each page"},
 		{"scrape", `"timeout":0`, "timeout must be from 1"},

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	noBrowser  = "it needs a browser, and Baleen runs none"
+	noBrowser  = "Baleen's browser only reads a page, at a desktop's size"
 	noLocation = "Baleen fetches from where it runs"
 )
 
@@ -32,13 +32,16 @@ func readScrapeOptions(f fields) scrapeOptions {
 	}
 	o.page.Images = o.formats.images
 	o.page.DocumentOptions = readParsers(f)
+	if wait := take(f, "waitFor", "a whole number", int32(0)); wait != 0 {
+		o.page.WaitFor = (time.Duration(wait) * time.Millisecond).String()
+	}
 	for name, value := range take[map[string]string](f, "headers", "an object of strings", nil) {
 		o.header.Add(name, value)
 	}
 	// Certificates are always checked, and pages are always fresh and scanned.
 	f.ignore("skipTlsVerification", "maxAge", "storeInCache", "checkPromptInjection",
 		"removeBase64Images", "blockAds", "fastMode", "toolDetail", "origin", "integration", "auditMetadata")
-	f.refuse(noBrowser, "actions", "waitFor", "mobile", "profile")
+	f.refuse(noBrowser, "actions", "mobile", "profile")
 	f.refuse(noLocation, "location")
 	f.refuse("Baleen has no cache to answer from", "minAge", "lockdown", "useMock")
 	f.refuse("Baleen has no language model", "redactPII", "onlyCleanContent", "domainTools")

@@ -105,7 +105,8 @@ func requestOf(form url.Values) (run.Request, error) {
 		Scope:   scope.Mode(field("scope")),
 		Sitemap: field("sitemap"),
 		PageOptions: run.PageOptions{
-			FullPage: form.Has("fullPage"), DocumentOptions: run.DocumentOptions{SkipDocuments: form.Has("skipDocuments")},
+			FullPage: form.Has("fullPage"), Render: run.Render(field("render")), WaitFor: field("waitFor"),
+			DocumentOptions: run.DocumentOptions{SkipDocuments: form.Has("skipDocuments")},
 		},
 	}
 	var err error

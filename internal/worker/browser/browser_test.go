@@ -1,0 +1,164 @@
+package browser
+
+import (
+	"context"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+
+	"baleen/internal/run"
+	"baleen/internal/testkit/proc"
+	"baleen/pkg/extract"
+	"baleen/pkg/reason"
+	"baleen/pkg/weburl"
+)
+
+// origin is never connected to: a site answers from memory.
+const origin = "http://site.test"
+
+func testConfig(t testing.TB) Config {
+	return Config{Path: proc.Browser(t), UserAgent: "Test", Timeout: 2 * time.Minute, MaxMemory: 2 << 30}
+}
+
+func newTestPool(t testing.TB, cfg Config) *Pool {
+	pool := NewPool(cfg, 1, zap.NewNop())
+	t.Cleanup(pool.Close)
+	return pool
+}
+
+// site holds files by their paths, and notes what it is asked for.
+type site struct {
+	files map[string]string
+	mu    sync.Mutex
+	asked []string
+}
+
+func (s *site) answer(_ context.Context, request Request) *Response {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.asked = append(s.asked, request.Method+" "+strings.TrimPrefix(request.URL.String(), origin)+string(request.Body))
+	body, found := s.files[request.URL.Path()]
+	if !found {
+		return nil
+	}
+	return &Response{200, http.Header{"Content-Type": {mime.TypeByExtension(path.Ext(request.URL.Path()))}}, []byte(body)}
+}
+
+func (s *site) page(html string) Page {
+	u, _ := weburl.Parse(origin)
+	return Page{
+		URL: u, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Answer: s.answer,
+		Body: []byte("<!doctype html>" + html),
+	}
+}
+
+func read(t *testing.T, pool *Pool, page Page) *extract.Document {
+	t.Helper()
+	result, err := pool.Render(t.Context(), page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	doc, err := extract.Extract(
+		extract.Page{URL: page.URL, MediaType: "text/html", Body: page.Body, Rendered: result.HTML},
+		extract.Options{FullPage: true, Images: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func wantText(t *testing.T, doc *extract.Document, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(string(doc.Markdown), text) {
+			t.Errorf("%q is missing from:\n%s", text, doc.Markdown)
+		}
+	}
+}
+
+const filler = "<p>This paragraph is here so that the page does not count as blank.</p>"
+
+func TestAPageIsReadOnceItHasSettled(t *testing.T) {
+	s := &site{files: map[string]string{"/one.txt": "/two.txt", "/two.txt": "fetched twice", "/lazy.txt": "scrolled to"}}
+	page := s.page(filler + `<img src="/a.png"><video src="/a.mp4"></video><iframe src="http://other.test/"></iframe>
+		<style>@font-face { font-family: f; src: url(/a.woff) } p { font-family: f }</style>
+		<div id="out"></div><div style="height: 3000px"></div><p id="end">.</p><script>
+		const get = (url, options) => fetch(url, options).then((r) => r.text());
+		const say = (text) => out.append(Object.assign(document.createElement("p"), { textContent: text }));
+		alert("a dialog"); navigator.sendBeacon("/beacon"); window.open("/popup");
+		get("/one.txt", { method: "POST", body: "?query" }).then(get).then(say);
+		get("http://other.test/two.txt").then(() => say("read across origins"), () => say("held to its origin"));
+		setTimeout(() => setTimeout(() => say("after two timers"), 1500), 1500);
+		new IntersectionObserver(([e]) => e.isIntersecting && get("/lazy.txt").then(say)).observe(end);
+		</script>`)
+	wantText(t, read(t, newTestPool(t, testConfig(t)), page),
+		"fetched twice", "held to its origin", "after two timers", "scrolled to")
+	slices.Sort(s.asked)
+	want := []string{"GET /lazy.txt", "GET /two.txt", "GET http://other.test/two.txt", "POST /one.txt?query"}
+	asked := slices.DeleteFunc(s.asked, func(r string) bool { return r == "GET /favicon.ico" })
+	if !slices.Equal(asked, want) {
+		t.Errorf("the page asked for %q, want %q", asked, want)
+	}
+}
+
+func TestPagesShareNothingAndMayWaitOrLeave(t *testing.T) {
+	pool, s := newTestPool(t, testConfig(t)), &site{}
+	first := s.page(filler + `<script>localStorage.a = "stored"; document.cookie = "a=baked"; let n = 0;
+		setInterval(() => ++n == 8 && document.body.insertAdjacentHTML("beforeend", "<p id=late>came late"), 100)</script>`)
+	first.Selector = "#late"
+	wantText(t, read(t, pool, first), "came late")
+
+	second := s.page(filler + `<script>document.write("has " + localStorage.length + document.cookie + " items")</script>`)
+	wantText(t, read(t, pool, second), "has 0 items")
+
+	result, err := pool.Render(t.Context(), s.page(`<script>location.href = "/next" + "#/route"</script>`))
+	if err != nil || result.Redirect != origin+"/next#/route" || slices.Contains(s.asked, "GET /next") {
+		t.Errorf("got %+v and %v, after the requests %q", result, err, s.asked)
+	}
+}
+
+func TestAPageThatSpinsOrGrowsFailsAlone(t *testing.T) {
+	cfg, s := testConfig(t), &site{}
+	pool := newTestPool(t, cfg)
+	fails := func(script, rule string) {
+		t.Helper()
+		_, err := pool.Render(t.Context(), s.page("<script>"+script+"</script>"))
+		if cause := reason.Of(err); cause == nil || cause.Rule != rule || pool.Running() != 0 {
+			t.Errorf("got %v with %d browsers left, want %s and none", err, pool.Running(), rule)
+		}
+	}
+	pool.cfg.Timeout = time.Second
+	fails("for (;;);", run.RuleRenderTime)
+	if hasNamespaces {
+		pool.cfg.Timeout, pool.cfg.MaxMemory = cfg.Timeout, 256<<20
+		fails("const kept = new Uint8Array(300 << 20).fill(1); for (;;) kept[0]++;", run.RuleRenderMemory)
+	}
+	pool.cfg = cfg
+	wantText(t, read(t, pool, s.page(filler)), "paragraph")
+}
+
+func TestABrowserEndsWhenItsPipesClose(t *testing.T) {
+	p, err := newTestPool(t, testConfig(t)).take(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer p.stop()
+	closeAll(p.pipes...) // as when the worker is killed
+	if state, err := p.cmd.Process.Wait(); err != nil || !state.Exited() {
+		t.Errorf("got %v and %v", state, err)
+	}
+}
+
+func TestAProgramThatIsNoBrowserFailsToStart(t *testing.T) {
+	_, err := newTestPool(t, Config{Path: proc.Find(t, "true")}).Render(t.Context(), (&site{}).page(""))
+	if cause := reason.Of(err); cause == nil || cause.Rule != run.RuleBrowserStart {
+		t.Errorf("got %v", err)
+	}
+}
