@@ -53,7 +53,7 @@ services:
     <<: *service
     entrypoint: [worker]
     mem_limit: 4g  # with its converter processes
-    environment:
+    environment: &worker-environment
       <<: *proxy
       GOMEMLIMIT: 1600MiB
       BALEEN_SEAL_KEY: ${BALEEN_SEAL_KEY:?run deploy/make-env.sh}
@@ -64,6 +64,22 @@ services:
     networks: [worker-bus, web]
     stop_grace_period: 35s
     deploy: {replicas: 2}
+
+  # A worker with a browser. It starts with --profile browser.
+  renderer:
+    <<: *service
+    profiles: [browser]
+    build: {context: .., target: browser}
+    entrypoint: [tini, --, worker]
+    environment:
+      <<: *worker-environment
+      BALEEN_RENDER_ONLY: "true"
+      BALEEN_BROWSER_SLOTS: 2
+    # Docker's own profile forbids the user namespaces that Chromium's sandbox is made of.
+    security_opt: ["no-new-privileges:true", "seccomp=${RENDERER_SECCOMP:-unconfined}"]
+    mem_limit: 7g
+    networks: [worker-bus, web]
+    stop_grace_period: 35s
 
   scanpool:
     <<: *service

@@ -49,6 +49,32 @@ worker:
     jobsReadyPerReplica: 16
     inHandPerReplica: 48
 
+# Workers with a browser, which take only the pages that need one. They take a worker's other values, such as
+# settings, and use its NATS user and its network rules.
+renderer:
+  enabled: false
+  # The Dockerfile's target "browser". The tag is that of the other image.
+  imageRepository: baleen-browser
+  # Chromium's sandbox needs user namespaces, which RuntimeDefault forbids. Name a profile that allows them, or a
+  # runtime class that is a sandbox itself. See docs/kubernetes.md.
+  seccompProfile: {type: RuntimeDefault}
+  runtimeClassName: ""
+  sandbox: true
+  replicas: 2
+  # Crawl pages at once. One more browser is for single pages.
+  slots: 2
+  # The limit fits a worker, and three browsers at BALEEN_BROWSER_MEMORY.
+  resources:
+    requests: {cpu: "1", memory: 2Gi}
+    limits: {memory: 7Gi}
+  autoscaling:
+    mode: none
+    minReplicas: 1
+    maxReplicas: 16
+    cpuPercent: 75
+    jobsReadyPerReplica: 4
+    inHandPerReplica: 2
+
 scanpool:
   replicas: 2
   # Each process has memory of its own, so their number must not follow the node's cores.

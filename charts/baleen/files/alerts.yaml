@@ -56,6 +56,19 @@ groups:
         annotations:
           summary: Jobs have waited for a worker for half an hour.
           description: Add workers, or scan pools if the scan stage takes most of a job's time.
+      - alert: BaleenRenderJobsWaiting
+        expr: sum by (job) (baleen_render_jobs_ready{job="baleen"}) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Pages have waited for a browser for half an hour.
+          description: Add workers with a browser.
+      - alert: BaleenBrowsersDoNotStart
+        expr: sum by (job) (increase(baleen_renders_total{job="baleen", result="browser-start"}[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A worker cannot start its browser, so pages that need one fail.
+          description: Most often the container does not allow the user namespaces of Chromium's sandbox.
       - alert: BaleenJobsLost
         expr: sum by (job) (rate(baleen_jobs_republished_total{job="baleen"}[5m])) > 0
         for: 15m

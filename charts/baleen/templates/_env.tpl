@@ -3,7 +3,7 @@
 {{- $nats := .root.Values.nats }}{{ $s3 := .root.Values.s3 -}}
 BALEEN_LISTEN: 0.0.0.0:8787
 BALEEN_NATS_URL: {{ include "baleen.natsURL" .root | quote }}
-BALEEN_NATS_USER: {{ if not $nats.credentialsSecret }}{{ .name }}{{ end }}
+BALEEN_NATS_USER: {{ if not $nats.credentialsSecret }}{{ include "baleen.program" . }}{{ end }}
 BALEEN_NATS_CREDS_FILE: {{ if $nats.credentialsSecret }}/etc/baleen/nats.creds{{ end }}
 BALEEN_NATS_CA_FILE: {{ if $nats.tls.caSecret }}/etc/baleen/nats-ca.crt{{ end }}
 BALEEN_NATS_CERT_FILE: {{ if $nats.tls.clientSecret }}/etc/baleen/nats.crt{{ end }}
@@ -23,6 +23,10 @@ BALEEN_S3_PREFIX: {{ $s3.prefix | quote }}
 BALEEN_S3_BUCKET: {{ $s3.bucket | quote }}
 BALEEN_S3_CA_FILE: {{ if $s3.caSecret }}/etc/baleen/s3-ca.crt{{ end }}
 AWS_SHARED_CREDENTIALS_FILE: {{ if $s3.credentialsFileSecret }}/etc/baleen/aws-credentials{{ end }}
+{{- else if eq .name "renderer" }}
+BALEEN_RENDER_ONLY: "true"
+BALEEN_BROWSER_SLOTS: {{ .root.Values.renderer.slots }}
+BALEEN_BROWSER_SANDBOX: {{ quote .root.Values.renderer.sandbox }}
 {{- else if eq .name "scanpool" }}
 BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 {{- end }}
@@ -31,7 +35,7 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
 {{/* The files that those settings name. A pod gets only its own key of a Secret. */}}
 {{- define "baleen.files" -}}
 {{- $nats := .root.Values.nats }}{{ $s3 := .root.Values.s3 -}}
-{{- include "baleen.file" (list $nats.credentialsSecret (print .name ".creds") "nats.creds") }}
+{{- include "baleen.file" (list $nats.credentialsSecret (print (include "baleen.program" .) ".creds") "nats.creds") }}
 {{- include "baleen.file" (list $nats.tls.caSecret "ca.crt" "nats-ca.crt") }}
 {{- include "baleen.file" (list $nats.tls.clientSecret "tls.crt" "nats.crt") }}
 {{- include "baleen.file" (list $nats.tls.clientSecret "tls.key" "nats.key") }}
@@ -66,7 +70,7 @@ BALEEN_SCANNER_PROCESSES: {{ .root.Values.scanpool.processes }}
   {{- $_ := set $settings "BALEEN_OWN_SERVICES" (list (include "baleen.ownServices" $) $settings.BALEEN_OWN_SERVICES | compact | join ",") }}
 {{- end }}
 {{- $secrets := dict }}
-{{- if not $.Values.nats.credentialsSecret }}{{ $_ := set $secrets "BALEEN_NATS_PASSWORD" (print "nats-" .name "-password") }}{{ end }}
+{{- if not $.Values.nats.credentialsSecret }}{{ $_ := set $secrets "BALEEN_NATS_PASSWORD" (print "nats-" (include "baleen.program" .) "-password") }}{{ end }}
 {{- if ne .name "scanpool" }}{{ $_ := set $secrets "BALEEN_SEAL_KEY" "seal-key" }}{{ end }}
 {{- if eq .name "frontier" }}
   {{- $secrets = merge $secrets (dict "BALEEN_API_TOKEN" "api-token" "BALEEN_VIEWER_TOKEN" "viewer-token" "BALEEN_SESSION_SECRET" "session-secret") }}

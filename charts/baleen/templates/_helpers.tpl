@@ -20,7 +20,12 @@ app.kubernetes.io/component: {{ . }}
 {{- define "baleen.services" -}}
 matchLabels: {{- include "baleen.selector" (dict "root" .) | nindent 2 }}
 matchExpressions:
-  - {key: app.kubernetes.io/component, operator: In, values: [frontier, worker, scanpool]}
+  - {key: app.kubernetes.io/component, operator: In, values: [frontier, worker, scanpool{{ if .Values.renderer.enabled }}, renderer{{ end }}]}
+{{- end }}
+
+{{/* The program that a service runs, which is also its NATS user. */}}
+{{- define "baleen.program" -}}
+{{ ternary "worker" .name (eq .name "renderer") }}
 {{- end }}
 
 {{/* An object's metadata. It also takes a suffix for the name, and more labels. */}}

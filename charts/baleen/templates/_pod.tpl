@@ -14,7 +14,7 @@ spec:
   enableServiceLinks: false
   securityContext:
     runAsNonRoot: true
-    seccompProfile: {type: RuntimeDefault}
+    seccompProfile: {{ $own.seccompProfile | default (dict "type" "RuntimeDefault") | toJson }}
     {{- with .root.Values.runAs }}
     runAsUser: {{ int . }}
     runAsGroup: {{ int . }}
@@ -50,7 +50,7 @@ securityContext:
 {{- $limit := (get .root.Values .name).resources.limits.memory -}}
 {{- $unit := regexFind "[A-Za-z]+$" $limit -}}
 {{- $bytes := mulf (trimSuffix $unit $limit) (get (dict "M" 1e6 "G" 1e9 "Mi" 1048576 "Gi" 1073741824) $unit) -}}
-{name: GOMEMLIMIT, value: {{ divf (mulf $bytes (get (dict "worker" 0.4 "scanpool" 0.25) .name | default 0.8)) 1048576 | int }}MiB}
+{name: GOMEMLIMIT, value: {{ divf (mulf $bytes (get (dict "worker" 0.4 "scanpool" 0.25 "renderer" 0.25) .name | default 0.8)) 1048576 | int }}MiB}
 {{- end }}
 
 {{/* A source of a projected volume. It takes (list SECRET KEY PATH), and is empty without a Secret. */}}

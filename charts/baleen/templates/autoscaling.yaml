@@ -1,4 +1,7 @@
-{{- range $name, $inHand := dict "worker" "baleen_jobs_in_hand" "scanpool" "baleen_scans_in_hand" }}
+{{- $inHands := dict "worker" "baleen_jobs_in_hand" "scanpool" "baleen_scans_in_hand" }}
+{{- if .Values.renderer.enabled }}{{ $_ := set $inHands "renderer" "baleen_renders_in_hand" }}{{ end }}
+{{- range $name, $inHand := $inHands }}
+{{- $ready := ternary "baleen_render_jobs_ready" "baleen_jobs_ready" (eq $name "renderer") }}
 {{- $this := dict "root" $ "name" $name }}{{ $scaling := (get $.Values $name).autoscaling }}
 {{- if eq $scaling.mode "hpa" }}
 ---
@@ -25,7 +28,7 @@ spec:
   maxReplicaCount: {{ $scaling.maxReplicas }}
   triggers:
     {{- /* Jobs ready add replicas. Work in hand keeps them, once they have emptied the queue. */}}
-    {{- range $metric, $threshold := dict "baleen_jobs_ready" $scaling.jobsReadyPerReplica $inHand $scaling.inHandPerReplica }}
+    {{- range $metric, $threshold := dict $ready $scaling.jobsReadyPerReplica $inHand $scaling.inHandPerReplica }}
     - type: prometheus
       metadata:
         serverAddress: {{ $.Values.monitoring.prometheusURL | quote }}

@@ -26,7 +26,12 @@
   {{- fail "proxy.credentialsSecret and proxy.sendNames need proxy.url" }}
 {{- end }}
 {{- if and $monitoring.alerts (not $monitoring.podMonitor) }}{{ fail "monitoring.alerts needs monitoring.podMonitor" }}{{ end }}
-{{- range $name := list "worker" "scanpool" }}
+{{- with .Values.renderer }}
+  {{- if and .enabled .sandbox (eq .seccompProfile.type "RuntimeDefault") (not .runtimeClassName) }}
+    {{- fail "Chromium's sandbox cannot start under RuntimeDefault: set renderer.seccompProfile or renderer.runtimeClassName" }}
+  {{- end }}
+{{- end }}
+{{- range $name := list "worker" "scanpool" "renderer" }}
   {{- $scaling := (get $.Values $name).autoscaling }}
   {{- if and (eq $scaling.mode "keda") (not (and $monitoring.podMonitor $monitoring.prometheusURL)) }}
     {{- fail (print $name ".autoscaling.mode keda needs monitoring.podMonitor and monitoring.prometheusURL") }}

@@ -1,6 +1,8 @@
 {{- /* Seconds to stop in. A frontier takes 5 to leave its Service, 18 for requests and 15 to commit. A worker
 drains for 25. A scan pool finishes the texts in hand, of which the largest may take three tries of 16. */}}
-{{- range $name, $grace := dict "frontier" 45 "worker" 35 "scanpool" 60 }}
+{{- $graces := dict "frontier" 45 "worker" 35 "scanpool" 60 }}
+{{- if .Values.renderer.enabled }}{{ $_ := set $graces "renderer" 35 }}{{ end }}
+{{- range $name, $grace := $graces }}
 {{- $this := dict "root" $ "name" $name }}{{ $own := get $.Values $name }}{{ $files := include "baleen.files" $this }}
 {{- if and (eq $name "frontier") $.Values.collections }}
   {{- $_ := set $this "annotations" (dict "checksum/collections" (toYaml $.Values.collections | sha256sum)) }}
@@ -22,12 +24,18 @@ spec:
       terminationGracePeriodSeconds: {{ $grace }}
       {{- if eq $name "frontier" }}
       serviceAccountName: {{ include "baleen.name" $ }}-frontier
+      {{- else if eq $name "renderer" }}
+      # The pod's first process then reaps the children of browsers that were killed.
+      shareProcessNamespace: true
+      {{- with $own.runtimeClassName }}
+      runtimeClassName: {{ quote . }}
+      {{- end }}
       {{- end }}
       containers:
         - {{ include "baleen.container" $this | indent 10 | trim }}
-          image: {{ print $.Values.image.repository ":" ($.Values.image.tag | default $.Chart.AppVersion) | quote }}
+          image: {{ print ($own.imageRepository | default $.Values.image.repository) ":" ($.Values.image.tag | default $.Chart.AppVersion) | quote }}
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
-          command: [{{ $name }}]
+          command: [{{ include "baleen.program" $this }}]
           env: {{- include "baleen.env" $this | nindent 12 }}
           ports: [{name: http, containerPort: 8787}]
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 150}

@@ -1,5 +1,5 @@
 {{- /* The store has one pod, so a budget for it could only stop nodes from draining. */}}
-{{- range $name := list "frontier" "worker" "scanpool" (ternary "nats" "" (empty .Values.nats.url)) | compact }}
+{{- range $name := list "frontier" "worker" "scanpool" (ternary "renderer" "" .Values.renderer.enabled) (ternary "nats" "" (empty .Values.nats.url)) | compact }}
 {{- $this := dict "root" $ "name" $name }}
 ---
 apiVersion: policy/v1

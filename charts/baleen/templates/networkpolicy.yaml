@@ -13,6 +13,7 @@
   {{- $_ := set $pods . (list (dict "podSelector" (dict "matchLabels" (include "baleen.selector" (dict "root" $ "name" .) | fromYaml)))) }}
 {{- end }}
 {{- $names := list "frontier" "worker" "scanpool" }}
+{{- if .Values.renderer.enabled }}{{ $names = append $names "renderer" }}{{ end }}
 {{- if not .Values.nats.url }}{{ $names = append $names "nats" }}{{ end }}
 {{- if not .Values.s3.endpoint }}{{ $names = append $names "seaweedfs" }}{{ end }}
 {{- range $name := $names }}
@@ -51,7 +52,7 @@ spec:
     {{- if eq $name "frontier" }}
     {{- if not $.Values.s3.endpoint }}{{ include "baleen.rule" (list "to" $pods.seaweedfs 8333) | indent 4 }}{{ end }}
     {{- with $net.frontierEgress }}{{ toYaml . | nindent 4 }}{{ end }}
-    {{- else if eq $name "worker" }}
+    {{- else if ne $name "scanpool" }}
     {{- if not $.Values.proxy.url }}
     - ports: [{protocol: TCP}]
       to:

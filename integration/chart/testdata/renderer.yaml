@@ -1,0 +1,7 @@
+renderer:
+  enabled: true
+  runtimeClassName: gvisor
+  autoscaling: {mode: keda}
+monitoring:
+  podMonitor: true
+  prometheusURL: http://prometheus.monitoring:9090
