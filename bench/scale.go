@@ -54,6 +54,7 @@ func (b *bench) timeCommands(size shape, outsideScanner string) error {
 		{"recrawl", recrawl},
 		{"verify", b.command("verify", "latest", "--out", out)},
 		{"find", b.command("find", "latest", madeUpWord(0), madeUpWord(500), "--out", out)},
+		{"export", b.command("export", "latest", "--out", out)},
 		{"open", b.command("open", server.URL+pathOf(0, ".html"))},
 		{"check-span", span},
 		{"outside scanner", outside},

@@ -90,7 +90,7 @@ test("the parts of a long page add up to its hash, and it can be searched and ci
   const found = await call("web_find", { url, query: "day 512", limit: 1 });
   assert.match(found.fences[0], /On day 512 /);
   const read = await call("web_read", { url, offset: Number(found.fields.offset) });
-  assert.ok(markdownIn(read.fences[0]).startsWith(markdownIn(found.fences[0])));
+  assert.ok(markdownIn(read.fences[0]).includes(markdownIn(found.fences[0])));
   assert.equal((await call("web_cite", { url, quote: "On day 512 the whale (鯨)" })).fields.found, "true");
 
   await call("web_open", { url: `${SITE}/whale/300` });
@@ -118,8 +118,9 @@ test("a blocked page gives its reason and nothing else", async () => {
 test("a crawl of 250 pages is listed by cursor, searched, read and cited", async () => {
   const started = await call("web_crawl", { url: SITE, waitSeconds: 0 });
   const { runId } = started.fields;
+  for await (const reply of following(started)) assert.deepEqual(reply.fences, []);
   const urls = [];
-  for await (const reply of following(started)) {
+  for await (const reply of following(await call("web_status", { runId }))) {
     urls.push(...reply.fences.flatMap((fence) => fence.trimEnd().split("\n")).map((line) => line.split(" ")[1]));
   }
   assert.deepEqual([urls.length, new Set(urls).size], [250, 250]);
@@ -132,7 +133,8 @@ test("a crawl of 250 pages is listed by cursor, searched, read and cited", async
   assert.equal((await call("web_find", { runId, query: CANARY })).fields.passages, "0");
 
   const found = await call("web_find", { runId, query: "diet krill123" });
-  assert.match(found.fences[0], /\/whale\/123\ntitle: Whale 123\nheading: Whale 123 > Diet\n/);
+  assert.match(found.fences[0], /\/whale\/123\nheading: Whale 123 > Diet\n/);
+  assert.equal((await call("web_find", { query: "diet krill123" })).fields.pageId, found.fields.pageId);
   assert.match((await call("web_read", { runId, pageId: found.fields.pageId })).fences[0], /krill123/);
   for (const url of [`${SITE}/whale/7`, `${SITE}/copy`]) {
     assert.equal((await call("web_cite", { runId, url, quote: "It's fond of krill7, says the list." })).fields.found, "true");
@@ -180,7 +182,7 @@ test("a mistake is a tool error that names its cause", async () => {
     ["web_open", { url: SITE, maxTokens: 1 }, /maxTokens/],
     ["web_crawl", { url: SITE, include: ["("] }, /include/],
     ["web_status", { runId: "../x" }, /no such run/],
-    ["web_find", { query: "krill" }, /runId/],
+    ["web_find", { query: "?" }, /a word/],
     ["web_read", { url: `${SITE}/never` }, /open it/],
     ["web_read", { url: `${SITE}/long`, offset: 1e9 }, /offset/],
     ["web_cite", { quote: "krill" }, /URL/],

@@ -35,6 +35,7 @@ func TestThePythonScriptsAreCleanAndWellTyped(t *testing.T) {
 	needPython(t)
 	t.Parallel()
 	scripts, _ := filepath.Glob("*.py")
+	scripts = append(scripts, chromaExample)
 	for _, check := range [][]string{
 		{"-m", "ruff", "check", "--no-cache", "--line-length=120"},
 		{"-m", "ruff", "format", "--no-cache", "--line-length=120", "--check"},

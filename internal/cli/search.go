@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"baleen/internal/ops/search"
+	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 )
 
@@ -18,32 +20,56 @@ const exitNoMatch exitCode = 1
 
 func (a *app) findCommand() *cobra.Command {
 	var q search.Query
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "find RUN WORD...",
 		Short: "Print the passages of a run's accepted pages that best match some words",
-		Long:  "Print the passages of a run's accepted pages that best match some words.\n" + runHelp,
+		Long: "Print the passages of a run's accepted pages that best match some words.\n" + runHelp +
+			"\nIt may be several ids or names with commas between. With --all, leave it out.",
 		Example: `  baleen find latest connection pool size
-  baleen find latest --url docs.example.com/install proxy`,
-		Args: takes(2, math.MaxInt), ValidArgsFunction: a.completeRun,
+  baleen find latest --url docs.example.com/install proxy
+  baleen find --all how do I rotate the logs`,
+		Args: takes(1, math.MaxInt), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			q.Text = strings.Join(args[1:], " ")
-			if q.Limit < 1 {
-				return usagef("--limit must be 1 or more")
+			var runs string
+			if !all {
+				runs, args = args[0], args[1:]
 			}
-			return a.withRun(cmd.Context(), reading, args[0], func(b *backend, info *run.Info) error {
-				results, err := b.Find(cmd.Context(), info.ID, q)
-				if err != nil {
-					return err
-				}
-				return a.printResults(&results)
-			})
+			q.Text = strings.Join(args, " ")
+			switch {
+			case len(args) == 0:
+				return usagef("give RUN and then the words, or --all and the words")
+			case q.Limit < 1:
+				return usagef("--limit must be 1 or more")
+			case all || strings.Contains(runs, ",") && !exists(runs):
+				return a.withBackend(cmd.Context(), reading, func(b *backend) (err error) {
+					q.In, err = tenantops.ResolveList(cmd.Context(), b, runs)
+					if err != nil {
+						return err
+					}
+					return a.find(cmd.Context(), b, "", q)
+				})
+			default:
+				return a.withRun(cmd.Context(), reading, runs, func(b *backend, info *run.Info) error {
+					return a.find(cmd.Context(), b, info.ID, q)
+				})
+			}
 		},
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "search all collections and recent runs")
 	cmd.Flags().IntVar(&q.Limit, "limit", search.DefaultLimit, "print at most `N` passages")
 	cmd.Flags().StringVar(&q.URL, "url", "", "search only the page with this `URL` or id")
 	a.jsonFlag(cmd, "the passages as JSON")
 	a.backendFlags(cmd)
 	return cmd
+}
+
+func (a *app) find(ctx context.Context, b *backend, runID string, q search.Query) error {
+	results, err := b.Find(ctx, runID, q)
+	if err != nil {
+		return err
+	}
+	return a.printResults(&results)
 }
 
 func (a *app) printResults(results *search.Results) error {
@@ -61,7 +87,11 @@ func (a *app) printResults(results *search.Results) error {
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "%d. %s\n   %s\n\n", i+1, cmp.Or(hit.Heading, hit.Title, "(no heading)"), hit.URL)
+		fmt.Fprintf(&out, "%d. %s\n   %s\n", i+1, cmp.Or(hit.Heading, hit.Title, "(no heading)"), hit.SectionURL)
+		if len(hit.AlsoAt) > 0 {
+			fmt.Fprintf(&out, "   and on %s\n", counted(len(hit.AlsoAt), "other page"))
+		}
+		out.WriteString("\n")
 		for line := range strings.SplitSeq(hit.Text, "\n") {
 			out.WriteString(strings.TrimRight("   | "+line, " ") + "\n")
 		}

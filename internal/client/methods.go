@@ -134,6 +134,10 @@ func flatten(header http.Header) body.Headers {
 // Find is search.Searcher.Find.
 func (c *Client) Find(ctx context.Context, runID string, q search.Query) (search.Results, error) {
 	query := url.Values{"q": {q.Text}, "limit": {strconv.Itoa(cmp.Or(q.Limit, search.DefaultLimit))}, "url": {q.URL}}
+	if runID == "" {
+		query.Set("in", strings.Join(q.In, ","))
+		return send[search.Results](ctx, c, call{method: http.MethodGet, path: "/find", query: query})
+	}
 	return onRun[search.Results](ctx, c, http.MethodGet, runID, "/find", query)
 }
 

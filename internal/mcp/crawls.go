@@ -39,12 +39,13 @@ type crawlInput struct {
 	Exclude     []string `json:"exclude,omitempty" jsonschema:"Leave out URLs whose path and query match one of these regular expressions."`
 	Sitemap     string   `json:"sitemap,omitempty" jsonschema:"Whether to use sitemaps and llms.txt. Default include."`
 	FullPage    bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
+	Links       string   `json:"links,omitempty" jsonschema:"text leaves out the addresses of links, to save tokens. Default inline."`
 	WaitSeconds *int     `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the crawl's end. Default 30."`
 }
 
 type statusInput struct {
 	RunID       string `json:"runId" jsonschema:"A run's id, a collection's name, or latest for the newest crawl."`
-	WaitSeconds int    `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the run's end. Default 0."`
+	WaitSeconds int    `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the run's end. Default 0. With only this, no pages are listed."`
 	Cursor      string `json:"cursor,omitempty" jsonschema:"List the pages after this cursor, from an earlier reply."`
 	Limit       int    `json:"limit,omitempty" jsonschema:"The most pages to list. Default 50."`
 	Outcome     string `json:"outcome,omitempty" jsonschema:"Which pages to list. Default accepted."`
@@ -59,7 +60,7 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	info, err := c.Submit(submitting, ops.Submission{Request: run.Request{
 		URLs: []string{in.URL}, MaxPages: in.MaxPages, Depth: in.Depth, Scope: scope.Mode(in.Scope),
 		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap,
-		PageOptions: run.PageOptions{FullPage: in.FullPage},
+		PageOptions: run.PageOptions{FullPage: in.FullPage, Links: run.LinkStyle(in.Links)},
 	}})
 	if err != nil {
 		return err
@@ -68,7 +69,8 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	if in.WaitSeconds != nil {
 		wait = *in.WaitSeconds
 	}
-	err = c.follow(ctx, &info, wait)
+	// The crawl has started, so its id matters more than an error, which web_status will repeat.
+	_ = c.follow(ctx, &info, wait)
 	if ctx.Err() != nil {
 		if c.overHTTP() { // a load balancer or a network may have dropped the connection, and not the caller
 			return ctx.Err()
@@ -81,14 +83,17 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	}
 	c.summarize(&info)
 	c.failed = info.Failed()
-	if err == nil {
-		err = c.list(ctx, &info, &statusInput{})
-	}
-	if err != nil {
-		// The crawl has started, so its id matters more than the error, which web_status will repeat.
-		c.field("next", fmt.Sprintf(`web_status {"runId":%q}`, info.ID))
-	}
+	c.sayWhatFollows(&info)
 	return nil
+}
+
+func (c *call) sayWhatFollows(info *run.Info) {
+	switch {
+	case !info.Ended():
+		c.field("next", fmt.Sprintf(`web_status {"runId":%q,"waitSeconds":%d}`, info.ID, defaultCrawlWait))
+	case !info.Failed():
+		c.field("hint", "web_find searches the pages, and web_status lists them.")
+	}
 }
 
 func (c *call) status(ctx context.Context, in *statusInput) (err error) {
@@ -107,6 +112,11 @@ func (c *call) status(ctx context.Context, in *statusInput) (err error) {
 	c.summarize(&info)
 	// One who asks for the blocked or failed pages gets what was asked for.
 	c.failed = info.Failed() && cmp.Or(run.Outcome(in.Outcome), run.Accepted) == run.Accepted
+	// One who only waits has not asked for a list.
+	if waitsOnly := (statusInput{RunID: in.RunID, WaitSeconds: in.WaitSeconds}); *in == waitsOnly && in.WaitSeconds > 0 {
+		c.sayWhatFollows(&info)
+		return nil
+	}
 	return c.list(ctx, &info, in)
 }
 

@@ -41,7 +41,7 @@ type openInput struct {
 type pageRef struct {
 	URL    string `json:"url,omitempty" jsonschema:"The page's URL. web_read gives the section that its #fragment names."`
 	PageID string `json:"pageId,omitempty" jsonschema:"The page's id from an earlier reply, in place of url."`
-	RunID  string `json:"runId,omitempty" jsonschema:"A run's id, a collection's name, or latest for the newest crawl. Without it, a page is looked for in the newest runs."`
+	RunID  string `json:"runId,omitempty" jsonschema:"A run's id, a collection's name, or latest for the newest crawl. Without it, a page is looked for in the collections and the newest runs."`
 }
 
 func (p pageRef) urlOrID() string { return cmp.Or(p.PageID, p.URL) }
@@ -50,12 +50,6 @@ type readInput struct {
 	pageRef
 	Offset int `json:"offset,omitempty" jsonschema:"Where to start, in bytes, as an earlier reply gave it. Default 0."`
 	tokenBudget
-}
-
-type findInput struct {
-	Query string `json:"query" jsonschema:"Keywords. Give runId to search a run, or url or pageId to search one page."`
-	pageRef
-	Limit int `json:"limit,omitempty" jsonschema:"The most passages to return. Default 10."`
 }
 
 type citeInput struct {
@@ -145,49 +139,6 @@ func (c *call) show(page *ops.Page, url string, start int, b tokenBudget) error 
 		c.field("title", page.Title)
 		c.body(text[start:end])
 	})
-	return nil
-}
-
-func (c *call) find(ctx context.Context, in *findInput) error {
-	q, runID := search.Query{Text: in.Query, Limit: in.Limit, URL: in.urlOrID()}, in.RunID
-	if runID == "" {
-		if q.URL == "" {
-			return apierr.Errorf(apierr.Invalid, "give the runId of a crawl, or the url of a page that was opened")
-		}
-		page, err := c.Lookup(ctx, runID, q.URL)
-		if err != nil {
-			return err
-		}
-		runID = page.Run
-	}
-	results, err := c.Find(ctx, runID, q)
-	if err != nil {
-		return err
-	}
-	c.field("runId", results.Run)
-	c.field("pagesSearched", results.Pages)
-	if results.Damaged > 0 {
-		c.field("damagedPagesLeftOut", results.Damaged)
-	}
-	if results.Running && q.URL == "" {
-		c.field("note", "The run is still going, so more pages may come.")
-	}
-	c.field("passages", len(results.Hits))
-	for _, hit := range results.Hits {
-		c.text.WriteString("\n")
-		c.field("pageId", hit.PageID)
-		c.field("offset", hit.Offset)
-		c.field("markdownHash", hit.MarkdownHash)
-		if hit.Stale {
-			c.field("stale", true)
-		}
-		c.fence(func() {
-			c.field("url", hit.URL)
-			c.field("title", hit.Title)
-			c.field("heading", hit.Heading)
-			c.body(hit.Text)
-		})
-	}
 	return nil
 }
 

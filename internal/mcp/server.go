@@ -69,7 +69,7 @@ func newServer(cfg Config) *sdk.Server {
 	addTool(server, cfg, pages, (*call).crawl, &sdk.Tool{
 		Name: "web_crawl", Title: "Crawl a site", Annotations: fetches,
 		Description: "Crawl a site from a URL, and store each page that passes the scan, for web_find and web_read. " +
-			"Returns a runId, counts and the first pages. " +
+			"Returns a runId and counts. " +
 			"A crawl that outlasts waitSeconds goes on: follow it with web_status.",
 	})
 	addTool(server, cfg, pages, (*call).status, &sdk.Tool{
@@ -80,8 +80,8 @@ func newServer(cfg Config) *sdk.Server {
 	})
 	addTool(server, cfg, pages, (*call).find, &sdk.Tool{
 		Name: "web_find", Title: "Search stored pages", Annotations: reads,
-		Description: "Return the passages that best match some keywords, each with its heading and URL. " +
-			"It searches a run, even one that is still going, or one page that was opened or crawled. " +
+		Description: "Return excerpts of the passages that best match a question, each with the URL of its section, " +
+			"which web_read gives whole. It searches all that is stored, some collections or runs, or one page. " +
 			"It is not a web search engine.",
 	})
 	addTool(server, cfg, pages, (*call).read, &sdk.Tool{
@@ -170,6 +170,7 @@ func schemaFor[In any]() *jsonschema.Schema {
 		"maxTokens": {minTokens, maxTokens}, "waitSeconds": {0, maxWait.Seconds()}, "limit": {1, search.MaxLimit},
 	}
 	choices := map[string][]any{
+		"links":   {string(run.LinksInline), string(run.LinksText)},
 		"scope":   {"origin", "path", "domain"},
 		"sitemap": {run.SitemapInclude, run.SitemapSkip, run.SitemapOnly},
 	}

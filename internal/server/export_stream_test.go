@@ -39,6 +39,7 @@ func TestAnExportCitesSectionsAndGivesTheChanges(t *testing.T) {
 		`"url":"`+site.URL+`/#diet","title":"Guide","headings":["Diet"],"text":"## Diet\n\nWhales sieve krill in [pods](#pods)."`,
 		`"language":"en-GB","publishedAt":"2026-05-04T00:00:00Z","canonicalUrl":"`+site.URL+`/guide"}`)
 	s.Call("", "GET /v1/runs/latest/export?format=llms-full&links=text", "").Want(http.StatusOK, "krill in pods.\n")
+	s.Call("", "GET /v2/crawl/"+first, "").Want(http.StatusOK, `"language":"en-GB","publishedTime":"2026-05-04T`)
 	s.Call("", "GET /v1/runs/latest/export?maxTokens=1", "").Want(http.StatusBadRequest, "from 32")
 
 	size.Store(7)

@@ -75,6 +75,7 @@ var routeCases = map[string]routeCase{
 	"GET /exceptions":                     {want: reviewersOnly},
 	"POST /exceptions/{passageId}/revoke": {want: reviewersOnly},
 
+	"GET /v1/find":             {request: "GET /v1/find?q=krill&in={id}", want: statuses{401, 401, 200, 404, 200}},
 	"GET /v1/runs/{id}/export": {want: statuses{401, 401, 200, 404, 200}},
 
 	"GET /v1/collections":                 {want: statuses{401, 401, 200, 200, 200}},

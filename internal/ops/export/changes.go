@@ -67,8 +67,8 @@ func (e *Export) writeChanges(ctx context.Context, encoder *json.Encoder) error 
 	// old has the version of each line of the earlier pages, by id, until this run turns out to have that id too.
 	old := map[string]digest{}
 	err = e.eachPage(ctx, &e.earlier, markShared, func(page *ops.Page) error {
-		for _, l := range e.lines(page, "") {
-			old[l.id] = digestOf(l.version)
+		for l := range e.lines(page, "") {
+			old[l.id] = l.version
 		}
 		return nil
 	})
@@ -78,14 +78,17 @@ func (e *Export) writeChanges(ctx context.Context, encoder *json.Encoder) error 
 
 	isShared := func(r *run.Record) bool { return inBoth[pageDigest(r)] }
 	err = e.eachPage(ctx, &e.run, isShared, func(page *ops.Page) error {
-		var added []line
-		for _, l := range e.lines(page, Add) {
-			if old[l.id] != digestOf(l.version) {
-				added = append(added, l)
-			}
+		for l := range e.lines(page, Add) {
+			unchanged := old[l.id] == l.version
 			delete(old, l.id)
+			if unchanged {
+				continue
+			}
+			if err := encoder.Encode(l.value); err != nil {
+				return err
+			}
 		}
-		return encodeAll(encoder, added)
+		return nil
 	})
 	if err != nil {
 		return err

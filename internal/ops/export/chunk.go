@@ -3,6 +3,7 @@ package export
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"iter"
 	"strconv"
 	"strings"
 
@@ -27,33 +28,41 @@ type Chunk struct {
 }
 
 // chunks cuts a page at its headings and anchors, so that an edit changes only the chunks of its own section.
-func (q Query) chunks(page *ops.Page) (all []Chunk) {
-	limit := q.MaxTokens * outline.BytesPerToken
-	repeats := map[string]int{}
-	start := 0
-	for _, section := range outline.Sections(page.Markdown) {
-		if section.Bare { // it opens the next section's first chunk
-			continue
-		}
-		text := q.applyLinks(outline.WithoutAnchors(page.Markdown[start:section.End]))
-		start = section.End
-		parts := split(text, limit)
-		if len(parts) > 1 && onlyHeadings(parts[0]) { // each of the other parts lists them
-			parts = parts[1:]
-		}
-		url, headings := outline.URL(page.URL, section.Anchor), section.PlainHeadings()
-		for _, part := range parts {
-			chunk := Chunk{
-				URL: url, Title: page.Title, Headings: headings, Text: part, Hash: run.Hash([]byte(part)),
-				Metadata: page.Metadata,
+func (q Query) chunks(page *ops.Page) iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		repeats := map[digest]int{}
+		start := 0
+		for _, section := range outline.Sections(page.Markdown) {
+			if section.Bare { // it opens the next section's first chunk
+				continue
 			}
-			identity := url + "\n" + strings.Join(headings, "\n") + "\n" + chunk.Hash
-			chunk.ID = uuidOf(identity + strconv.Itoa(repeats[identity]))
-			repeats[identity]++
-			all = append(all, chunk)
+			parts := q.parts(page.Markdown[start:section.End])
+			start = section.End
+			url, headings := outline.URL(page.URL, section.Anchor), section.PlainHeadings()
+			for _, part := range parts {
+				chunk := Chunk{
+					URL: url, Title: page.Title, Headings: headings, Text: part, Hash: run.Hash([]byte(part)),
+					Metadata: page.Metadata,
+				}
+				identity := url + "\n" + strings.Join(headings, "\n") + "\n" + chunk.Hash
+				key := digestOf(identity)
+				chunk.ID = uuidOf(identity + strconv.Itoa(repeats[key]))
+				repeats[key]++
+				if !yield(chunk) {
+					return
+				}
+			}
 		}
 	}
-	return all
+}
+
+// parts returns the texts of one section's chunks.
+func (q Query) parts(markdown string) []string {
+	parts := split(q.applyLinks(outline.WithoutAnchors(markdown)), q.MaxTokens*outline.BytesPerToken)
+	if len(parts) > 1 && onlyHeadings(parts[0]) { // each of the other parts lists them
+		return parts[1:]
+	}
+	return parts
 }
 
 func onlyHeadings(text string) bool {

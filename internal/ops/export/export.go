@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"iter"
 	"slices"
 
 	"baleen/internal/apierr"
@@ -138,26 +139,31 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 type line struct {
 	id string
 	// version differs between two lines with one id if a reader must store the newer.
-	version string
+	version digest
 	value   any
 }
 
-func (e *Export) lines(page *ops.Page, op Op) (lines []line) {
-	if e.Format == Pages {
-		whole := e.page(page)
-		whole.Op = op
-		return []line{{whole.ID, describe(&page.Record) + page.FinalURL + whole.Hash, whole}}
+// lines yields a page's lines one at a time, since together they can be many times its size.
+func (e *Export) lines(page *ops.Page, op Op) iter.Seq[line] {
+	return func(yield func(line) bool) {
+		if e.Format == Pages {
+			whole := e.page(page)
+			whole.Op = op
+			yield(line{whole.ID, digestOf(describe(&page.Record) + page.FinalURL + whole.Hash), whole})
+			return
+		}
+		version := digestOf(describe(&page.Record))
+		for chunk := range e.chunks(page) {
+			chunk.Op = op
+			if !yield(line{chunk.ID, version, chunk}) {
+				return
+			}
+		}
 	}
-	version := describe(&page.Record)
-	for _, chunk := range e.chunks(page) {
-		chunk.Op = op
-		lines = append(lines, line{chunk.ID, version, chunk})
-	}
-	return lines
 }
 
-func encodeAll(encoder *json.Encoder, lines []line) error {
-	for _, l := range lines {
+func encodeAll(encoder *json.Encoder, lines iter.Seq[line]) error {
+	for l := range lines {
 		if err := encoder.Encode(l.value); err != nil {
 			return err
 		}

@@ -3,9 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"math"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"baleen/internal/apierr"
@@ -19,7 +16,7 @@ const (
 	// MaxQuery is in characters.
 	MaxQuery = 500
 	// maxPerPage keeps one long page from filling the results of a whole run.
-	maxPerPage = 3
+	maxPerPage = 4
 )
 
 // Query asks for passages.
@@ -30,11 +27,15 @@ type Query struct {
 	Limit int
 	// URL, if given, keeps the search to the page that has this URL or id.
 	URL string
+	// In has the ids of the runs to search, if Find is given none.
+	In []string
+	// Unfolded gives each copy of a passage as a hit of its own.
+	Unfolded bool
 }
 
 // Results are the passages that best match a query, best first.
 type Results struct {
-	Run     string `json:"runId"`
+	Run     string `json:"runId,omitempty" doc:"The run that was searched, if it was only one."`
 	Hits    []Hit  `json:"hits" nullable:"false"`
 	Pages   int    `json:"pages" doc:"The number of accepted pages that were searched."`
 	Damaged int    `json:"damaged,omitempty" doc:"The number of pages that were left out, as they do not match their records."`
@@ -43,8 +44,12 @@ type Results struct {
 
 // Hit is a passage of an accepted page. Its URL, title, heading and text are all the page's words.
 type Hit struct {
+	Run          string     `json:"runId"`
+	Collection   string     `json:"collection,omitempty"`
 	PageID       run.PageID `json:"pageId"`
 	URL          string     `json:"url"`
+	SectionURL   string     `json:"sectionUrl" doc:"The page's URL with the anchor of the passage's section, if it has one."`
+	AlsoAt       []string   `json:"alsoAt,omitempty" doc:"Up to ten other pages that have nearly the same passage, or its translation."`
 	Title        string     `json:"title,omitempty"`
 	Heading      string     `json:"heading,omitempty" doc:"The headings above the passage, outermost first, joined by ' > '."`
 	Text         string     `json:"text" doc:"Markdown, exactly as the page has it."`
@@ -54,53 +59,79 @@ type Hit struct {
 	Stale        bool       `json:"stale,omitempty" doc:"The page could not be reached, and is the copy from an earlier run."`
 }
 
-// Find ranks the passages of a run's accepted pages, as far as they are committed.
+// Find ranks the passages of a run's accepted pages, as far as they are committed. A ref without an id stands for
+// the runs of q.In, or with none, for all that the tenant has.
 func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, error) {
 	terms, err := q.terms()
 	if err != nil {
 		return Results{}, err
 	}
-	e, info, err := s.current(ctx, ref)
+	q.Limit = cmp.Or(q.Limit, DefaultLimit)
+	if ref.ID == "" && q.URL != "" {
+		ref, err = s.runWith(ctx, ref, q)
+		if err != nil {
+			return Results{}, err
+		}
+	}
+	if ref.ID != "" {
+		q.In = []string{ref.ID}
+	}
+	targets, err := s.targets(ctx, ref.Tenant, q.In)
 	if err != nil {
 		return Results{}, err
 	}
-	var segments []*segment
-	if q.URL == "" {
-		segments, err = s.segments(ctx, e, terms)
-	} else {
-		segments, err = s.onePage(ctx, e, q.URL, terms)
+	var results Results
+	for _, t := range targets {
+		if q.URL == "" {
+			t.segments, err = s.segments(ctx, t.entry, terms)
+		} else {
+			t.segments, err = s.onePage(ctx, t.entry, q.URL, terms)
+		}
+		if err != nil {
+			return Results{}, err
+		}
+		results.Running = results.Running || !t.info.Ended() && (len(targets) == 1 || t.info.Kind == run.KindCrawl)
 	}
-	if err != nil {
-		return Results{}, err
+	if len(targets) == 1 {
+		results.Run = targets[0].info.ID
 	}
-	results := Results{Run: ref.ID, Running: !info.Ended()}
-	limit := cmp.Or(q.Limit, DefaultLimit)
-	for {
-		results.Pages, results.Damaged = countPages(segments)
-		if results.Pages == 0 && results.Damaged > 0 {
-			return Results{}, apierr.Errorf(apierr.Conflict,
-				"the run is damaged: each page to search is missing or does not match its record")
+	pages, _ := countPages(targets)
+	results.Hits, err = s.hits(ctx, rank(targets, terms, pages == 1), q, terms)
+	// A page that was damaged after it was indexed shows only once it has been read.
+	results.Pages, results.Damaged = countPages(targets)
+	if err == nil && results.Pages == 0 && results.Damaged > 0 {
+		return Results{}, apierr.Errorf(apierr.Conflict,
+			"the run is damaged: each page to search is missing or does not match its record")
+	}
+	return results, err
+}
+
+// runWith returns the run in which to search one page, when the caller has not named it.
+func (s *Searcher) runWith(ctx context.Context, ref run.Ref, q Query) (run.Ref, error) {
+	switch len(q.In) {
+	case 0:
+		name, err := parseName(q.URL)
+		if err != nil {
+			return ref, err
 		}
-		perPage := maxPerPage
-		if results.Pages == 1 {
-			perPage = limit
-		}
-		matches := rank(segments, terms, limit, perPage)
-		results.Hits, err = s.hits(ctx, ref, matches)
-		// A page that was damaged after it was indexed shows only now, and gives its places to others.
-		if err != nil || !slices.ContainsFunc(matches, func(m match) bool { return m.page.damaged.Load() }) {
-			return results, err
-		}
+		ref, _, err = s.inRecentRuns(ctx, ref, name)
+		return ref, err
+	case 1:
+		return run.Ref{Tenant: ref.Tenant, ID: q.In[0]}, nil
+	default:
+		return ref, apierr.Errorf(apierr.Invalid, "to search one page, name one run or none")
 	}
 }
 
-func countPages(segments []*segment) (searchable, damaged int) {
-	for _, segment := range segments {
-		for _, p := range segment.pages {
-			if p.searchable() {
-				searchable++
-			} else if !p.replaced.Load() {
-				damaged++
+func countPages(targets []*target) (searchable, damaged int) {
+	for _, t := range targets {
+		for _, segment := range t.segments {
+			for _, p := range segment.pages {
+				if p.searchable() {
+					searchable++
+				} else if !p.replaced.Load() {
+					damaged++
+				}
 			}
 		}
 	}
@@ -137,50 +168,5 @@ func (s *Searcher) onePage(ctx context.Context, e *entry, urlOrID string, terms 
 	default:
 		// A copy, since a version that is asked for counts even if it has been replaced.
 		return s.build(ctx, e.ref, [][]*page{{{Record: found.Record}}}, terms)
-	}
-}
-
-func (s *Searcher) hits(ctx context.Context, ref run.Ref, matches []match) ([]Hit, error) {
-	var pages []*page
-	for _, m := range matches {
-		if !slices.Contains(pages, m.page) {
-			pages = append(pages, m.page)
-		}
-	}
-	hits := make([]Hit, len(matches))
-	for _, batch := range batches(pages) { // so that large pages are not all in memory at once
-		markdown, err := s.read(ctx, ref, batch)
-		if err != nil {
-			return nil, err
-		}
-		for i, p := range batch {
-			passages := split(markdown[i])
-			for n, m := range matches {
-				if m.page == p && !p.damaged.Load() {
-					hits[n] = newHit(m, markdown[i], passages[m.passage])
-				}
-			}
-		}
-	}
-	return hits, nil
-}
-
-func newHit(m match, markdown string, part passage) Hit {
-	var headings []string
-	for _, heading := range part.headings {
-		if text := Plain("# " + heading); text != "" {
-			headings = append(headings, text)
-		}
-	}
-	return Hit{
-		PageID:       m.page.ID,
-		URL:          m.page.URL,
-		Title:        m.page.Title,
-		MarkdownHash: m.page.MarkdownHash,
-		Stale:        m.page.Stale != nil,
-		Heading:      strings.Join(headings, " > "),
-		Text:         strings.Clone(markdown[part.start:part.end]),
-		Offset:       part.start,
-		Score:        math.Round(m.score*1000) / 1000,
 	}
 }

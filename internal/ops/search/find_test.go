@@ -28,14 +28,15 @@ func TestAQueryFindsItsWordsHoweverTheyAreWritten(t *testing.T) {
 		"fr": "Un café à l’hôtel", "de": "Die Straße", "ru": "Настройка Сервера", "el": "ΟΔΟΣ", "ar": "كِتَاب جديد",
 		"fa": "می\u200Cخواهم", "hi": "हिन्दी भाषा",
 		"zh": "数据库连接池的大小", "zh2": "池塘连着小河,接着是大海", "ja": "データベースの接続を設定するにはAPIキーが必要です", "th": "การตั้งค่าฐานข้อมูลใหม่",
-		"ko":   "데이터베이스를 설정합니다",
-		"link": "Read [the manual](https://example.com/hiddenword).",
+		"ko":    "데이터베이스를 설정합니다",
+		"camel": "Use DictReader.",
+		"link":  "Read [the manual](https://example.com/hiddenword).",
 	} {
 		r.commit(f.accepted(path, text))
 	}
 	s := New(f.service, bigCache)
 	for query, want := range map[string]string{
-		"CONFIGURING servers": "en", "max_pool_size": "en", "os.path.join": "en", "cafe hotel": "fr", "cafe\u0301": "fr",
+		"CONFIGURING servers": "en", "max_pool_size": "en", "os.path.join": "en", "reader": "camel", "cafe hotel": "fr", "cafe\u0301": "fr",
 		"STRASSE": "de",
 		"сервера": "ru", "οδός": "el", "كتاب": "ar", "میخواهم": "fa", "भाषा": "hi", "连接池": "zh", "河": "zh2", "接続": "ja",
 		"ﾃﾞｰﾀﾍﾞｰｽ": "ja",
@@ -85,7 +86,7 @@ func TestOnePageDoesNotFillTheResultsUnlessItIsAskedFor(t *testing.T) {
 		f.accepted("short", "Some words on krill."),
 	)
 	s := New(f.service, bigCache)
-	if got := r.paths(s, "krill"); !slices.Equal(got, []string{"long", "long", "long", "short"}) {
+	if got := r.paths(s, "krill"); !slices.Equal(got, []string{"long", "long", "long", "long", "short"}) {
 		t.Errorf("the run: %q", got)
 	}
 	results, err := s.Find(t.Context(), r.Ref, Query{Text: "krill", URL: "example.com/long#top", Limit: 5})

@@ -10,7 +10,9 @@ const (
 	minQuestionWords = 3
 	openers          = "how what why when where which who can could should do does is are"
 	// Openers and fillers are rare in a manual, so at full weight they would put any heading of an FAQ first.
-	fillers      = "i me my we you there did would a an the to"
+	fillers = "i me my we you there did would a an the to of in on at for from with into by and or it its that this " +
+		"these be been has have am was were our your own some any each every everything another other too so if than " +
+		"then as about out up one only"
 	fillerWeight = 0.1
 )
 

@@ -183,7 +183,7 @@ func (s *Searcher) cataloged(ctx context.Context, info *run.Info, id run.PageID)
 
 // Lookup returns the page at a URL, or with an id, and its Markdown if it was accepted. Of several fetches it is
 // the newest that was accepted, and for a duplicate it is the original.
-// A ref without an id stands for the tenant's recent runs.
+// A ref without an id stands for the tenant's collections and recent runs.
 func (s *Searcher) Lookup(ctx context.Context, ref run.Ref, urlOrID string) (ops.Page, error) {
 	name, err := parseName(urlOrID)
 	if err != nil {
@@ -261,7 +261,7 @@ func errNotFetched() error {
 const RecentRuns = 20
 
 func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName) (_ run.Ref, best *page, err error) {
-	runs, _, err := s.service.For(ref.Tenant).List(ctx, "", RecentRuns)
+	runs, err := s.currentAndRecent(ctx, ref.Tenant)
 	if err != nil {
 		return ref, nil, err
 	}
@@ -283,7 +283,7 @@ func (s *Searcher) inRecentRuns(ctx context.Context, ref run.Ref, name pageName)
 	}
 	if best == nil {
 		err = apierr.Errorf(apierr.NotFound,
-			"none of the %d newest runs has fetched that page: open it, or name its run", RecentRuns)
+			"no collection and none of the %d newest runs has fetched that page: open it, or name its run", RecentRuns)
 	}
 	return ref, best, err
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"hash/maphash"
 	"maps"
 	"reflect"
 	"slices"
@@ -15,9 +16,8 @@ const headingWeight = 3
 type segment struct {
 	pages []*page
 	// ends[i] is the number of passages in pages[:i+1].
-	ends []int
-	// lengths holds the number of terms in each passage.
-	lengths     []uint16
+	ends        []int
+	passages    []indexed
 	totalLength int
 
 	// terms is all terms, sorted and joined. Term i and its postings lie between offsets[i] and offsets[i+1].
@@ -26,49 +26,84 @@ type segment struct {
 	offsets  []offset
 }
 
+// indexed is what ranking needs to know of a passage.
+type indexed struct {
+	// words is a hash of its terms in order, which its copies share.
+	words uint64
+	// section is where its section starts in the page.
+	section uint32
+	// length counts its terms.
+	length uint16
+	// first says that it starts a section, and standsIn that its page is a copy of another.
+	first, standsIn bool
+}
+
 type offset struct{ term, posting uint32 }
 
-// posting says how often a term occurs in a passage.
-type posting struct{ passage, count uint32 }
+// posting says how often a term occurs in a passage, and above it in the headings and the title.
+type posting struct {
+	passage       uint32
+	inText, above uint16
+}
+
+// wordsSeed is shared by all segments, whose passages are compared.
+var wordsSeed = maphash.MakeSeed()
 
 // newSegment indexes pages, given their Markdown. If only is not nil, other terms get no postings.
 func newSegment(pages []*page, markdown []string, only weights) *segment {
 	s := &segment{pages: pages}
 	words := newAnalyzer()
 	byTerm := map[string][]posting{}
-	add := func(text string, weight uint32) {
-		current := uint32(len(s.lengths) - 1)
-		words.terms(text, func(term string) {
-			s.lengths[current]++
-			s.totalLength++
-			if only != nil && only[term] == 0 {
-				return
-			}
-			list := byTerm[term]
-			if last := len(list) - 1; last >= 0 && list[last].passage == current {
-				list[last].count += weight
-			} else {
-				byTerm[term] = append(list, posting{current, weight})
-			}
-		})
+	count := func(term string, inText, above uint16) {
+		if only != nil && only[term] == 0 {
+			return
+		}
+		current, list := uint32(len(s.passages)), byTerm[term]
+		if last := len(list) - 1; last >= 0 && list[last].passage == current {
+			list[last].inText += inText
+			list[last].above += above
+		} else {
+			byTerm[term] = append(list, posting{current, inText, above})
+		}
 	}
+	addAbove := func(text string, weight uint16) { words.terms(text, func(term string) { count(term, 0, weight) }) }
+	var hash maphash.Hash
+	hash.SetSeed(wordsSeed)
 	for i, p := range pages {
+		standsIn := p.standsIn()
 		for _, part := range split(markdown[i]) {
-			s.lengths = append(s.lengths, 0)
-			add(p.Title, 1)
-			for depth, heading := range part.headings {
-				if depth == len(part.headings)-1 {
-					add(heading, headingWeight)
+			addAbove(p.Title, 1)
+			for depth, heading := range part.section.Headings {
+				if depth == len(part.section.Headings)-1 {
+					addAbove(heading, headingWeight)
 				} else {
-					add(heading, 1)
+					addAbove(heading, 1)
 				}
 			}
-			add(markdown[i][part.start:part.end], 1)
+			facts := indexed{section: uint32(part.section.Start), first: part.first, standsIn: standsIn}
+			hash.Reset()
+			words.terms(markdown[i][part.start:part.end], func(term string) {
+				count(term, 1, 0)
+				facts.length++
+				hash.WriteString(term)
+				hash.WriteByte(' ')
+			})
+			facts.words = hash.Sum64()
+			s.totalLength += int(facts.length)
+			s.passages = append(s.passages, facts)
 		}
-		s.ends = append(s.ends, len(s.lengths))
+		s.ends = append(s.ends, len(s.passages))
 	}
 	s.pack(byTerm)
 	return s
+}
+
+// start returns the number of the first passage of pages[n].
+func (s *segment) start(n int) int {
+	if n == 0 {
+		return 0
+	}
+	return s.ends[n-1]
 }
 
 // pack stores the terms and postings end to end, which takes far less memory than a map of slices.
@@ -97,7 +132,7 @@ func (s *segment) postingsOf(term string) []posting {
 
 // bytes returns the memory that the segment holds.
 func (s *segment) bytes() int64 {
-	passages := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.lengths)
+	passages := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.passages)
 	return int64(passages + len(s.terms) + sizeOf(s.postings) + sizeOf(s.offsets))
 }
 

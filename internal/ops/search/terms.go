@@ -43,6 +43,7 @@ func (a *analyzer) terms(text string, emit func(term string)) {
 			}
 			size = span(text[at:], letter)
 			a.word(text[at:at+size], emit)
+			a.humps(text[at:at+size], emit)
 			nameEnd = at + size
 			parts++
 		case kind == unspaced:
@@ -69,6 +70,23 @@ func (a *analyzer) word(word string, emit func(string)) {
 	}
 	if term != "" {
 		emit(term)
+	}
+}
+
+// humps emits the parts of a name such as KeepAlive or SSLProtocol.
+func (a *analyzer) humps(word string, emit func(string)) {
+	isUpper := func(i int) bool { return 'A' <= word[i] && word[i] <= 'Z' }
+	isLower := func(i int) bool { return i < len(word) && 'a' <= word[i] && word[i] <= 'z' }
+	start := 0
+	for i := 1; i < len(word) && len(word) <= maxWord; i++ {
+		// A capital after others starts a part only before two small letters: URLs is one word.
+		if isUpper(i) && (isLower(i-1) || isUpper(i-1) && isLower(i+1) && isLower(i+2)) {
+			a.word(word[start:i], emit)
+			start = i
+		}
+	}
+	if start > 0 {
+		a.word(word[start:], emit)
 	}
 }
 

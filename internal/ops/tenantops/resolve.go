@@ -3,8 +3,10 @@ package tenantops
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"baleen/internal/apierr"
+	"baleen/internal/ops/search"
 	"baleen/internal/run"
 	"baleen/internal/run/collection"
 )
@@ -67,4 +69,20 @@ func newestCrawl(ctx context.Context, o Operations) (string, error) {
 			return "", apierr.Errorf(apierr.NotFound, "nothing has been crawled yet")
 		}
 	}
+}
+
+// ResolveList is Resolve for names with commas between them.
+func ResolveList(ctx context.Context, o Operations, names string) (runIDs []string, _ error) {
+	list := strings.Fields(strings.ToLower(strings.ReplaceAll(names, ",", " ")))
+	if len(list) > search.MaxRuns {
+		return nil, apierr.Errorf(apierr.Invalid, "name at most %d runs or collections", search.MaxRuns)
+	}
+	for _, name := range list {
+		id, err := Resolve(ctx, o, name)
+		if err != nil {
+			return nil, err
+		}
+		runIDs = append(runIDs, id)
+	}
+	return runIDs, nil
 }

@@ -10,11 +10,21 @@ import (
 	"baleen/internal/server/middleware"
 )
 
-type findInput struct {
-	RunPath
+// FindQuery is the part of an input that asks for passages.
+type FindQuery struct {
 	Query string `query:"q" required:"true" doc:"Plain words, of at most 500 characters."`
 	Limit int    `query:"limit" default:"10" minimum:"1" maximum:"100"`
 	URL   string `query:"url" doc:"Search only the page with this URL or id."`
+}
+
+type findInput struct {
+	RunPath
+	FindQuery
+}
+
+type findAllInput struct {
+	FindQuery
+	In string `query:"in" doc:"Collections or runs, with commas between. Without it, all collections and recent runs."`
 }
 
 type lookupInput struct {
@@ -30,6 +40,18 @@ func (v *V1) addSearch() {
 		Access:  middleware.Viewers,
 	}, func(ctx context.Context, in *findInput) (*Reply[search.Results], error) {
 		return NewReply(v.ops.Find(ctx, in.ID, search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL}))
+	})
+	Register(v, Operation{
+		Pattern: "GET /v1/find",
+		ID:      "findEverywhere",
+		Summary: "Rank the passages of several collections or runs",
+		Access:  middleware.Viewers,
+	}, func(ctx context.Context, in *findAllInput) (*Reply[search.Results], error) {
+		runIDs, err := tenantops.ResolveList(ctx, v.ops, in.In)
+		if err != nil {
+			return nil, err
+		}
+		return NewReply(v.ops.Find(ctx, "", search.Query{Text: in.Query, Limit: in.Limit, URL: in.URL, In: runIDs}))
 	})
 	Register(v, Operation{
 		Pattern: "GET /v1/page", ID: "lookUpPage", Summary: "Get a stored page by its URL", Access: middleware.Viewers,

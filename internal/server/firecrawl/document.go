@@ -41,6 +41,10 @@ type metadata struct {
 	ScrapeID    run.PageID `json:"scrapeId"`
 	Error       string     `json:"error,omitempty"`
 
+	Language      string `json:"language,omitempty"`
+	PublishedTime string `json:"publishedTime,omitempty"`
+	ModifiedTime  string `json:"modifiedTime,omitempty"`
+
 	// The rest are Baleen's own.
 	Run          string           `json:"runId"`
 	Decision     verdict.Decision `json:"decision,omitempty"`
@@ -68,17 +72,20 @@ func (s *service) show(ctx context.Context, asked formats, page *ops.Page) (d do
 
 func (f formats) document(page *ops.Page) document {
 	d := document{Metadata: metadata{
-		Title:        page.Title,
-		SourceURL:    page.URL,
-		URL:          cmp.Or(page.FinalURL, page.URL),
-		StatusCode:   page.HTTPStatus,
-		ContentType:  page.ContentType,
-		ScrapeID:     page.ID,
-		Run:          page.Run,
-		Decision:     page.Decision,
-		Withheld:     page.Withheld,
-		MarkdownHash: page.MarkdownHash,
-		RetrievedAt:  page.RetrievedAt,
+		Title:         page.Title,
+		Language:      page.Language,
+		PublishedTime: page.PublishedAt,
+		ModifiedTime:  page.ModifiedAt,
+		SourceURL:     page.URL,
+		URL:           cmp.Or(page.FinalURL, page.URL),
+		StatusCode:    page.HTTPStatus,
+		ContentType:   page.ContentType,
+		ScrapeID:      page.ID,
+		Run:           page.Run,
+		Decision:      page.Decision,
+		Withheld:      page.Withheld,
+		MarkdownHash:  page.MarkdownHash,
+		RetrievedAt:   page.RetrievedAt,
 	}}
 	if page.HTTPStatus == http.StatusNotModified { // the caller made no conditional request
 		d.Metadata.StatusCode = http.StatusOK

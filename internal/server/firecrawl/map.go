@@ -188,7 +188,7 @@ func (l *linkList) add(next link) {
 
 // rank puts first the links whose URL or title has most of the words, and among equals those whose text matches best.
 func (s *service) rank(ctx context.Context, runID string, links []link, query string) error {
-	results, err := s.ops.Find(ctx, runID, search.Query{Text: query, Limit: search.MaxLimit})
+	results, err := s.ops.Find(ctx, runID, search.Query{Text: query, Limit: search.MaxLimit, Unfolded: true})
 	scores := map[string]float64{}
 	for place, hit := range slices.Backward(results.Hits) {
 		scores[hit.URL] = 1 / float64(place+2)

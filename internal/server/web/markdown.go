@@ -81,11 +81,8 @@ func link(node ast.Node, source []byte) (before, after string) {
 	return `<a href="` + html.EscapeString(u.String()) + `" rel="noreferrer nofollow">` + label, "</a>"
 }
 
-// excerpt returns a passage's words, less the headings that it starts with: a hit names those already.
-func excerpt(passage string) string {
-	body := regexp.MustCompile(`^(#{1,6} .*\n+)+`).ReplaceAllString(passage, "")
-	return search.Plain(body)
-}
+// excerpt returns the words of a hit's passage.
+func excerpt(passage string) string { return search.Plain(search.WithoutHeadings(passage)) }
 
 // span is a stretch of text, which is marked if a search asked for it.
 type span struct {
