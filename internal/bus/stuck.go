@@ -70,6 +70,9 @@ func (c *Conn) findSymptom(ctx context.Context) string {
 			return "" // the leader creates it
 		case err != nil || isLeaderless(consumer.CachedInfo().Cluster):
 			return string(queue) + " has no leader"
+		case consumer.CachedInfo().Delivered.Stream > jobs.LastSeq:
+			// A busy consumer can seem ahead too, as the stream was read first, but never twice at the same job.
+			return fmt.Sprintf("%s is ahead of its stream, at job %d", queue, consumer.CachedInfo().Delivered.Stream)
 		case mayHold(consumer.CachedInfo(), jobs.FirstSeq):
 			stranded = false
 		}

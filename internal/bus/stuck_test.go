@@ -44,6 +44,14 @@ func TestOnlyAJobThatItsConsumerHasPassedCountsAsStuck(t *testing.T) {
 	check(c.ResetJobs(ctx))
 	check(c.PublishJob("none", "run", []byte("job")))
 	proc.Await(t, "a symptom", func() bool { return c.findSymptom(ctx) == "no consumer has job 2" })
+
+	check(c.ResetJobs(ctx))
+	wantNoSymptom("a purged queue")
+	_, err = c.js.ResetConsumerToSequence(ctx, jobStream, string(CrawlQueue), 112)
+	check(err)
+	if symptom := c.findSymptom(ctx); symptom != string(CrawlQueue)+" is ahead of its stream, at job 111" {
+		t.Errorf("a consumer that is ahead: %q", symptom)
+	}
 }
 
 func TestAConsumerThatIsAheadOfItsStreamHoldsNoneOfItsJobs(t *testing.T) {
