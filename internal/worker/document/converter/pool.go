@@ -152,7 +152,7 @@ func (p *Pool) takeIdle() *subprocess.Framed {
 	return child
 }
 
-// privateCacheDir returns a folder in the user's cache, or "". It will hold machine code, so nobody else may write there.
+// privateCacheDir returns a folder in the user's cache, or "". It holds machine code, so nobody else may write there.
 func privateCacheDir() string {
 	base, err := os.UserCacheDir()
 	if err != nil {

@@ -67,7 +67,8 @@ func extracted(t *testing.T, p parts) *extract.Document {
 		t.Fatal(err)
 	}
 	u, _ := weburl.Parse("https://a.example/file")
-	doc, err := extract.Extract(extract.Page{URL: u, MediaType: extract.TypeConverted, Body: result.HTML}, extract.Options{})
+	page := extract.Page{URL: u, MediaType: extract.TypeConverted, Body: result.HTML}
+	doc, err := extract.Extract(page, extract.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

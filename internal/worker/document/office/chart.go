@@ -35,7 +35,8 @@ func (d *drawing) writeChart(s shape, space *node, out *flow) {
 		axis != nil && !axis.child("c:delete").on() && axis.child("c:tickLblPos").val() != "none"
 
 	header := []*tableCell{{}}
-	columns := []map[int]string{d.chartPoints(cmp.Or(series[0].child("c:cat"), series[0].child("c:xVal")), showsCategories)}
+	categories := cmp.Or(series[0].child("c:cat"), series[0].child("c:xVal"))
+	columns := []map[int]string{d.chartPoints(categories, showsCategories)}
 	indexes := map[int]string{}
 	for _, each := range series {
 		header = append(header, &tableCell{html: d.chartPoints(each.child("c:tx"), hasLegend && axis != nil)[0]})

@@ -81,7 +81,7 @@ func (s tableStyle) paints(row, column int, isLastRow, isLastColumn bool) (groun
 			parts = append(parts, s.definition.child(part.name))
 		}
 	}
-	if s.definition == nil && s.options.child("a:tableStyleId") != nil {
+	if s.definition == nil && s.options.child("a:tableStyleId").content() == usualTableStyle {
 		return s.usualPaints(row == 0 && s.options.flag("firstRow", false))
 	}
 	parts = append(parts, s.definition.child("a:wholeTbl"))
@@ -105,7 +105,9 @@ func (s tableStyle) styleFill(styles inherited) paint {
 	return paint{}
 }
 
-// usualPaints returns those of Medium Style 2, which programs name without defining it.
+// usualTableStyle is Medium Style 2, which programs name without defining it.
+const usualTableStyle = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
+
 func (s tableStyle) usualPaints(isHeader bool) (ground paint, text fill) {
 	accent, _ := s.scheme("accent1")
 	if isHeader {

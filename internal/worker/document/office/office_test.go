@@ -22,13 +22,14 @@ func TestAFileThatCannotBeReadNamesItsCause(t *testing.T) {
 		file []byte
 		want error
 	}{
-		"empty":         {nil, document.ErrBroken},
-		"cut":           {sound[:len(sound)/2], document.ErrBroken},
-		"bad markup":    {pack(docx("<w:p>")), document.ErrBroken},
-		"bad styles":    {pack(docx("").with(parts{"word/styles.xml": "<w:styles>"})), document.ErrBroken},
-		"a part twice":  {pack(docx("").with(parts{"WORD/document.xml": "<w:document></w:document>"})), document.ErrBroken},
-		"deep":          {pack(docx(strings.Repeat("<w:ins>", 600) + strings.Repeat("</w:ins>", 600))), document.ErrBroken},
-		"encrypted":     {[]byte(compoundMagic + strings.Join(strings.Split("EncryptedPackage ", ""), "\x00")), document.ErrEncrypted},
+		"empty":        {nil, document.ErrBroken},
+		"cut":          {sound[:len(sound)/2], document.ErrBroken},
+		"bad markup":   {pack(docx("<w:p>")), document.ErrBroken},
+		"bad styles":   {pack(docx("").with(parts{"word/styles.xml": "<w:styles>"})), document.ErrBroken},
+		"a part twice": {pack(docx("").with(parts{"WORD/document.xml": "<w:document></w:document>"})), document.ErrBroken},
+		"deep":         {pack(docx(strings.Repeat("<w:ins>", 600) + strings.Repeat("</w:ins>", 600))), document.ErrBroken},
+		"encrypted": {[]byte(compoundMagic +
+			strings.Join(strings.Split("EncryptedPackage ", ""), "\x00")), document.ErrEncrypted},
 		"Word 97":       {[]byte(compoundMagic), document.ErrOtherFormat},
 		"other archive": {pack(parts{"a.txt": "a"}), document.ErrOtherFormat},
 		"bomb":          {bomb.Bytes(), document.ErrExpansion},

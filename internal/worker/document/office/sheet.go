@@ -63,6 +63,8 @@ type cell struct {
 type sheet struct {
 	*workbook
 	root *node
+	// defaults has the usual sizes of rows and columns.
+	defaults *node
 	// cells are ordered by row, and then by column.
 	cells []*cell
 	last  place
@@ -117,12 +119,19 @@ func (p place) compare(other place) int {
 
 // readRow takes the cells of a row, so that the sheet's tree need not hold them.
 func (s *sheet) readRow(row *node) (consumed bool) {
+	if row.is("x:sheetFormatPr") {
+		s.defaults = row
+	}
 	if !row.is("x:row") {
 		return false
 	}
 	at := place{row: min(max(row.integer("r", s.last.row+1), 1), maxRow)}
 	s.last.row = at.row
-	s.rowShown[at.row] = !row.flag("hidden", false) && row.number("ht", minRowHeight) >= minRowHeight
+	height := row.number("ht", minRowHeight)
+	if s.defaults.flag("customHeight", false) {
+		height = row.number("ht", s.defaults.number("defaultRowHeight", minRowHeight))
+	}
+	s.rowShown[at.row] = !row.flag("hidden", false) && height >= minRowHeight
 	for n := range row.each("x:c") {
 		at.column = min(at.column+1, maxColumn)
 		if named, ok := placeOf(n.attr("r")); ok {
@@ -176,8 +185,7 @@ func (s *sheet) readCell(n *node) *cell {
 }
 
 func (s *sheet) readColumns() {
-	defaults := s.root.child("x:sheetFormatPr")
-	if defaults.number("defaultColWidth", minColumnWidth) < minColumnWidth {
+	if s.defaults.number("defaultColWidth", minColumnWidth) < minColumnWidth {
 		for i := range s.columnHidden {
 			s.columnHidden[i] = true
 		}

@@ -171,7 +171,8 @@ var filledHeaderStyle = regexp.MustCompile(`^TableStyle(Medium([1-9]|1\d|2[01])|
 
 // applyTableStyle fills a table's header, on which a file may repeat the style's white for its text.
 func (s *sheet) applyTableStyle(table *node) {
-	if table.attr("headerRowCount") == "0" || !filledHeaderStyle.MatchString(table.child("x:tableStyleInfo").attr("name")) {
+	style := table.child("x:tableStyleInfo").attr("name")
+	if table.attr("headerRowCount") == "0" || !filledHeaderStyle.MatchString(style) {
 		return
 	}
 	header := areaOf(table.attr("ref"))

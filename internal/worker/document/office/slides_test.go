@@ -13,7 +13,7 @@ const (
 	onSlide    = `<a:xfrm><a:off x="1000000" y="1000000"/><a:ext cx="4000000" cy="2000000"/></a:xfrm>`
 	whiteFill  = `<a:solidFill><a:schemeClr val="bg1"/></a:solidFill>`
 	slideTable = `<p:graphicFrame><p:xfrm><a:off x="0" y="0"/></p:xfrm><a:graphic><a:graphicData><a:tbl>
-<a:tblPr firstRow="1"><a:tableStyleId>{A}</a:tableStyleId></a:tblPr>
+<a:tblPr firstRow="1"><a:tableStyleId>` + usualTableStyle + `</a:tableStyleId></a:tblPr>
 <a:tblGrid><a:gridCol w="900000"/><a:gridCol w="900000"/></a:tblGrid>
 <a:tr><a:tc><a:txBody><a:p><a:r><a:t>Port</a:t></a:r></a:p></a:txBody></a:tc>
 <a:tc><a:txBody><a:p><a:r><a:t>Hour</a:t></a:r></a:p></a:txBody></a:tc></a:tr>
@@ -25,7 +25,8 @@ const (
 )
 
 func slidePart(root, attributes, background, shapes string) string {
-	return "<p:" + root + " " + attributes + "><p:cSld>" + background + "<p:spTree>" + shapes + "</p:spTree></p:cSld></p:" +
+	return "<p:" + root + " " + attributes + "><p:cSld>" + background + "<p:spTree>" + shapes +
+		"</p:spTree></p:cSld></p:" +
 		root + ">"
 }
 
@@ -86,7 +87,8 @@ func TestWhatASlideShowDoesNotShowIsOnlyScanned(t *testing.T) {
 		"hidden slide": pptx("").with(parts{"ppt/slide.xml": slidePart("sld", `show="0"`, "", plain)}),
 		"unlisted":     pptx("").with(parts{"ppt/slide2.xml": slidePart("sld", "", "", plain)}),
 		"notes":        pptx("").with(parts{"ppt/notesSlides/a.xml": slidePart("notes", "", "", plain)}),
-		"comment":      pptx("").with(parts{"ppt/comments/a.xml": "<p:cmLst><p:cm><p:text>" + words + "</p:text></p:cm></p:cmLst>"}),
+		"comment": pptx("").with(parts{"ppt/comments/a.xml": "<p:cmLst><p:cm><p:text>" + words +
+			"</p:text></p:cm></p:cmLst>"}),
 		"hidden group": pptx(`<p:grpSp><p:nvGrpSpPr><p:cNvPr hidden="1"/></p:nvGrpSpPr>` + plain + "</p:grpSp>"),
 		"off the slide": pptx(textShape(`<a:xfrm><a:off x="9900000" y="0"/><a:ext cx="900000" cy="900000"/></a:xfrm>`,
 			"", "")),
@@ -104,7 +106,9 @@ func TestWhatASlideShowDoesNotShowIsOnlyScanned(t *testing.T) {
 		"under a picture":      pptx(plain + pictureShape).with(picturePart(color.Black)),
 		"on a white picture":   pptx(pictureShape + pale).with(picturePart(color.White)),
 		"inside a dark border": pptx(rectangle(onSlide+`<a:prstGeom prst="frame"/>`+darkFill) + pale),
-		"series with no key":   pptx(chartFrame).with(chartPart(words, "")),
+		"white in a table with no style": pptx(strings.NewReplacer(usualTableStyle, "{A}",
+			"<a:t>Port", "<a:rPr>"+whiteFill+"</a:rPr><a:t>"+words).Replace(slideTable)),
+		"series with no key": pptx(chartFrame).with(chartPart(words, "")),
 	})
 }
 
@@ -112,10 +116,11 @@ func TestWhatASlideShowShowsIsKept(t *testing.T) {
 	plain, pale := textShape(onSlide, "", ""), textShape(onSlide, "", whiteFill)
 	dark := "<p:bg><p:bgPr>" + darkFill + "</p:bgPr></p:bg>"
 	wantVisibility(t, true, map[string]parts{
-		"on its own fill":       pptx(textShape(onSlide+darkFill, "", whiteFill)),
-		"on another shape":      pptx(rectangle(onSlide+darkFill) + pale),
-		"on a dark background":  pptx(pale).with(parts{"ppt/layout.xml": slidePart("sldLayout", "", dark, "")}),
-		"on the layout's shape": pptx(pale).with(parts{"ppt/layout.xml": slidePart("sldLayout", "", "", rectangle(onSlide+darkFill))}),
+		"on its own fill":      pptx(textShape(onSlide+darkFill, "", whiteFill)),
+		"on another shape":     pptx(rectangle(onSlide+darkFill) + pale),
+		"on a dark background": pptx(pale).with(parts{"ppt/layout.xml": slidePart("sldLayout", "", dark, "")}),
+		"on the layout's shape": pptx(pale).
+			with(parts{"ppt/layout.xml": slidePart("sldLayout", "", "", rectangle(onSlide+darkFill))}),
 		"on a dark picture":     pptx(pictureShape + pale).with(picturePart(color.Black)),
 		"under a clear picture": pptx(plain + pictureShape).with(picturePart(color.Transparent)),
 		"under an outline":      pptx(plain + rectangle(onSlide+"<a:noFill/>")),

@@ -115,7 +115,8 @@ func TestWhatWordDoesNotShowIsOnlyScanned(t *testing.T) {
 		"distant box":    textBox(`<wp:positionH><wp:posOffset>90000000</wp:posOffset></wp:positionH>`, "", ""),
 		"tiny box":       textBox("", `<a:xfrm><a:ext cx="9" cy="9"/></a:xfrm>`, ""),
 		"white in a box": textBox("", "", whiteText), "hidden VML": legacyBox(`style="visibility:hidden"`),
-		"alt text":        `<w:p><w:r><w:drawing><wp:inline><wp:docPr descr="` + words + `"/></wp:inline></w:drawing></w:r></w:p>`,
+		"alt text": `<w:p><w:r><w:drawing><wp:inline><wp:docPr descr="` + words +
+			`"/></wp:inline></w:drawing></w:r></w:p>`,
 		"foreign element": "<w:p><w:r><other:t>" + words + "</other:t></w:r></w:p>",
 		"fallback":        alternatives("wps", "", para("", words)),
 		"foreign choice":  alternatives("other", para("", words), ""),
@@ -204,12 +205,15 @@ func TestEquationsBecomeTeX(t *testing.T) {
 		return "<m:" + name + "><m:r><m:t>" + text + "</m:t></m:r></m:" + name + ">"
 	}
 	for markup, want := range map[string]string{
-		"<m:f>" + part("num", "α+1") + part("den", "𝑥") + "</m:f>":                                          `\frac{\alpha +1}{x}`,
-		"<m:sSubSup>" + part("e", "ab") + part("sub", "i") + part("sup", "2") + "</m:sSubSup>":              `{ab}_{i}^{2}`,
-		"<m:rad>" + part("deg", "3") + part("e", "5%") + "</m:rad>":                                         `\sqrt[3]{5\%}`,
-		"<m:func>" + part("fName", "sin") + part("e", "x") + "</m:func>":                                    `\sin {x}`,
-		"<m:limLow>" + part("e", "lim") + part("lim", "n→∞") + "</m:limLow>":                                `\lim_{n\to \infty}`,
-		"<m:m><m:mr>" + part("e", "a") + part("e", "b") + "</m:mr></m:m>":                                   `\begin{matrix}a & b\end{matrix}`,
+		"<m:f>" + part("num", "α+1") + part("den", "𝑥") +
+			"</m:f>": `\frac{\alpha +1}{x}`,
+		"<m:sSubSup>" + part("e", "ab") + part("sub", "i") + part("sup", "2") + "</m:sSubSup>": `{ab}_{i}^{2}`,
+		"<m:rad>" + part("deg", "3") + part("e", "5%") + "</m:rad>":                            `\sqrt[3]{5\%}`,
+		"<m:func>" + part("fName", "sin") + part("e", "x") + "</m:func>":                       `\sin {x}`,
+		"<m:limLow>" + part("e", "lim") + part("lim", "n→∞") +
+			"</m:limLow>": `\lim_{n\to \infty}`,
+		"<m:m><m:mr>" + part("e", "a") + part("e", "b") +
+			"</m:mr></m:m>": `\begin{matrix}a & b\end{matrix}`,
 		`<m:nary><m:naryPr><m:chr m:val="∑"/></m:naryPr>` + part("sub", "k") + part("e", "k") + "</m:nary>": `\sum_{k} k`,
 		`<m:d><m:dPr><m:begChr m:val="{"/><m:endChr m:val=""/></m:dPr>` + part("e", "x") + "</m:d>":         `\left\{x\right.`,
 	} {
