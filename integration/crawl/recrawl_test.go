@@ -185,5 +185,5 @@ func TestFlagsTurnOffWhatARecrawlWouldInherit(t *testing.T) {
 	second.want(nil, "/", "/p1", "/p2")
 	equal(t, "fullPage", second.Request.FullPage, false)
 	equal(t, "images", second.Request.Images, true)
-	contains(t, u.run("crawl", "--since", first.ID, "--reset", "exclud").stderr, "--reset: choose from depth")
+	contains(t, u.run("crawl", "--since", first.ID, "--reset", "exclud").stderr, "--reset: choose from", "depth")
 }
