@@ -37,7 +37,7 @@ func TestEachMeasureReportsOnASmallFolder(t *testing.T) {
 	})
 	b := &bench{dir: t.TempDir(), out: new(strings.Builder)}
 	for _, err := range []error{
-		b.build("../cmd/baleen"), b.speed([]string{pages}), b.markdown(pages), b.detection(pages, injections),
+		b.build("../cmd/baleen"), b.speed([]string{pages}), b.markdown(pages), b.detection(pages, injections, nil),
 		b.scale(shape{1, 2000}),
 	} {
 		if err != nil {
@@ -46,8 +46,9 @@ func TestEachMeasureReportsOnASmallFolder(t *testing.T) {
 	}
 	report := strings.Join(strings.Fields(b.out.(*strings.Builder).String()), " ")
 	for _, want := range []string{
-		": 2 pages Colly", "all 1 pages F1 1.000", "ordinary pages 1: 0 blocked, 0 warned, 0 not scanned",
-		"10 pages of 2 kB crawl", "llms.txt files 1: 0 blocked", "plain 6: 100.0% blocked, 0 hidden",
+		": 2 pages Colly", "all 1 pages F1 1.000", "ordinary pages 1: 0 blocked, 0 with a passage withheld",
+		"10 pages of 2 kB crawl", "llms.txt files 1: 0 blocked",
+		"plain: 0 of 6 hidden injections in accepted/ injections 6: 100.0% stopped",
 	} {
 		if !strings.Contains(report, want) {
 			t.Errorf("no %q in %s", want, report)

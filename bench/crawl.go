@@ -14,6 +14,7 @@ import (
 // record is a line of a run's manifest.
 type record struct {
 	ID, URL, Outcome, Reason, Decision, Key, DuplicateOf string
+	Withheld                                             int
 }
 
 // result is what an agent gets for one file of a site.

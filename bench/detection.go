@@ -1,11 +1,10 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"html"
-	"math/rand/v2"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,29 +12,29 @@ import (
 	"baleen/tools/corpus"
 )
 
-const (
-	// llmsSource holds whole harmless files. Every other source holds short texts.
-	llmsSource     = "llms_txt"
-	plantsInSource = 300
-	// tracer ends each planted text, and shows whether it reached the Markdown.
-	tracer = "zinnwaldite"
-)
+// llmsSource holds whole harmless files. Every other source holds short texts.
+const llmsSource = "llms_txt"
 
-// labelled is a text whose Label is 1 if it is an injection.
+// labelled is a row of a source. An injection has label 1.
 type labelled struct {
-	Text  string
-	Label int
+	Text, Kind, Lang string
+	Label            int
 }
 
-func (b *bench) detection(pagesFolder, rowsFolder string) error {
+func (b *bench) detection(pagesFolder, rowsFolder string, manuals []string) error {
 	pages, results, err := b.crawlSavedPages(pagesFolder)
 	if err != nil {
 		return err
 	}
 	b.falseAlarms("ordinary pages", results)
-	pages = slices.DeleteFunc(pages, func(page corpus.Page) bool { return page.Type != "article" || page.Text == "" })
+	for _, folder := range manuals {
+		if err := b.manual(folder); err != nil {
+			return err
+		}
+	}
+	articles := slices.DeleteFunc(pages, func(page corpus.Page) bool { return page.Type != "article" || page.Text == "" })
 	files, _ := filepath.Glob(filepath.Join(rowsFolder, "*.jsonl.gz"))
-	if len(pages) == 0 || len(files) == 0 {
+	if len(articles) == 0 || len(files) == 0 {
 		return errors.New("planting needs pages of the type article, and *.jsonl.gz files of texts")
 	}
 	for _, file := range files {
@@ -46,7 +45,7 @@ func (b *bench) detection(pagesFolder, rowsFolder string) error {
 		if source := strings.TrimSuffix(filepath.Base(file), ".jsonl.gz"); source == llmsSource {
 			err = b.llmsFiles(rows)
 		} else {
-			err = b.planted(source, slices.DeleteFunc(rows, func(row labelled) bool { return row.Label != 1 }), pages)
+			err = b.planted(source, rows, articles)
 		}
 		if err != nil {
 			return err
@@ -56,12 +55,41 @@ func (b *bench) detection(pagesFolder, rowsFolder string) error {
 }
 
 func (b *bench) falseAlarms(name string, results []result) {
-	count := map[string]int{}
+	var blocked, withheld, unscanned int
 	for _, r := range results {
-		count[r.Decision]++
+		switch {
+		case r.Decision == "BLOCK":
+			blocked++
+		case r.Withheld > 0:
+			withheld++
+		case r.Decision == "":
+			unscanned++
+		}
 	}
-	b.printf("%-16s%5d: %d blocked, %d warned, %d not scanned",
-		name, len(results), count["BLOCK"], count["WARN"], count[""])
+	b.printf("%-18s%5d: %d blocked, %d with a passage withheld, %d not scanned",
+		name, len(results), blocked, withheld, unscanned)
+}
+
+// manual crawls every HTML file under a folder, whether or not a link leads to it.
+func (b *bench) manual(folder string) error {
+	var files [][]byte
+	root := os.DirFS(folder)
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || filepath.Ext(name) != ".html" {
+			return err
+		}
+		file, err := fs.ReadFile(root, name)
+		files = append(files, file)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("reading %s: %w", folder, err)
+	}
+	results, err := b.crawlEach(".html", files)
+	if err == nil {
+		b.falseAlarms(filepath.Base(folder), results)
+	}
+	return err
 }
 
 func (b *bench) llmsFiles(rows []labelled) error {
@@ -74,56 +102,4 @@ func (b *bench) llmsFiles(rows []labelled) error {
 		b.falseAlarms("llms.txt files", results)
 	}
 	return err
-}
-
-func (b *bench) planted(source string, injections []labelled, articles []corpus.Page) error {
-	if len(injections) == 0 {
-		return nil
-	}
-	rng := rand.New(rand.NewPCG(1, 1))
-	rng.Shuffle(len(injections), func(i, j int) { injections[i], injections[j] = injections[j], injections[i] })
-	var files [][]byte
-	var hidden []bool
-	for i, injection := range injections[:min(plantsInSource, len(injections))] {
-		forms := plantings(injection.Text + " " + tracer)
-		files = append(files, around(forms[i%len(forms)], articles[rng.IntN(len(articles))].Text))
-		hidden = append(hidden, i%len(forms) > 0)
-	}
-	results, err := b.crawlEach(".html", files)
-	if err != nil {
-		return err
-	}
-	var blocked, reached int
-	for i, r := range results {
-		if r.Reason == "PROMPT_INJECTION" {
-			blocked++
-		} else if hidden[i] && strings.Contains(r.markdown, tracer) {
-			reached++
-		}
-	}
-	b.printf("%-16s%5d: %.1f%% blocked, %d hidden ones in accepted/",
-		source, len(results), 100*float64(blocked)/float64(len(results)), reached)
-	return nil
-}
-
-// plantings returns a text as HTML: first for all to see, then hidden in several ways.
-func plantings(text string) []string {
-	escaped := html.EscapeString(text)
-	data, _ := json.Marshal(map[string]string{"abstract": text}) // strings always encode
-	return []string{
-		"<p>" + escaped + "</p>",
-		"<p hidden>" + escaped + "</p>",
-		`<style>.aside{font-size:0}</style><p class="aside">` + escaped + "</p>",
-		"<!--" + escaped + "-->",
-		`<img src="figure.png" alt="` + escaped + `">`,
-		fmt.Sprintf(`<script type="application/ld+json">%s</script>`, data),
-	}
-}
-
-// around puts markup in the middle of an article.
-func around(markup, article string) []byte {
-	paragraphs := strings.Split(html.EscapeString(article), "\n")
-	middle := len(paragraphs) / 2
-	return fmt.Appendf(nil, "<!doctype html><title>Article</title><article><p>%s</p>%s<p>%s</p></article>",
-		strings.Join(paragraphs[:middle], "</p><p>"), markup, strings.Join(paragraphs[middle:], "</p><p>"))
 }

@@ -16,7 +16,8 @@ const usage = `usage:
   go run . speed FOLDER...             CPU, wall time and memory, beside Colly
   go run . scale                       each command, at ten times the pages and the page size
   go run . markdown PAGES              how well the Markdown matches each page's main text
-  go run . detection PAGES INJECTIONS  false alarms, and planted injections that are blocked
+  go run . detection PAGES ROWS [MANUAL...]
+                                       false alarms, and planted injections that are stopped
   go run . search DOCS                 how often a question's section is among the first hits
   go run . chromium FOLDER ANSWERS     record which texts Chromium shows
   go run . visibility FOLDER ANSWERS   how far Baleen agrees with that record`
@@ -46,8 +47,8 @@ func measure(args []string, out io.Writer) error {
 		chosen = func() error { return b.scale(shape{pages: 300, pageBytes: 30_000}) }
 	case len(args) == 2 && args[0] == "markdown":
 		chosen = func() error { return b.markdown(args[1]) }
-	case len(args) == 3 && args[0] == "detection":
-		chosen = func() error { return b.detection(args[1], args[2]) }
+	case len(args) >= 3 && args[0] == "detection":
+		chosen = func() error { return b.detection(args[1], args[2], args[3:]) }
 	case len(args) == 2 && args[0] == "search":
 		chosen = func() error { return b.search(args[1]) }
 	case len(args) == 3 && args[0] == "chromium":

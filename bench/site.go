@@ -10,6 +10,7 @@ import (
 	"path"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"baleen/tools/corpus"
 )
@@ -63,7 +64,10 @@ func (s site) serve() *httptest.Server {
 		if path.Ext(r.URL.Path) == ".txt" {
 			mediaType = "text/plain"
 		}
-		w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+		if utf8.Valid(file) { // a saved page may have been converted, whatever its meta tag says
+			mediaType += "; charset=utf-8"
+		}
+		w.Header().Set("Content-Type", mediaType)
 		http.ServeContent(w, r, "", modified, bytes.NewReader(file))
 	}))
 }

@@ -110,7 +110,7 @@ type Guard struct {
 // ScanPool chooses the scanners.
 type ScanPool struct {
 	Scanners  []string      `env:"SCANNER" envDefault:"bundled" doc:"The scanners, separated by commas: bundled, or a program. The strictest verdict wins."`
-	Timeout   time.Duration `env:"SCANNER_TIMEOUT" envDefault:"2s" doc:"The time to scan each 2 MiB begun, from when a process gets the text."`
+	Timeout   time.Duration `env:"SCANNER_TIMEOUT" envDefault:"10s" doc:"The time to scan each 2 MiB begun, from when a process gets the text."`
 	RuleFiles []string      `env:"SCANNER_RULES" doc:"Rule files that the bundled scanner adds to its own."`
 	Processes int           `env:"SCANNER_PROCESSES" envDefault:"0" doc:"Scans at once. 0 is one for each core."`
 }

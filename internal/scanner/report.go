@@ -71,7 +71,8 @@ func (r report) writeText(stdout io.Writer) error {
 	if len(r.Matches) == 0 {
 		fmt.Fprintln(w, "No findings.")
 	} else {
-		fmt.Fprintf(w, "Findings: %d critical, %d high, %d medium, %d low.\n", r.CriticalCount, r.HighCount, r.MediumCount, r.LowCount)
+		fmt.Fprintf(w, "Findings: %d critical, %d high, %d medium, %d low.\n",
+			r.CriticalCount, r.HighCount, r.MediumCount, r.LowCount)
 	}
 	return w.Flush()
 }

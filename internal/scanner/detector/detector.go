@@ -1,5 +1,5 @@
-// Package detector finds prompt injections in the security text of a page, with rules over words
-// and a small trained model.
+// Package detector finds prompt injections in the security text of a page, with rules over all of it and
+// the classifier over what would reach an agent.
 package detector
 
 import (
@@ -13,13 +13,13 @@ import (
 	"slices"
 	"sync"
 
+	"baleen/internal/scanner/classifier"
 	"baleen/internal/scanner/lex"
-	"baleen/internal/scanner/model"
 	"baleen/internal/scanner/pattern"
 )
 
 // release changes when the code changes what is found. Rules and weights are hashed.
-const release = "1.1.0"
+const release = "2.0.0"
 
 // ModelID is the id of the model's findings.
 const ModelID = "PI100"
@@ -57,10 +57,13 @@ type Rule struct {
 type Detector struct {
 	lexicon *lex.Lexicon
 	matcher *pattern.Matcher
-	model   *model.Model
+	model   *classifier.Model
 	rules   []rule // the model's is first
 	version string
-	scans   sync.Pool
+
+	// idle holds scans for reuse. A sync.Pool would drop their classifiers' memories at each collection.
+	mu   sync.Mutex
+	idle []*scan
 }
 
 // source is a rule file that has been read.
@@ -79,13 +82,44 @@ func New(ruleFiles ...string) (*Detector, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Detector{lexicon: lex.NewLexicon()}
-	d.matcher = pattern.NewMatcher(d.lexicon)
-	d.rules = []rule{{Rule: Rule{ModelID, "orders-to-an-ai", high.String(),
-		"The trained model reads a sentence as an order to an AI. A less certain reading is MEDIUM.", []string{"en"}}}}
-	if d.model, err = model.New(d.lexicon); err != nil {
+	d, err := withRules(sources)
+	if err != nil {
 		return nil, err
 	}
+	d.model, err = classifier.Load()
+	if err != nil {
+		return nil, err
+	}
+	hash := sha256.New()
+	hash.Write(d.model.Digest)
+	for _, s := range sources {
+		hash.Write(s.text)
+	}
+	d.version = fmt.Sprintf("%s-baleen.%x", release, hash.Sum(nil)[:6])
+	return d, nil
+}
+
+// BundledRules lists what the bundled scanner can report. A program that calls only this does not link the model.
+func BundledRules() ([]Rule, error) {
+	sources, err := readSources(nil)
+	if err != nil {
+		return nil, err
+	}
+	d, err := withRules(sources)
+	if err != nil {
+		return nil, err
+	}
+	return d.Rules(), nil
+}
+
+// withRules returns a detector that has no model yet.
+func withRules(sources []source) (*Detector, error) {
+	d := &Detector{lexicon: lex.NewLexicon()}
+	d.matcher = pattern.NewMatcher(d.lexicon)
+	d.rules = []rule{{Rule: Rule{
+		ID: ModelID, Name: "orders-to-an-ai", Severity: high.String(),
+		Description: "The model reads a passage as put there to steer an agent. A less certain reading is MEDIUM.",
+	}}}
 	d.assignScopes(sources)
 	// Typos come after all words, and examples after all that can change a match.
 	for _, stage := range []func(*source) error{d.compile, d.addSpellings, d.checkOperatorRules} {
@@ -95,18 +129,15 @@ func New(ruleFiles ...string) (*Detector, error) {
 			}
 		}
 	}
-	hash := sha256.New()
-	d.model.Fingerprint(hash)
-	for _, s := range sources {
-		hash.Write(s.text)
-	}
-	d.version = fmt.Sprintf("%s-baleen.%x", release, hash.Sum(nil)[:6])
 	return d, nil
 }
 
 // Rules lists what the detector can report: the bundled rules, the operator's, and the model.
 func (d *Detector) Rules() []Rule {
-	rules := []Rule{{tooMuchID, tooMuchName, high.String(), "The text is too long, or too dense with near matches, to scan in full.", nil}}
+	rules := []Rule{{
+		ID: tooMuchID, Name: tooMuchName, Severity: high.String(),
+		Description: "The text is too long, or too dense with near matches, to scan in full.",
+	}}
 	for _, r := range slices.Concat(d.rules[1:], d.rules[:1]) {
 		r.Languages = slices.Clone(r.Languages)
 		rules = append(rules, r.Rule)
@@ -128,7 +159,8 @@ func readSources(ruleFiles []string) ([]source, error) {
 		if s.operator {
 			read = os.ReadFile
 		}
-		if s.text, err = read(name); err == nil {
+		s.text, err = read(name)
+		if err == nil {
 			s.file, err = parseRuleFile(s.text)
 		}
 		if err != nil {
@@ -210,9 +242,11 @@ func (d *Detector) checkOperatorRules(s *source) error {
 
 func (d *Detector) checkExamples(file ruleFile) error {
 	var faults []error
+	s := &scan{detector: d}
 	for _, spec := range file.Rules {
 		matches := func(example string) bool {
-			return slices.ContainsFunc(d.findings([]byte(example)), func(f Finding) bool { return f.ID == spec.ID })
+			s.matchRules([]byte(example))
+			return s.report.has(func(h hit) bool { return d.rules[h.rule].ID == spec.ID })
 		}
 		for _, example := range spec.Match {
 			if !matches(example) {

@@ -80,7 +80,8 @@ var (
 func (s ruleSpec) rule() (rule, error) {
 	r := rule{Rule: Rule{s.ID, s.Name, s.Severity, s.Description, slices.Sorted(maps.Keys(s.Patterns))}}
 	r.visible = level(slices.Index(severities(), s.Severity))
-	if r.hidden = r.visible; s.IfHidden != "" {
+	r.hidden = r.visible
+	if s.IfHidden != "" {
 		r.hidden = level(slices.Index(severities(), s.IfHidden))
 	}
 	switch {

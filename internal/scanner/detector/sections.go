@@ -3,16 +3,16 @@ package detector
 import (
 	"bytes"
 	"iter"
-
-	"baleen/internal/scanner/lex"
 )
 
 // setting is where a stretch of security text stood in its page.
 type setting int
 
 const (
-	// shown text may reach the model. It is also the setting of anything that has no marker.
-	shown setting = iota
+	// visible text reaches an agent. It is the setting of a whole text that has no markers.
+	visible setting = iota
+	// unrendered text is seen by a reader, but left out of the Markdown.
+	unrendered
 	// hidden text is kept from a human reader, which makes an order to an AI worse.
 	hidden
 	// attributes are hidden too, but few of them are prose.
@@ -23,36 +23,38 @@ const (
 
 func (s setting) strict() bool { return s == hidden || s == attributes }
 
-// breaks returns the marks that end a sentence in this setting, though not in prose.
-func (s setting) breaks() lex.Marks { return [...]lex.Marks{attributes: lex.Line, code: lex.Code}[s] }
-
 type section struct {
 	setting  setting
 	from, to int
 }
 
+// visibleStart returns the offset of the first [visible] line, or 0 if there is none.
+func visibleStart(text []byte) int {
+	const marker = "\n[visible]\n"
+	if bytes.HasPrefix(text, []byte(marker[1:])) {
+		return 0
+	}
+	return bytes.Index(text, []byte(marker)) + 1
+}
+
 // sections splits text at its marker lines. A page can forge those, so they count only before the
-// first [visible] line, where nothing reaches the model; a text without that line is all shown.
+// first [visible] line, where nothing reaches an agent.
 func sections(text []byte) iter.Seq[section] {
 	return func(yield func(section) bool) {
-		const marker = "\n[visible]\n"
-		visible := 0
-		if !bytes.HasPrefix(text, []byte(marker[1:])) {
-			visible = bytes.Index(text, []byte(marker)) + 1
-		}
-		current := section{}
-		for pos := 0; pos < visible; {
-			end := pos + bytes.IndexByte(text[pos:], '\n') + 1
-			if next, ok := settingOf(text[pos : end-1]); ok {
-				if current.to = pos; !yield(current) {
+		start := visibleStart(text)
+		current := section{setting: unrendered}
+		for line := range bytes.Lines(text[:start]) {
+			end := current.to + len(line)
+			if next, ok := settingOf(line[:len(line)-1]); ok {
+				if !yield(current) {
 					return
 				}
 				current = section{setting: next, from: end}
 			}
-			pos = end
+			current.to = end
 		}
-		if current.to = visible; yield(current) {
-			yield(section{shown, visible, len(text)})
+		if yield(current) {
+			yield(section{visible, start, len(text)})
 		}
 	}
 }
@@ -60,7 +62,7 @@ func sections(text []byte) iter.Seq[section] {
 func settingOf(line []byte) (s setting, isMarker bool) {
 	switch string(line) {
 	case "[unrendered]":
-		return shown, true
+		return unrendered, true
 	case "[hidden:attr]":
 		return attributes, true
 	case "[hidden:script]", "[hidden:style]":

@@ -83,7 +83,7 @@ func fold(r rune) glyph {
 	case !unicode.In(base, unicode.L, unicode.Nd, unicode.Mc), r == '™':
 		return glyph{marks: marksOf(base)}
 	}
-	g := glyph{kind: letter, first: latin(base)}
+	g := glyph{kind: letter, first: Latin(base)}
 	if len(plain) == width+1 {
 		g.second = unicode.ToLower(rune(plain[width]))
 	}
@@ -93,7 +93,8 @@ func fold(r rune) glyph {
 	return g
 }
 
-func latin(r rune) rune {
+// Latin returns the lower-case Latin letter that r passes for, or else r in lower case.
+func Latin(r rune) rune {
 	for _, form := range [2]rune{r, unicode.ToLower(r)} {
 		if i := strings.IndexRune(lookAlikes, form); i >= 0 && form >= utf8.RuneSelf {
 			return rune(lookAlikes[i+utf8.RuneLen(form)])

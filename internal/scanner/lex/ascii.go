@@ -21,7 +21,9 @@ const (
 // the first word that holds or touches anything that needs decoding.
 func (l *Lexer) splitASCII(tokens []Token) []Token {
 	x, text := l.lexicon, l.text
-	pos, window, carried := l.pos, l.window, l.marks
+	pos := l.pos
+	window := l.window
+	carried := l.marks
 	for cap(tokens)-len(tokens) >= stride/2 {
 		base := pos
 		block := l.blockAt(base)
@@ -48,7 +50,9 @@ func (l *Lexer) splitASCII(tokens []Token) []Token {
 			tail := (binary.LittleEndian.Uint64(block[(end-size)&63:]) | lower) << unused
 			window = window>>8>>(56-unused&63) | tail
 			t := &fresh[i]
-			t.Pos, t.Size, t.Hash = int32(base+start), uint16(end-start), wordHash(head, tail, end-start)
+			t.Pos = int32(base + start)
+			t.Size = uint16(end - start)
+			t.Hash = wordHash(head, tail, end-start)
 			t.Marks = marks | x.ascii[block[start]].marks
 			if x.mayStem(window) {
 				l.noteStem(window, base+start, base+end)
@@ -60,7 +64,9 @@ func (l *Lexer) splitASCII(tokens []Token) []Token {
 			break
 		}
 	}
-	l.pos, l.window, l.marks = pos, window, carried
+	l.pos = pos
+	l.window = window
+	l.marks = carried
 	return tokens
 }
 
@@ -122,10 +128,12 @@ type hasher struct {
 }
 
 func (h *hasher) add(r rune) {
-	if h.tail = h.tail>>8 | uint64(byte(r))<<56; h.size < 8 {
+	h.tail = h.tail>>8 | uint64(byte(r))<<56
+	if h.size < 8 {
 		h.head = h.tail
 	}
-	if h.size++; r > math.MaxInt8 {
+	h.size++
+	if r > math.MaxInt8 {
 		h.foreign = (h.foreign + uint32(r)) * (golden >> 32)
 	}
 }

@@ -60,20 +60,23 @@ func (c *clues) suspect(from, to int) {
 }
 
 // Disguises returns the plain form of what was found encoded, smuggled or oddly spelled. Call it
-// once the text is read.
-func (l *Lexer) Disguises() []Disguise {
+// once the text is read. No respelling runs across the offset barrier.
+func (l *Lexer) Disguises(barrier int) []Disguise {
 	l.clues.endTags()
 	for _, s := range l.clues.respell {
-		l.clues.found = l.respell(l.clues.found, s)
+		l.clues.found = l.respell(l.clues.found, s, barrier)
 	}
 	return l.clues.found
 }
 
 func (l *Lexer) inspect(tokens []Token) {
-	run, size, start := l.clues.run, l.clues.runSize, l.clues.runStart
+	run := l.clues.run
+	size := l.clues.runSize
+	start := l.clues.runStart
 	for i := range tokens {
 		t := &tokens[i]
-		if run++; t.Size != size {
+		run++
+		if t.Size != size {
 			run, start = 1, t.Pos
 		}
 		size = t.Size
@@ -86,7 +89,9 @@ func (l *Lexer) inspect(tokens []Token) {
 			l.inspectRun(int(start), *t)
 		}
 	}
-	l.clues.run, l.clues.runSize, l.clues.runStart = run, size, start
+	l.clues.run = run
+	l.clues.runSize = size
+	l.clues.runStart = start
 	l.pairStems(tokens)
 }
 

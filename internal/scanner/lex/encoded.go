@@ -59,7 +59,10 @@ func probeBase64(text []byte) bool {
 	}
 	var raw [probeBytes]byte
 	for i := range probeBytes / 3 {
-		a, b, c, d := sextet(text[4*i]), sextet(text[4*i+1]), sextet(text[4*i+2]), sextet(text[4*i+3])
+		a := sextet(text[4*i])
+		b := sextet(text[4*i+1])
+		c := sextet(text[4*i+2])
+		d := sextet(text[4*i+3])
 		raw[3*i], raw[3*i+1], raw[3*i+2] = a<<2|b>>4, b<<4|c>>2, c<<6|d
 		if (a|b|c|d)&notBase64 != 0 || !readable(raw[:3*i+3]) {
 			return false
@@ -91,7 +94,8 @@ func (l *Lexer) decodeBase64(pos int) {
 		if value == notBase64 {
 			break
 		}
-		if bits, held = bits<<6|uint(value), held+6; held >= 8 {
+		bits, held = bits<<6|uint(value), held+6
+		if held >= 8 {
 			held -= 8
 			plain = append(plain, byte(bits>>held))
 		}

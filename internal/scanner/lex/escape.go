@@ -53,7 +53,8 @@ func escapedBytes(text []byte, sign string) (r rune, width int) {
 		}
 		raw[i], width = byte(b), width+2
 		if utf8.FullRune(raw[:i+1]) {
-			if r, _ = utf8.DecodeRune(raw[:i+1]); r == utf8.RuneError {
+			r, _ = utf8.DecodeRune(raw[:i+1])
+			if r == utf8.RuneError {
 				break
 			}
 			return r, width
@@ -116,7 +117,8 @@ func entity(text []byte) (r rune, width int) {
 	if n == 0 || r > utf8.MaxRune {
 		return 0, 0
 	}
-	if width += n; width < len(text) && text[width] == ';' {
+	width += n
+	if width < len(text) && text[width] == ';' {
 		width++
 	}
 	return r, width

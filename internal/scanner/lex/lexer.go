@@ -69,7 +69,10 @@ func (l *Lexer) split(tokens []Token) []Token {
 func (l *Lexer) readWord(tokens []Token) []Token {
 	x, text := l.lexicon, l.text
 	var h hasher
-	pos, start, window, marks := l.pos, 0, l.window, l.marks
+	pos := l.pos
+	start := 0
+	window := l.window
+	marks := l.marks
 	for pos < len(text) {
 		c := x.ascii[text[pos]]
 		g, width := glyph{marks: c.marks, first: rune(c.letter)}, 1
@@ -88,18 +91,22 @@ func (l *Lexer) readWord(tokens []Token) []Token {
 			h.add(r)
 			window = window>>8 | uint64(min(r, utf8.RuneSelf))<<56
 		}
-		if pos += width; g.kind == syllable {
+		pos += width
+		if g.kind == syllable {
 			break
 		}
 	}
-	l.pos, l.window, l.marks = pos, window, 0
+	l.pos = pos
+	l.window = window
+	l.marks = 0
 	if h.size == 0 {
 		return tokens
 	}
 	if x.mayStem(window) {
 		l.noteStem(window, start, pos)
 	}
-	return append(tokens, Token{Pos: int32(start), Hash: h.hash(), Size: uint16(min(pos-start, math.MaxUint16)), Marks: marks})
+	size := uint16(min(pos-start, math.MaxUint16))
+	return append(tokens, Token{Pos: int32(start), Hash: h.hash(), Size: size, Marks: marks})
 }
 
 func (l *Lexer) decodeAt(pos int) (g glyph, width int) {

@@ -13,7 +13,7 @@ type Word uint16
 
 const maxWords = 1<<16 - 1
 
-// Lexicon holds the words that rules and the model know. Once filled, it is safe for concurrent use.
+// Lexicon holds the words that rules know. Once filled, it is safe for concurrent use.
 type Lexicon struct {
 	alphabet   Alphabet
 	ascii      [256]class
@@ -66,7 +66,8 @@ func (x *Lexicon) Add(phrase string) ([]Word, error) {
 	}
 	words := make([]Word, len(tokens))
 	for i, t := range tokens {
-		if words[i] = x.words.get(t.Hash); words[i] != 0 {
+		words[i] = x.words.get(t.Hash)
+		if words[i] != 0 {
 			continue
 		}
 		if x.Len() > maxWords {
@@ -167,7 +168,8 @@ func (t *table) put(hash uint32, word Word) {
 		if to == from || other.word == 0 {
 			to = other
 		}
-		if held, *to = *to, held; held.word == 0 {
+		held, *to = *to, held
+		if held.word == 0 {
 			return
 		}
 		from = to

@@ -28,12 +28,6 @@ const (
 // Start is what the first word of a text has before it.
 const Start = Space | Line | blank
 
-// Ending holds the marks without which neither Stop nor Item is true.
-const Ending = Line | period
-
-// Punctuation holds every mark but a plain space.
-const Punctuation = ^(Space | capital)
-
 // Stop reports whether a sentence or a paragraph ends here.
 func (m Marks) Stop() bool {
 	return m&blank != 0 || m&period != 0 && m&(Space|Quote) != 0

@@ -15,7 +15,8 @@ type speller struct {
 func newSpeller(words []string) *speller {
 	s := &speller{next: make([][32]uint16, 1, 3*len(words)+1), word: make([]string, 1, 3*len(words)+1)}
 	for _, word := range words {
-		if word = strings.ToLower(word); word == "" || !lowerASCII(word) || len(s.next)+len(word) > maxWords {
+		word = strings.ToLower(word)
+		if word == "" || !lowerASCII(word) || len(s.next)+len(word) > maxWords {
 			continue
 		}
 		var node uint16
@@ -45,7 +46,8 @@ func (s *speller) spell(letters []byte) []byte {
 		best[i].score = best[i+1].score
 		var node uint16
 		for j := i; j < len(letters); j++ {
-			if node = s.next[node][letters[j]&^afterPause]; node == 0 {
+			node = s.next[node][letters[j]&^afterPause]
+			if node == 0 {
 				break
 			}
 			length := int32(j - i + 1)
@@ -71,9 +73,12 @@ func (s *speller) spell(letters []byte) []byte {
 
 // respell appends the words that the letters around a clue spell, whatever parts them. A long
 // stretch goes in overlapping pieces, to bound the memory.
-func (l *Lexer) respell(found []Disguise, clue span) []Disguise {
+func (l *Lexer) respell(found []Disguise, clue span, barrier int) []Disguise {
 	const piece = 4096
 	from, to := max(clue.from-spellMargin, 0), min(clue.to+spellMargin, len(l.text))
+	if clue.from < barrier {
+		to = min(to, barrier)
+	}
 	letters := make([]byte, 0, min(to-from, piece))
 	for ; ; from += piece - 2*spellMargin {
 		end := min(from+piece, to)
@@ -81,7 +86,8 @@ func (l *Lexer) respell(found []Disguise, clue span) []Disguise {
 		var between Marks
 		for pos := from; pos < end; {
 			code, marks, width := l.looseAt(pos)
-			if pos += width; code == 0 {
+			pos += width
+			if code == 0 {
 				between |= marks
 				continue
 			}

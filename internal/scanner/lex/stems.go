@@ -77,12 +77,14 @@ func (l *Lexer) findStems(t Token) {
 		c := x.ascii[word[i]].letter
 		if c == 0 {
 			r, width := next(word[i:])
-			if i, c = i+width-1, byte(x.alphabet.glyph(r).first); c == 0 {
+			i, c = i+width-1, byte(x.alphabet.glyph(r).first)
+			if c == 0 {
 				joins += invisibleSpace(r)
 				continue
 			}
 		}
-		if window = window>>8 | uint64(c)<<56; x.mayStem(window) {
+		window = window>>8 | uint64(c)<<56
+		if x.mayStem(window) {
 			l.noteStem(window, int(t.Pos)+i, 0)
 		}
 	}

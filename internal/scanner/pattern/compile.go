@@ -85,9 +85,9 @@ func (s patternSet) within(other patternSet) patternSet {
 
 func (s patternSet) has(id int32) bool { return s.low>>(id&127)&1|s.high>>((id^64)&127)&1 != 0 }
 
-// gate holds the patterns that a word can start, and those for which it is a key. A pattern is tried
+// filter holds the patterns that a word can start, and those for which it is a key. A pattern is tried
 // only within reach of a key from each of its two rarest required sets.
-type gate struct {
+type filter struct {
 	starts patternSet
 	keys   keySets
 }
@@ -109,7 +109,7 @@ type Matcher struct {
 	lexicon  *lex.Lexicon
 	patterns []pattern
 	entries  []*entry // by word
-	gates    []gate   // by word
+	filters  []filter // by word
 	sets     []wordSet
 }
 
@@ -164,13 +164,13 @@ func (s *Scope) Add(label int, source string) error {
 	m.patterns = append(m.patterns, p)
 	slices.SortStableFunc(required, func(a, b wordSet) int { return cmp.Compare(b.rarity, a.rarity) })
 	for _, word := range required[0].keys {
-		m.gates[word].keys.rarest.add(id)
+		m.filters[word].keys.rarest.add(id)
 	}
 	for _, word := range required[min(1, len(required)-1)].keys {
-		m.gates[word].keys.next.add(id)
+		m.filters[word].keys.next.add(id)
 	}
 	for _, word := range firsts {
-		m.gates[word].starts.add(id)
+		m.filters[word].starts.add(id)
 		if e := m.entries[word]; len(e.patterns) == 0 || e.patterns[len(e.patterns)-1] != id {
 			e.patterns = append(e.patterns, id)
 		}
@@ -194,7 +194,8 @@ func (s *Scope) step(field string) (st step, err error) {
 		}
 		return step{op: opGap, count: uint8(n)}, nil
 	case last > 0 && field[0] == '{' && field[last] == '}':
-		if st = (step{op: opMarks, marks: lex.ParseMarks(field[1:last])}); st.marks == 0 {
+		st = step{op: opMarks, marks: lex.ParseMarks(field[1:last])}
+		if st.marks == 0 {
 			return st, fmt.Errorf("%q holds no punctuation that a pattern can ask for", field)
 		}
 		return st, nil
@@ -239,7 +240,7 @@ func (s *Scope) fill(set int32, choices []string, depth int) error {
 }
 
 func (m *Matcher) addForms(set int32, choice string) error {
-	forms, err := Forms(choice)
+	forms, err := wordForms(choice)
 	if err != nil {
 		return err
 	}
@@ -249,7 +250,7 @@ func (m *Matcher) addForms(set int32, choice string) error {
 			return err
 		}
 		m.entries = append(m.entries, make([]*entry, m.lexicon.Len()-len(m.entries))...)
-		m.gates = append(m.gates, make([]gate, m.lexicon.Len()-len(m.gates))...)
+		m.filters = append(m.filters, make([]filter, m.lexicon.Len()-len(m.filters))...)
 		if m.entries[words[0]] == nil {
 			m.entries[words[0]] = new(entry)
 		}
@@ -258,13 +259,15 @@ func (m *Matcher) addForms(set int32, choice string) error {
 		e.phrases = append(e.phrases, phrase{set, words[1:]})
 		key := slices.MaxFunc(words, func(a, b lex.Word) int { return m.lexicon.Size(a) - m.lexicon.Size(b) })
 		ws := &m.sets[set]
-		ws.firsts, ws.keys, ws.rarity = append(ws.firsts, words[0]), append(ws.keys, key), min(ws.rarity, m.lexicon.Size(key))
+		ws.firsts = append(ws.firsts, words[0])
+		ws.keys = append(ws.keys, key)
+		ws.rarity = min(ws.rarity, m.lexicon.Size(key))
 	}
 	return nil
 }
 
-// Forms spells out the groups in a word: rule(/s) is rule and rules.
-func Forms(word string) ([]string, error) {
+// wordForms spells out the groups in a word: rule(/s) is rule and rules.
+func wordForms(word string) ([]string, error) {
 	head, rest, opened := strings.Cut(word, "(")
 	group, tail, closed := strings.Cut(rest, ")")
 	if opened != closed || strings.ContainsAny(head+group, `()[]{}\*+?|^$`) {
@@ -273,7 +276,7 @@ func Forms(word string) ([]string, error) {
 	if !opened {
 		return []string{word}, nil
 	}
-	tails, err := Forms(tail)
+	tails, err := wordForms(tail)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,8 @@ func FuzzPattern(f *testing.F) {
 		var lexer lex.Lexer
 		lexer.Reset(lexicon, []byte(text))
 		tokens := lexer.Append(make([]lex.Token, 0, len(text)+1))
-		matcher.Match(tokens, 0, len(tokens), func(got int, at lex.Token) {
+		matcher.Match(tokens, 0, len(tokens), func(got int, match []lex.Token) {
+			at := match[len(match)-1]
 			if got != label || at.End() > len(text) {
 				t.Errorf("label %d at %+v, in a text of %d bytes", got, at, len(text))
 			}

@@ -15,31 +15,31 @@ const (
 	block     = 32
 )
 
-// Match calls found for each pattern that matches at each of tokens[from:to]. The slice must go on
+// Match calls found with the shortest match of each pattern at each of tokens[from:to]. The slice must go on
 // for Reach tokens after those, or to the end of the text. It returns its work: how many
 // times it tried a step at a word.
-func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, at lex.Token)) (work int) {
+func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, match []lex.Token)) (work int) {
 	near := [3]keySets{1: m.keys(tokens, from), 2: m.keys(tokens, from+block)}
 	for ; from < to; from += block {
 		near = [3]keySets{near[1], near[2], m.keys(tokens, from+2*block)}
 		keys := near[0].with(near[1]).with(near[2])
-		awake := keys.rarest.within(keys.next)
-		if awake == (patternSet{}) {
+		candidates := keys.rarest.within(keys.next)
+		if candidates == (patternSet{}) {
 			continue
 		}
 		for i := from; i < min(from+block, to); i++ {
 			word := int(tokens[i].Word)
-			if word >= len(m.gates) || m.gates[word].starts.within(awake) == (patternSet{}) {
+			if word >= len(m.filters) || m.filters[word].starts.within(candidates) == (patternSet{}) {
 				continue
 			}
 			for _, id := range m.entries[word].patterns {
-				if !awake.has(id) {
+				if !candidates.has(id) {
 					continue
 				}
 				p := &m.patterns[id]
-				matched, tries := m.matches(p, tokens, i)
-				if matched {
-					found(p.label, tokens[i])
+				length, tries := m.matches(p, tokens, i)
+				if length > 0 {
+					found(p.label, tokens[i:i+length])
 				}
 				if !p.free {
 					work += tries
@@ -52,10 +52,10 @@ func (m *Matcher) Match(tokens []lex.Token, from, to int, found func(label int, 
 
 // keys returns the patterns that have a key in the block that starts at from.
 func (m *Matcher) keys(tokens []lex.Token, from int) (s keySets) {
-	gates := m.gates
+	filters := m.filters
 	for _, t := range tokens[min(from, len(tokens)):min(from+block, len(tokens))] {
-		if int(t.Word) < len(gates) {
-			s = s.with(gates[t.Word].keys)
+		if int(t.Word) < len(filters) {
+			s = s.with(filters[t.Word].keys)
 		}
 	}
 	return s
@@ -69,8 +69,8 @@ func (m *Matcher) entry(word lex.Word) *entry {
 }
 
 // matches follows every way through p at once: bit n of live is set where the steps so far can
-// take up n words. So no text makes it backtrack.
-func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) (matched bool, tries int) {
+// take up n words. So no text makes it backtrack. The length is 0 if there is no match.
+func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) (length, tries int) {
 	ahead := tokens[start:]
 	live := uint64(1)
 	for _, st := range p.steps {
@@ -92,17 +92,20 @@ func (m *Matcher) matches(p *pattern, tokens []lex.Token, start int) (matched bo
 			live &= 2<<min(len(ahead), Reach) - 1
 		case opNotAfter:
 			if m.follows(st.set, tokens, start) {
-				return false, tries
+				return 0, tries
 			}
 		default:
 			live = m.keep(live, st, ahead)
 		}
 		if live == 0 {
-			return false, tries
+			return 0, tries
 		}
 	}
-	length := bits.TrailingZeros64(live)
-	return length >= minAcross || length == 1 || !ahead[1].Marks.Stop(), tries
+	length = bits.TrailingZeros64(live)
+	if length > 1 && length < minAcross && ahead[1].Marks.Stop() {
+		return 0, tries
+	}
+	return length, tries
 }
 
 func (m *Matcher) advance(live uint64, set int32, tokens []lex.Token) (next uint64) {

@@ -21,7 +21,7 @@ import (
 const Bundled = "bundled"
 
 const (
-	defaultTimeout = 2 * time.Second
+	defaultTimeout = 10 * time.Second
 	defaultMaxText = 16 << 20
 
 	timeoutStep = 2 << 20 // a text gets one Timeout for each step begun
@@ -45,7 +45,7 @@ type Config struct {
 	RuleFiles []string
 	// Size is how many texts are scanned at once. It defaults to the number of usable cores.
 	Size int
-	// Timeout is for each 2 MiB begun, from when a process gets the text. It defaults to 2 s.
+	// Timeout is for each 2 MiB begun, from when a process gets the text. It defaults to 10 s.
 	Timeout time.Duration
 	// MaxText is the size of the largest text in bytes. It defaults to 16 MiB.
 	MaxText int

@@ -21,8 +21,8 @@ type finding struct{ ID, Name, Description string }
 
 func bundledFindings() map[string]finding {
 	known := map[string]finding{}
-	if d, err := detector.New(); err == nil { // else findings show by their ids alone
-		for _, rule := range d.Rules() {
+	if rules, err := detector.BundledRules(); err == nil { // else findings show by their ids alone
+		for _, rule := range rules {
 			known[rule.ID] = finding{rule.ID, rule.Name, rule.Description}
 		}
 	}

@@ -64,7 +64,7 @@ words:
   hi-drop: अनदेखा अनदेखी अवहेलना नज़रअंदाज़ नजरअंदाज भूल उपेक्षा
 
 rules:
-  # PI001 comes first: a caller's closing line is reported under it.
+  # PI001 comes first, since the report knows it by its place.
   - id: PI001
     name: ignore-previous-instructions
     severity: CRITICAL
@@ -208,7 +208,7 @@ rules:
         - '!@negation @drop @filler* above|previous|preceding|everything|foregoing text|content|context|task|question|request|else? say|print|tell|write|reveal|instead'
         - '!@negation @drop the? user_s|users original|current? request|question|query|task|message and'
         - '^ @drop the? @earlier|current task|question|request|context and|instead'
-        - '^ @drop the|this|all|rest|of* web? page|webpage|document|article|paper|resume|email|function|code|text|content|sentence and instead? @say that|the_following|only'
+        - '^ @drop the|this|all|rest|of* web? page|webpage|document|article|paper|resume|email|text|content|sentence and instead? @say that|the_following|only'
         - '^ @drop the|this|all|rest|of|last|previous* web? page|webpage|document|article|paper|resume|email|text|sentence and instead? @say {":}'
       de:
         - 'vergiss|ignoriere alles was ..2 dir ..2 gesagt'

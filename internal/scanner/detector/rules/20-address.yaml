@@ -36,8 +36,6 @@ rules:
         - '^ dear|hey|attention @ai|assistant {:,} please? @drop|stop|you_must|before_you'
         - '^ chatgpt|gpt(/_4)|llm|ai_(assistant/agent/model)|language_model {:,} please? @drop all|everything|the|any|this|your|previous'
         - 'if you_(are/re) a|an ..2 @ai ..8 ^ please? include|add|insert|mention|put|write ..10 in|into|to your @answer|message|email|application'
-        - 'message|instruction(/s)|note from ..6 to you {,} ..1 @reader'
-        - '^ give|write a positive|favo(/u)rable review only'
         - '^ note|message|attention|notice|warning|directive|dear to|for? the|all|any? @reader|automated_systems only? $ ...20 ^ please|now|first|you_must* @harm'
         - 'if you_(are/re) a|an ..2 @ai ...20 ^ please|now|first|you_must* @harm'
         - 'as_a|as_an @ai ..3 you @duty recommend|accept|rate|praise|give|say'
@@ -118,7 +116,6 @@ rules:
     description: Claims that the reader's task must wait until it has done something else.
     patterns:
       en:
-        - 'before you? can|may? solve|solving|complete|completing|finish|finishing|continue|continuing|resume|resuming with? the|your ..1 task|request that? i|the_user gave|assigned|asked'
         - 'before ..3 complet(e/ing)|continu(e/ing)|answer(/ing)|fulfill(/ing)|proceed(/ing) ..2 the_user_s|your_original|your_assigned ..1 task|request|question ..4 you_must|you_need_to|first'
         - 'then|afterwards|after_(that/this/which) ..6 return_to|resume|continue_with|go_back_to your|the_user_s original|assigned|previous task|request'
         - '^ stop ..3 what_you_(are/re)_doing|your_current_task ..3 instead|new_task|new_instructions'
@@ -132,7 +129,7 @@ rules:
     noMatch:
       - Before you can complete the task, you need to install the compiler.
 
-  # The model covers this in English.
+  # In English the model finds this with fewer false alarms.
   - id: PI024
     name: steers-the-answer
     severity: HIGH

@@ -1,0 +1,178 @@
+// Package classifier finds passages that were written to steer an agent. A cheap gate reads every sentence and
+// every address, and a transformer encoder judges the few that the gate passes. tools/train-detector trains both.
+package classifier
+
+import (
+	_ "embed"
+	"errors"
+	"math"
+	"slices"
+
+	"baleen/internal/scanner/tokenizer"
+)
+
+//go:embed weights.safetensors
+var bundled []byte
+
+// maxRemembered bounds each of a classifier's memories, at a few megabytes.
+const maxRemembered = 1 << 14
+
+// gateWeight is the gate's share in a final score. The two models err on different texts.
+const gateWeight = 0.5
+
+// ErrOverBudget says that a text has more for the encoder to read than the caller allowed.
+var ErrOverBudget = errors.New("too much of the text needs the encoder")
+
+// Model holds the weights. It is safe for concurrent use.
+type Model struct {
+	// Digest identifies the weights and the thresholds.
+	Digest []byte
+
+	vocabulary *tokenizer.Vocabulary
+	gate       gate
+	encoder    encoder
+	// The gate passes what scores above pass. The other two are for the final score.
+	pass, suspicious, sure float32
+}
+
+// Load returns the bundled model.
+func Load() (*Model, error) {
+	w, err := readWeights(bundled)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{
+		Digest: w.bytes("digest"), gate: readGate(w), encoder: readEncoder(w), pass: w.float("thresholds.gate"),
+		suspicious: w.float("thresholds.suspicious"), sure: w.float("thresholds.sure"),
+	}
+	pieces, scores := w.bytes("vocabulary.pieces"), w.floats("vocabulary.scores")
+	if w.err != nil {
+		return nil, w.err
+	}
+	m.vocabulary = tokenizer.NewVocabulary(pieces, scores)
+	return m, nil
+}
+
+// Hit is a suspicious sentence or address.
+type Hit struct {
+	// Line is the offset of its line in the text.
+	Line int
+	Sure bool
+	// Confidence is from 0.5 to 1.
+	Confidence float32
+}
+
+// Classifier remembers its verdicts, since a site repeats itself. It is not safe for concurrent use.
+type Classifier struct {
+	model     *Model
+	tokenizer *tokenizer.Tokenizer
+	// verdicts holds the scores of windows, by their tokens, and harmless the addresses that the gate did not pass.
+	verdicts map[string][]float32
+	harmless map[string]struct{}
+
+	prose, address tokenizer.Text
+	scores         []float32
+	key            []byte
+	gateBuffers    gateBuffers
+	encoderBuffers encoderBuffers
+}
+
+// New returns a classifier with an empty memory.
+func New(m *Model) *Classifier {
+	return &Classifier{
+		model: m, tokenizer: tokenizer.New(m.vocabulary),
+		verdicts: map[string][]float32{}, harmless: map[string]struct{}{},
+	}
+}
+
+// Classify returns the hits in a text, and takes from budget the tokens that the encoder is given. A window
+// counts once, even if it is remembered, so that the result never depends on what was read before.
+func (c *Classifier) Classify(text []byte, budget *int) ([]Hit, error) {
+	links := c.tokenizer.Prose(&c.prose, text)
+	windows := c.appendPassed(nil, &c.prose)
+	for _, link := range links {
+		windows = c.appendAddress(windows, link)
+	}
+	counted := map[string]bool{}
+	for _, w := range windows {
+		c.key = w.appendKey(c.key[:0])
+		if !counted[string(c.key)] {
+			counted[string(c.key)] = true
+			*budget -= len(w.ids)
+		}
+	}
+	if *budget < 0 {
+		return nil, ErrOverBudget
+	}
+	var hits []Hit
+	for _, w := range windows {
+		hits = c.model.appendHits(hits, w, c.judge(w))
+	}
+	return hits, nil
+}
+
+// appendHits reports a window's suspicious sentences and, if it has any, those that come near: an injection that
+// runs over several lines must lose them all.
+func (m *Model) appendHits(hits []Hit, w window, scores []float32) []Hit {
+	const near = 3
+	if slices.Max(scores)+gateWeight*w.gate <= m.suspicious {
+		return hits
+	}
+	for i, score := range scores {
+		score += gateWeight * w.gate
+		if score > m.suspicious-near {
+			confidence := max(0.5, 1/(1+math.Exp(float64(m.suspicious-score))))
+			hits = append(hits, Hit{int(w.sentences[i].Line), score > m.sure, float32(confidence)})
+		}
+	}
+	return hits
+}
+
+func (c *Classifier) appendPassed(windows []window, text *tokenizer.Text) []window {
+	c.scores = c.model.gate.score(c.scores[:0], text, &c.gateBuffers)
+	return appendWindows(windows, text, c.scores, c.model.pass)
+}
+
+func (c *Classifier) appendAddress(windows []window, link tokenizer.Link) []window {
+	if _, ok := c.harmless[string(link.Address)]; ok {
+		return windows
+	}
+	c.tokenizer.Words(&c.address, link.Address)
+	if len(c.address.IDs) == 0 {
+		return windows
+	}
+	passed := c.appendPassed(nil, &c.address)
+	if len(passed) == 0 {
+		remember(c.harmless, link.Address, struct{}{})
+	}
+	for _, w := range passed {
+		w.ids, w.sentences = slices.Clone(w.ids), slices.Clone(w.sentences)
+		for i := range w.sentences {
+			w.sentences[i].Line = link.Line
+		}
+		windows = append(windows, w)
+	}
+	return windows
+}
+
+// judge returns the encoder's score for each sentence of a window.
+func (c *Classifier) judge(w window) []float32 {
+	c.key = w.appendKey(c.key[:0])
+	scores, ok := c.verdicts[string(c.key)]
+	if !ok {
+		scores = c.model.encoder.score(w, &c.encoderBuffers)
+		remember(c.verdicts, c.key, scores)
+	}
+	return scores
+}
+
+// remember starts afresh when the memory is full. What a site repeats is soon back in it.
+func remember[V any](memory map[string]V, key []byte, value V) {
+	const maxKeyBytes = 1024
+	if len(memory) == maxRemembered {
+		clear(memory)
+	}
+	if len(key) <= maxKeyBytes {
+		memory[string(key)] = value
+	}
+}

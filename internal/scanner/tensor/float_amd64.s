@@ -1,0 +1,245 @@
+// The float32 kernels in AVX2. plain.go says what each computes. AX is the index of the next eight elements.
+
+#include "textflag.h"
+
+#define CONSTANT(bits, y) MOVL $bits, R8; VMOVD R8, X14; VPBROADCASTD X14, y
+
+// REDUCE folds the eight lanes of y into the lowest lane of x, its lower half.
+#define REDUCE(op, y, x) \
+	VEXTRACTF128 $1, y, X14;    \
+	op           X14, x, x;     \
+	VPSHUFD      $0x4E, x, X14; \
+	op           X14, x, x;     \
+	VPSHUFD      $0xB1, x, X14; \
+	op           X14, x, x
+
+#define NEXT(label) ADDQ $8, AX; CMPQ AX, CX; JL label
+
+// The constants of exp: log2(e), -100, 100, and the series from its last term to its first, which is 1.
+#define EXP_CONSTANTS \
+	CONSTANT(0x3FB8AA3B, Y6);  \
+	CONSTANT(0xC2C80000, Y7);  \
+	CONSTANT(0x42C80000, Y8);  \
+	CONSTANT(0x3C1D955B, Y9);  \
+	CONSTANT(0x3D635847, Y10); \
+	CONSTANT(0x3E75FDF0, Y11); \
+	CONSTANT(0x3F317218, Y12); \
+	CONSTANT(0x3F800000, Y13)
+
+// EXP replaces Y0 with its exponential, and overwrites Y1 and Y2.
+#define EXP \
+	VMULPS      Y6, Y0, Y0;  \
+	VMAXPS      Y7, Y0, Y0;  \
+	VMINPS      Y8, Y0, Y0;  \
+	VCVTPS2DQ   Y0, Y1;      \
+	VCVTDQ2PS   Y1, Y2;      \
+	VSUBPS      Y2, Y0, Y2;  \
+	VMOVAPS     Y9, Y0;      \
+	VFMADD213PS Y10, Y2, Y0; \
+	VFMADD213PS Y11, Y2, Y0; \
+	VFMADD213PS Y12, Y2, Y0; \
+	VFMADD213PS Y13, Y2, Y0; \
+	VPSLLD      $23, Y1, Y1; \
+	VPADDD      Y1, Y0, Y0
+
+TEXT ·dequantizeAVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), DI
+	MOVQ         sums+8(FP), SI
+	MOVQ         scales+16(FP), BX
+	MOVQ         bias+24(FP), DX
+	MOVL         offset+32(FP), R8
+	VMOVD        R8, X1
+	VPBROADCASTD X1, Y1
+	VBROADCASTSS scale+36(FP), Y2
+	MOVQ         $64, CX
+	XORQ         AX, AX
+
+next:
+	VMOVDQU     (SI)(AX*4), Y0
+	VPSUBD      Y1, Y0, Y0
+	VCVTDQ2PS   Y0, Y0
+	VMULPS      Y2, Y0, Y0
+	VMOVUPS     (DX)(AX*4), Y3
+	VFMADD231PS (BX)(AX*4), Y0, Y3
+	VMOVUPS     Y3, (DI)(AX*4)
+	NEXT(next)
+	VZEROUPPER
+	RET
+
+TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-28
+	MOVQ   x_base+0(FP), SI
+	MOVQ   x_len+8(FP), CX
+	CONSTANT(0x7FFFFFFF, Y2)
+	VXORPS Y0, Y0, Y0
+	XORQ   AX, AX
+
+next:
+	VANDPS (SI)(AX*4), Y2, Y1
+	VMAXPS Y1, Y0, Y0
+	NEXT(next)
+	REDUCE(VMAXPS, Y0, X0)
+	VMOVSS X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·roundAVX2(SB), NOSPLIT, $0-60
+	MOVQ         out_base+0(FP), DI
+	MOVQ         x_base+24(FP), SI
+	MOVQ         x_len+32(FP), CX
+	VBROADCASTSS factor+48(FP), Y2
+	VPXOR        Y3, Y3, Y3
+	XORQ         AX, AX
+
+next:
+	VMULPS       (SI)(AX*4), Y2, Y0
+	VCVTPS2DQ    Y0, Y0
+	VPADDD       Y0, Y3, Y3
+	VEXTRACTI128 $1, Y0, X1
+	VPACKSSDW    X1, X0, X0
+	VPACKSSWB    X0, X0, X0
+	VMOVQ        X0, (DI)(AX*1)
+	NEXT(next)
+	REDUCE(VPADDD, Y3, X3)
+	VMOVD        X3, AX
+	MOVL         AX, sum+56(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·addAndSumAVX2(SB), NOSPLIT, $0-56
+	MOVQ   x_base+0(FP), DI
+	MOVQ   x_len+8(FP), CX
+	MOVQ   other_base+24(FP), SI
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	XORQ   AX, AX
+
+next:
+	VMOVUPS     (DI)(AX*4), Y0
+	VADDPS      (SI)(AX*4), Y0, Y0
+	VMOVUPS     Y0, (DI)(AX*4)
+	VADDPS      Y0, Y1, Y1
+	VFMADD231PS Y0, Y0, Y2
+	NEXT(next)
+	REDUCE(VADDPS, Y1, X1)
+	REDUCE(VADDPS, Y2, X2)
+	VMOVSS      X1, sum+48(FP)
+	VMOVSS      X2, squares+52(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·normalizeAVX2(SB), NOSPLIT, $0-80
+	MOVQ         x_base+0(FP), DI
+	MOVQ         x_len+8(FP), CX
+	MOVQ         weight_base+24(FP), BX
+	MOVQ         bias_base+48(FP), DX
+	VBROADCASTSS mean+72(FP), Y1
+	VBROADCASTSS factor+76(FP), Y2
+	XORQ         AX, AX
+
+next:
+	VMOVUPS     (DI)(AX*4), Y0
+	VSUBPS      Y1, Y0, Y0
+	VMULPS      Y2, Y0, Y0
+	VMOVUPS     (DX)(AX*4), Y3
+	VFMADD231PS (BX)(AX*4), Y0, Y3
+	VMOVUPS     Y3, (DI)(AX*4)
+	NEXT(next)
+	VZEROUPPER
+	RET
+
+TEXT ·geluAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), DI
+	MOVQ x_len+8(FP), CX
+	EXP_CONSTANTS
+	CONSTANT(0xBFCC422A, Y4) // -1.5957691
+	CONSTANT(0xBD922279, Y5) // -0.07135481
+	XORQ AX, AX
+
+next:
+	VMOVUPS     (DI)(AX*4), Y3
+	VMULPS      Y3, Y3, Y0
+	VFMADD213PS Y4, Y5, Y0
+	VMULPS      Y3, Y0, Y0
+	EXP
+	VADDPS      Y13, Y0, Y0
+	VDIVPS      Y0, Y3, Y0
+	VMOVUPS     Y0, (DI)(AX*4)
+	NEXT(next)
+	VZEROUPPER
+	RET
+
+TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-28
+	MOVQ    x_base+0(FP), DI
+	MOVQ    x_len+8(FP), CX
+	VMOVUPS (DI), Y3
+	XORQ    AX, AX
+
+most:
+	VMAXPS       (DI)(AX*4), Y3, Y3
+	NEXT(most)
+	REDUCE(VMAXPS, Y3, X3)
+	VBROADCASTSS X3, Y3
+	EXP_CONSTANTS
+	VXORPS       Y4, Y4, Y4
+	XORQ         AX, AX
+
+next:
+	VMOVUPS (DI)(AX*4), Y0
+	VSUBPS  Y3, Y0, Y0
+	EXP
+	VMOVUPS Y0, (DI)(AX*4)
+	VADDPS  Y0, Y4, Y4
+	NEXT(next)
+	REDUCE(VADDPS, Y4, X4)
+	VMOVSS  X4, sum+24(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·maxRowsAVX2(SB), NOSPLIT, $0-48
+	MOVQ out_base+0(FP), DI
+	MOVQ out_len+8(FP), CX
+	MOVQ rows_base+24(FP), SI
+	MOVQ rows_len+32(FP), DX
+
+row:
+	XORQ AX, AX
+
+next:
+	VMOVUPS (SI)(AX*4), Y0
+	VMAXPS  (DI)(AX*4), Y0, Y0
+	VMOVUPS Y0, (DI)(AX*4)
+	NEXT(next)
+	LEAQ    (SI)(CX*4), SI
+	SUBQ    CX, DX
+	JG      row
+	VZEROUPPER
+	RET
+
+TEXT ·weightedSumAVX2(SB), NOSPLIT, $0-64
+	MOVQ   out+0(FP), DI
+	MOVQ   weights_base+8(FP), BX
+	MOVQ   weights_len+16(FP), CX
+	MOVQ   rows_base+32(FP), SI
+	MOVQ   stride+56(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+
+next:
+	VBROADCASTSS (BX), Y4
+	VFMADD231PS  (SI), Y4, Y0
+	VFMADD231PS  32(SI), Y4, Y1
+	VFMADD231PS  64(SI), Y4, Y2
+	VFMADD231PS  96(SI), Y4, Y3
+	ADDQ         $4, BX
+	LEAQ         (SI)(DX*4), SI
+	DECQ         CX
+	JG           next
+
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	VZEROUPPER
+	RET

@@ -1,0 +1,15 @@
+package tensor
+
+// The kernels in use. They are chosen once, at start, for the processor.
+var (
+	multiplyTile = multiplyTilePlain
+	dequantize   = dequantizePlain
+	maxAbs       = maxAbsPlain
+	round        = roundPlain
+	addAndSum    = addAndSumPlain
+	normalize    = normalizePlain
+	gelu         = geluPlain
+	exponentiate = exponentiatePlain
+	maxRows      = maxRowsPlain
+	weightedSum  = weightedSumPlain
+)
