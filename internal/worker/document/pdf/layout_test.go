@@ -177,6 +177,11 @@ func TestStructureIsFoundInTheLayout(t *testing.T) {
 			mapped([]string{"고", "래", "바", "다"}, lines("/U 10", 72, 600, "ab cd ab cd ab cd ", "ab cd ab cd ab cd a", "b")),
 			strings.Repeat("고래 바다 ", 6) + "고래",
 		},
+		"a title between a table's rules": {
+			onePage(text(200, 616, "Sizes"), whaleRows,
+				rule(75, 627, 375, 627), rule(75, 611, 375, 611), rule(75, 596, 375, 596), rule(75, 566, 375, 566)),
+			"Sizes\n\n" + whales,
+		},
 		"a frame around text": {onePage(text(80, 600, leftColumn...), "75 565 300 50 re S"), leftText},
 		"right-to-left, with a number and a Latin word": {
 			mapped([]string{"ש", "ל", "ו", "ם"}, "BT /U 10 Tf 300 600 Td (dcb ) Tj /R 10 Tf (3.14 ) Tj /U 10 Tf (ba ) Tj /R 10 Tf (Go ) Tj /U 10 Tf (dcba) Tj ET"),

@@ -17,14 +17,17 @@ import (
 // Reader reads one PDF at a time. The zero value is ready, and compiles PDFium for its first file.
 type Reader struct{ engine *pdfium.Engine }
 
+// minUndecoded is more glyphs of unknown meaning than the bullets and signs of a page.
+const minUndecoded = 60
+
 // content is all that a file has.
 type content struct {
 	title  string
 	blocks []*layout.Block
 	// hidden is drawn but not seen. metadata is not drawn, or is left out as running headers are.
 	hidden, metadata []string
-	// pictured lists the pages that may be scans.
-	pictured []int
+	// pictured lists the pages that may be scans, and undecoded those with words of unknown meaning.
+	pictured, undecoded []int
 }
 
 // Read is a document.Reader.
@@ -42,7 +45,7 @@ func (r *Reader) Read(file []byte, options document.Options) (document.Result, e
 	}
 	result := document.Result{NeedsOCR: len(c.blocks) == 0 && len(c.pictured) > 0}
 	if !result.NeedsOCR {
-		c.noteScannedPages()
+		c.noteUnreadPages()
 	}
 	result.HTML = c.html()
 	if len(result.HTML) > options.MaxHTML {
@@ -84,6 +87,9 @@ func (r *Reader) read(file []byte, options document.Options) (*content, error) {
 		if p.Pictured {
 			c.pictured = append(c.pictured, i+1)
 		}
+		if p.Undecoded >= minUndecoded {
+			c.undecoded = append(c.undecoded, i+1)
+		}
 		pages.Add(p)
 	}
 	var running []string
@@ -92,16 +98,23 @@ func (r *Reader) read(file []byte, options document.Options) (*content, error) {
 	return c, nil
 }
 
-// noteScannedPages says where a file with text has a page that is only a picture, so that none is missed unawares.
-func (c *content) noteScannedPages() {
+// noteUnreadPages says where a file has text that could not be read, so that none is missed unawares.
+func (c *content) noteUnreadPages() {
 	hasText := map[int]bool{}
 	for _, b := range c.blocks {
 		hasText[b.Page] = true
 	}
+	note := func(number int, format string) {
+		c.blocks = append(c.blocks, &layout.Block{Page: number, Spans: []layout.Span{{Text: fmt.Sprintf(format, number)}}})
+	}
 	for _, number := range c.pictured {
 		if !hasText[number] {
-			note := fmt.Sprintf("(Page %d is a picture, and was not read.)", number)
-			c.blocks = append(c.blocks, &layout.Block{Page: number, Spans: []layout.Span{{Text: note}}})
+			note(number, "(Page %d is a picture, and was not read.)")
+		}
+	}
+	for _, number := range c.undecoded {
+		if hasText[number] {
+			note(number, "(Page %d has more text, in a font that could not be decoded.)")
 		}
 	}
 	slices.SortStableFunc(c.blocks, func(a, b *layout.Block) int { return a.Page - b.Page })

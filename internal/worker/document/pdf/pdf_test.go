@@ -53,6 +53,22 @@ func TestAScannedPageAmongOthersIsNamed(t *testing.T) {
 	}
 }
 
+func TestTextOfUnknownMeaningIsNamedAndNotGuessed(t *testing.T) {
+	unknown := lines("/X 10", 72, 500, strings.Repeat("XYZ", 25))
+	f := onePage(text(72, 600, slices.Repeat([]string{shown}, 4)...), unknown)
+	f.fonts = "/X <</Type/Font/Subtype/Type3/FontBBox[0 0 400 700]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 88/LastChar 90" +
+		"/Widths[500 500 500]/Encoding<</Differences[88/g1/g1/g1]>>/CharProcs<</g1 3 0 R>>>>"
+	f.objects = []string{stream("", "500 0 0 0 400 700 d1 0 0 400 700 re f")}
+	const want = "ice. [](#page=1)\n\n(Page 1 has more text, in a font that could not be decoded.)"
+	if got := convert(t, f, defaults); !strings.HasSuffix(got.markdown, want) {
+		t.Errorf("got %q", got.markdown)
+	}
+	f.pages = []string{unknown}
+	if got := convert(t, f, defaults); !got.needsOCR {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestABlankFileIsEmptyAndNoScan(t *testing.T) {
 	if got := convert(t, onePage(), defaults); got.needsOCR || got.markdown != "" {
 		t.Errorf("got %+v", got)

@@ -195,11 +195,16 @@ func (s *sheet) rowsBetween(box page.Rect, goesOn bool) ([]*line, bool) {
 }
 
 func (s *sheet) readRuled(lines []*line) *line {
-	for len(lines) > 0 && len(cellsOf(last(lines))) == 1 && s.ruledAbove(last(lines), lines) {
-		lines = lines[:len(lines)-1]
-	}
 	if len(lines) < 2 {
 		return nil
+	}
+	// A title or a note may have rules of its own.
+	width := boundsOf(lines).Width()
+	if len(lines) > 2 && len(cellsOf(lines[0])) == 1 && s.isRuledOff(lines[0], lines[1], width) {
+		lines = lines[1:]
+	}
+	for n := len(lines); n > 2 && len(cellsOf(lines[n-1])) == 1 && s.isRuledOff(lines[n-2], lines[n-1], width); n-- {
+		lines = lines[:n-1]
 	}
 	t := s.newTable(lines)
 	t.isRuled = true
@@ -209,13 +214,10 @@ func (s *sheet) readRuled(lines []*line) *line {
 	return nil
 }
 
-// ruledAbove reports whether a rule lies between the last of some lines and the one before.
-func (s *sheet) ruledAbove(l *line, lines []*line) bool {
-	if len(lines) < 2 {
-		return true
-	}
-	gap := page.Rect{Left: l.Left, Right: l.Right, Top: lines[len(lines)-2].base, Bottom: l.MidY()}
-	return slices.ContainsFunc(s.across, gap.Touches)
+// isRuledOff reports whether a rule of about a table's width lies between two of its lines.
+func (s *sheet) isRuledOff(above, below *line, width float64) bool {
+	gap := page.Rect{Left: below.Left, Right: below.Right, Top: above.base, Bottom: below.MidY()}
+	return slices.ContainsFunc(s.across, func(r page.Rect) bool { return r.Touches(gap) && r.Width() > 0.95*width })
 }
 
 func wordsOfLines(lines []*line) (words []*word) {

@@ -13,12 +13,13 @@ func (r *reader) collect() {
 	var hidden strings.Builder
 	// Each text gets the spaces that the other's glyphs had, so that its words stay apart.
 	var visibleSpace, hiddenSpace page.Space
-	unknown, hiddenURL := 0, ""
+	hiddenURL := ""
 	for _, g := range r.glyphs {
 		visibleSpace, hiddenSpace = max(visibleSpace, g.Space), max(hiddenSpace, g.Space)
 		switch {
+		case g.Text == "" && g.hidden:
 		case g.Text == "":
-			unknown++
+			result.Undecoded++
 		case g.hidden:
 			if hiddenSpace != page.NoSpace && hidden.Len() > 0 {
 				hidden.WriteByte(' ')
@@ -40,7 +41,8 @@ func (r *reader) collect() {
 	}
 	result.Hidden = hidden.String()
 	const outlinesOfAParagraph = 200
-	result.Pictured = r.isScan() || unknown > len(result.Glyphs) || len(result.Drawings) > outlinesOfAParagraph
+	result.Pictured = r.isScan() || result.Undecoded > len(result.Glyphs) ||
+		len(result.Drawings) > outlinesOfAParagraph
 }
 
 // isScan reports whether images fill much of the page.
