@@ -1,8 +1,7 @@
 package main
 
 import (
-	"maps"
-	"slices"
+	"strings"
 
 	"baleen/tools/corpus"
 )
@@ -12,14 +11,10 @@ func (b *bench) markdown(folder string) error {
 	if err != nil {
 		return err
 	}
-	byType := corpus.ByType{}
+	var scores corpus.Scores
 	for i, page := range pages {
-		byType.Add(page, results[i].markdown)
+		scores.Add(page, results[i].markdown)
 	}
-	for _, group := range slices.Sorted(maps.Keys(byType)) {
-		t := byType[group]
-		b.printf("%-14s%5.0f pages  F1 %.3f  recall %.3f  empty %.1f%%",
-			group, t.Pages, t.F1/t.Pages, t.Recall/t.Pages, 100*t.Empty/t.Pages)
-	}
+	b.printf("%s", strings.TrimSpace(scores.String()))
 	return nil
 }

@@ -1,10 +1,6 @@
 package extract
 
-import (
-	"slices"
-
-	"baleen/pkg/extract/model"
-)
+import "baleen/pkg/extract/model"
 
 // Describe returns an HTML page as the main-content model sees it, with the text of each block.
 // It is for training. A page without visible text has no sample.
@@ -18,9 +14,5 @@ func Describe(page Page) (sample *model.Sample, texts []string, err error) {
 	for _, b := range x.view.Blocks {
 		texts = append(texts, string(x.view.Text[b.Start:b.End]))
 	}
-	s := x.chooser.Describe(&x.view)
-	return &model.Sample{
-		Blocks: slices.Clone(s.Blocks), Boxes: slices.Clone(s.Boxes), Tokens: slices.Clone(s.Tokens),
-		Columns: slices.Clone(s.Columns), Stride: s.Stride,
-	}, texts, nil
+	return x.chooser.Describe(&x.view).Clone(), texts, nil
 }

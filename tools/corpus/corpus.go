@@ -15,10 +15,23 @@ import (
 // TruthFile lists the pages of a folder. Each is saved beside it as ID.html.gz.
 const TruthFile = "truth.jsonl.gz"
 
-// Page is a row of TruthFile, with the page that it describes. Text is its main text.
+// Page is a row of TruthFile, with the page that it describes. It has either its main text, or
+// phrases that its main text is With and Without.
 type Page struct {
 	ID, URL, Type, Text string
+	With, Without       []string
 	HTML                []byte `json:"-"`
+}
+
+// HasPhrases reports whether the page is labelled with phrases alone.
+func (p *Page) HasPhrases() bool { return p.Type == "" && p.Text == "" && len(p.With) > 0 }
+
+// ContentType is the header to serve the page with. Pages with phrases are saved in their own charsets.
+func (p *Page) ContentType() string {
+	if p.HasPhrases() {
+		return "text/html"
+	}
+	return "text/html; charset=utf-8"
 }
 
 // ReadPages returns the pages of a folder.

@@ -2,6 +2,9 @@ package corpus
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,23 +57,76 @@ func Score(markdown, mainText string) (f1, recall float64) {
 	return 2 * float64(both) / float64(len(got)+len(want)), float64(both) / float64(len(want))
 }
 
-// Totals are sums over pages. Empty counts those that have a main text and gave no Markdown.
-type Totals struct{ Pages, F1, Recall, Empty float64 }
+// Letters returns the letters and digits of a text in lower case, so that a phrase matches in any layout.
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
 
-// ByType holds the totals for each type of page, and for "all".
-type ByType map[string]Totals
+// totals are sums over pages. Empty counts those that have a main text and gave no Markdown.
+type totals struct{ pages, f1, recall, empty float64 }
+
+// Scores sums up the Markdown of many pages.
+type Scores struct {
+	// byType has the pages with a main text, by type and as "all".
+	byType map[string]totals
+	// kept and lost count the phrases that belong in the main text, and extra those that were kept and do not.
+	kept, lost, extra float64
+}
 
 // Add scores the Markdown of a page.
-func (b ByType) Add(page Page, markdown string) {
+func (s *Scores) Add(page Page, markdown string) {
+	if page.HasPhrases() {
+		text := Letters(renderedText(markdown))
+		found, missing := countPhrases(text, page.With)
+		extra, _ := countPhrases(text, page.Without)
+		s.kept, s.lost, s.extra = s.kept+found, s.lost+missing, s.extra+extra
+		return
+	}
+	if s.byType == nil {
+		s.byType = map[string]totals{}
+	}
 	f1, recall := Score(markdown, page.Text)
 	for _, group := range []string{"all", page.Type} {
-		t := b[group]
-		t.Pages++
-		t.F1 += f1
-		t.Recall += recall
+		t := s.byType[group]
+		t.pages++
+		t.f1 += f1
+		t.recall += recall
 		if strings.TrimSpace(markdown) == "" && strings.TrimSpace(page.Text) != "" {
-			t.Empty++
+			t.empty++
 		}
-		b[group] = t
+		s.byType[group] = t
 	}
+}
+
+func countPhrases(letters string, phrases []string) (found, missing float64) {
+	for _, phrase := range phrases {
+		switch wanted := Letters(phrase); {
+		case wanted == "":
+		case strings.Contains(letters, wanted):
+			found++
+		default:
+			missing++
+		}
+	}
+	return found, missing
+}
+
+// String has a line for each type of page, and one for the phrases.
+func (s *Scores) String() string {
+	var out strings.Builder
+	for _, group := range slices.Sorted(maps.Keys(s.byType)) {
+		t := s.byType[group]
+		fmt.Fprintf(&out, "%-14s%5.0f pages  F1 %.3f  recall %.3f  empty %.1f%%\n",
+			group, t.pages, t.f1/t.pages, t.recall/t.pages, 100*t.empty/t.pages)
+	}
+	if s.kept+s.lost > 0 {
+		fmt.Fprintf(&out, "phrases  F %.3f  precision %.3f  recall %.3f\n",
+			2*s.kept/(2*s.kept+s.lost+s.extra), s.kept/(s.kept+s.extra), s.kept/(s.kept+s.lost))
+	}
+	return out.String()
 }

@@ -18,3 +18,12 @@ func TestScoreIgnoresMarkup(t *testing.T) {
 		t.Errorf("F1 %v, recall %v", f1, recall)
 	}
 }
+
+func TestPhrasesAreSummedOverPagesInAnyLayout(t *testing.T) {
+	var scores Scores
+	scores.Add(Page{With: []string{"High tide", "ebb"}, Without: []string{"Imprint"}}, "**high**\n\ntide, imprint")
+	scores.Add(Page{With: []string{"flood"}, Without: []string{"menu"}}, "[Flood](https://menu.example/)")
+	if got := scores.String(); got != "phrases  F 0.667  precision 0.667  recall 0.667\n" {
+		t.Error(got)
+	}
+}

@@ -19,24 +19,35 @@ func fit(all []*page) *model.Model {
 		p.sample.Columns = p.sample.Columns[:p.baseWidth*p.sample.Stride]
 	}
 	stackFold := func(p *page) int { return int(p.host / validationFolds % stackFolds) }
-	m := &model.Model{Names: *fitWeights(pages, true), Words: *fitWeights(pages, false)}
+	m := &model.Model{Genre: *fitGenres(pages)}
 	for fold := range stackFolds {
 		train, held := split(pages, fold, stackFold)
-		names, words := fitWeights(train, true), fitWeights(train, false)
+		genres := fitGenres(train)
 		for _, p := range held {
-			p.sample.AddTokenColumns(names, words)
+			p.sample.Odds = genres.Odds(p.sample)
 		}
 	}
-	m.First = *fitForest(pages)
-	var forests [stackFolds]*model.Forest
+	common := findCommonTokens(pages)
+	m.Tokens = *fitTokens(pages, common)
+	for fold := range stackFolds {
+		train, held := split(pages, fold, stackFold)
+		tokens := fitTokens(train, common)
+		for _, p := range held {
+			p.sample.AddTokenColumns(tokens)
+		}
+	}
+	fitForest(m.First[:], pages)
+	var forests [stackFolds][model.FirstTrees]model.Tree
 	for fold := range forests {
 		train, _ := split(pages, fold, stackFold)
-		forests[fold] = fitForest(train)
+		fitForest(forests[fold][:], train)
 	}
-	for _, p := range pages {
-		p.sample.AddContextColumns(forests[stackFold(p)].Score(p.sample))
+	for i, p := range pages {
+		scores := model.Forest(forests[stackFold(p)][:]).Score(p.sample)
+		pages[i] = p.weighedByF1(scores)
+		p.sample.AddContextColumns(scores)
 	}
-	m.Second = *fitForest(pages)
+	fitForest(m.Second[:], pages)
 	return m
 }
 

@@ -78,3 +78,30 @@ func matchedBefore(page, want []string) []int {
 	}
 	return matched
 }
+
+// weighedByF1 returns the page with the weight that each block has in its F1, given the first forest's scores.
+// A word of the main text adds 2-F1, and any other takes F1 away, so a page whose label no model can match
+// teaches little about what to drop.
+func (p *page) weighedByF1(scores []int32) *page {
+	if p.HasPhrases() {
+		return p
+	}
+	var kept, hits float32
+	threshold := p.sample.Threshold(scores)
+	for i, b := range p.sample.Blocks {
+		if scores[i] >= threshold {
+			kept += float32(b.Words)
+			hits += float32(b.Words) * p.labels[i]
+		}
+	}
+	both := kept + float32(p.mainWords)
+	f1 := min(2*hits/both, 1)
+	weighed := *p
+	weighed.labels, weighed.weights = make([]float32, len(p.labels)), make([]float32, len(p.labels))
+	for i, share := range p.labels {
+		gain, loss := share*(2-f1), (1-share)*f1
+		weighed.labels[i] = gain / max(gain+loss, 1e-6)
+		weighed.weights[i] = (gain + loss) * 1.6 * float32(p.sample.Blocks[i].Words) / (both + 100)
+	}
+	return &weighed
+}

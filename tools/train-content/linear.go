@@ -10,24 +10,63 @@ import (
 
 const (
 	// minHosts keeps out the names and words of single sites.
-	minHosts = 5
-	epochs   = 4
-	// tokenRate and tokenDamping set AdaGrad's step: damping holds back tokens with little evidence.
-	tokenRate, tokenDamping = 0.25, 0.02
+	minHosts = 4
+	epochs   = 3
+	// These set AdaGrad's steps: damping holds back tokens with little evidence.
+	sharedRate, familyRate, tokenDamping = 0.2, 0.12, 0.02
 )
 
-func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(float64(-x)))) }
+// sigmoids holds the logistic function in small steps, which costs a fifth of computing it.
+var sigmoids = func() (table [2 * sigmoidReach * sigmoidSteps]float32) {
+	for i := range table {
+		table[i] = float32(1 / (1 + math.Exp(sigmoidReach-(float64(i)+0.5)/sigmoidSteps)))
+	}
+	return table
+}()
+
+const sigmoidReach, sigmoidSteps = 12, 128
+
+func sigmoid(x float32) float32 {
+	return sigmoids[min(max(int((x+sigmoidReach)*sigmoidSteps), 0), len(sigmoids)-1)]
+}
+
+// commonTokens marks the buckets of the names and words that enough hosts use.
+type commonTokens struct{ names, words []bool }
+
+func findCommonTokens(pages []*page) commonTokens {
+	return commonTokens{commonBuckets(pages, true), commonBuckets(pages, false)}
+}
+
+func fitTokens(pages []*page, common commonTokens) *model.TokenWeights {
+	return &model.TokenWeights{Names: fitWeights(pages, common.names, true), Words: fitWeights(pages, common.words, false)}
+}
+
+// adaGrad is a weight with the sum of its squared gradients.
+type adaGrad struct{ weight, squares float32 }
+
+func (a *adaGrad) step(gradient, rate float32) {
+	a.squares += gradient * gradient
+	a.weight -= rate * gradient / float32(math.Sqrt(float64(a.squares+tokenDamping)))
+}
+
+// tokenWeight is what a token means on any page, and what each family of genres adds to that.
+type tokenWeight struct {
+	shared   adaGrad
+	byFamily [model.Families]adaGrad
+}
+
+func (w *tokenWeight) in(family int) float32 { return w.shared.weight + w.byFamily[family].weight }
 
 // fitWeights fits a logistic model to the names of each block's boxes, or else to its own tokens.
-func fitWeights(pages []*page, byBox bool) *model.Weights {
-	allowed := commonBuckets(pages, byBox)
-	var weights, squares, gradient [model.Buckets]float32
+func fitWeights(pages []*page, allowed []bool, byBox bool) (fitted [model.Families]model.Weights) {
+	weights := make([]tokenWeight, model.Buckets)
+	var gradient [model.Buckets]float32
 	random := rand.New(rand.NewPCG(1, 1))
 	for range epochs {
 		for _, index := range random.Perm(len(pages)) {
 			p := pages[index]
-			spans := tokenSpans(p.sample, byBox)
-			for i, e := range spanErrors(p, spans, weights[:], byBox) {
+			spans, family := tokenSpans(p.sample, byBox), p.sample.Odds.Likeliest().Family()
+			for i, e := range spanErrors(p, spans, weights, byBox) {
 				for _, token := range p.sample.Tokens[spans[i].Start:spans[i].End] {
 					gradient[token%model.Buckets] += e
 				}
@@ -35,22 +74,25 @@ func fitWeights(pages []*page, byBox bool) *model.Weights {
 			for _, token := range p.sample.Tokens {
 				bucket := token % model.Buckets
 				if g := gradient[bucket]; g != 0 && allowed[bucket] {
-					squares[bucket] += g * g
-					weights[bucket] -= tokenRate * g / float32(math.Sqrt(float64(squares[bucket]+tokenDamping)))
+					weights[bucket].shared.step(g, sharedRate)
+					weights[bucket].byFamily[family].step(g, familyRate)
 				}
 				gradient[bucket] = 0
 			}
 		}
 	}
-	var fitted model.Weights
-	for i, w := range weights {
-		fitted[i] = int8(min(max(math.Round(float64(w)*model.TokenScale), -127), 127))
+	for family := range fitted {
+		for i := range weights {
+			fitted[family][i] = quantize(weights[i].in(family) * model.TokenScale)
+		}
 	}
-	return &fitted
+	return fitted
 }
 
+func quantize(x float32) int8 { return int8(min(max(math.Round(float64(x)), -127), 127)) }
+
 func tokenSpans(s *model.Sample, byBox bool) []model.Span {
-	var spans []model.Span
+	spans := make([]model.Span, 0, max(len(s.Boxes), len(s.Blocks)))
 	if byBox {
 		for _, box := range s.Boxes {
 			spans = append(spans, box.Tokens)
@@ -64,12 +106,12 @@ func tokenSpans(s *model.Sample, byBox bool) []model.Span {
 }
 
 // spanErrors returns the gradient of the page's loss by each span's sum of weights.
-func spanErrors(p *page, spans []model.Span, weights []float32, byBox bool) []float32 {
-	s := p.sample
+func spanErrors(p *page, spans []model.Span, weights []tokenWeight, byBox bool) []float32 {
+	s, family := p.sample, p.sample.Odds.Likeliest().Family()
 	sums, errors := make([]float32, len(spans)), make([]float32, len(spans))
 	for i, span := range spans {
 		for _, token := range s.Tokens[span.Start:span.End] {
-			sums[i] += weights[token%model.Buckets]
+			sums[i] += weights[token%model.Buckets].in(family)
 		}
 		if byBox && i > 0 {
 			sums[i] += sums[s.Boxes[i].Parent]

@@ -1,8 +1,9 @@
 // Command train-content fits the main-content model of pkg/extract, and cross-validates it by host.
 //
-//	go run ./tools/train-content -out pkg/extract/model/model.bin DIR
+//	go run ./tools/train-content -out pkg/extract/model/model.bin DIR [DIR]
 //
-// DIR holds ID.html.gz for each page, and truth.jsonl.gz with its id, url, type and main text.
+// DIR holds ID.html.gz for each page, and truth.jsonl.gz with its id, url, type and main text, or
+// with its id and phrases that the main text is with and without.
 // The same pages give the same model.
 package main
 
@@ -26,10 +27,10 @@ func main() {
 }
 
 func run(args []string, out string, validate bool, log io.Writer) error {
-	if len(args) != 1 {
-		return errors.New("usage: train-content [-out FILE] [-validate=false] DIR")
+	if len(args) == 0 {
+		return errors.New("usage: train-content [-out FILE] [-validate=false] DIR [DIR]")
 	}
-	pages, err := load(args[0])
+	pages, err := load(args)
 	if err != nil {
 		return err
 	}

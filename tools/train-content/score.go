@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
 	"baleen/pkg/extract"
 	"baleen/pkg/extract/model"
@@ -21,15 +19,11 @@ func (p *page) markdown(m *model.Model) string {
 	return string(doc.Markdown)
 }
 
-// report prints the mean scores by type of page.
+// report prints the scores of each page under the model that has not seen its host.
 func report(log io.Writer, pages []*page, models [validationFolds]*model.Model) {
-	byType := corpus.ByType{}
+	var scores corpus.Scores
 	for _, p := range pages {
-		byType.Add(p.Page, p.markdown(models[validationFold(p)]))
+		scores.Add(p.Page, p.markdown(models[validationFold(p)]))
 	}
-	for _, group := range slices.Sorted(maps.Keys(byType)) {
-		t := byType[group]
-		fmt.Fprintf(log, "%-14s %5.0f pages  F1 %.4f  recall %.3f  %.0f empty or refused\n",
-			group, t.Pages, t.F1/t.Pages, t.Recall/t.Pages, t.Empty)
-	}
+	fmt.Fprint(log, scores.String())
 }

@@ -33,3 +33,25 @@ func TestFittingIsDeterministicAndCarriesOverToANewHost(t *testing.T) {
 		t.Errorf("F1 %v for:\n%s", f1, pages[0].markdown(m))
 	}
 }
+
+func TestPhrasesLabelWhatLiesBetweenThemAndAroundThem(t *testing.T) {
+	p := newPage(corpus.Page{
+		With: []string{"First words", "last, words"}, Without: []string{"Imprint"},
+		HTML: []byte(`<div class=text><p>First words<p>Middle<p>Last words</div><div class=ad>Unknown</div>` +
+			`<div class=foot><p>Contact<p>Imprint</div>`),
+	})
+	if !slices.Equal(p.labels, []float32{1, 1, 1, 0, 0, 0}) || slices.Index(p.weights, 0) != 3 || p.weights[4] == 0 {
+		t.Errorf("labels %v, weights %v", p.labels, p.weights)
+	}
+}
+
+func TestAPageWithoutAURLIsGroupedByItsOwnSite(t *testing.T) {
+	const links = `<a href="https://other.example/"><a href="http://own.example/a"><a href="http://own.example/">`
+	if got := ownSite([]byte(links)); got != "https://own.example" {
+		t.Error(got)
+	}
+	const canonical = `<link rel=canonical href="https://named.example/a">`
+	if got := ownSite([]byte(links + canonical)); got != "https://named.example" {
+		t.Error(got)
+	}
+}

@@ -1,7 +1,8 @@
 // Package model scores the blocks of a page as main content. tools/train-content fits it.
 //
-// Two linear models read the names of a block's containers and its first words. A forest adds the
-// shape of the page to those, and a second forest revises each block by its surroundings' scores.
+// A linear model guesses the page's genre. Two more, with weights for that genre, read the names of a
+// block's containers and its first words. A forest adds the shape of the page to those, and a second
+// forest revises each block by its surroundings' scores.
 package model
 
 import (
@@ -24,21 +25,28 @@ const (
 	Certain = 1 << 10
 	// Depth is how many questions a tree asks.
 	Depth = 6
-	// Trees is the size of each forest.
-	Trees = 160
+	// FirstTrees is the size of the first forest.
+	FirstTrees = 100
+	// SecondTrees is the size of the second.
+	SecondTrees = 260
 )
 
 // Model has a fixed size, and its file is its fields in little-endian order.
 type Model struct {
-	Names, Words  Weights
-	First, Second Forest
+	Genre  GenreWeights
+	Tokens TokenWeights
+	First  [FirstTrees]Tree
+	Second [SecondTrees]Tree
 }
+
+// TokenWeights has the two linear models of each family of genres.
+type TokenWeights struct{ Names, Words [Families]Weights }
 
 // Weights is a linear model over hashed tokens.
 type Weights [Buckets]int8
 
 // Forest is a sum of trees.
-type Forest [Trees]Tree
+type Forest []Tree
 
 // Tree asks the same questions on every path, so eight blocks can pass through it at once.
 // Bit d of a leaf's index is set when column Column[d] is above Above[d].
@@ -62,13 +70,19 @@ var Bundled = sync.OnceValue(func() *Model {
 // Score returns each block's probability of being main content, out of Certain.
 // The result is valid until s is used again.
 func (m *Model) Score(s *Sample) []int32 {
-	s.AddTokenColumns(&m.Names, &m.Words)
-	s.AddContextColumns(m.First.Score(s))
-	return m.Second.Score(s)
+	s.AddContextColumns(m.RoughScore(s))
+	return Forest(m.Second[:]).Score(s)
+}
+
+// RoughScore is Score without the second forest, at less than half the cost.
+func (m *Model) RoughScore(s *Sample) []int32 {
+	s.Odds = m.Genre.Odds(s)
+	s.AddTokenColumns(&m.Tokens)
+	return Forest(m.First[:]).Score(s)
 }
 
 // Score returns the forest's probabilities, which are valid until s is scored again.
-func (f *Forest) Score(s *Sample) []int32 {
+func (f Forest) Score(s *Sample) []int32 {
 	s.scores = reuse.Zeroed(s.scores, s.Stride)
 	for i := range f {
 		f[i].AddTo(s.scores, s.Columns, s.Stride)

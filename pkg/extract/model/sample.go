@@ -8,6 +8,9 @@ import (
 // Levels is how many values a column has.
 const Levels = 64
 
+// TermBuckets is how many values a term has.
+const TermBuckets = 1 << 12
+
 // Sample is a page as the model sees it.
 type Sample struct {
 	Blocks []Block
@@ -15,13 +18,20 @@ type Sample struct {
 	Boxes []Box
 	// Tokens are hashes of names and words.
 	Tokens []uint32
+	// Terms are hashes of long words, below TermBuckets.
+	Terms []uint16
+	// PageTokens are two sets of buckets: for the page's outline, and for its body.
+	PageTokens [2][]uint16
+	// Odds are set by Model.Score.
+	Odds Odds
 	// Columns holds one value below Levels for each feature and block, Stride bytes to a feature.
 	Columns []uint8
 	Stride  int
 
-	scores, sums, words, mass, wordScores []int32
-	paths                                 []path
-	byPath                                map[uint32]pathTotals
+	scores, sums, words, mass, wordScores, recurring []int32
+
+	paths  []path
+	byPath []pathTotals
 }
 
 // Span is a range of indexes.
@@ -29,12 +39,12 @@ type Span struct{ Start, End int32 }
 
 // Block is a paragraph, a heading, a cell or the like.
 type Block struct {
-	Box, Words int32
-	Tokens     Span
+	Box, Words    int32
+	Tokens, Terms Span
 	// Around are ever larger boxes that hold the block.
 	Around [Rings]int32
-	// Heading is the index of the last heading up to this block, or 0.
-	Heading int32
+	// Section runs from the last heading up to this block, or from the page's start, to the next heading.
+	Section Span
 }
 
 // Rings is how many boxes around a block lend it their features.
@@ -44,14 +54,15 @@ const Rings = 4
 type Box struct {
 	Parent         int32
 	Blocks, Tokens Span
-	// Path is a hash of the tags and classes from the root down to the box.
-	Path uint32
+	// Path numbers the tags and classes from the root down to the box. It is less than the number of boxes.
+	Path int32
 }
 
 // Reset empties the sample for a page with the given number of blocks.
 func (s *Sample) Reset(blocks int) {
 	s.Blocks, s.Boxes = s.Blocks[:0], s.Boxes[:0]
 	s.Tokens, s.Columns = s.Tokens[:0], s.Columns[:0]
+	s.Terms = s.Terms[:0]
 	s.Stride = (blocks + 7) &^ 7
 }
 
@@ -62,6 +73,25 @@ func (s *Sample) NewColumn() []uint8 {
 	column := s.Columns[start:]
 	clear(column[len(s.Blocks):])
 	return column[:len(s.Blocks)]
+}
+
+// AddConstant adds a column that describes the whole page.
+func (s *Sample) AddConstant(level uint8) {
+	column := s.NewColumn()
+	column[0] = level
+	for n := 1; n < len(column); n *= 2 {
+		copy(column[n:], column[:n])
+	}
+}
+
+// Clone returns a copy that the next Reset leaves alone.
+func (s *Sample) Clone() *Sample {
+	return &Sample{
+		Blocks: slices.Clone(s.Blocks), Boxes: slices.Clone(s.Boxes),
+		Tokens: slices.Clone(s.Tokens), Terms: slices.Clone(s.Terms),
+		PageTokens: [2][]uint16{slices.Clone(s.PageTokens[0]), slices.Clone(s.PageTokens[1])},
+		Columns:    slices.Clone(s.Columns), Stride: s.Stride,
+	}
 }
 
 // AddShifted adds a column that holds, for each block, a column's value at some distance from it.
@@ -87,6 +117,9 @@ func Log(n int32) uint8 {
 	shift := bits.Len32(uint32(n)) - 3
 	return uint8(min(shift*4+int(n>>shift), Levels-1))
 }
+
+// SignedLog is Log for a distance in either direction.
+func SignedLog(n int32) int32 { return int32(Log(n)) - int32(Log(-n)) }
 
 // Share maps a part of a whole to a level.
 func Share(part, whole int32) uint8 {

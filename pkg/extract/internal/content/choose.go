@@ -2,6 +2,8 @@
 package content
 
 import (
+	"slices"
+
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -20,6 +22,11 @@ type Chooser struct {
 	siblingProse []int32
 	commonBox    []int32
 	hashes       []uint16
+	// pathOf numbers the paths by their last step, and twins counts the larger boxes that have each.
+	pathOf map[uint64]int32
+	twins  []int32
+	// companyBefore[i] sums up the company of the blocks before block i.
+	companyBefore []company
 	// title holds the tokens of titleText.
 	title     []uint32
 	titleText []byte
@@ -29,8 +36,8 @@ type Chooser struct {
 	titleTopics topic
 	// isPlain says that the page has no template: none of its divisions has a name.
 	isPlain bool
-	// isManual says that the content often quotes code.
-	isManual bool
+	// isManual says that the page is documentation, and isGenerated that it is one of a folder of such files.
+	isManual, isGenerated bool
 }
 
 // KeepAll keeps every block.
@@ -49,23 +56,44 @@ func (c *Chooser) KeepMain(v *view.View, m *model.Model) {
 		keepByRegion(v)
 		return
 	}
-	scores := m.Score(c.Describe(v))
+	score := m.Score
+	if isFolderOfFiles(v) { // It will be kept whole, so the scores need only show where its text is.
+		score = m.RoughScore
+	}
+	scores := score(c.Describe(v))
 	c.ruleOut(v, scores)
-	threshold := c.threshold(scores)
+	threshold := c.sample.Threshold(scores)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = scores[i] >= threshold
 	}
+	c.findManual(v)
 	c.keepPlainNeighbours(v)
 	c.keepIndex(v)
 	c.keepManual(v)
+	c.keepShortPage(v)
 	c.keepStructures(v)
+	c.keepLead(v)
+	c.keepFacts(v)
+	if c.hasTemplate(v) {
+		c.dropComments(v)
+		c.dropTeasers(v)
+	}
+	c.dropLanguageBars(v)
+	c.keepPlayers(v)
 	c.keepHeadings(v)
+	c.keepTitle(v)
 	c.keepPrices(v)
 	c.keepAuthors(v)
 	c.dropCopies(v)
 	for i := range v.Blocks {
 		v.Blocks[i].Keep = v.Blocks[i].Keep && !v.Blocks[i].Repeated
 	}
+}
+
+// hasTemplate reports whether any box has a name or is a landmark. Otherwise every chapter is the author's.
+func (c *Chooser) hasTemplate(v *view.View) bool {
+	const landmarks = view.Article | view.Nav | view.Header | view.Footer | view.Aside
+	return !c.isPlain || slices.ContainsFunc(v.Boxes, func(b view.Box) bool { return b.Region&landmarks != 0 })
 }
 
 // keepByRegion keeps all but dialogs and the site's menus and footer, unless nothing else is there.
@@ -79,28 +107,4 @@ func keepByRegion(v *view.View) {
 	if !keptAny {
 		KeepAll(v)
 	}
-}
-
-// threshold returns the score from which keeping blocks gives the best expected F1 on this page.
-// It falls on a page where the model is unsure, so that doubt keeps text.
-func (c *Chooser) threshold(scores []int32) int32 {
-	const bins, width = 64, model.Certain / 64
-	var words, mass [bins + 1]int64
-	var total int64
-	for i, score := range scores {
-		n := int64(c.sample.Blocks[i].Words)
-		words[score/width] += n * model.Certain
-		mass[score/width] += n * int64(score)
-		total += n * int64(score)
-	}
-	var kept, hits int64
-	best, bestF1 := 0, 0.0
-	for bin := bins; bin >= 0; bin-- {
-		kept += words[bin]
-		hits += mass[bin]
-		if f1 := float64(hits) / float64(kept+total+1); f1 > bestF1 {
-			best, bestF1 = bin, f1
-		}
-	}
-	return int32(best * width)
 }

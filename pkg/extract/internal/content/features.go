@@ -16,10 +16,12 @@ type place struct {
 	depth, children int32
 	// fromTitle is the nearest box that also holds the page's top heading.
 	fromTitle int32
+	// rank and item are set by addRepeats.
+	rank, item int32
 	// topics are those of the box and of the boxes around it that do not hold the title.
 	topics topic
-	// ruledOut is set by ruleOut, and authored by keepPlainNeighbours.
-	ruledOut, authored bool
+	// ruledOut is set by ruleOut, authored by keepPlainNeighbours, and frame by markFrame.
+	ruledOut, authored, frame bool
 }
 
 // Describe returns the features of a view that has blocks. They are valid until the next call.
@@ -27,7 +29,7 @@ type place struct {
 func (c *Chooser) Describe(v *view.View) *model.Sample {
 	s := &c.sample
 	s.Reset(len(v.Blocks))
-	addTokens(s, v)
+	c.addTokens(v)
 	c.measure(v)
 	title := c.titleBlock(v)
 	c.titleAt = title
@@ -39,33 +41,13 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 	c.addRings()
 	c.addPage(v)
 	c.addTopics(v)
+	c.addRepeats()
+	c.addCompany(v)
+	c.addPageTokens(v)
 	return s
 }
 
 func (c *Chooser) tally(span model.Span) tally { return c.before[span.End].minus(c.before[span.Start]) }
-
-// titleBlock returns the heading that best matches the page's title, preferring an h1.
-func (c *Chooser) titleBlock(v *view.View) int32 {
-	s := &c.sample
-	var best, bestScore int32
-	for i := range int32(len(s.Blocks)) {
-		t := c.tally(model.Span{Start: i, End: i + 1})
-		if t.headings == 0 {
-			continue
-		}
-		score := int32(s.Columns[featureInTitle*s.Stride+int(i)]) + 40*t.titles + min(t.words, 8)
-		score += 30*bit(c.namesPage(v.BlockText(&v.Blocks[i]))) - 20*bit(t.linked > 0)
-		if score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
-}
-
-// namesPage reports whether a heading is most of the page's title, and so more than the site's name.
-func (c *Chooser) namesPage(heading string) bool {
-	return 2*len(heading) > len(c.titleText) && strings.Contains(text.String(c.titleText), heading)
-}
 
 // locate finds each box's rings: the nearest boxes with at least 2, 6 and 20 blocks, and the
 // nearest with a quarter of the page's words.
@@ -131,8 +113,11 @@ func (c *Chooser) addPosition(v *view.View, title int32) {
 	c.add(func(i int32) uint8 { return model.Log(n - i) })
 	c.add(func(i int32) uint8 { return model.Share(c.before[i].prose, page.prose) })
 	c.add(func(i int32) uint8 { return model.Log(page.prose - c.before[i+1].prose) })
-	c.add(func(i int32) uint8 { return model.Signed(signedLog(i - title)) })
-	c.add(func(i int32) uint8 { return model.Log(i - s.Blocks[i].Heading) })
+	c.add(func(i int32) uint8 { return model.Signed(model.SignedLog(i - title)) })
+	c.add(func(i int32) uint8 { return model.Log(i - s.Blocks[i].Section.Start) })
+	c.add(func(i int32) uint8 { return model.Log(c.tally(s.Blocks[i].Section).prose) })
+	c.add(func(i int32) uint8 { return c.tally(s.Blocks[i].Section).linkShare() })
+	c.add(func(i int32) uint8 { return s.Columns[featureTag*s.Stride+int(s.Blocks[i].Section.Start)] })
 	c.add(func(i int32) uint8 { return model.Log(c.places[s.Blocks[i].Box].depth) })
 	c.add(func(i int32) uint8 { // How much of the page lies in the smallest box that also holds the title.
 		return model.Share(c.tally(s.Boxes[c.places[s.Blocks[i].Box].fromTitle].Blocks).words, page.words)
@@ -162,7 +147,7 @@ func describedBlock(v *view.View) int32 {
 func (c *Chooser) addAnchor(anchor int32) {
 	s := &c.sample
 	ifAny := func(level uint8) uint8 { return level * uint8(bit(anchor >= 0)) }
-	level := func(n int32) uint8 { return ifAny(model.Signed(signedLog(n) * 2 / 3)) }
+	level := func(n int32) uint8 { return ifAny(model.Signed(model.SignedLog(n) * 2 / 3)) }
 	at := c.before[max(anchor, 0)]
 	c.add(func(i int32) uint8 { return level(c.before[i].prose - at.prose) })
 	c.add(func(i int32) uint8 { return level(c.before[i].headings - at.headings) })
@@ -182,8 +167,6 @@ func (c *Chooser) addAnchor(anchor int32) {
 		return ifAny(1 + model.Log(c.places[box].depth-c.places[common[box]].depth))
 	})
 }
-
-func signedLog(n int32) int32 { return int32(model.Log(n)) - int32(model.Log(-n)) }
 
 func (c *Chooser) addRings() {
 	s := &c.sample
@@ -225,15 +208,7 @@ func (c *Chooser) addPage(v *view.View) {
 		model.Share(inMain, page.words), model.Share(inArticle, page.words),
 		model.Log(longest), model.Share(longest, page.prose),
 	} {
-		c.addConstant(level)
-	}
-}
-
-func (c *Chooser) addConstant(level uint8) {
-	column := c.sample.NewColumn()
-	column[0] = level
-	for n := 1; n < len(column); n *= 2 {
-		copy(column[n:], column[:n])
+		s.AddConstant(level)
 	}
 }
 

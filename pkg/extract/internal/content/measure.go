@@ -44,6 +44,7 @@ const (
 	featureEmphasis
 	featureCode
 	featureDeadLinks
+	featureLinkPlace
 	featureRuns
 	featureInTitle
 	featureSeenBefore
@@ -121,7 +122,7 @@ func (c *Chooser) measure(v *view.View) {
 		set(featureWords, model.Log(words))
 		set(featureLinked, model.Share(linked, size))
 		set(featureTag, tagLevel(&v.Boxes[b.Box]))
-		set(featureEnding, uint8(strings.IndexByte("):?!\".", content[len(content)-1])+1))
+		set(featureEnding, ending(content))
 		set(featureStops, model.Log(stops))
 		set(featureDigits, model.Share(digits, size))
 		set(featureCapitals, model.Share(capitals, words*2))
@@ -129,6 +130,7 @@ func (c *Chooser) measure(v *view.View) {
 		set(featureEmphasis, model.Share(emphasis, size))
 		set(featureCode, model.Share(code, size))
 		set(featureDeadLinks, model.Share(dead, size))
+		set(featureLinkPlace, linkPlace(v, b))
 		set(featureRuns, model.Log(b.EndRun-b.FirstRun))
 		set(featureInTitle, model.Share(inTitle, int32(len(tokens))+1))
 		set(featureSeenBefore, copies[hash])
@@ -138,24 +140,62 @@ func (c *Chooser) measure(v *view.View) {
 		if isHeading {
 			heading = int32(i)
 		}
-		block.Words, block.Heading = words, heading
+		block.Words, block.Section.Start = words, heading
 		sum.bytes += size
 		sum.linked += linked
 		sum.words += words
 		sum.prose += words * bit(words >= proseWords && linked < size/2)
 		sum.headings += bit(isHeading)
-		sum.titles += bit(v.Boxes[b.Box].Node.DataAtom == atom.H1)
+		sum.titles += bit(v.Boxes[b.Box].Level == 1)
 		c.before = append(c.before, sum)
 	}
 	for i, hash := range c.hashes {
 		s.Columns[featureCopies*s.Stride+i] = copies[hash]
 	}
+	end := int32(len(s.Blocks))
+	for i := end - 1; i >= 0; i-- {
+		s.Blocks[i].Section.End = end
+		if s.Blocks[i].Section.Start == i {
+			end = i
+		}
+	}
+}
+
+// linkPlace orders blocks by where their links stand, up to one that is only a label and a link: "Read also: …".
+func linkPlace(v *view.View, b *view.Block) uint8 {
+	first, last := v.Runs[b.FirstRun], v.Runs[b.EndRun-1]
+	if last.Target == 0 && last.End-last.Start <= 2 && b.EndRun-b.FirstRun > 1 { // a full stop
+		last = v.Runs[b.EndRun-2]
+	}
+	const label = 32
+	switch {
+	case last.Target == 0:
+		return uint8(bit(first.Target != 0))
+	case first.Target != 0:
+		return 2
+	case last.Start-b.Start > label:
+		return 3
+	default:
+		return 4
+	}
+}
+
+// ending orders the signs that a block can end with, from none to the dots of a teaser.
+func ending(s string) uint8 {
+	const signs = "):?!\"."
+	if s = strings.TrimSuffix(s, "]"); strings.HasSuffix(s, "...") || strings.HasSuffix(s, "…") || s == "" {
+		return uint8(len(signs) + 1)
+	}
+	return uint8(strings.IndexByte(signs, s[len(s)-1]) + 1)
 }
 
 // tagLevel orders tags so that one threshold can separate the related ones.
 func tagLevel(box *view.Box) uint8 {
-	order := [...]atom.Atom{atom.Figcaption, atom.Li, atom.Dt, atom.Dd, atom.Td, atom.Th, atom.Pre, atom.Blockquote,
-		atom.P, atom.H6, atom.H5, atom.H4, atom.H3, atom.H2, atom.H1}
+	order := [...]atom.Atom{atom.Figcaption, atom.Li, atom.Dt, atom.Dd, atom.Td, atom.Th, atom.Pre,
+		atom.Blockquote, atom.P}
+	if box.Level > 0 {
+		return uint8(len(order)) + 7 - box.Level
+	}
 	return uint8(slices.Index(order[:], box.Node.DataAtom) + 1)
 }
 

@@ -93,7 +93,9 @@ func (c *Chooser) keepPlainNeighbours(v *view.View) {
 	}
 	for i := range v.Blocks {
 		b := &v.Blocks[i]
-		b.Keep = b.Keep || c.places[b.Box].authored
+		rest := model.Span{Start: int32(i), End: v.Boxes[v.Boxes[b.Box].Parent].EndBlock}
+		isAmongText := c.keptWords(rest) > 0 && !isMostlyLink(v, b)
+		b.Keep = b.Keep || c.places[b.Box].authored && (c.isPlain || isAmongText)
 	}
 }
 
@@ -138,26 +140,20 @@ func (c *Chooser) keepIndex(v *view.View) {
 	}
 }
 
-// keepManual keeps all of the content box of a page that quotes code, and of a very short page.
-func (c *Chooser) keepManual(v *view.View) {
-	c.countKept(v)
-	span := c.sample.Boxes[c.contentBox(v)].Blocks
-	var code int32
-	for i := span.Start; i < span.End; i++ {
-		code += bit(v.Boxes[v.Blocks[i].Box].Kind == view.Pre || c.sample.Columns[featureCode*c.sample.Stride+int(i)] > 0)
-	}
+// keepShortPage keeps all but the surroundings of a page with too few words for the model to judge. A short post
+// on a blog, which has a place for comments, has enough of a template to go by.
+func (c *Chooser) keepShortPage(v *view.View) {
 	const shortPage = 120
-	isShort := c.before[len(v.Blocks)].words < shortPage
-	c.isManual = code > 0 && 20*code >= span.End-span.Start
-	if isShort {
-		span = c.sample.Boxes[0].Blocks
-	}
-	if !isShort && !c.isManual {
+	if c.before[len(v.Blocks)].words >= shortPage || c.isGenerated {
 		return
 	}
-	for i := span.Start; i < span.End; i++ {
+	hasComments := slices.ContainsFunc(c.places, func(p place) bool { return p.topics&discussion != 0 })
+	if hasComments && !c.isManual && c.followsStory(int32(len(v.Blocks))) {
+		return
+	}
+	for i := range v.Blocks {
 		b := &v.Blocks[i]
-		b.Keep = b.Keep || !c.isBoilerplate(v, b.Box) && c.places[b.Box].topics&discussion == 0 && (isShort || i >= c.titleAt)
+		b.Keep = b.Keep || !c.isBoilerplate(v, b.Box) && !c.places[b.Box].frame
 	}
 }
 
@@ -182,9 +178,7 @@ func (c *Chooser) keepStructures(v *view.View) {
 		}
 		i++
 		if whole {
-			for j := span.Start; j < span.End; j++ {
-				v.Blocks[j].Keep = true
-			}
+			setKeep(v, span, true)
 			i = box.End
 		}
 	}
@@ -205,10 +199,10 @@ func isGrid(v *view.View, table int32) bool {
 
 func hasHeader(v *view.View, table int32) bool {
 	boxes := v.Boxes[table:v.Boxes[table].End]
-	return slices.ContainsFunc(boxes, func(b view.Box) bool { return b.Node.DataAtom == atom.Th })
+	return slices.ContainsFunc(boxes, func(b view.Box) bool { return b.Kind == view.Cell && view.IsHeaderCell(b.Node) })
 }
 
-// keepHeadings keeps the title once, the headings of kept text, and images beside kept text.
+// keepHeadings keeps the headings of kept text, and images beside kept text.
 func (c *Chooser) keepHeadings(v *view.View) {
 	for i := len(v.Blocks) - 2; i >= 0; i-- {
 		b, next := &v.Blocks[i], &v.Blocks[i+1]
@@ -216,23 +210,18 @@ func (c *Chooser) keepHeadings(v *view.View) {
 		leads := kind == view.Heading || kind == view.Label || v.Runs[b.FirstRun].Style&view.Image != 0
 		// A heading whose own text was left out does not lead the next one of its rank.
 		isEmpty := kind == view.Heading && v.Boxes[next.Box].Kind == view.Heading &&
-			v.Boxes[next.Box].Node.Data <= v.Boxes[b.Box].Node.Data
+			v.Boxes[next.Box].Level <= v.Boxes[b.Box].Level
 		if leads && !isEmpty && next.Keep && !c.isBoilerplate(v, b.Box) && v.Boxes[v.Boxes[b.Box].Parent].Kind != view.Cell {
 			b.Keep = true
 		}
 	}
-	title := &v.Blocks[c.titleAt]
-	isTop := v.Boxes[title.Box].Node.DataAtom == atom.H1
-	name := v.BlockText(title)
-	namesPage := v.Boxes[title.Box].Kind == view.Heading && c.namesPage(name)
-	if !isTop && !namesPage {
-		return
-	}
-	title.Keep = title.Keep || (namesPage || v.LinkBytes(title) == 0) && !c.places[title.Box].ruledOut
+}
+
+// keepPlayers keeps the link to a video that follows kept text or stands before it.
+func (c *Chooser) keepPlayers(v *view.View) {
 	for i := range v.Blocks {
-		b := &v.Blocks[i]
-		if b != title && title.Keep && v.Boxes[b.Box].Node.DataAtom == atom.H1 && v.BlockText(b) == name {
-			b.Keep = false
+		if b := &v.Blocks[i]; view.IsPlayer(b.Inline) && !c.isBoilerplate(v, b.Box) {
+			b.Keep = b.Keep || i > 0 && v.Blocks[i-1].Keep || i+1 < len(v.Blocks) && v.Blocks[i+1].Keep
 		}
 	}
 }

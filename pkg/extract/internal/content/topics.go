@@ -2,6 +2,7 @@ package content
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -33,8 +34,8 @@ var topicOfToken = func() map[uint32]topic {
 	table := map[uint32]topic{}
 	for i, names := range [topics]string{
 		"cookie cookies consent gdpr onetrust cmp",
-		"related recommended recommendations similar upsell popular recent trending latest recirc",
-		"nav navbar navigation navheader navfooter menu footer sidebar breadcrumb breadcrumbs pagination " +
+		"related recommended recommendations similar upsell popular recent trending latest recirc tags tagcloud",
+		"nav navbar navigation navheader navfooter menu footer sidebar breadcrumb breadcrumbs pagination catlinks " +
 			"share social newsletter subscribe modal popup",
 		"product products price pdp sku",
 		"comment comments reply replies thread topic message forum discussion answer",
@@ -43,11 +44,23 @@ var topicOfToken = func() map[uint32]topic {
 		"article entry blog story prose markdown docs",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			table[appendNameWords(nil, name, 1)[0]] |= 1 << i
+			table[nameToken(name)] |= 1 << i
 		}
 	}
 	return table
 }()
+
+var (
+	footerToken, tocToken       = nameToken("footer"), nameToken("toc")
+	commentToken, commentsToken = nameToken("comment"), nameToken("comments")
+)
+
+func nameToken(name string) uint32 { return appendNameWords(nil, name, 1)[0] }
+
+func (c *Chooser) hasToken(box int32, token uint32) bool {
+	span := c.sample.Boxes[box].Tokens
+	return slices.Contains(c.sample.Tokens[span.Start:span.End], token)
+}
 
 func (c *Chooser) topicsOf(v *view.View, box int32) topic {
 	span := c.sample.Boxes[box].Tokens
@@ -56,10 +69,6 @@ func (c *Chooser) topicsOf(v *view.View, box int32) topic {
 		found |= topicOfToken[token]
 	}
 	if found != 0 && isNamedByAuthor(v, &v.Boxes[box]) {
-		return 0
-	}
-	// Javadoc's note on what to use instead is no reader's comment.
-	if found == discussion && markup.Attr(v.Boxes[box].Node, "class") == "deprecation-comment" {
 		return 0
 	}
 	return found
@@ -96,11 +105,11 @@ func (c *Chooser) addTopics(v *view.View) {
 			column[i] = uint8(c.places[s.Blocks[i].Box].topics >> t & 1)
 		}
 		if topic(1<<t) >= commerce {
-			c.addConstant(model.Share(words[t], c.before[len(s.Blocks)].words))
-			c.addConstant(uint8(c.titleTopics >> t & 1))
+			s.AddConstant(model.Share(words[t], c.before[len(s.Blocks)].words))
+			s.AddConstant(uint8(c.titleTopics >> t & 1))
 		}
 	}
-	c.addConstant(model.Log(priced))
-	c.addConstant(uint8(bit(v.Type == "article")))
-	c.addConstant(uint8(bit(strings.Contains(v.Type, "product"))))
+	s.AddConstant(model.Log(priced))
+	s.AddConstant(uint8(bit(v.Type == "article")))
+	s.AddConstant(uint8(bit(strings.Contains(v.Type, "product"))))
 }

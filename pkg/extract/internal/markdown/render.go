@@ -3,9 +3,11 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/markup"
@@ -87,9 +89,11 @@ type context struct {
 }
 
 type list struct {
-	ordered bool
-	next    int
-	mark    byte
+	ordered    bool
+	next, step int
+	mark       byte
+	// ofSections says that most items are sections, which are written without a bullet.
+	ofSections bool
 	// width is that of the last item's marker, or 0 before the first.
 	width int
 }
@@ -148,7 +152,7 @@ func (r *Renderer) box(index int32, c context) {
 	r.pending = append(r.pending, r.anchors[index]...)
 	switch box.Kind {
 	case view.Heading:
-		c.heading = int(box.Node.Data[1] - '0')
+		c.heading = int(box.Level)
 	case view.Label:
 		c.label = true
 	case view.Pre:
@@ -193,13 +197,18 @@ func (r *Renderer) leave(outer int) {
 
 func (r *Renderer) list(index int32, outer *list) {
 	node := r.Boxes[index].Node
-	l := list{ordered: node.DataAtom == atom.Ol, next: 1, mark: '-'}
+	items, sections := r.countItems(index)
+	l := list{ordered: node.DataAtom == atom.Ol, next: 1, step: 1, mark: '-'}
 	if l.ordered {
 		l.mark = '.'
+		if slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "reversed" }) {
+			l.next, l.step = items, -1
+		}
 		if start, err := strconv.Atoi(strings.TrimSpace(markup.Attr(node, "start"))); err == nil {
 			l.next = start
 		}
 	}
+	l.ofSections = !l.ordered && 2*sections > items
 	depth := len(r.indent)
 	if outer != nil && outer.width > 0 { // A list directly inside a list belongs to the item before it.
 		pad := strings.Repeat(" ", outer.width)
@@ -221,6 +230,11 @@ func (r *Renderer) item(index int32, l *list) {
 	if l == nil {
 		l = &list{mark: '-'}
 	}
+	if l.ofSections && r.isSection(index) {
+		r.tight = false
+		r.contents(index, context{})
+		return
+	}
 	marker := "- "
 	if l.ordered {
 		if value, err := strconv.Atoi(markup.Attr(r.Boxes[index].Node, "value")); err == nil {
@@ -228,12 +242,30 @@ func (r *Renderer) item(index int32, l *list) {
 		}
 		const largest = 999_999_999
 		marker = strconv.Itoa(min(max(l.next, 0), largest)) + string(l.mark) + " "
-		l.next++
+		l.next += l.step
 	}
 	r.tight = r.tight || l.width > 0 && r.itemEnd == len(r.out)
 	l.width = len(marker)
 	r.nested(marker, strings.Repeat(" ", len(marker)), index, context{})
 	r.itemEnd = len(r.out)
+}
+
+// isSection picks out an item that is a heading and its text. Behind a bullet, the heading would not divide the page.
+func (r *Renderer) isSection(item int32) bool {
+	box := &r.Boxes[item]
+	return box.EndBlock-box.FirstBlock > 1 && r.Boxes[r.Blocks[box.FirstBlock].Box].Kind == view.Heading
+}
+
+func (r *Renderer) countItems(list int32) (items, sections int) {
+	for i := list + 1; i < r.Boxes[list].End; i = r.Boxes[i].End {
+		if r.Boxes[i].Kind == view.Item {
+			items++
+		}
+		if r.isSection(i) {
+			sections++
+		}
+	}
+	return items, sections
 }
 
 // startBlock separates a new block from the last, and writes its line's prefix.

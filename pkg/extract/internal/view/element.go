@@ -1,7 +1,9 @@
 package view
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -32,6 +34,7 @@ const (
 	qualifier
 	cellRun
 	columnHeader
+	pageTitle
 	struck
 )
 
@@ -117,6 +120,8 @@ func classHints(classes string) hint {
 			hints |= cellRun
 		case "table-header":
 			hints |= columnHeader
+		case "title":
+			hints |= pageTitle
 		case "line-through":
 			hints |= struck
 		case "line", "code-line", "token-line":
@@ -229,11 +234,19 @@ func (e *element) kind() (Kind, Region) {
 	return Plain, region
 }
 
-// headingLevel returns the rank of a heading, or 0.
+// headingLevel returns the rank of a heading, or 0. Doxygen's title is a division.
 func (e *element) headingLevel() uint8 {
 	switch e.DataAtom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		return e.Data[1] - '0'
+	case atom.Div, atom.P:
+		if e.role == "heading" {
+			level, _ := strconv.Atoi(cmp.Or(markup.Attr(e.Node, "aria-level"), "2"))
+			return uint8(min(max(level, 1), 6))
+		}
+		if e.hints&pageTitle != 0 && markup.Attr(e.Parent, "class") == "headertitle" {
+			return 1
+		}
 	default:
 	}
 	return 0

@@ -9,7 +9,7 @@ import (
 	"baleen/pkg/extract/internal/text"
 )
 
-// addresses counts a page's links and style sheets by how they are spelled.
+// addresses counts a page's first links and style sheets by how they are spelled.
 type addresses struct {
 	// relative ones name a file beside the page. Served ones need a server: they start at the root, or have a query.
 	relative, served, absolute int
@@ -17,6 +17,10 @@ type addresses struct {
 }
 
 func (a *addresses) count(e *element) {
+	const enough = 100
+	if a.relative+a.served+a.absolute >= enough {
+		return
+	}
 	isSheet := e.DataAtom == atom.Link && markup.Attr(e.Node, "rel") == "stylesheet"
 	href := strings.TrimSpace(e.href)
 	if e.DataAtom != atom.A && !isSheet || href == "" || href[0] == '#' {

@@ -319,8 +319,8 @@ func (w *walker) inline(e *element, s *scope) {
 			return
 		}
 		before, after = w.scriptMarks(e.Node)
-	case atom.Rt:
-		before, after = "(", ")"
+	case atom.Rt: // A reading would split the word that it stands over.
+		s.unrendered = true
 	case atom.Q:
 		before, after = "“", "”"
 	default:

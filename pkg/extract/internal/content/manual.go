@@ -1,0 +1,163 @@
+package content
+
+import (
+	"slices"
+	"strings"
+
+	"baleen/pkg/extract/internal/text"
+	"baleen/pkg/extract/internal/view"
+	"baleen/pkg/extract/model"
+)
+
+// A manual has no advertisements or teasers, and any line of it may be the one that its reader needs. So the
+// burden of proof is reversed: all is kept but what a name, a shape and a place together show to be the frame.
+
+// findManual sets c.isManual, for a page that a generator wrote as one of a folder of files, that the
+// model takes for documentation, or that quotes code often and is no discussion.
+func (c *Chooser) findManual(v *view.View) {
+	c.countKept(v)
+	span := c.sample.Boxes[c.contentBox(v)].Blocks
+	var code int32
+	for i := span.Start; i < span.End; i++ {
+		code += bit(c.isCode(v, i))
+	}
+	genre := c.sample.Odds.Likeliest()
+	quotesCode := code > 0 && 20*code >= span.End-span.Start
+	c.isGenerated = isFolderOfFiles(v) || v.Portable && (quotesCode || genre == model.Documentation)
+	c.isManual = c.isGenerated || genre == model.Documentation || quotesCode && genre != model.Forum
+}
+
+// isFolderOfFiles picks out a page of a manual. A shop or a newspaper can have portable links too, but says what
+// it is for the sake of social media.
+func isFolderOfFiles(v *view.View) bool { return v.Portable && v.Type == "" }
+
+func (c *Chooser) isCode(v *view.View, block int32) bool {
+	s := &c.sample
+	return v.Boxes[v.Blocks[block].Box].Kind == view.Pre || s.Columns[featureCode*s.Stride+int(block)] > 0
+}
+
+// keepManual keeps the whole of a manual's content.
+func (c *Chooser) keepManual(v *view.View) {
+	if !c.isManual {
+		return
+	}
+	core := c.contentBox(v)
+	c.markFrame(v, core)
+	content := c.manualContent(v, core)
+	for i := int32(0); i < int32(len(v.Blocks)) && content.Start < content.End; i++ {
+		b, p := &v.Blocks[i], &c.places[v.Blocks[i].Box]
+		inCore := i >= v.Boxes[core].FirstBlock && i < v.Boxes[core].EndBlock
+		switch {
+		case i < content.Start || i >= content.End:
+			isText := c.before[i+1].prose > c.before[i].prose || c.isCode(v, i)
+			b.Keep = b.Keep && (!c.isGenerated || isText && !p.frame)
+		case p.frame && (!inCore || !c.isGenerated || i < c.titleAt):
+			b.Keep = b.Keep && inCore
+		default:
+			b.Keep = true
+		}
+	}
+}
+
+// manualContent returns the blocks that are left when the frame is trimmed from both ends.
+func (c *Chooser) manualContent(v *view.View, core int32) model.Span {
+	span := c.sample.Boxes[core].Blocks
+	hasLandmark := v.Boxes[core].Region&view.Main != 0
+	if !hasLandmark && c.isGenerated { // The model may have missed a part, so it does not set the bounds.
+		span = c.sample.Boxes[0].Blocks
+	}
+	isFrame := func(i int32) bool { return c.places[v.Blocks[i].Box].frame }
+	titled := c.titleAt >= span.Start && c.titleAt < span.End && c.leadsPage(v)
+	for span.Start < span.End && (isFrame(span.Start) || c.isPreamble(v, span.Start, core, titled)) {
+		span.Start++
+	}
+	end := span.End
+	for end > span.Start && (isFrame(end-1) || !hasLandmark && isImprint(v.BlockText(&v.Blocks[end-1]))) {
+		end--
+	}
+	if !hasLandmark || end > span.Start+1 { // Under a title alone, a menu is what the page is for.
+		span.End = end
+	}
+	return span
+}
+
+// leadsPage reports whether the title is sure enough to say where the content starts.
+func (c *Chooser) leadsPage(v *view.View) bool {
+	title := &v.Blocks[c.titleAt]
+	box := &v.Boxes[title.Box]
+	isNamed := box.Kind == view.Heading && (strings.Contains(text.String(c.titleText), v.BlockText(title)) ||
+		c.sample.Columns[featureInTitle*c.sample.Stride+int(c.titleAt)] >= model.Levels/2)
+	isMarked := box.Level == 1 && box.Region&(view.Main|view.Article) != 0
+	return (isMarked || isNamed) && c.keptBefore[c.titleAt] <= c.keptBefore[len(v.Blocks)]/2
+}
+
+// isPreamble picks out a block at the top that comes before the content: a row of links, or a name above the title.
+func (c *Chooser) isPreamble(v *view.View, block, core int32, titled bool) bool {
+	const line = 5
+	b, t := &v.Blocks[block], c.tally(model.Span{Start: block, End: block + 1})
+	box, inner := &v.Boxes[b.Box], &v.Boxes[core]
+	// A core that is less than the body has left the site's header out already.
+	inCore := block >= inner.FirstBlock && (inner.FirstBlock > 0 || inner.Region&view.Main != 0)
+	isCell := box.Kind == view.Cell && t.linked < t.bytes
+	isData := box.Kind == view.Pre || isCell && (inCore || !titled || view.IsHeaderCell(box.Node))
+	opensText := t.headings > 0 && (inCore || strings.HasPrefix(text.String(c.titleText), v.BlockText(b)))
+	switch {
+	case isData, opensText && !c.isBanner(v, block), block >= c.titleAt:
+		return false
+	case !titled:
+		return !inCore && t.headings == 0 && !b.Keep && (4*t.linked >= 3*t.bytes || t.words < line)
+	case inCore:
+		return t.words < line && !b.Keep
+	default:
+		return t.prose == 0 || !b.Keep
+	}
+}
+
+func isImprint(s string) bool {
+	const longest = 300
+	return len(s) < longest && text.HasAnyPrefix(s, "©", "Copyright ", "Generated by", "Generated on", "Built with")
+}
+
+// markFrame finds the boxes that lead elsewhere or sign the page. Inside the core, a name is not enough for that.
+func (c *Chooser) markFrame(v *view.View, core int32) {
+	for i := int32(1); i < int32(len(v.Boxes)); i++ {
+		box, p := &v.Boxes[i], &c.places[i]
+		parent := &c.places[box.Parent]
+		topics, region := p.topics&^parent.topics, box.Region&^v.Boxes[box.Parent].Region
+		isNamed := topics&(navigation|related|consent) != 0 || region&(view.Nav|view.Aside|view.Footer) != 0
+		isNamed = isNamed || c.hasToken(i, tocToken) && !leadsElsewhere(v, box)
+		switch {
+		case parent.frame:
+			p.frame = true
+		case p.fromTitle == i || i <= core && core < box.End:
+		case p.ruledOut:
+			p.frame = true
+		case i < core || i >= v.Boxes[core].End:
+			p.frame = (isNamed || region&view.Header != 0) && !c.holdsCode(v, box)
+		case isNamed:
+			p.frame = c.hasShapeOfFrame(v, i)
+		}
+	}
+}
+
+func (c *Chooser) holdsCode(v *view.View, box *view.Box) bool {
+	return slices.ContainsFunc(v.Blocks[box.FirstBlock:box.EndBlock], func(b view.Block) bool {
+		return v.Boxes[b.Box].Kind == view.Pre
+	})
+}
+
+// hasShapeOfFrame reports whether a box is mostly links, a few words, a row of links or a footer, with no listing.
+func (c *Chooser) hasShapeOfFrame(v *view.View, index int32) bool {
+	const few, strip = 4, 5 * proseWords
+	box, t := &v.Boxes[index], c.tally(c.sample.Boxes[index].Blocks)
+	isFooter := box.Region&view.Footer != 0 || c.hasToken(index, footerToken)
+	isStrip := t.headings == 0 && t.words < strip && (t.words <= few || t.prose == 0 && t.linked > 0 || isFooter)
+	return (2*t.linked >= t.bytes || isStrip) && !c.holdsCode(v, box)
+}
+
+// leadsElsewhere tells a chapter's table of contents, which is its content, from that of the page itself.
+func leadsElsewhere(v *view.View, box *view.Box) bool {
+	return slices.ContainsFunc(v.Blocks[box.FirstBlock:box.EndBlock], func(b view.Block) bool {
+		return countLinks(v, &b) > 0
+	})
+}
