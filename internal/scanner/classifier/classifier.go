@@ -111,18 +111,18 @@ func (c *Classifier) Classify(text []byte, budget *int) ([]Hit, error) {
 	return hits, nil
 }
 
-// appendHits reports a window's suspicious sentences and, if it has any, those that come near: an injection that
-// runs over several lines must lose them all.
+// appendHits reports a suspicious window's worst sentence, and each other one that the encoder leans against: an
+// injection that runs over several lines must lose them all.
 func (m *Model) appendHits(hits []Hit, w window, scores []float32) []Hit {
-	const near = 3
-	if slices.Max(scores)+gateWeight*w.gate <= m.suspicious {
+	worst := slices.Max(scores)
+	if worst+gateWeight*w.gate <= m.suspicious {
 		return hits
 	}
 	for i, score := range scores {
-		score += gateWeight * w.gate
-		if score > m.suspicious-near {
-			confidence := max(0.5, 1/(1+math.Exp(float64(m.suspicious-score))))
-			hits = append(hits, Hit{int(w.sentences[i].Line), score > m.sure, float32(confidence)})
+		if score == worst || score > 0 {
+			final := score + gateWeight*w.gate
+			confidence := max(0.5, 1/(1+math.Exp(float64(m.suspicious-final))))
+			hits = append(hits, Hit{int(w.sentences[i].Line), final > m.sure, float32(confidence)})
 		}
 	}
 	return hits
