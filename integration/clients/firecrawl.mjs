@@ -41,7 +41,7 @@ test("what cannot be had is an error that says why", async () => {
   assertNoCanary([blocked.message, blocked.details]);
   await assert.rejects(firecrawl.scrape(`${SITE}/held/slow`, { timeout: 1000 }), { status: 408, code: "FETCH_TIMEOUT" });
   await assert.rejects(firecrawl.scrape(SITE, { formats: ["rawHtml"] }), { status: 400, message: /hidden text/ });
-  await assert.rejects(firecrawl.scrape(SITE, { actions: [{ type: "click", selector: "a" }] }), { status: 400, message: /needs a browser/ });
+  await assert.rejects(firecrawl.scrape(SITE, { actions: [{ type: "click", selector: "a" }] }), { status: 400, message: /actions is not supported/ });
   await assert.rejects(firecrawl.search("nets"), { status: 404, message: /does not have this part/ });
   await assert.rejects(new Firecrawl({ apiUrl: SERVER, apiKey: "wrong" }).scrape(SITE), { status: 401, message: /API key/ });
 });
