@@ -6,9 +6,6 @@ import (
 	"baleen/internal/run"
 )
 
-// NoBrowser is the value of BALEEN_BROWSER that turns rendering off.
-const NoBrowser = "none"
-
 // Browser says how pages are rendered.
 type Browser struct {
 	Program string        `env:"BROWSER" doc:"The Chromium, Chrome or headless shell to render with, or none. Unset finds one that is installed."`

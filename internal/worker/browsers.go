@@ -11,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"baleen/internal/bus"
-	"baleen/internal/config"
 	"baleen/internal/service"
 	"baleen/internal/worker/browser"
 	"baleen/internal/worker/subresource"
@@ -33,7 +32,7 @@ func renderConfig(env *service.Env) (cfg RenderConfig, err error) {
 		UserAgent: env.Worker.UserAgent, NoSandbox: !b.Sandbox, Timeout: b.Timeout, MaxMemory: int64(b.Memory),
 	}}
 	switch b.Program {
-	case config.NoBrowser:
+	case "none":
 	case "":
 		cfg.Path = browser.Find()
 	default:
