@@ -35,6 +35,8 @@ type openInput struct {
 	Links    string   `json:"links,omitempty" jsonschema:"text leaves out the addresses of links, to save tokens. Default inline."`
 	Select   []string `json:"select,omitempty" jsonschema:"Keep only the elements that match these CSS selectors."`
 	Drop     []string `json:"drop,omitempty" jsonschema:"Leave out the elements that match these CSS selectors."`
+	OCRLayer bool     `json:"ocrLayer,omitempty" jsonschema:"Keep the invisible OCR text of a scanned PDF."`
+	PDFPages int      `json:"pdfPages,omitempty" jsonschema:"Read only this many pages of a PDF. Default all."`
 }
 
 // pageRef names a page that has been fetched.
@@ -62,6 +64,7 @@ func (c *call) open(ctx context.Context, in *openInput) error {
 		URL: in.URL, Timeout: maxWait,
 		Options: run.PageOptions{
 			FullPage: in.FullPage, Images: in.Images, Links: run.LinkStyle(in.Links), Select: in.Select, Drop: in.Drop,
+			DocumentOptions: run.DocumentOptions{OCRLayer: in.OCRLayer, PDFPages: in.PDFPages},
 		},
 	})
 	if err != nil {

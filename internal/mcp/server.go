@@ -62,7 +62,7 @@ func newServer(cfg Config) *sdk.Server {
 	})
 	addTool(server, cfg, pages, (*call).open, &sdk.Tool{
 		Name: "web_open", Title: "Open a web page", Annotations: fetches,
-		Description: "Fetch one web page now, scan it for prompt injection, and return it as Markdown. " +
+		Description: "Fetch one web page or document now, scan it for prompt injection, and return it as Markdown. " +
 			"A long page comes in parts, which web_read continues. " +
 			"Of a page that is not accepted, only the reason is returned.",
 	})
