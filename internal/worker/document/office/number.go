@@ -37,7 +37,7 @@ func (f numberFormat) colors(indexed func(int) paint) (paints []paint) {
 	for _, found := range sectionColor.FindAllStringSubmatch(f.code, -1) {
 		name := strings.ToLower(found[1])
 		p, _ := namedPaint(name)
-		if number, err := strconv.Atoi(strings.TrimLeft(name, "color ")); err == nil {
+		if number, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(name, "color"))); err == nil {
 			p = indexed(firstIndexed + number)
 		}
 		paints = append(paints, p)
