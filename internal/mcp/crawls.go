@@ -31,18 +31,19 @@ const (
 )
 
 type crawlInput struct {
-	URL           string   `json:"url" jsonschema:"The http or https URL to start from."`
-	MaxPages      int      `json:"maxPages,omitempty" jsonschema:"Stop after this many pages. Default 10000."`
-	Depth         *int     `json:"depth,omitempty" jsonschema:"Follow links at most this many steps. Default no limit."`
-	Scope         string   `json:"scope,omitempty" jsonschema:"Stay on the URL's origin (default), under its path, or on its domain with subdomains."`
-	Include       []string `json:"include,omitempty" jsonschema:"Crawl only URLs whose path and query match one of these regular expressions."`
-	Exclude       []string `json:"exclude,omitempty" jsonschema:"Leave out URLs whose path and query match one of these regular expressions."`
-	Sitemap       string   `json:"sitemap,omitempty" jsonschema:"Whether to use sitemaps and llms.txt. Default include."`
-	FullPage      bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
-	Links         string   `json:"links,omitempty" jsonschema:"text leaves out the addresses of links, to save tokens. Default inline."`
-	SkipDocuments bool     `json:"skipDocuments,omitempty" jsonschema:"Leave out PDF and Office files."`
-	OCRLayer      bool     `json:"ocrLayer,omitempty" jsonschema:"Keep the invisible OCR text of a scanned PDF."`
-	WaitSeconds   *int     `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the crawl's end. Default 30."`
+	URL      string   `json:"url" jsonschema:"The http or https URL to start from."`
+	MaxPages int      `json:"maxPages,omitempty" jsonschema:"Stop after this many pages. Default 10000."`
+	Depth    *int     `json:"depth,omitempty" jsonschema:"Follow links at most this many steps. Default no limit."`
+	Scope    string   `json:"scope,omitempty" jsonschema:"Stay on the URL's origin (default), under its path, or on its domain with subdomains."`
+	Include  []string `json:"include,omitempty" jsonschema:"Crawl only URLs whose path and query match one of these regular expressions."`
+	Exclude  []string `json:"exclude,omitempty" jsonschema:"Leave out URLs whose path and query match one of these regular expressions."`
+	Sitemap  string   `json:"sitemap,omitempty" jsonschema:"Whether to use sitemaps and llms.txt. Default include."`
+	FullPage bool     `json:"fullPage,omitempty" jsonschema:"Keep all visible text, not only the main content."`
+	renderInput
+	Links         string `json:"links,omitempty" jsonschema:"text leaves out the addresses of links, to save tokens. Default inline."`
+	SkipDocuments bool   `json:"skipDocuments,omitempty" jsonschema:"Leave out PDF and Office files."`
+	OCRLayer      bool   `json:"ocrLayer,omitempty" jsonschema:"Keep the invisible OCR text of a scanned PDF."`
+	WaitSeconds   *int   `json:"waitSeconds,omitempty" jsonschema:"How long to wait for the crawl's end. Default 30."`
 }
 
 type statusInput struct {
@@ -62,10 +63,10 @@ func (c *call) crawl(ctx context.Context, in *crawlInput) error {
 	info, err := c.Submit(submitting, ops.Submission{Request: run.Request{
 		URLs: []string{in.URL}, MaxPages: in.MaxPages, Depth: in.Depth, Scope: scope.Mode(in.Scope),
 		Include: in.Include, Exclude: in.Exclude, Sitemap: in.Sitemap,
-		PageOptions: run.PageOptions{
+		PageOptions: in.apply(run.PageOptions{
 			FullPage: in.FullPage, Links: run.LinkStyle(in.Links),
 			DocumentOptions: run.DocumentOptions{SkipDocuments: in.SkipDocuments, OCRLayer: in.OCRLayer},
-		},
+		}),
 	}})
 	if err != nil {
 		return err

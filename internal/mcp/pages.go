@@ -37,6 +37,7 @@ type openInput struct {
 	Drop     []string `json:"drop,omitempty" jsonschema:"Leave out the elements that match these CSS selectors."`
 	OCRLayer bool     `json:"ocrLayer,omitempty" jsonschema:"Keep the invisible OCR text of a scanned PDF."`
 	PDFPages int      `json:"pdfPages,omitempty" jsonschema:"Read only this many pages of a PDF. Default all."`
+	renderInput
 }
 
 // pageRef names a page that has been fetched.
@@ -62,10 +63,10 @@ type citeInput struct {
 func (c *call) open(ctx context.Context, in *openInput) error {
 	page, err := c.Open(ctx, ops.OpenRequest{
 		URL: in.URL, Timeout: maxWait,
-		Options: run.PageOptions{
+		Options: in.apply(run.PageOptions{
 			FullPage: in.FullPage, Images: in.Images, Links: run.LinkStyle(in.Links), Select: in.Select, Drop: in.Drop,
 			DocumentOptions: run.DocumentOptions{OCRLayer: in.OCRLayer, PDFPages: in.PDFPages},
-		},
+		}),
 	})
 	if err != nil {
 		return err

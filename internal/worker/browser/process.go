@@ -51,7 +51,7 @@ type process struct {
 	cmd     *exec.Cmd
 	profile string
 	pipes   []*os.File
-	tab     atomic.Pointer[tab]
+	current atomic.Pointer[tab]
 	// pages counts those that it has rendered.
 	pages   int
 	stopped sync.Once
@@ -105,7 +105,7 @@ func (cfg Config) flags(profile string) []string {
 
 // dispatch gives an event to the page at hand. A request that comes between pages is never answered.
 func (p *process) dispatch(event *message) {
-	if t := p.tab.Load(); t != nil {
+	if t := p.current.Load(); t != nil {
 		t.handle(event)
 	}
 }

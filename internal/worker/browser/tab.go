@@ -106,7 +106,7 @@ func (p *process) render(ctx context.Context, cfg Config, page Page) (*Result, e
 
 // finish stops the answering of requests, and waits for those under way.
 func (t *tab) finish() {
-	t.process.tab.Store(nil)
+	t.current.Store(nil)
 	t.mu.Lock() // so that no request is taken up after the wait has begun
 	t.end(nil)
 	t.mu.Unlock()
@@ -117,7 +117,7 @@ func (t *tab) show(cfg Config) (*Result, error) {
 	if err := t.create(); err != nil {
 		return nil, err
 	}
-	t.process.tab.Store(t)
+	t.current.Store(t)
 	for _, command := range []struct {
 		method string
 		args   params
