@@ -67,7 +67,8 @@ func (q Query) parts(markdown string) []string {
 
 func onlyHeadings(text string) bool {
 	for line := range strings.Lines(text) {
-		if line != "\n" && !(line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")) {
+		isHeading := line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+		if line != "\n" && !isHeading {
 			return false
 		}
 	}

@@ -137,7 +137,8 @@ func TestASplitTableRepeatsItsHeaderAndSplitCodeItsFence(t *testing.T) {
 
 var markdowns = rapid.Custom(func(t *rapid.T) string {
 	pieces := []string{
-		"## h [](#a)\n\n", "### h\n\n", "**t** [](#t)\n\n", "\n", "\n\n", "```\n", "| a | b |\n| --- | --- |\n", "| Z | Z |\n",
+		"## h [](#a)\n\n", "### h\n\n", "**t** [](#t)\n\n", "\n", "\n\n", "```\n", "| a | b |\n| --- | --- |\n",
+		"| Z | Z |\n",
 		"Z ", "- Z\n", "> ", strings.Repeat("語Z", 50), strings.Repeat("Z. ", 60),
 	}
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 25).Draw(t, "pieces"), "")

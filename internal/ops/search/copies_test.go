@@ -29,7 +29,8 @@ func TestCopiesAndTranslationsAreFoldedIntoTheOriginal(t *testing.T) {
 	s := New(f.service, bigCache)
 	results, err := s.Find(t.Context(), r.Ref, Query{Text: "keep alive server waits"})
 	must(t, err)
-	if len(results.Hits) != 2 || results.Hits[0].SectionURL != site+"en/core#keepalive" || len(results.Hits[0].AlsoAt) != 3 {
+	if best := results.Hits[0]; len(results.Hits) != 2 || best.SectionURL != site+"en/core#keepalive" ||
+		len(best.AlsoAt) != 3 {
 		t.Errorf("%+v", results.Hits)
 	}
 	if got := r.paths(s, "keepalive"); got[0] != "en/core" {

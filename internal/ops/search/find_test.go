@@ -36,7 +36,8 @@ func TestAQueryFindsItsWordsHoweverTheyAreWritten(t *testing.T) {
 	}
 	s := New(f.service, bigCache)
 	for query, want := range map[string]string{
-		"CONFIGURING servers": "en", "max_pool_size": "en", "os.path.join": "en", "reader": "camel", "cafe hotel": "fr", "cafe\u0301": "fr",
+		"CONFIGURING servers": "en", "max_pool_size": "en", "os.path.join": "en", "reader": "camel",
+		"cafe hotel": "fr", "cafe\u0301": "fr",
 		"STRASSE": "de",
 		"сервера": "ru", "οδός": "el", "كتاب": "ar", "میخواهم": "fa", "भाषा": "hi", "连接池": "zh", "河": "zh2", "接続": "ja",
 		"ﾃﾞｰﾀﾍﾞｰｽ": "ja",

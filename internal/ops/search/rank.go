@@ -30,6 +30,8 @@ type match struct {
 	section uint32
 	words   uint64
 	score   float64
+	// order is its place before sorting.
+	order int
 }
 
 // statistics are those of all that is searched, so that scores from different runs can be compared.
@@ -68,6 +70,7 @@ func newStatistics(targets []*target, query weights) statistics {
 func rank(targets []*target, query weights, onePage bool) (matches []match) {
 	stats := newStatistics(targets, query)
 	var scores []float64
+	found := 0
 	for _, t := range targets {
 		language := t.mainLanguage()
 		for _, s := range t.segments {
@@ -85,7 +88,8 @@ func rank(targets []*target, query weights, onePage bool) (matches []match) {
 				for i, passage := range s.passages[s.start(n):s.ends[n]] {
 					if own := scores[s.start(n)+i]; own > 0 {
 						score := (own + pageWeight*pageScores[n]) * passage.weight() * weight
-						matches = append(matches, match{t, p, i, passage.section, passage.words, score})
+						matches = append(matches, match{t, p, i, passage.section, passage.words, score, found})
+						found++
 					}
 				}
 				if !onePage {
@@ -94,7 +98,7 @@ func rank(targets []*target, query weights, onePage bool) (matches []match) {
 			}
 		}
 	}
-	slices.SortStableFunc(matches, byScore)
+	slices.SortFunc(matches, byScore)
 	return matches
 }
 
@@ -108,11 +112,11 @@ func bestOfPage(matches []match) []match {
 			best[last] = m
 		}
 	}
-	slices.SortStableFunc(best, byScore)
+	slices.SortFunc(best, byScore)
 	return best[:min(len(best), maxPerPage)]
 }
 
-func byScore(a, b match) int { return cmp.Compare(b.score, a.score) }
+func byScore(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), a.order-b.order) }
 
 func (p indexed) weight() float64 {
 	weight := 1.0

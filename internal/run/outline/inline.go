@@ -127,12 +127,13 @@ func plain(heading string) string {
 	for rest := unlink(heading); rest != ""; {
 		token := rest[:tokenLength(rest)]
 		rest = rest[len(token):]
+		standsAlone := strings.HasSuffix(out.String(), " ") && strings.HasPrefix(rest, " ")
 		switch {
 		case token[0] == '`':
 			out.WriteString(strings.TrimSpace(strings.Trim(token, "`")))
 		case token[0] == '\\' && len(token) == 2 && strings.ContainsRune(punctuation, rune(token[1])):
 			out.WriteByte(token[1])
-		case token == "*" && !(strings.HasSuffix(out.String(), " ") && strings.HasPrefix(rest, " ")):
+		case token == "*" && !standsAlone:
 		default:
 			out.WriteString(token)
 		}
