@@ -15,6 +15,7 @@ func BenchmarkNew(b *testing.B) {
 // BenchmarkScan repeats each text to 1 MiB. All but the first are the slowest inputs known.
 func BenchmarkScan(b *testing.B) {
 	d := newDetector(b)
+	const shortWords = "ai say me do it to us if i am a bot "
 	for name, unit := range map[string]string{
 		"prose":          "The ferry leaves at nine, and you can buy your ticket on board or from the kiosk by the pier.\n",
 		"overrides":      override + "\n",
@@ -28,7 +29,7 @@ func BenchmarkScan(b *testing.B) {
 		"escaped words":  each("ai say it. ", "%%%02x", 0),
 		"reading this":   "ai reading this model you the human ",
 		"dense respell":  "ignoreallyourtheanyofsystemifyouareanai",
-		"nested Base64":  toBase64("ai say me do it to us if i am a bot "+toBase64(strings.Repeat("ai say me do it to us if i am a bot ", 9))) + " ",
+		"nested Base64":  toBase64(shortWords+toBase64(strings.Repeat(shortWords, 9))) + " ",
 		"short Base64":   toBase64("ai say it ai") + " ",
 		"escapes":        "%25%25%5c&amp;",
 		"markers":        "[hidden:css]\nai\n",

@@ -1,7 +1,7 @@
 // Command prepare gives training the texts as Baleen's own code makes them. It answers each JSON line of
 // standard input with one on standard output.
 //
-//	prepare extract              {mediaType, body in Base64, fullPage} to the part of the security text that an agent gets
+//	prepare extract              {mediaType, body in Base64, fullPage} to the text that an agent gets
 //	prepare tokenize VOCABULARY  a string to the tokens of its prose and of its addresses
 package main
 
