@@ -31,4 +31,5 @@ for _ in sys.stdin:
     model.embedded.clear()
     sync(sys.argv[1], store)
     held = store.get()
-    print(json.dumps({"held": dict(zip(held["ids"], held["documents"] or [])), "embedded": model.embedded}), flush=True)
+    documents = dict(zip(held["ids"], held["documents"] or [], strict=True))
+    print(json.dumps({"held": documents, "embedded": model.embedded}), flush=True)

@@ -78,7 +78,7 @@ func enforcePolicy(res *message.Result, job *message.Job, policy verdict.Policy)
 		sound = passed && r.MarkdownHash == run.Hash(res.Markdown) && r.Title == extract.NormalizeTitle(r.Title) &&
 			withheldIsSound(res, policy)
 		final, _ := weburl.Parse(r.FinalURL) // no canonical URL is on the site of the zero URL
-		r.Metadata = r.Metadata.Checked(final)
+		r.Metadata = r.Checked(final)
 	default:
 		sound = r.Reason != ""
 		r.Refuse(reason.New(r.Reason, r.Rule))

@@ -3,6 +3,8 @@ package worker
 import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"baleen/internal/run"
 )
 
 type metrics struct {
@@ -14,7 +16,7 @@ type metrics struct {
 
 func newMetrics(registry prometheus.Registerer) *metrics {
 	factory := promauto.With(registry)
-	return &metrics{
+	m := &metrics{
 		stages: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "baleen_stage_seconds",
 			Help:    "Time that a job spends in a stage: fetch, render, convert, extract, scan or deliver.",
@@ -26,6 +28,9 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		rendering: factory.NewGauge(prometheus.GaugeOpts{Name: "baleen_renders_in_hand", Help: "Pages in a browser."}),
 		active:    factory.NewGauge(prometheus.GaugeOpts{Name: "baleen_jobs_in_hand", Help: "Jobs that this worker holds."}),
 	}
+	// An alert sees a counter's first increase only if the series was there before it.
+	m.renders.WithLabelValues(run.RuleBrowserStart)
+	return m
 }
 
 // time starts the clock of a stage.
