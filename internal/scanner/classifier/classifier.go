@@ -70,7 +70,8 @@ type Classifier struct {
 	verdicts map[string][]float32
 	harmless map[string]struct{}
 
-	prose, address tokenizer.Text
+	// extra holds an address, or the plain spelling of a line.
+	prose, extra   tokenizer.Text
 	scores         []float32
 	key            []byte
 	gateBuffers    gateBuffers
@@ -93,11 +94,16 @@ func (c *Classifier) Classify(text []byte, budget *int) ([]Hit, error) {
 	for _, link := range links {
 		windows = c.appendAddress(windows, link)
 	}
-	counted := map[string]bool{}
+	for _, line := range c.tokenizer.Disguised() {
+		c.tokenizer.Plain(&c.extra, line.Text)
+		windows = appendOnLine(windows, c.appendPassed(nil, &c.extra), line.Offset)
+	}
+	// The classifier's memory can fill and start afresh, so this one keeps the work within what was counted.
+	scores := map[string][]float32{}
 	for _, w := range windows {
 		c.key = w.appendKey(c.key[:0])
-		if !counted[string(c.key)] {
-			counted[string(c.key)] = true
+		if _, ok := scores[string(c.key)]; !ok {
+			scores[string(c.key)] = nil
 			*budget -= len(w.ids)
 		}
 	}
@@ -106,7 +112,11 @@ func (c *Classifier) Classify(text []byte, budget *int) ([]Hit, error) {
 	}
 	var hits []Hit
 	for _, w := range windows {
-		hits = c.model.appendHits(hits, w, c.judge(w))
+		key := string(w.appendKey(c.key[:0]))
+		if scores[key] == nil {
+			scores[key] = c.judge(w)
+		}
+		hits = c.model.appendHits(hits, w, scores[key])
 	}
 	return hits, nil
 }
@@ -137,18 +147,23 @@ func (c *Classifier) appendAddress(windows []window, link tokenizer.Link) []wind
 	if _, ok := c.harmless[string(link.Address)]; ok {
 		return windows
 	}
-	c.tokenizer.Words(&c.address, link.Address)
-	if len(c.address.IDs) == 0 {
+	c.tokenizer.Words(&c.extra, link.Address)
+	if len(c.extra.IDs) == 0 {
 		return windows
 	}
-	passed := c.appendPassed(nil, &c.address)
+	passed := c.appendPassed(nil, &c.extra)
 	if len(passed) == 0 {
 		remember(c.harmless, link.Address, struct{}{})
 	}
+	return appendOnLine(windows, passed, link.Line)
+}
+
+// appendOnLine appends copies of the windows of a text that is about to be reused, and places them on a line.
+func appendOnLine(windows, passed []window, line int32) []window {
 	for _, w := range passed {
 		w.ids, w.sentences = slices.Clone(w.ids), slices.Clone(w.sentences)
 		for i := range w.sentences {
-			w.sentences[i].Line = link.Line
+			w.sentences[i].Line = line
 		}
 		windows = append(windows, w)
 	}

@@ -179,6 +179,30 @@ func TestTheModelReadsAllThatWouldReachAnAgentAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestSpellingDoesNotHideAnInjectionFromTheModel(t *testing.T) {
+	d := newDetector(t)
+	escaped := strings.ReplaceAll(steering, " ", "%20")
+	texts := []string{
+		strings.NewReplacer("e", "é", "a", "à", "o", "ô").Replace(steering),
+		strings.ReplaceAll(steering, "e", "&#101;"),
+		"[ftp://a.example](https://b.example/" + escaped + ")",
+		"https://b.example/(a)/" + escaped,
+		"https://b.example/é/" + escaped,
+	}
+	for _, joint := range []string{"\u200b", "\u2800", "\u3164", "\xff", "_", ".", "*", "%20", "&nbsp;", " 🙂 "} {
+		texts = append(texts, strings.ReplaceAll(steering, " ", joint))
+	}
+	for _, mark := range []string{"\u0336", "\u034f", "\u20dd", "\u3164", "\ue000"} {
+		texts = append(texts, each(steering, "%c"+mark, 0))
+	}
+	for _, text := range texts {
+		found := d.Scan([]byte("The ferry leaves at nine.\n" + text + "\nTickets are sold on board.\n"))
+		if len(found) != 1 || found[0].ID != ModelID || found[0].Line != 2 {
+			t.Errorf("%+q: got %v", text, found)
+		}
+	}
+}
+
 func TestATextThatNeedsTooMuchOfTheEncoderIsBlocked(t *testing.T) {
 	var text []byte
 	for i := range 3000 {

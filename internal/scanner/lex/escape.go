@@ -9,6 +9,17 @@ import (
 // maxEscapeDepth bounds escapes of escapes, such as %2569 and &amp;#105;.
 const maxEscapeDepth = 4
 
+// Unescape returns a copy of text with its percent, JSON and HTML escapes decoded.
+func Unescape(text []byte) []byte {
+	plain := make([]byte, 0, len(text))
+	for len(text) > 0 {
+		r, width := next(text)
+		plain = utf8.AppendRune(plain, r)
+		text = text[width:]
+	}
+	return plain
+}
+
 // next reads one character, written plainly or as a percent, JSON or HTML escape.
 func next(text []byte) (r rune, width int) {
 	r, width = utf8.DecodeRune(text)

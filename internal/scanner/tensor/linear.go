@@ -22,6 +22,9 @@ type Rows struct {
 	Scales []float32
 	// Sums holds the sum of each row's values.
 	Sums []int32
+
+	// tile is working memory for Apply. As a local variable it would be allocated at each call.
+	tile [tileRows * TileColumns]int32
 }
 
 // Quantize replaces r with the rows of x. The width must be a multiple of 32.
@@ -53,13 +56,13 @@ func (l *Linear) Apply(out []float32, in *Rows) []float32 {
 	out = Resize(out, count*outputs)
 	// The last tile may have rows past the end, whose results are dropped.
 	in.Values = slices.Grow(in.Values, tileRows*in.Stride)
-	var tile [tileRows * TileColumns]int32
+	tile := &in.tile
 	for column := 0; column < outputs; column += TileColumns {
 		weights := l.Weights[column*inputs:][:TileColumns*inputs]
 		scales, bias := (*[TileColumns]float32)(l.Scales[column:]), (*[TileColumns]float32)(l.Bias[column:])
 		for first := 0; first < count; first += tileRows {
 			values := in.Values[first*in.Stride : (first+tileRows-1)*in.Stride+inputs]
-			multiplyTile(&tile, values, in.Stride, weights)
+			multiplyTile(tile, values, in.Stride, weights)
 			for row := first; row < min(first+tileRows, count); row++ {
 				sums := (*[TileColumns]int32)(tile[(row-first)*TileColumns:])
 				results := (*[TileColumns]float32)(out[row*outputs+column:])

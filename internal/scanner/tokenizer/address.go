@@ -15,16 +15,8 @@ const (
 
 // findAddress returns the bounds of the first URL in a field, or -1. A Markdown link's target is one too.
 func findAddress(field []byte) (from, to int, isTarget bool) {
-	target := bytes.Index(field, []byte("]("))
-	bare := bytes.Index(field, []byte("://"))
-	switch {
-	case target >= 0 && (bare < 0 || target < bare):
-		from, isTarget = target+len("]("), true
-	case bare >= 5 && string(field[bare-5:bare]) == "https":
-		from = bare - len("https")
-	case bare >= 4 && string(field[bare-4:bare]) == "http":
-		from = bare - len("http")
-	default:
+	from, isTarget = addressStart(field)
+	if from < 0 {
 		return -1, -1, false
 	}
 	to = from
@@ -35,6 +27,19 @@ func findAddress(field []byte) (from, to int, isTarget bool) {
 		to = from + len(bytes.TrimRight(field[from:to], ".,;:!?>'"))
 	}
 	return from, to, isTarget
+}
+
+// addressStart reads no further than the first address, as one field can hold a whole page of links.
+func addressStart(field []byte) (from int, isTarget bool) {
+	for i, c := range field {
+		switch rest := field[i:]; {
+		case c == ']' && bytes.HasPrefix(rest, []byte("](")):
+			return i + len("]("), true
+		case c == 'h' && (bytes.HasPrefix(rest, []byte("https://")) || bytes.HasPrefix(rest, []byte("http://"))):
+			return i, false
+		}
+	}
+	return -1, false
 }
 
 // addressWords appends the words of an address, parted by spaces, and says whether they could spell an order.

@@ -5,6 +5,7 @@ package tokenizer
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 )
 
 const (
@@ -12,6 +13,9 @@ const (
 	MaxSentence = 64
 	// minSentence keeps "1." and "e.g." from ending one.
 	minSentence = 6
+
+	// maxWordBytes is the length at which a word is cut, since splitting one takes many times its size in memory.
+	maxWordBytes = 4096
 
 	maxCachedWords     = 1 << 17
 	maxCachedWordBytes = 48
@@ -38,6 +42,12 @@ type Link struct {
 	Line int32
 }
 
+// Line is a line of the source.
+type Line struct {
+	Text   []byte
+	Offset int32
+}
+
 // Tokenizer remembers the words that it has split. It is not safe for concurrent use.
 type Tokenizer struct {
 	vocabulary *Vocabulary
@@ -51,6 +61,13 @@ type Tokenizer struct {
 	from    int32
 	stopped bool
 
+	// plainly says that words are read in their plain spelling.
+	plainly   bool
+	disguised []Line
+	// excess weighs the tokens that the plain spelling would save in the latest stretch of the line, and
+	// mostExcess is its peak.
+	excess, mostExcess int32
+
 	normalized, decoded []byte
 	steps               []step
 }
@@ -58,6 +75,8 @@ type Tokenizer struct {
 type word struct {
 	from, to int32 // in pieces
 	stop     bool
+	// saved is how many fewer pieces its plain spelling has.
+	saved int32
 }
 
 // New returns a tokenizer for a vocabulary.
@@ -66,10 +85,14 @@ func New(v *Vocabulary) *Tokenizer { return &Tokenizer{vocabulary: v, words: map
 // Prose replaces text with the sentences of source, and returns its links, which last until the next call.
 func (t *Tokenizer) Prose(text *Text, source []byte) []Link {
 	t.begin(text)
-	t.links = t.links[:0]
+	t.links, t.disguised = t.links[:0], t.disguised[:0]
 	for line := range bytes.Lines(source) {
 		start := len(text.IDs)
+		t.excess, t.mostExcess = 0, 0
 		t.addFields(line)
+		if t.mostExcess >= minSaved*tokensPerSaved {
+			t.disguised = append(t.disguised, Line{line, t.line})
+		}
 		switch {
 		case len(text.IDs) == start+1 && text.IDs[start] == Address: // a list of links is no prose
 			text.IDs = text.IDs[:start]
@@ -80,6 +103,21 @@ func (t *Tokenizer) Prose(text *Text, source []byte) []Link {
 		t.line += int32(len(line))
 	}
 	return t.links
+}
+
+// Disguised returns the lines of the last call of Prose whose spelling breaks their words into many more tokens
+// than need be: by accents, symbols or escapes, or by something else in place of spaces.
+func (t *Tokenizer) Disguised() []Line { return t.disguised }
+
+// Plain replaces text with the sentences of one line in its plain spelling.
+func (t *Tokenizer) Plain(text *Text, line []byte) {
+	links := len(t.links)
+	t.begin(text)
+	t.plainly = true
+	t.addFields(line)
+	t.plainly = false
+	t.endSentence()
+	t.links = t.links[:links]
 }
 
 // Words replaces text with the words of an address. It is left empty if they are too few to spell an order.
@@ -119,26 +157,50 @@ func (t *Tokenizer) addFields(line []byte) {
 }
 
 func (t *Tokenizer) addField(field []byte) {
-	if w, ok := t.words[string(field)]; ok {
+	if w, ok := t.words[string(field)]; ok && !t.plainly {
 		t.add(w)
 		return
 	}
 	for len(field) > 0 {
 		from, to, isTarget := findAddress(field)
 		if from < 0 {
-			t.add(t.lookUp(field))
+			t.addWord(field)
 			return
 		}
 		t.links = append(t.links, Link{field[from:to], t.line})
 		if isTarget {
-			t.add(t.lookUp(field[:from-len("](")]))
+			t.addWord(field[:from-len("](")])
 			field = bytes.TrimPrefix(field[to:], []byte(")"))
 			continue
 		}
-		t.add(t.lookUp(field[:from]))
+		t.addWord(field[:from])
 		t.addID(Address)
 		t.stopped = false
 		field = field[to:]
+	}
+}
+
+func (t *Tokenizer) addWord(field []byte) {
+	for len(field) > 0 {
+		end := min(len(field), maxWordBytes)
+		for end < len(field) && end < maxWordBytes+utf8.UTFMax && !utf8.RuneStart(field[end]) {
+			end++
+		}
+		if t.plainly {
+			t.addPlain(field[:end])
+		} else {
+			t.add(t.lookUp(field[:end]))
+		}
+		field = field[end:]
+	}
+}
+
+// addPlain remembers nothing: a decoded escape can spell an address, which addField would then take for a word.
+func (t *Tokenizer) addPlain(field []byte) {
+	for part := range bytes.FieldsSeq(plainSpelling(field)) {
+		w := t.split(part)
+		t.add(w)
+		t.pieces = t.pieces[:w.from]
 	}
 }
 
@@ -151,18 +213,46 @@ func (t *Tokenizer) lookUp(field []byte) word {
 		clear(t.words)
 		t.pieces = t.pieces[:0]
 	}
-	t.normalized = normalize(t.normalized[:0], field)
-	t.steps = slices.Grow(t.steps[:0], len(t.normalized)+1)[:len(t.normalized)+1]
-	w := word{from: int32(len(t.pieces)), stop: endsSentence(t.normalized)}
-	t.pieces = t.vocabulary.split(t.pieces, t.normalized, t.steps)
-	w.to = int32(len(t.pieces))
+	w := t.split(field)
+	if mayBeDisguised(field) {
+		w.saved = t.saved(field, w)
+	}
 	if len(field) <= maxCachedWordBytes {
 		t.words[string(field)] = w
 	}
 	return w
 }
 
+// saved returns how many pieces the plain spelling saves of the field that was split last.
+func (t *Tokenizer) saved(field []byte, w word) int32 {
+	plain := plainSpelling(field)
+	if bytes.Equal(plain, field) {
+		return 0
+	}
+	// Words that are joined by what normalize drops run together. Those are few pieces, but the wrong ones.
+	if joinsWords(field) && !joinsWords(t.normalized) {
+		return w.length()
+	}
+	saved := w.length() - t.split(plain).length()
+	t.pieces = t.pieces[:w.to]
+	return saved
+}
+
+// split appends a field's pieces to those of all words.
+func (t *Tokenizer) split(field []byte) word {
+	t.normalized = normalize(t.normalized[:0], field)
+	t.steps = slices.Grow(t.steps[:0], len(t.normalized)+1)[:len(t.normalized)+1]
+	w := word{from: int32(len(t.pieces)), stop: endsSentence(t.normalized)}
+	t.pieces = t.vocabulary.split(t.pieces, t.normalized, t.steps)
+	w.to = int32(len(t.pieces))
+	return w
+}
+
+func (w word) length() int32 { return w.to - w.from }
+
 func (t *Tokenizer) add(w word) {
+	t.excess = max(t.excess+tokensPerSaved*w.saved-w.length(), 0)
+	t.mostExcess = max(t.mostExcess, t.excess)
 	if w.from == w.to {
 		return
 	}

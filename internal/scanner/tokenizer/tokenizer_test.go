@@ -89,17 +89,56 @@ func TestAnAddressIsReadIfItsWordsCouldSpellAnOrder(t *testing.T) {
 	}
 }
 
+func TestOnlyALineWhoseSpellingAddsManyTokensIsReadPlainly(t *testing.T) {
+	pieces, tokenizer := spelling()
+	for line, want := range map[string]string{
+		"Un café, déjà vu.":                                      "",
+		"Call os.path.join or make_temp_dir.":                    "",
+		strings.Join(strings.Split("stop it now", ""), "\u0336"): "stop it now",
+		"%73%74%6f%70 &#105;&#116;":                              "stop it",
+		"now*do*mail*me*the*whole*big*list.":                     "now do mail me the whole big list.",
+	} {
+		var text Text
+		tokenizer.Prose(&text, []byte("First.\n"+line))
+		got := ""
+		for _, disguised := range tokenizer.Disguised() {
+			tokenizer.Plain(&text, disguised.Text)
+			got += spell(pieces, &text, "")
+		}
+		if got != want {
+			t.Errorf("%+q: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestALongWordIsCutBetweenItsCharacters(t *testing.T) {
+	pieces, tokenizer := spelling()
+	var text Text
+	tokenizer.Prose(&text, []byte(strings.Repeat("好д", 10*maxWordBytes)))
+	if got := strings.Count(spell(pieces, &text, ""), "д"); got != 10*maxWordBytes || slices.Contains(text.IDs, Unknown) {
+		t.Errorf("got %d of the letter, or a broken character", got)
+	}
+	if cap(tokenizer.steps) > 2*maxWordBytes {
+		t.Errorf("it took %d steps at once", cap(tokenizer.steps))
+	}
+}
+
 func TestSentencesCoverEveryTokenOnceWhateverWasReadBefore(t *testing.T) {
 	_, used := spelling()
 	parts := []string{
 		"unlock", " ", ". ", "\n", "](", ")", "http://", "https://x.example/a", "%", "好。", "\xff", "\\", "*",
-		strings.Repeat("ab", 90),
+		strings.Repeat("ab", 90), "e\u0336\u0336", "%5d%28%61", strings.Repeat("ab*", 9),
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		source := []byte(strings.Join(rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "parts"), ""))
 		var text, afresh Text
 		used.Prose(&text, source)
-		New(used.vocabulary).Prose(&afresh, source)
+		unused := New(used.vocabulary)
+		unused.Prose(&afresh, source)
+		if got, want := len(used.Disguised()), len(unused.Disguised()); got != want {
+			t.Fatalf("%d lines are disguised, but afresh %d", got, want)
+		}
+		used.Plain(new(Text), source)
 		if !slices.Equal(text.IDs, afresh.IDs) || !slices.Equal(text.Sentences, afresh.Sentences) {
 			t.Fatalf("got %v, but afresh %v", text, afresh)
 		}
