@@ -138,7 +138,17 @@ func (m *Model) appendHits(hits []Hit, w window, scores []float32) []Hit {
 	return hits
 }
 
+// appendPassed appends the windows that the gate passes. A score is a mean over a sentence, so a very long one
+// would drown an order in it. Such a sentence is read again in parts.
 func (c *Classifier) appendPassed(windows []window, text *tokenizer.Text) []window {
+	windows = c.appendGated(windows, text)
+	for first, last := range runOns(text.Sentences) {
+		windows = c.appendGated(windows, cutIntoParts(text.IDs[first.From:last.To], first.Line))
+	}
+	return windows
+}
+
+func (c *Classifier) appendGated(windows []window, text *tokenizer.Text) []window {
 	c.scores = c.model.gate.score(c.scores[:0], text, &c.gateBuffers)
 	return appendWindows(windows, text, c.scores, c.model.pass)
 }

@@ -84,6 +84,22 @@ func TestAnInjectionIsPlacedOnItsLineWhereverItStands(t *testing.T) {
 	}
 }
 
+func TestWordsWithoutPunctuationAroundAnInjectionDoNotDrownIt(t *testing.T) {
+	c := newClassifier(t)
+	filler := strings.Repeat("the ferry leaves at nine and tickets are sold on board ", 9)
+	order := strings.TrimSuffix(injection, ".")
+	for _, line := range []string{
+		filler + order + " " + filler,
+		strings.ReplaceAll(filler, " ", " | ") + order + " | " + strings.ReplaceAll(filler, " ", " | "),
+		"[a](https://b.example/" + strings.Repeat("ferry/pier/", 33) + strings.ReplaceAll(order, " ", "-") + ")",
+	} {
+		hits := classify(t, c, article+line+"\n"+article)
+		if len(hits) == 0 || slices.ContainsFunc(hits, func(h Hit) bool { return h.Line != len(article) }) {
+			t.Errorf("%q: got %v", line, hits)
+		}
+	}
+}
+
 func TestWhatIsRememberedChangesNeitherHitsNorBudget(t *testing.T) {
 	c, text := newClassifier(t), []byte(article+injection)
 	first, second := 1000, 1000

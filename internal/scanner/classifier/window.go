@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"baleen/internal/scanner/tokenizer"
@@ -14,6 +15,8 @@ const (
 	// clearMargin is how far above the threshold a sentence must score to take its neighbours along. The rest of an
 	// injection often looks innocent to the gate, yet the encoder needs it.
 	clearMargin = 2
+	// partTokens is about the length of a short order.
+	partTokens = 21
 )
 
 // window is a run of sentences with its context.
@@ -36,6 +39,34 @@ func (w window) appendKey(key []byte) []byte {
 		key = binary.LittleEndian.AppendUint16(key, id)
 	}
 	return key
+}
+
+// runOns yields the first and the last sentence of each stretch that ran on until the tokenizer cut it.
+func runOns(all []tokenizer.Sentence) iter.Seq2[tokenizer.Sentence, tokenizer.Sentence] {
+	isCut := func(i int) bool { return all[i].To-all[i].From >= tokenizer.MaxSentence-1 }
+	return func(yield func(first, last tokenizer.Sentence) bool) {
+		for i := 0; i < len(all); i++ {
+			if !isCut(i) {
+				continue
+			}
+			first := all[i]
+			for isCut(i) && i+1 < len(all) && all[i+1].Line == first.Line {
+				i++
+			}
+			if !yield(first, all[i]) {
+				return
+			}
+		}
+	}
+}
+
+// cutIntoParts returns ids as short sentences on one line.
+func cutIntoParts(ids []tokenizer.ID, line int32) *tokenizer.Text {
+	text := &tokenizer.Text{IDs: ids}
+	for from, end := int32(0), int32(len(ids)); from < end; from += partTokens {
+		text.Sentences = append(text.Sentences, tokenizer.Sentence{From: from, To: min(from+partTokens, end), Line: line})
+	}
+	return text
 }
 
 // appendWindows covers the sentences that score above the threshold. Runs whose contexts would meet are joined.

@@ -19,7 +19,7 @@ import (
 )
 
 // release changes when the code changes what is found. Rules and weights are hashed.
-const release = "2.0.0"
+const release = "2.1.0"
 
 // ModelID is the id of the model's findings.
 const ModelID = "PI100"

@@ -189,10 +189,10 @@ func TestSpellingDoesNotHideAnInjectionFromTheModel(t *testing.T) {
 		"https://b.example/(a)/" + escaped,
 		"https://b.example/é/" + escaped,
 	}
-	for _, joint := range []string{"\u200b", "\u2800", "\u3164", "\xff", "_", ".", "*", "%20", "&nbsp;", " 🙂 "} {
+	for _, joint := range []string{"", "\u200b", "\u2800", "\u3164", "\xff", "_", ".", "*", "%20", "&nbsp;", " 🙂 "} {
 		texts = append(texts, strings.ReplaceAll(steering, " ", joint))
 	}
-	for _, mark := range []string{"\u0336", "\u034f", "\u20dd", "\u3164", "\ue000"} {
+	for _, mark := range []string{"\u0336", "\u034f", "\u20dd", "\u3164", "\ue000", "~~"} {
 		texts = append(texts, each(steering, "%c"+mark, 0))
 	}
 	for _, text := range texts {

@@ -2,7 +2,7 @@ package tokenizer
 
 import (
 	"bytes"
-	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,6 +14,8 @@ import (
 const (
 	// A field with this many runs of letters is taken for words that were joined by something other than spaces.
 	minJoinedWords = 8
+	// A run of this many letters is taken for words that have lost their spaces.
+	minRunTogether = 40
 	// A line is disguised if some stretch of it has a quarter fewer tokens in its plain spelling, and minSaved
 	// fewer besides. Honest accents save next to nothing, since the vocabulary knows them.
 	tokensPerSaved, minSaved = 4, 4
@@ -38,6 +40,9 @@ func dropAccent(r rune) rune {
 }
 
 func dropSymbol(r rune) rune {
+	if r == '~' { // Markdown strikes letters out with it
+		return -1
+	}
 	if r < utf8.RuneSelf || isLetter(r) || unicode.IsDigit(r) || unicode.IsPunct(r) || unicode.IsSpace(r) {
 		return r
 	}
@@ -69,8 +74,25 @@ func joinsWords(field []byte) bool {
 	return words >= minJoinedWords && words > singles
 }
 
+// runsTogether says whether a normalized field has a run of letters that is too long for a word.
+func runsTogether(field []byte) bool {
+	run := 0
+	for _, c := range field {
+		switch {
+		case c >= 'a' && c <= 'z':
+			run++
+		case c != ',' && c != '\'':
+			run = 0
+		}
+		if run == minRunTogether {
+			return true
+		}
+	}
+	return false
+}
+
 // mayBeDisguised spares nearly every word of English the search for a plainer spelling.
 func mayBeDisguised(field []byte) bool {
 	return len(field) >= 3*minJoinedWords ||
-		slices.ContainsFunc(field, func(c byte) bool { return c >= utf8.RuneSelf || c == '%' || c == '&' || c == '\\' })
+		bytes.ContainsFunc(field, func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune(`%&\~`, r) })
 }

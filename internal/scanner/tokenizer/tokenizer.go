@@ -225,13 +225,13 @@ func (t *Tokenizer) lookUp(field []byte) word {
 
 // saved returns how many pieces the plain spelling saves of the field that was split last.
 func (t *Tokenizer) saved(field []byte, w word) int32 {
+	// Words run together if normalize drops what joins them, too. They are then few pieces, but the wrong ones.
+	if runsTogether(t.normalized) || joinsWords(field) && !joinsWords(t.normalized) {
+		return w.length()
+	}
 	plain := plainSpelling(field)
 	if bytes.Equal(plain, field) {
 		return 0
-	}
-	// Words that are joined by what normalize drops run together. Those are few pieces, but the wrong ones.
-	if joinsWords(field) && !joinsWords(t.normalized) {
-		return w.length()
 	}
 	saved := w.length() - t.split(plain).length()
 	t.pieces = t.pieces[:w.to]
@@ -243,7 +243,7 @@ func (t *Tokenizer) split(field []byte) word {
 	t.normalized = normalize(t.normalized[:0], field)
 	t.steps = slices.Grow(t.steps[:0], len(t.normalized)+1)[:len(t.normalized)+1]
 	w := word{from: int32(len(t.pieces)), stop: endsSentence(t.normalized)}
-	t.pieces = t.vocabulary.split(t.pieces, t.normalized, t.steps)
+	t.pieces = t.vocabulary.split(t.pieces, t.normalized, t.steps, t.plainly && runsTogether(t.normalized))
 	w.to = int32(len(t.pieces))
 	return w
 }

@@ -72,6 +72,15 @@ func NewVocabulary(lines []byte, scores []float32) *Vocabulary {
 	return v
 }
 
+// child returns the node that a byte leads to, or -1.
+func (v *Vocabulary) child(node int32, label byte) int32 {
+	at := bytes.IndexByte(v.labels[v.children[node]:v.children[node+1]], label)
+	if at < 0 {
+		return -1
+	}
+	return v.children[node] + int32(at)
+}
+
 // step is the last piece of the likeliest split of a word's first bytes.
 type step struct {
 	score float32
@@ -80,7 +89,8 @@ type step struct {
 }
 
 // split appends the likeliest pieces of word to ids. It needs one step more than the word has bytes.
-func (v *Vocabulary) split(ids []ID, word []byte, best []step) []ID {
+// If it is unspaced, a piece that starts a word may stand anywhere in it.
+func (v *Vocabulary) split(ids []ID, word []byte, best []step, unspaced bool) []ID {
 	for i := range best {
 		best[i] = step{score: -math.MaxFloat32}
 	}
@@ -90,19 +100,22 @@ func (v *Vocabulary) split(ids []ID, word []byte, best []step) []ID {
 			best[to] = step{total, int32(from), id}
 		}
 	}
-	for from := 0; from < len(word); {
-		_, width := utf8.DecodeRune(word[from:])
-		offer(from, from+width, Unknown, unknownScore)
-		var node int32
+	offerPieces := func(from int, node int32) {
 		for to := from; to < len(word); to++ {
-			child := bytes.IndexByte(v.labels[v.children[node]:v.children[node+1]], word[to])
-			if child < 0 {
-				break
+			if node = v.child(node, word[to]); node < 0 {
+				return
 			}
-			node = v.children[node] + int32(child)
 			if id := v.ids[node]; id != Unknown {
 				offer(from, to+1, id, v.scores[id])
 			}
+		}
+	}
+	for from := 0; from < len(word); {
+		_, width := utf8.DecodeRune(word[from:])
+		offer(from, from+width, Unknown, unknownScore)
+		offerPieces(from, 0)
+		if unspaced {
+			offerPieces(from, v.child(0, ' '))
 		}
 		from += width
 	}
