@@ -10,6 +10,7 @@ import (
 type block struct {
 	declarations []declaration
 	text         string
+	generates    bool                 // it sets content, without which there is no ::before or ::after
 	custom       [2]bool              // it sets normal, and important, custom properties
 	customValues [2]map[string]string // parsed on first use
 }
@@ -113,6 +114,7 @@ func (s *Sheet) parseBlock(text string) *block {
 		}
 	}
 	b.declarations = slices.Clone(list)
+	b.generates = slices.ContainsFunc(list, func(d declaration) bool { return d.longhand == content })
 	return b
 }
 

@@ -55,29 +55,48 @@ func (s *Sheet) clips(overflow longhand) bool {
 	return v == "hidden" || v == "clip" || v == "auto" || v == "scroll"
 }
 
+func (s *Sheet) clipsOverflow() bool { return s.clips(overflowX) || s.clips(overflowY) }
+
 // collapsed reports a box with no room that cuts off what overflows.
 func (s *Sheet) collapsed(n *html.Node, l *appearance) bool {
-	if !s.clips(overflowX) && !s.clips(overflowY) {
+	if !s.clipsOverflow() {
 		return false
 	}
 	// A table's cells grow to fit, and the overflow of the root and the body goes to the window.
 	if oneOf(n.Data, "td th tr table html body") && !s.has(display) || strings.HasPrefix(s.value(display), "table") {
 		return false
 	}
-	return s.noRoom(l, height, maxHeight, minHeight, paddingTop, paddingBottom) ||
-		s.noRoom(l, width, maxWidth, minWidth, paddingLeft, paddingRight)
+	return s.noRoom(l, &vertical) || s.noRoom(l, &horizontal)
 }
 
-func (s *Sheet) noRoom(l *appearance, size, most, least, before, after longhand) bool {
+// extent names the longhands that size a box in one direction.
+type extent struct{ size, most, least, before, after longhand }
+
+var (
+	vertical   = extent{height, maxHeight, minHeight, paddingTop, paddingBottom}
+	horizontal = extent{width, maxWidth, minWidth, paddingLeft, paddingRight}
+)
+
+func (s *Sheet) noRoom(l *appearance, e *extent) bool {
 	tiny := func(p longhand) bool {
 		n, ok := s.length(s.value(p), l, screenWidth)
 		return ok && n <= smallestBox
 	}
+	grows := s.isSet(flexGrow) && !s.outOfFlow()
+	return (tiny(e.most) || tiny(e.size) && !grows) && !s.keepsRoom(l, e)
+}
+
+// keepsRoom reports a minimum or a padding, which gives a box room whatever its size.
+func (s *Sheet) keepsRoom(l *appearance, e *extent) bool {
 	roomy := func(p longhand) bool {
 		return s.value(p) == unresolved || s.px(p, l, screenWidth) > 4*smallestBox
 	}
-	grows := s.isSet(flexGrow) && !s.outOfFlow()
-	return (tiny(most) || tiny(size) && !grows) && !roomy(least) && !roomy(before) && !roomy(after)
+	return roomy(e.least) || roomy(e.before) || roomy(e.after)
+}
+
+// hasOwnRoom reports a box that has room without its content, and without its container.
+func (s *Sheet) hasOwnRoom(l *appearance, e *extent) bool {
+	return s.px(e.size, l, 0) > smallestBox || s.keepsRoom(l, e)
 }
 
 func (s *Sheet) positioned() bool { return s.isSet(position) && s.value(position) != "static" }

@@ -21,12 +21,14 @@ type winners struct {
 	winner     [longhands]*declaration
 	priorities [longhands]uint64
 	keys       []key
-	named      bool // the element has a class or an id, by which a sheet we never saw may style it
+	named      bool   // the element has a class or an id, by which a sheet we never saw may style it
+	pseudo     pseudo // the box of the element that is being styled
+	generated  pseudo // the boxes to which some rule gives content
 }
 
 // cascade finds the winning declarations for n, and adds n to what st knows of ancestors.
 func (s *Sheet) cascade(n *html.Node, st *State) {
-	s.set, s.named = 0, false
+	s.set, s.named, s.generated = 0, false, 0
 	s.keys, s.pending = s.keys[:0], s.pending[:0]
 	attributes := n.Attr
 	if n == s.root || s.slot != nil { // a shadow root reaches these by :host and ::slotted alone
@@ -42,9 +44,11 @@ func (s *Sheet) cascade(n *html.Node, st *State) {
 			s.named = true
 			s.addKey(byID, value)
 		case "style":
-			s.offer(s.inlineBlock(value), inlineBit, 0)
+			if s.pseudo == 0 {
+				s.offer(s.inlineBlock(value), inlineBit, 0)
+			}
 		case "color", "size", "bgcolor", "background", "text":
-			if css := presentationalHint(n.Data, name, value); css != "" {
+			if css := presentationalHint(n.Data, name, value); css != "" && s.pseudo == 0 {
 				s.offer(s.inlineBlock(css), 0, 0)
 			}
 		}
@@ -62,6 +66,17 @@ func (s *Sheet) cascade(n *html.Node, st *State) {
 	}
 	s.current = s.enter(st.variables)
 	st.variables = s.current
+}
+
+// peek runs the cascade for a child or a pseudo-element of the element at hand, whose state is st,
+// and returns what ask makes of it. The element at hand stays as it was.
+func (s *Sheet) peek(n *html.Node, box pseudo, st *State, ask func() bool) bool {
+	saved, inner := s.winners, *st
+	s.pseudo = box
+	s.cascade(n, &inner)
+	answer := ask()
+	s.winners, s.current = saved, st.variables
+	return answer
 }
 
 func (s *Sheet) addKey(kind int, name string) {
@@ -109,8 +124,14 @@ func (s *Sheet) matchBucket(k key, n *html.Node, ancestors *keyFilter) {
 			*link = e.next // it can never matter
 			continue
 		}
-		if (s.slot == nil || sel.slotted) && s.match(sel.parts, n) == matched {
-			s.offer(s.blockOf(e.rule), sel.specificity<<specificityShift|uint64(e.rule+1), s.layers.rankOf(r.layer))
+		switch {
+		case s.slot != nil && !sel.slotted:
+		case sel.pseudo == s.pseudo:
+			if s.match(sel.parts, n) == matched {
+				s.offer(s.blockOf(e.rule), sel.specificity<<specificityShift|uint64(e.rule+1), s.layers.rankOf(r.layer))
+			}
+		case s.pseudo == 0 && s.blockOf(e.rule).generates && s.match(sel.parts, n) == matched:
+			s.generated |= sel.pseudo
 		}
 		link = &e.next
 	}
@@ -174,7 +195,7 @@ func presentationalHint(tag, name, value string) string {
 func (s *Sheet) has(l longhand) bool { return s.set&(1<<l) != 0 }
 
 // value returns the element's own value of a longhand. It is empty if there is none, or if the
-// element inherits. It is unresolved if it needs a variable that the page does not define.
+// element inherits. It is unresolved if it needs a variable that only an unread sheet can define.
 func (s *Sheet) value(l longhand) string {
 	if !s.has(l) {
 		return ""

@@ -128,7 +128,7 @@ func (s *Sheet) addEntry(e entry, subject rawKey) {
 }
 
 // indexKeys finds the keys of the selector at list[i:] without parsing it. The subject's kind is none
-// if the selector is for a pseudo-element, or for a state such as :hover.
+// if the selector is for a state such as :hover, or for a pseudo-element other than ::before and ::after.
 func (s *Sheet) indexKeys(list string, i, depth int) (subject, ancestor rawKey, end int) {
 	neverMatches := false
 	for i < len(list) && list[i] != ',' {
@@ -198,7 +198,7 @@ func (s *Sheet) pseudoKey(list string, i, depth int) (found rawKey, end int) {
 	}
 	switch name {
 	case "before", "after":
-		s.overlays, found.kind = true, none
+		found.kind = 0
 	case "hover", "focus", "active", "visited", "focus-visible", "focus-within":
 		found.kind = none
 	case "slotted":

@@ -111,7 +111,7 @@ func (s *Sheet) matchAny(list []selector, n *html.Node) bool {
 
 func (s *Sheet) test(p *part, n *html.Node) bool {
 	if n == s.root { // A host has no features for the rules of its shadow root, but :host.
-		return p.op == isHost && s.matchAny(p.list, n.Parent)
+		return p.op == isHost && s.matchAny(p.list, n.Parent) || p.op == isPseudo
 	}
 	if p.change&s.change != 0 {
 		return s.testChanged(p, n)
@@ -119,6 +119,8 @@ func (s *Sheet) test(p *part, n *html.Node) bool {
 	switch p.op {
 	case isHost, isTarget:
 		return false
+	case isPseudo: // the cascade tells an element from its ::before and ::after
+		return true
 	case isSlotted:
 		return s.slot != nil && s.matchAny(p.list, n)
 	case hasTag:

@@ -27,6 +27,7 @@ type paint struct {
 	textTrust, backTrust      certainty
 	filled                    bool // fill overrides text
 	outlined, clipsBackground bool // text shows by a shadow or a stroke; by a background clipped to it
+	overlaid                  bool // a ::before or an ::after paints over the background
 	blends                    bool // the verdict: the text cannot be told from its background
 }
 
@@ -72,7 +73,8 @@ func (s *Sheet) isColour(value string) bool {
 		"currentcolor canvas canvastext linktext buttontext buttonface field fieldtext graytext highlight highlighttext")
 }
 
-func (s *Sheet) applyPaint(n *html.Node, p *paint) {
+func (s *Sheet) applyPaint(n *html.Node, st *State) {
+	p := &st.own.paint
 	inherited := *p
 	if s.named {
 		p.textTrust, p.backTrust = max(p.textTrust, presumed), max(p.backTrust, presumed)
@@ -89,6 +91,12 @@ func (s *Sheet) applyPaint(n *html.Node, p *paint) {
 	if s.set != 0 {
 		s.applyTextColour(p)
 		s.applyBackground(n, p)
+	}
+	if s.generated != 0 && p.backTrust != unknown && !p.overlaid {
+		p.overlaid = s.generatesPaint(n, st)
+	}
+	if p.overlaid && s.layered() {
+		p.backTrust = unknown
 	}
 	if *p == inherited { // the parent's verdict holds
 		return
@@ -133,10 +141,14 @@ func (s *Sheet) applyTextColour(p *paint) {
 	}
 }
 
+// layered reports a box that may lie over another, or hold boxes that do.
+func (s *Sheet) layered() bool {
+	return s.positioned() || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-")
+}
+
 func (s *Sheet) applyBackground(n *html.Node, p *paint) {
-	layered := p.backTrust != unknown || s.has(backgroundColour)
-	layered = layered && (s.positioned() || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-"))
-	if layered && (s.named && s.overlays || s.hasBackdrop(n.Parent)) {
+	layered := (p.backTrust != unknown || s.has(backgroundColour)) && s.layered()
+	if layered && (p.overlaid || s.hasBackdrop(n.Parent)) {
 		p.backTrust = unknown
 	}
 	if v := s.value(backgroundColour); v != "" && v != "initial" {
@@ -150,20 +162,41 @@ func (s *Sheet) applyBackground(n *html.Node, p *paint) {
 			trust = max(trust, p.backTrust)
 		}
 		p.background, p.backTrust = over(c, p.background), trust
+		p.overlaid = p.overlaid && c[3] < 255
 		if !ok {
 			p.backTrust = unknown
 		}
 	}
 	// Lazy loaders hold pictures back with an important "none" until the reader scrolls to them.
 	heldBack := s.value(backgroundImage) == "none" && s.winner[backgroundImage].important && s.page(n).scripts
-	if heldBack || s.isSet(backgroundImage) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
-		strings.Contains(s.value(boxShadow), "inset") || layered && (s.named && s.overlays || s.hasBackdrop(n)) {
+	if heldBack || s.showsImage(p.background) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
+		strings.Contains(s.value(boxShadow), "inset") || layered && s.hasBackdrop(n) {
 		p.backTrust = unknown
 	}
 	if s.value(backgroundClip) == "text" &&
 		(s.isSet(backgroundImage) || s.isSet(backgroundColour) || s.page(n).unseenStyles) {
 		p.clipsBackground = true
 	}
+}
+
+// showsImage reports a background image, other than a gradient that leaves the ground as it is.
+func (s *Sheet) showsImage(ground rgba) bool {
+	if !s.isSet(backgroundImage) {
+		return false
+	}
+	for image := range parts(s.value(backgroundImage), comma) {
+		name, stops := splitCall(image)
+		if !strings.HasSuffix(name, "-gradient") {
+			return true
+		}
+		for word := range parts(stops, space|comma) {
+			c, parsed := s.colour(word)
+			if parsed && over(c, ground) != ground || !parsed && s.isColour(word) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hasBackdrop reports that one of the first children of n starts with no text. In a box with

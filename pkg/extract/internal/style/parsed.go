@@ -19,7 +19,6 @@ type Parsed struct {
 	keyframes  map[string]string
 	registered map[string]registration
 	keyed      [byID + 1]bool
-	overlays   bool
 	choices    bool
 	size       int
 }
@@ -57,7 +56,7 @@ func Parse(css string, resolve func(href string) string) (*Parsed, error) {
 	}
 	p.layers, p.keyframes = s.layers.declared, s.keyframes
 	p.keyed, p.registered = s.keyed, s.registered
-	p.overlays, p.choices = s.overlays, s.choices
+	p.choices = s.choices
 	// A step of work leaves about a byte behind.
 	p.size = len(css) + allowance + s.work
 	return p, nil
@@ -164,6 +163,5 @@ func (s *Sheet) appendRules(p *Parsed, layers []int32) {
 	for kind, keyed := range p.keyed {
 		s.keyed[kind] = s.keyed[kind] || keyed
 	}
-	s.overlays = s.overlays || p.overlays
 	s.choices = s.choices || p.choices
 }

@@ -1,6 +1,9 @@
 package style
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // longhand is a property that bears on whether text is seen.
 type longhand uint8
@@ -48,6 +51,9 @@ const (
 	blendMode
 	colourScheme
 	gridArea
+	gridRows
+	gridColumns
+	content
 	filter
 	clip
 	clipPath
@@ -80,6 +86,8 @@ var properties = func() map[string]*property {
 		"flex":           {[]longhand{flexGrow}, pickSide},
 		"font":           {[]longhand{fontSize}, pickFontSize},
 		"background":     {[]longhand{backgroundColour, backgroundImage, backgroundClip}, pickBackground},
+		"grid":           {[]longhand{gridRows, gridColumns}, pickTracks},
+		"grid-template":  {[]longhand{gridRows, gridColumns}, pickTracks},
 		"animation":      {[]longhand{animationName, animationFill}, nil},
 		"all":            {},
 	}
@@ -102,6 +110,7 @@ var properties = func() map[string]*property {
 		"text-shadow": textShadow, "text-stroke": textStroke, "text-stroke-width": textStroke,
 		"box-shadow": boxShadow, "mix-blend-mode": blendMode, "color-scheme": colourScheme,
 		"grid-area": gridArea, "grid-row": gridArea, "filter": filter, "clip": clip, "clip-path": clipPath,
+		"grid-template-rows": gridRows, "grid-template-columns": gridColumns, "content": content,
 		"transform": transform, "translate": translate, "scale": scale, "cursor": cursor,
 		"animation-name": animationName, "animation-fill-mode": animationFill, "animation-timeline": animationTimeline,
 	} {
@@ -148,13 +157,17 @@ func pickFontSize(_ *Sheet, value string, _ int) string {
 }
 
 func pickBackground(s *Sheet, value string, n int) string {
+	var images []string
 	for word := range parts(value, space|comma) {
 		image := strings.Contains(word, "url(") || strings.Contains(word, "gradient(") || strings.Contains(word, "image")
-		if n == 1 && image || n == 2 && word == "text" || n == 0 && !image && s.isColour(word) {
+		if n == 2 && word == "text" || n == 0 && !image && s.isColour(word) {
 			return word
 		}
+		if n == 1 && image {
+			images = append(images, word)
+		}
 	}
-	return "initial"
+	return cmp.Or(strings.Join(images, ","), "initial")
 }
 
 // valid reports whether a browser would keep a declaration. One that it drops must not override

@@ -30,6 +30,7 @@ const (
 	isTarget
 	isHost
 	isSlotted
+	isPseudo
 	never
 	invalid // a browser drops the rule
 )
@@ -53,7 +54,8 @@ type selector struct {
 	parts       []part
 	specificity uint64
 	valid       bool
-	slotted     bool // it ends in ::slotted
+	slotted     bool   // it ends in ::slotted
+	pseudo      pseudo // the one that it ends in, if any
 }
 
 // A specificity has eight bits for each of its three counts.
@@ -142,6 +144,10 @@ func (s *Sheet) parse(text string, rule int32, depth int) (sel selector) {
 				_, args = splitCall(text[start:end])
 			}
 			p, weight = s.pseudoClass(name, args, rule, depth)
+			if box := pseudoNamed(name); box != 0 && depth == 0 && skipSpace(text, end) == len(text) {
+				p, weight = part{op: isPseudo}, tagWeight
+				sel.pseudo = box
+			}
 			if p.op == isSlotted { // What stands before it is about the slot.
 				parts = append(parts, part{op: isNone, arguments: &arguments{}}, part{op: childOf})
 				sel.slotted = true

@@ -15,7 +15,7 @@ type shadow struct {
 func (s *Sheet) Shadow(template *html.Node) *Sheet {
 	return &Sheet{
 		Load: s.Load, budget: s.budget, shadow: shadow{root: template},
-		facts: s.page(template), rootFont: s.rootFont, doctype: s.doctype,
+		facts: s.page(template), rootFont: s.rootFont, doctype: s.doctype, unread: s.unread,
 	}
 }
 

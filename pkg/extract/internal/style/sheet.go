@@ -52,7 +52,6 @@ type Sheet struct {
 	doctype  bool // without one, browsers take a bare number for pixels
 	unread   bool // a sheet could not be had
 	choices  bool // some rule asks for :checked or :target
-	overlays bool // some rule styles ::before or ::after, which can paint behind text
 	// onImport takes the imports of the text being read, until a rule comes after which there can be none.
 	onImport func(importRule)
 }

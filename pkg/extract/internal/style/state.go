@@ -124,9 +124,12 @@ func (s *Sheet) Compute(n *html.Node, st *State) {
 		s.animate()
 		s.applyText(n, l)
 		l.subtree = s.boxHiding(n, l)
+		if l.subtree == notHidden && s.collapsedGrid(n, st) {
+			l.subtree = hiddenBySize
+		}
 		l.anchored = l.anchored || s.positioned() || s.isSet(transform)
 	}
-	s.applyPaint(n, &l.paint)
+	s.applyPaint(n, st)
 	if !s.chargeWork(0) {
 		l.subtree = hiddenByCSS
 	}

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// unresolved is the value of a declaration whose var() has neither a value nor a fallback.
+// unresolved is the value of a declaration whose var() has neither a value nor a fallback, on a page
+// with a sheet that could not be had. On any other page the declaration counts as unset.
 const unresolved = "?"
 
 // scope is a chain of blocks that set custom properties, the strongest first. Equal chains are
@@ -85,13 +86,16 @@ func (s *Sheet) resolve(d *declaration) string {
 		return value
 	}
 	value, ok := s.substitute(d.value, s.current, 0)
-	if ok {
+	switch {
+	case ok:
 		value = s.pick(d.shorthand, strings.ToLower(trim(value)), int(d.side))
 		if !s.valid(d.longhand, value) {
 			value = ""
 		}
-	} else {
+	case s.unread:
 		value = unresolved
+	default:
+		value = ""
 	}
 	s.work += 50 // for the memory
 	put(&s.resolved, use{d, s.current}, value)
