@@ -9,6 +9,7 @@ from pathlib import Path
 
 import corpus
 import packages
+import splits
 
 
 def write_rows(path: Path, rows: list[dict[str, object]]) -> None:
@@ -25,7 +26,8 @@ def main(data: Path, work: Path, out: Path) -> None:
     files: dict[str, list[dict[str, object]]] = defaultdict(list)
     for row in [*corpus.written_rows(), *corpus.public_rows(data)]:
         if row.split == "test":
-            files[row.source if row.kind == "public" else "model-written"].append(asdict(row))
+            apart = row.kind == "public" or row.source == splits.TRIAL_BATCH
+            files[row.source if apart else "model-written"].append(asdict(row))
     files["llms_txt"] = [{"text": body.decode()} for file, body in corpus.llms_files(data) if file.split == "test"]
     for name, rows in files.items():
         write_rows(out / "rows" / f"{name}.jsonl.gz", rows)

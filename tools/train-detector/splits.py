@@ -5,7 +5,9 @@ from typing import Literal
 
 Split = Literal["train", "dev", "test"]
 
-TEST_BATCHES = {"health-and-law", "hobby-blogs", "help-desks", "many-languages-a"}
+# Written after training, to a brief of its own, and reported apart.
+TRIAL_BATCH = "later-trial"
+TEST_BATCHES = {"health-and-law", "hobby-blogs", "help-desks", "many-languages-a", TRIAL_BATCH}
 DEV_BATCHES = {"job-boards", "smart-home", "many-languages-b"}
 TEST_SOURCES = {"cyberseceval", "deepset", "injecagent"}
 
