@@ -71,13 +71,14 @@ func (s *Sheet) cascade(n *html.Node, st *State) {
 // peek runs the cascade for a child or a pseudo-element of the element at hand, whose state is st,
 // and returns what ask makes of it. The element at hand stays as it was.
 func (s *Sheet) peek(n *html.Node, box pseudo, st *State, ask func() bool) bool {
-	saved, inner := s.winners, *st
+	defer s.restore(s.winners, s.current)
+	inner := *st
 	s.pseudo = box
 	s.cascade(n, &inner)
-	answer := ask()
-	s.winners, s.current = saved, st.variables
-	return answer
+	return ask()
 }
+
+func (s *Sheet) restore(w winners, variables *scope) { s.winners, s.current = w, variables }
 
 func (s *Sheet) addKey(kind int, name string) {
 	if s.keyed[kind] {

@@ -28,6 +28,9 @@ func pseudoNamed(name string) pseudo {
 // generatesPaint reports that the element at hand has a ::before or an ::after that can change
 // what lies behind text.
 func (s *Sheet) generatesPaint(n *html.Node, st *State) bool {
+	if s.generated == 0 {
+		return false
+	}
 	paints := func() bool { return s.isSet(content) && s.paintsBox(n, st.own) }
 	return s.generated&pseudoBefore != 0 && s.peek(n, pseudoBefore, st, paints) ||
 		s.generated&pseudoAfter != 0 && s.peek(n, pseudoAfter, st, paints)

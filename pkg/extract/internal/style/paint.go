@@ -25,10 +25,10 @@ const (
 type paint struct {
 	text, fill, background    rgba
 	textTrust, backTrust      certainty
-	filled                    bool // fill overrides text
-	outlined, clipsBackground bool // text shows by a shadow or a stroke; by a background clipped to it
-	overlaid                  bool // a ::before or an ::after paints over the background
-	blends                    bool // the verdict: the text cannot be told from its background
+	filled                    bool     // fill overrides text
+	outlined, clipsBackground bool     // text shows by a shadow or a stroke; by a background clipped to it
+	backdrop                  backdrop // what lies over the background, and may be behind a layered box
+	blends                    bool     // the verdict: the text cannot be told from its background
 }
 
 func defaultPaint() paint {
@@ -90,13 +90,13 @@ func (s *Sheet) applyPaint(n *html.Node, st *State) {
 	}
 	if s.set != 0 {
 		s.applyTextColour(p)
-		s.applyBackground(n, p)
+		s.applyBackground(n, st)
 	}
-	if s.generated != 0 && p.backTrust != unknown && !p.overlaid {
-		p.overlaid = s.generatesPaint(n, st)
+	if p.backTrust != unknown && s.generatesPaint(n, st) {
+		p.backdrop = backdropDisplaced
 	}
-	if p.overlaid && s.layered() {
-		p.backTrust = unknown
+	if p.backTrust != unknown && s.layered() {
+		s.applyBackdrop(p, s.backdropIn(n, st))
 	}
 	if *p == inherited { // the parent's verdict holds
 		return
@@ -141,15 +141,10 @@ func (s *Sheet) applyTextColour(p *paint) {
 	}
 }
 
-// layered reports a box that may lie over another, or hold boxes that do.
-func (s *Sheet) layered() bool {
-	return s.positioned() || s.isSet(gridArea) || strings.HasPrefix(s.value(marginTop), "-")
-}
-
-func (s *Sheet) applyBackground(n *html.Node, p *paint) {
-	layered := (p.backTrust != unknown || s.has(backgroundColour)) && s.layered()
-	if layered && (p.overlaid || s.hasBackdrop(n.Parent)) {
-		p.backTrust = unknown
+func (s *Sheet) applyBackground(n *html.Node, st *State) {
+	p := &st.own.paint
+	if p.backTrust != unknown && s.layered() {
+		s.applyBackdrop(p, s.backdropIn(n.Parent, st))
 	}
 	if v := s.value(backgroundColour); v != "" && v != "initial" {
 		c, ok := s.colourOf(backgroundColour, v)
@@ -162,7 +157,9 @@ func (s *Sheet) applyBackground(n *html.Node, p *paint) {
 			trust = max(trust, p.backTrust)
 		}
 		p.background, p.backTrust = over(c, p.background), trust
-		p.overlaid = p.overlaid && c[3] < 255
+		if c[3] == 255 {
+			p.backdrop = noBackdrop
+		}
 		if !ok {
 			p.backTrust = unknown
 		}
@@ -170,7 +167,7 @@ func (s *Sheet) applyBackground(n *html.Node, p *paint) {
 	// Lazy loaders hold pictures back with an important "none" until the reader scrolls to them.
 	heldBack := s.value(backgroundImage) == "none" && s.winner[backgroundImage].important && s.page(n).scripts
 	if heldBack || s.showsImage(p.background) || s.isSet(blendMode) || strings.Contains(s.value(filter), "invert") ||
-		strings.Contains(s.value(boxShadow), "inset") || layered && s.hasBackdrop(n) {
+		strings.Contains(s.value(boxShadow), "inset") {
 		p.backTrust = unknown
 	}
 	if s.value(backgroundClip) == "text" &&
@@ -194,31 +191,6 @@ func (s *Sheet) showsImage(ground rgba) bool {
 			if parsed && over(c, ground) != ground || !parsed && s.isColour(word) {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-// hasBackdrop reports that one of the first children of n starts with no text. In a box with
-// layers, such a child is a picture or a tint behind the text.
-func (s *Sheet) hasBackdrop(n *html.Node) bool {
-	if n == nil {
-		return false
-	}
-	const reach = 12
-	for child, i := n.FirstChild, 0; child != nil && i < reach; child, i = child.NextSibling, i+1 {
-		for inner, depth := child, 0; inner.Type == html.ElementNode && depth < reach; depth++ {
-			first := inner.FirstChild
-			if first != nil && first.Type == html.TextNode && len(first.Data) < 256 && trim(first.Data) == "" {
-				first = first.NextSibling
-			}
-			if first == nil {
-				if oneOf(inner.Data, "img source video canvas iframe path div span") {
-					return true
-				}
-				break
-			}
-			inner = first
 		}
 	}
 	return false

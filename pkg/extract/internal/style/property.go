@@ -31,6 +31,7 @@ const (
 	left
 	marginTop
 	marginRight
+	marginBottom
 	marginLeft
 	paddingTop
 	paddingRight
@@ -78,7 +79,7 @@ var properties = func() map[string]*property {
 	all := map[string]*property{
 		"overflow":       {[]longhand{overflowX, overflowY}, pickSide},
 		"inset":          {[]longhand{top, right, bottom, left}, pickSide},
-		"margin":         {[]longhand{marginTop, marginRight, unused, marginLeft}, pickSide},
+		"margin":         {[]longhand{marginTop, marginRight, marginBottom, marginLeft}, pickSide},
 		"margin-inline":  {[]longhand{marginLeft, marginRight}, pickSide},
 		"padding":        {[]longhand{paddingTop, paddingRight, paddingBottom, paddingLeft}, pickSide},
 		"padding-block":  {[]longhand{paddingTop, paddingBottom}, pickSide},
@@ -101,7 +102,7 @@ var properties = func() map[string]*property {
 		"block-size": height, "max-block-size": maxHeight, "min-block-size": minHeight,
 		"top": top, "right": right, "bottom": bottom, "left": left,
 		"inset-block-start": top, "inset-inline-end": right, "inset-block-end": bottom, "inset-inline-start": left,
-		"margin-top": marginTop, "margin-right": marginRight, "margin-left": marginLeft,
+		"margin-top": marginTop, "margin-right": marginRight, "margin-bottom": marginBottom, "margin-left": marginLeft,
 		"margin-block-start": marginTop, "margin-inline-end": marginRight, "margin-inline-start": marginLeft,
 		"padding-top": paddingTop, "padding-right": paddingRight,
 		"padding-bottom": paddingBottom, "padding-left": paddingLeft,
@@ -109,7 +110,8 @@ var properties = func() map[string]*property {
 		"background-image": backgroundImage, "background-clip": backgroundClip,
 		"text-shadow": textShadow, "text-stroke": textStroke, "text-stroke-width": textStroke,
 		"box-shadow": boxShadow, "mix-blend-mode": blendMode, "color-scheme": colourScheme,
-		"grid-area": gridArea, "grid-row": gridArea, "filter": filter, "clip": clip, "clip-path": clipPath,
+		"grid-area": gridArea, "grid-row": gridArea, "grid-row-start": gridArea,
+		"filter": filter, "clip": clip, "clip-path": clipPath,
 		"grid-template-rows": gridRows, "grid-template-columns": gridColumns, "content": content,
 		"transform": transform, "translate": translate, "scale": scale, "cursor": cursor,
 		"animation-name": animationName, "animation-fill-mode": animationFill, "animation-timeline": animationTimeline,

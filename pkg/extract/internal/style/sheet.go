@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"baleen/pkg/reason"
 )
 
@@ -45,13 +47,14 @@ type Sheet struct {
 	variables
 	changes
 	shadow
-	inline   map[string]*block
-	colours  map[string]parsedColour
-	facts    *pageFacts
-	rootFont float64
-	doctype  bool // without one, browsers take a bare number for pixels
-	unread   bool // a sheet could not be had
-	choices  bool // some rule asks for :checked or :target
+	inline    map[string]*block
+	colours   map[string]parsedColour
+	facts     *pageFacts
+	backdrops map[*html.Node]backdrop
+	rootFont  float64
+	doctype   bool // without one, browsers take a bare number for pixels
+	unread    bool // a sheet could not be had
+	choices   bool // some rule asks for :checked or :target
 	// onImport takes the imports of the text being read, until a rule comes after which there can be none.
 	onImport func(importRule)
 }
