@@ -22,10 +22,11 @@ func (s *Sheet) collapsedTracks(n *html.Node, st *State, tracks longhand, e *ext
 	if places == 0 {
 		return false
 	}
-	if tracks == gridColumns { // further items start new rows, in the same columns
-		places = math.MaxInt
-	}
 	gridClips := s.clipsOverflow() && !s.hasOwnRoom(l, e)
+	if tracks == gridColumns { // Further items start new rows, and a block is as wide as ever.
+		places = math.MaxInt
+		gridClips = gridClips && s.value(display) == "inline-grid"
+	}
 	isCutOff := func() bool {
 		if s.value(display) == "none" {
 			return true
