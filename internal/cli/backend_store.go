@@ -15,7 +15,6 @@ import (
 	"baleen/internal/run/runstore"
 	"baleen/internal/service"
 	"baleen/internal/service/storage"
-	"baleen/pkg/objstore"
 )
 
 // inStore is the location of runs in a folder or in S3, which this process opens itself.
@@ -23,9 +22,7 @@ type inStore struct {
 	tenantops.Local
 	env   *service.Env
 	store *runstore.Store
-	// objects is set when the store is only read.
-	objects objstore.Store
-	stop    func()
+	stop  func()
 }
 
 // open opens the store, and starts the services if the command fetches.
@@ -36,7 +33,7 @@ func (s *inStore) open(ctx context.Context, m mode) (*ops.Service, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.objects, s.store = objects, runstore.New(objects)
+		s.store = runstore.New(objects)
 		s.stop = func() { _ = objects.Close() }
 		return ops.New(s.store, nil, ""), nil
 	}
@@ -91,16 +88,7 @@ func (s *inStore) resume(ctx context.Context, info *run.Info, header http.Header
 
 // abandoned can tell only in a folder, where a run's process holds a lock.
 func (s *inStore) abandoned(ctx context.Context, info *run.Info) bool {
-	if info.Ended() || s.objects == nil || s.env.Store.Dir == "" {
-		return false
-	}
-	unlock, err := s.objects.Bucket(objstore.Name{Tenant: info.Tenant, Run: info.ID}).Lock()
-	if err != nil {
-		return false
-	}
-	defer unlock()
-	now, err := s.store.Info(ctx, info.Ref) // it may just have ended
-	return err == nil && !now.Ended()
+	return !info.Ended() && s.env.Store.Dir != "" && s.store.Abandoned(ctx, info.Ref)
 }
 
 func (s *inStore) expired(ctx context.Context) (runIDs []string) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -128,8 +129,22 @@ func (a *app) collectionRefreshCommand() *cobra.Command {
 	return cmd
 }
 
-// refresh reports a refresh as crawl does its run.
+// refresh reports a refresh as crawl does its run. If another process has the run and dies, this one takes it over.
 func (a *app) refresh(interrupt context.Context, b *backend, name string, detach bool) error {
+	err := a.followRefresh(interrupt, b, name, detach)
+	c, readErr := b.Collection(interrupt, name)
+	if readErr != nil || detach {
+		return err
+	}
+	unfinished := &run.Info{Ref: run.Ref{Tenant: c.Tenant, ID: c.Refreshing}, Status: run.Running}
+	if c.Refreshing != "" && b.abandoned(interrupt, unfinished) {
+		a.notef("The process that had the run is gone. Going on with it here.")
+		return a.followRefresh(interrupt, b, name, detach)
+	}
+	return err
+}
+
+func (a *app) followRefresh(interrupt context.Context, b *backend, name string, detach bool) error {
 	ctx := context.WithoutCancel(interrupt)
 	info, err := b.Refresh(ctx, name, "")
 	if err != nil {
@@ -146,7 +161,14 @@ func (a *app) refresh(interrupt context.Context, b *backend, name string, detach
 		}
 		return a.refresh(interrupt, b, name, detach)
 	}
-	return a.reportStarted(interrupt, b, info, detach)
+	if err := a.reportStarted(interrupt, b, info, detach); !errors.Is(err, exitDone) {
+		return err
+	}
+	c, err = b.Collection(ctx, name)
+	if err == nil && c.Last.Run == info.ID && c.Last.Lost > 0 {
+		return exitUnfetched
+	}
+	return exitDone
 }
 
 func (b *backend) findCollection(ctx context.Context, typed string) (collection.Collection, error) {
@@ -223,6 +245,10 @@ func (b *backend) collectionLine(ctx context.Context, info *run.Info) string {
 	address := b.collectionAt(c.Name)
 	if c.Location != "" {
 		address = c.Location + "/" + run.AcceptedPrefix
+	}
+	if c.Last.Run == info.ID && c.Last.Lost > 0 {
+		return fmt.Sprintf("The collection %s keeps run %s, as this one could not get %s of it: %s\n",
+			c.Name, c.Current.Run, counted(c.Last.Lost, "page"), address)
 	}
 	if c.Current.Run != info.ID {
 		return fmt.Sprintf("The collection %s holds run %s: %s\n", c.Name, c.Current.Run, address)

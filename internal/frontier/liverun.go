@@ -180,6 +180,7 @@ func (lr *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []obj
 		record := &commit.Records[i]
 		record.Change, record.LastContentIn = "", "" // a worker may not set these
 		lr.recrawl.compare(record)
+		lr.recrawl.countMiss(record)
 		var data []byte
 		switch record.Outcome {
 		case run.Accepted:

@@ -29,8 +29,11 @@ type recrawl struct {
 	wasBlocked map[run.PageID]bool
 	// copiesOut holds, by run.PageID, the Markdown of each copy that a worker is judging.
 	copiesOut sync.Map
-	// unusable holds the run.PageID of each page whose earlier copy cannot be used.
-	unusable sync.Map
+	// inFull holds the run.PageID of each page that gets no conditional request: its earlier copy cannot be used, or
+	// its links are needed.
+	inFull sync.Map
+	// misses holds the earlier run's Record.Misses. It is nil unless the run refreshes a collection.
+	misses map[run.PageID]int
 }
 
 // loadRecrawl also returns the URLs to start from. An earlier run that is gone by now has none.
@@ -45,6 +48,9 @@ func loadRecrawl(
 		return nil, nil, fmt.Errorf("encoding the settings: %w", err)
 	}
 	c := &recrawl{settings: run.Hash(settings), since: run.Ref{Tenant: info.Tenant, ID: r.Since}}
+	if info.Collection != "" {
+		c.misses = map[run.PageID]int{}
+	}
 	if r.Since == "" {
 		return c, nil, nil
 	}
@@ -60,6 +66,9 @@ func loadRecrawl(
 		if err != nil {
 			return nil, nil, err
 		}
+		if c.forget(record) {
+			continue
+		}
 		if record.MarkdownHash != "" {
 			c.previous[record.ID] = record
 		} else if record.LastContentIn != "" {
@@ -68,6 +77,9 @@ func loadRecrawl(
 		}
 		k := schedule.Known{
 			URL: record.URL, Depth: record.Depth, Via: record.Via, Duplicate: record.Outcome == run.Duplicate,
+		}
+		if info.Collection != "" {
+			k.FoundOn = record.FoundOn
 		}
 		if k.Via == run.ViaSeed { // if it is still a seed, the run has it already
 			k.Via, k.Depth = run.ViaLink, 1
@@ -102,7 +114,7 @@ func (c *recrawl) prepare(job *message.Job) {
 	if old == nil || old.Outcome != run.Accepted || old.ETag == "" && old.LastModified == "" {
 		return
 	}
-	if _, unusable := c.unusable.Load(job.ID); !unusable {
+	if _, inFull := c.inFull.Load(job.ID); !inFull {
 		job.Previous = &message.Previous{FinalURL: old.FinalURL, Validators: old.Validators}
 	}
 }
@@ -115,7 +127,7 @@ func (c *recrawl) reuse(ctx context.Context, store *runstore.Store, job *message
 	old := c.previous[job.ID]
 	markdown, err := store.Markdown(ctx, c.since, old)
 	if err != nil {
-		c.unusable.Store(job.ID, true)
+		c.inFull.Store(job.ID, true)
 		return false
 	}
 	retrievedAt := res.Record.RetrievedAt

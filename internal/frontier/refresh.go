@@ -65,7 +65,7 @@ func (ld *leader) driveRefresh(c *collection.Stored) error {
 		return nil
 	}
 	if errors.Is(err, runstore.ErrDamaged) { // it can never end, and must not hold up later refreshes
-		return errors.Join(err, ld.endRefresh(c.Ref, &run.Info{Ref: ref, Status: run.Damaged}))
+		return errors.Join(err, ld.endRefresh(c.Ref, &run.Info{Ref: ref, Status: run.Damaged}, 0))
 	}
 	return err
 }
@@ -105,15 +105,32 @@ func (ld *leader) finishRefresh(info *run.Info) error {
 	case errors.Is(err, runstore.ErrNoCollection), errors.Is(err, runstore.ErrBadCollection), c.Removing:
 		return nil
 	case err != nil:
-	case c.Refreshing != info.ID:
+		return err
+	}
+	lost := 0
+	if c.Refreshing == info.ID {
+		lost, err = ld.adopt(&c, info)
+	} else {
 		err = ld.restoreAddress(&c)
-	case c.Adopts(info):
-		err = ld.store.SyncAddress(ld.ctx, ref, info)
 	}
 	if err != nil {
 		return err
 	}
-	return ld.endRefresh(ref, info)
+	return ld.endRefresh(ref, info, lost)
+}
+
+// adopt gives the address the pages of a refresh, unless that is passed over.
+func (ld *leader) adopt(c *collection.Stored, info *run.Info) (lost int, err error) {
+	current := ld.store.Records(ld.ctx, run.Ref{Tenant: c.Tenant, ID: c.Current.Run})
+	lost, err = c.Lost(info, current, ld.store.Records(ld.ctx, info.Ref), ld.cfg.MaxStale)
+	// A current run that cannot be read is not worth keeping.
+	if err != nil && !errors.Is(err, runstore.ErrNotFound) && !errors.Is(err, runstore.ErrDamaged) {
+		return 0, fmt.Errorf("comparing with the current run: %w", err)
+	}
+	if !c.Adopts(info, lost) {
+		return lost, nil
+	}
+	return 0, ld.store.SyncAddress(ld.ctx, c.Ref, info)
 }
 
 func (ld *leader) restoreAddress(c *collection.Stored) error {
@@ -128,9 +145,9 @@ func (ld *leader) restoreAddress(c *collection.Stored) error {
 }
 
 // endRefresh records a refresh's end, and deletes the runs that are no longer kept.
-func (ld *leader) endRefresh(ref collection.Ref, info *run.Info) error {
+func (ld *leader) endRefresh(ref collection.Ref, info *run.Info, lost int) error {
 	c, err := ld.store.UpdateCollection(ld.ctx, ref, func(c *collection.Stored) error {
-		c.End(info)
+		c.End(info, lost)
 		return nil
 	})
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 // oldestCopy returns the time before which a page's copy is not carried into a run. With other page options than the
-// earlier run's, no copy is what the run asks for, and ok is false.
+// earlier run's, no copy is what the run asks for, and ok is false. A collection takes it over losing the page.
 func oldestCopy(
 	ctx context.Context, store *runstore.Store, info *run.Info, maxStale time.Duration,
 ) (oldest time.Time, ok bool, err error) {
@@ -24,7 +24,7 @@ func oldestCopy(
 	if errors.Is(err, runstore.ErrNotFound) {
 		return oldest, false, nil
 	}
-	ok = maxStale > 0 && sameOptions(earlier.Request.PageOptions, info.Request.PageOptions)
+	ok = maxStale > 0 && (info.Collection != "" || sameOptions(earlier.Request.PageOptions, info.Request.PageOptions))
 	return info.CreatedAt.Add(-maxStale), ok, err
 }
 
@@ -50,7 +50,9 @@ func (c *recrawl) lastGood(id run.PageID) *run.Record {
 // describeCopy fills in the Copy that the scheduler has asked a job to judge.
 func (c *recrawl) describeCopy(job *message.Job) {
 	own, good := c.previous[job.ID], c.lastGood(job.ID)
-	*job.Copy = message.Copy{FinalURL: cmp.Or(own.FinalURL, own.URL), Title: good.Title, Bytes: good.MarkdownBytes}
+	*job.Copy = message.Copy{
+		FinalURL: cmp.Or(own.FinalURL, own.URL), Title: good.Title, Metadata: good.Metadata, Bytes: good.MarkdownBytes,
+	}
 }
 
 // handleCopy gives a worker the next part of the copy that its job is to judge.
@@ -107,12 +109,14 @@ func (c *recrawl) completeCopy(job *message.Job, r *run.Record) {
 	if !r.HasPage() {
 		return
 	}
-	r.SourceHash, r.Metadata = old.SourceHash, old.Metadata
+	r.SourceHash = old.SourceHash
 	r.Redactions += old.Redactions
 	// A later 304 brings this record back, so it must be the one that the validators' fingerprint stands for.
 	sameJudge := r.ScannerVersion == old.ScannerVersion && r.PolicyVersion == old.PolicyVersion &&
 		slices.Equal(r.Exceptions, old.Exceptions)
-	if r.Outcome == run.Accepted && old.ID == job.ID && sameJudge && r.MarkdownHash == old.MarkdownHash {
+	samePage := old.ID == job.ID && r.MarkdownHash == old.MarkdownHash && r.Metadata == old.Metadata
+	_, wantedInFull := c.inFull.Load(job.ID)
+	if r.Outcome == run.Accepted && sameJudge && samePage && !wantedInFull {
 		r.Validators = old.Validators
 	}
 	if old.Withheld > 0 { // the copy still lacks those passages

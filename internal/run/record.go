@@ -78,6 +78,8 @@ type Record struct {
 	Change  Change      `json:"change,omitempty"`
 	// LastContentIn is the run that last had content for a page which now has none and is not known to be gone.
 	LastContentIn string `json:"lastContentIn,omitempty"`
+	// Misses counts the refreshes of a collection, in a row, in which the URL gave no content.
+	Misses int `json:"misses,omitempty"`
 	// Stale is set if the page could not be reached. The rest of the record is then about its last good copy.
 	Stale *Staleness `json:"stale,omitempty"`
 

@@ -32,7 +32,7 @@ func (j *jobRun) doCopy(ctx context.Context) *message.Result {
 		return failure(err, nil)
 	}
 	options := extract.Options{MaxSecurityText: j.cfg.MaxSecurityText, Redact: j.redact}
-	doc, err := extract.Restore(stored.FinalURL, stored.Title, markdown, options)
+	doc, err := extract.Restore(stored.FinalURL, stored.Title, stored.Metadata, markdown, options)
 	if err != nil {
 		return failure(err, nil)
 	}

@@ -61,18 +61,41 @@ func (s dirStore) Bucket(name Name) Bucket {
 	if name.Tenant != defaultTenant {
 		parent += "-" + name.Tenant
 	}
-	return dirBucket{root: filepath.Join(string(s), parent), name: name.Collection}
+	return dirBucket{root: string(s), parent: parent, name: name.Collection}
 }
 
-type dirBucket struct{ root, name string }
+// dirBucket is the folder name, in root or in the folder parent there.
+type dirBucket struct{ root, parent, name string }
 
-func (b dirBucket) Location() string { return filepath.Join(b.root, b.name) }
+func (b dirBucket) Location() string { return filepath.Join(b.root, b.parent, b.name) }
+
+// openAbove opens the folder that holds the bucket. Only root may be a link.
+func (b dirBucket) openAbove(create bool) (*folder.Folder, error) {
+	root, err := folder.Open(b.root)
+	if err != nil || b.parent == "" {
+		return root, err
+	}
+	defer root.Close()
+	if create {
+		return root.EnsureChild(b.parent, folder.Perm)
+	}
+	return root.Child(b.parent)
+}
+
+func (b dirBucket) openTop() (*folder.Folder, error) {
+	above, err := b.openAbove(false)
+	if err != nil {
+		return nil, err
+	}
+	defer above.Close()
+	return above.Child(b.name)
+}
 
 func (b dirBucket) open(ctx context.Context) (openFolders, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	top, err := folder.OpenChild(b.root, b.name)
+	top, err := b.openTop()
 	if err != nil {
 		return nil, names.MissingAsNotFound(err)
 	}
@@ -86,7 +109,7 @@ func (b dirBucket) Create(ctx context.Context) error {
 	if err := os.MkdirAll(b.root, folder.Perm); err != nil {
 		return err
 	}
-	root, err := folder.Open(b.root)
+	root, err := b.openAbove(true)
 	if err != nil {
 		return err
 	}
@@ -111,11 +134,16 @@ func (b dirBucket) Remove(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return folder.RemoveChild(b.root, b.name)
+	above, err := b.openAbove(false)
+	if err != nil {
+		return ignoreMissing(err)
+	}
+	defer above.Close()
+	return above.RemoveAll(b.name)
 }
 
 func (b dirBucket) Lock() (func(), error) {
-	top, err := folder.OpenChild(b.root, b.name)
+	top, err := b.openTop()
 	if err != nil {
 		return nil, names.MissingAsNotFound(err)
 	}

@@ -117,6 +117,18 @@ func TestNoLinkBelowTheRootIsFollowed(t *testing.T) {
 	}
 }
 
+func TestALinkInPlaceOfTheFolderOfCollectionsIsNotFollowed(t *testing.T) {
+	root, outside := t.TempDir(), t.TempDir()
+	must(t, os.Mkdir(filepath.Join(outside, "docs"), 0o700))
+	symlink(t, outside, filepath.Join(root, "collections"))
+	b := openDir(t, root).Bucket(objstore.Name{Tenant: "default", Collection: "docs"})
+	_, lockErr := b.Lock()
+	for _, err := range []error{b.Create(t.Context()), b.Add(t.Context(), objects("a")...), lockErr, b.Remove(t.Context())} {
+		wantMessage(t, err, "symbolic links are refused")
+	}
+	wantEntries(t, filepath.Join(outside, "docs"))
+}
+
 func TestAFolderSortsAsItsKeysDo(t *testing.T) {
 	b := create(t, openDir(t, t.TempDir()))
 	keys := []string{"a-b", "a.json", "a/b", "a0"}

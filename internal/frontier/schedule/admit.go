@@ -22,6 +22,7 @@ type Known struct {
 	URL       string
 	Depth     int
 	Via       run.Via
+	FoundOn   run.PageID
 	Duplicate bool
 	// HasCopy says that the page's last good copy may stand in, if it cannot be reached.
 	HasCopy bool
@@ -210,7 +211,7 @@ func (r *Run) offerKnown() {
 		return
 	}
 	for _, k := range r.known {
-		a := run.Admission{URL: r.preferHTTPS(k.URL, nil), Depth: k.Depth, Via: k.Via, Refusal: k.Refusal}
+		a := run.Admission{URL: r.preferHTTPS(k.URL, nil), Depth: k.Depth, Via: k.Via, FoundOn: k.FoundOn, Refusal: k.Refusal}
 		t := r.offer(a, nil)
 		if t != nil {
 			r.scheduler.enqueue(t)

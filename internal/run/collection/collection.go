@@ -90,8 +90,10 @@ type Collection struct {
 
 	// Current is the run whose accepted pages the address holds, and which the name stands for.
 	Current Refresh `json:"current,omitzero"`
-	// Last is the newest refresh that has ended. It is not Current if it was cut short.
+	// Last is the newest refresh that has ended. It is not Current if it was cut short, or lost pages.
 	Last Refresh `json:"last,omitzero"`
+	// LosingSince is the end of the first refresh, of those in a row, that lost most of Current's pages.
+	LosingSince time.Time `json:"losingSince,omitzero"`
 	// Refreshing is the id of the run under way.
 	Refreshing string `json:"refreshing,omitempty"`
 	// StartedAt is when the newest refresh began.
@@ -114,6 +116,8 @@ type Refresh struct {
 	Limit   run.Limit  `json:"limit,omitempty"`
 	Pages   int        `json:"pages"`
 	EndedAt time.Time  `json:"endedAt,omitzero"`
+	// Lost counts the pages of the current run that it could not get, if it was passed over for that.
+	Lost int `json:"lost,omitempty"`
 }
 
 // Status says in a word how the collection stands: as its newest refresh does, if it has had one.
@@ -125,6 +129,8 @@ func (c *Collection) Status() string {
 		return "REMOVING"
 	case c.Refreshing != "":
 		return string(run.Running)
+	case c.Last.Lost > 0:
+		return string(run.RunFailed)
 	default:
 		return cmp.Or(string(c.Last.Status), "NEW")
 	}
@@ -160,11 +166,12 @@ func (c *Collection) Begin(runID string, now time.Time) {
 	c.plan()
 }
 
-// Adopts says whether the run of a refresh becomes the current one. A run that was cut short lacks pages that the
-// site still has. But a site may have outgrown its time for good, so only the first such run in a row is passed over.
-func (c *Collection) Adopts(info *run.Info) bool {
+// Adopts says whether the run of a refresh becomes the current one, given what Lost returned for it. A run that was
+// cut short lacks pages that the site still has. But a site may have outgrown its time for good, so only the first
+// such run in a row is passed over.
+func (c *Collection) Adopts(info *run.Info, lost int) bool {
 	switch {
-	case info.Status == run.Cancelled, info.Status == run.Damaged:
+	case info.Status == run.Cancelled, info.Status == run.Damaged, lost > 0:
 		return false
 	case info.Limit == run.LimitDuration:
 		return c.Current.Run == "" || c.Last.Limit == run.LimitDuration
@@ -174,15 +181,19 @@ func (c *Collection) Adopts(info *run.Info) bool {
 }
 
 // End notes the end of the refresh under way. It ignores any other run, so it is harmless to repeat.
-func (c *Collection) End(info *run.Info) {
+func (c *Collection) End(info *run.Info, lost int) {
 	if c.Refreshing != info.ID {
 		return
 	}
 	ended := Refresh{
 		Run: info.ID, Status: info.Status, Limit: info.Limit, Pages: info.Counts.Accepted, EndedAt: info.EndedAt,
+		Lost: lost,
 	}
-	if c.Adopts(info) {
-		c.Current = ended
+	switch {
+	case c.Adopts(info, lost):
+		c.Current, c.LosingSince = ended, time.Time{}
+	case lost > 0 && c.LosingSince.IsZero():
+		c.LosingSince = info.EndedAt
 	}
 	c.Last = ended
 	c.Refreshing = ""

@@ -93,8 +93,8 @@ func TestARunThatWasCutShortDoesNotReplaceAWholeOne(t *testing.T) {
 	} {
 		c.Begin(step.id, monday)
 		info := &run.Info{Ref: run.Ref{ID: step.id}, Status: step.status, Limit: step.limit}
-		c.End(info)
-		c.End(info)
+		c.End(info, 0)
+		c.End(info, 0)
 		if c.Current.Run != step.current {
 			t.Errorf("after %s the current run is %q, want %q", step.id, c.Current.Run, step.current)
 		}

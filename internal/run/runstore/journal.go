@@ -38,6 +38,17 @@ func isEntryKey(key string) bool {
 	return len(key) == len(entryKey(0)) && strings.HasSuffix(key, ".json")
 }
 
+// Abandoned says whether a run in a folder has not ended, and no process holds its lock.
+func (s *Store) Abandoned(ctx context.Context, ref run.Ref) bool {
+	unlock, err := s.bucket(ref).Lock()
+	if err != nil {
+		return false
+	}
+	defer unlock()
+	info, err := s.Info(ctx, ref)
+	return err == nil && !info.Ended()
+}
+
 func (s *Store) lock(ref run.Ref, writer string) (*Journal, error) {
 	bucket := s.bucket(ref)
 	unlock, err := bucket.Lock()

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"sync"
 
 	"go.uber.org/zap"
 
@@ -36,18 +37,25 @@ type service struct {
 	trackedCrawls jsonkv.Store[trackedCrawl]
 }
 
-// New returns the /v2 routes, and the work of sending their jobs' events. Do that on the leader alone, as two would
-// send each event twice.
+// New returns the /v2 routes, and the work of sending their jobs' events and sweeping. Do that on the leader alone, as
+// two would send each event twice.
 func New(
 	operations *authz.Service, outbox *webhook.Outbox, store *runstore.Store, webhookSecret string, log *zap.Logger,
-) (routes []middleware.Route, sendEvents func(context.Context)) {
+) (routes []middleware.Route, work func(context.Context)) {
 	s := &service{
 		ops: operations, outbox: outbox, log: log, webhookSecret: webhookSecret,
 		subscriptions: jsonkv.New[subscription](store.System(), objstore.Private+"firecrawl-webhooks/"),
 		histories:     jsonkv.New[history](store.System(), "tracked-pages/"),
 		trackedCrawls: jsonkv.New[trackedCrawl](store.System(), "tracked-crawls/"),
 	}
-	return s.routes(), s.sendEvents
+	return s.routes(), s.work
+}
+
+func (s *service) work(ctx context.Context) {
+	var sweeping sync.WaitGroup
+	sweeping.Go(func() { s.sweepDaily(ctx) })
+	s.sendEvents(ctx)
+	sweeping.Wait()
 }
 
 // A handler returns the body of a reply with status 200, which is the only success that the SDKs know.

@@ -101,6 +101,9 @@ func RemoveChild(path, name string) error {
 	return root.RemoveAll(name)
 }
 
+// RemoveAll deletes one folder in f, if it exists. Links in it are deleted, not followed.
+func (f *Folder) RemoveAll(name string) error { return f.root.RemoveAll(name) }
+
 // RemoveTemps deletes what killed writers left at least age ago. What it cannot delete harms nothing.
 func (f *Folder) RemoveTemps(age time.Duration) {
 	entries, _ := f.Entries()
