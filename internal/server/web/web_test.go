@@ -82,6 +82,8 @@ func TestAFormStartsOneRunWithItsOptions(t *testing.T) {
 		"include":  {""},
 		"exclude":  {"evil"},
 		"fullPage": {"on"},
+
+		"skipDocuments": {"on"},
 	}.Encode()
 	path := s.Call("", "POST /runs", form, asForm).Want(http.StatusSeeOther).Header.Get("Location")
 	if again := s.Call("", "POST /runs", form, asForm).Header.Get("Location"); again != path {
@@ -96,7 +98,8 @@ func TestAFormStartsOneRunWithItsOptions(t *testing.T) {
 		r.Include,
 		r.Exclude,
 		r.FullPage,
-	); got != "9 1 path skip [] [evil] true\n" {
+		r.SkipDocuments,
+	); got != "9 1 path skip [] [evil] true true\n" {
 		t.Error(got)
 	}
 }

@@ -42,6 +42,16 @@ func (f frame) size() (width, height float64) {
 	return math.Hypot(f.across.x, f.across.y), math.Hypot(f.down.x, f.down.y)
 }
 
+// bounds returns the corners of the upright box around the frame.
+func (f frame) bounds() (low, high point) {
+	low, high = f.origin, f.origin
+	for _, corner := range []point{{0, 1}, {1, 0}, {1, 1}} {
+		p := f.apply(corner)
+		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
+	}
+	return low, high
+}
+
 // boxOf reads an offset and an extent. Each side has a little length, so that text in an empty box has a place.
 func boxOf(offset, extent *node) frame {
 	const least = 0.01

@@ -1,6 +1,10 @@
 package office
 
-import "slices"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // drawing is a set of DrawingML shapes on one canvas. All three formats have them.
 type drawing struct {
@@ -42,6 +46,31 @@ func (d *drawing) place(members []*node, outer frame, groupFill fill) {
 	}
 }
 
+// placeIn paints shapes so that each fills the box of its anchor, which outranks the shape's own.
+func (d *drawing) placeIn(members []*node, at frame) {
+	for _, n := range members {
+		xfrm := cmp.Or(n.child("xfrm"), n.child("spPr", "a:xfrm"), n.child("grpSpPr", "a:xfrm"))
+		own := boxOf(xfrm.child("a:off"), xfrm.child("a:ext"))
+		// A sheet anchors a shape that stands on its side by the turned box.
+		sin, cos := math.Sincos(xfrm.number("rot", 0) / degrees * math.Pi / 180)
+		if n.is("xdr:"+n.local()) && math.Abs(sin) > math.Abs(cos) {
+			middle, width, height := own.apply(point{0.5, 0.5}), own.down.y, own.across.x
+			own = box(middle.x-width/2, middle.y-height/2, width, height)
+		}
+		d.place([]*node{n}, own.inverse().within(at), nil)
+	}
+}
+
+// chartFill returns the background of the chart in a frame, or nil. One that sets none is white, except on a slide.
+func (d *drawing) chartFill(holder *node) fill {
+	chart := holder.child("a:graphic", "a:graphicData", "c:chart").follow("r:id")
+	f := d.fillIn(chart.child("c:spPr"))
+	if f == nil && chart != nil && !holder.is("p:graphicFrame") {
+		return solid(white)
+	}
+	return f
+}
+
 func (d *drawing) placeShape(n *node, outer frame, groupFill fill) {
 	s := shape{node: n, lineage: inherited{n}}
 	if d.placeholders != nil {
@@ -53,7 +82,9 @@ func (d *drawing) placeShape(n *node, outer frame, groupFill fill) {
 	s.at = frameOf(slices.Concat(inherited{n}, properties).child("xfrm")).within(outer)
 	var f fill
 	isUnused := s.placeholder() != nil && n.is("p:sp") && n.find("a:t") == nil // a slide show leaves it out
-	if !isUnused && n.local() != "graphicFrame" {
+	if n.local() == "graphicFrame" {
+		f = d.chartFill(n)
+	} else if !isUnused {
 		f = d.shapeFill(s.lineage, groupFill)
 	}
 	d.paint(s.at, f, properties)

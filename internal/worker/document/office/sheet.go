@@ -56,6 +56,8 @@ type cell struct {
 	concealed bool
 	// ground is the fill that a table's style gives it.
 	ground paint
+	// layers are the shapes that lie over it.
+	layers []layer
 	html   string
 }
 
@@ -71,10 +73,13 @@ type sheet struct {
 	// rowShown has the rows that the file lists.
 	rowShown     map[int]bool
 	columnHidden [maxColumn + 1]bool
+	// rowHeights has the rows that are not of the usual height.
+	rowHeights    map[int]float64
+	rows, columns axis
 }
 
 func (b *workbook) readSheet(name string, visible bool, out *flow) {
-	s := &sheet{workbook: b, rowShown: map[int]bool{}}
+	s := &sheet{workbook: b, rowShown: map[int]bool{}, rowHeights: map[int]float64{}}
 	s.root = b.loadWithout(name, s.readRow)
 	if s.root == nil {
 		if visible {
@@ -84,13 +89,16 @@ func (b *workbook) readSheet(name string, visible bool, out *flow) {
 	}
 	slices.SortStableFunc(s.cells, func(a, b *cell) int { return a.compare(b.place) })
 	s.readColumns()
+	s.rows = newAxis(s.defaults.number("defaultRowHeight", usualRowHeight), s.rowHeights)
 	s.applyRanges()
+	s.concealDistant()
+	drawings := s.placeDrawings()
 
 	var shown []*cell
 	var hidden []string
 	for i, c := range s.cells {
 		isReplaced := i+1 < len(s.cells) && s.cells[i+1].place == c.place
-		if visible && !isReplaced && !c.concealed && s.showsAny(c.place, c.to) && b.err == nil {
+		if visible && !isReplaced && !c.concealed && s.showsAny(c.place, c.to) && !s.isCovered(c) && b.err == nil {
 			c.html = s.cellHTML(c)
 		}
 		if c.html != "" {
@@ -109,7 +117,9 @@ func (b *workbook) readSheet(name string, visible bool, out *flow) {
 	}
 	s.writeRegions(shown, out)
 	if visible {
-		s.writeDrawings(out)
+		for _, each := range drawings.shapes {
+			drawings.write(each, out)
+		}
 	}
 }
 
@@ -132,6 +142,11 @@ func (s *sheet) readRow(row *node) (consumed bool) {
 		height = row.number("ht", s.defaults.number("defaultRowHeight", minRowHeight))
 	}
 	s.rowShown[at.row] = !row.flag("hidden", false) && height >= minRowHeight
+	if !s.rowShown[at.row] {
+		s.rowHeights[at.row] = 0
+	} else if row.attr("ht") != "" {
+		s.rowHeights[at.row] = height
+	}
 	for n := range row.each("x:c") {
 		at.column = min(at.column+1, maxColumn)
 		if named, ok := placeOf(n.attr("r")); ok {
@@ -190,12 +205,18 @@ func (s *sheet) readColumns() {
 			s.columnHidden[i] = true
 		}
 	}
+	usual, widths := s.defaults.number("defaultColWidth", usualColumnWidth), map[int]float64{}
 	for _, n := range s.root.find("x:col") {
 		hidden := n.flag("hidden", false) || n.number("width", minColumnWidth) < minColumnWidth
 		for i := max(n.integer("min", 1), 1); i <= min(n.integer("max", 0), maxColumn); i++ {
 			s.columnHidden[i] = hidden
+			widths[i] = n.number("width", usual) * digitWidth
+			if hidden {
+				widths[i] = 0
+			}
 		}
 	}
+	s.columns = newAxis(usual*digitWidth, widths)
 }
 
 func (s *sheet) showsRow(row int) bool {

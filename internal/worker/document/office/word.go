@@ -14,6 +14,7 @@ type word struct {
 	styles    wordStyles
 	numbering *numbering
 	root      *node
+	layout    *layout
 	// pageWidth and pageHeight are in points, of the largest section.
 	pageWidth, pageHeight float64
 	// fields are those that have begun and not ended, the innermost last.
@@ -45,6 +46,7 @@ func readWord(f *file, root *node, out *flow) {
 		root.related("settings").child("w:displayBackgroundShape").on() {
 		page.background = color
 	}
+	w.layout = w.layOut(page.background)
 	w.blocks(root.child("w:body"), page, out)
 	w.writeNotes(page, out)
 }
@@ -79,19 +81,24 @@ func (w *word) blocks(container *node, around surroundings, out *flow) {
 
 // paragraph is a w:p while it is read.
 type paragraph struct {
-	// styles are its style and those that it is based on, then those of its table, and the document's defaults.
-	styles     inherited
-	properties inherited
+	// own are its style and those that it is based on. styles adds those of its table, and the document's defaults.
+	own, styles inherited
+	properties  inherited
 	surroundings
 	line line
 	// floats holds the text boxes and charts that are anchored in it.
 	floats flow
 }
 
-func (w *word) paragraph(n *node, around surroundings, out *flow) {
-	own := w.styles.lineage(n.child("w:pPr", "w:pStyle").val(), "paragraph")
-	p := &paragraph{surroundings: around, styles: slices.Concat(own, around.tableStyles, w.styles.defaults)}
+func (w *word) newParagraph(n *node, around surroundings) *paragraph {
+	p := &paragraph{surroundings: around, own: w.styles.lineage(n.child("w:pPr", "w:pStyle").val(), "paragraph")}
+	p.styles = slices.Concat(p.own, around.tableStyles, w.styles.defaults)
 	p.properties = append(inherited{n.child("w:pPr")}, p.styles.below("w:pPr")...)
+	return p
+}
+
+func (w *word) paragraph(n *node, around surroundings, out *flow) {
+	p := w.newParagraph(n, around)
 	p.background = w.shading(p.properties.child("w:shd"), around.background)
 	if w.isOutOfSight(p.properties) {
 		return
@@ -101,20 +108,20 @@ func (w *word) paragraph(n *node, around surroundings, out *flow) {
 	mark := w.runProperties(n.child("w:pPr"), p)
 	var item listItem
 	if !p.line.isBlank() || mark.child("w:del") == nil && !mark.child("w:vanish").on() {
-		item = w.numbering.next(p.properties, own)
+		item = w.numbering.next(p.properties, p.own)
 	}
 	if !w.shows(append(inherited{item.format}, mark...), p.surroundings) {
 		item.label = ""
 	}
 	w.count(item.label)
-	w.writeParagraph(p, own, item, out)
+	w.writeParagraph(p, item, out)
 	out.block(p.floats.html())
 }
 
-func (w *word) writeParagraph(p *paragraph, styles inherited, item listItem, out *flow) {
+func (w *word) writeParagraph(p *paragraph, item listItem, out *flow) {
 	const bodyLevel = 9
 	l := &p.line
-	name := strings.ToLower(styles.child("w:name").val())
+	name := strings.ToLower(p.own.child("w:name").val())
 	level := p.properties.child("w:outlineLvl").integer("val", bodyLevel)
 	if digit, ok := strings.CutPrefix(name, "heading "); ok && level == bodyLevel {
 		level, _ = strconv.Atoi(digit)

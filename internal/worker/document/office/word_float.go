@@ -17,11 +17,10 @@ func (w *word) float(n *node, p *paragraph) {
 		return
 	}
 	d := &drawing{file: w.file, palette: w.palette, canvas: canvas{ground: p.background}}
-	content := anchor.child("a:graphic", "a:graphicData")
-	if content.child("c:chart") != nil || content.child("dgm:relIds") != nil {
-		d.placeFrame(shape{node: anchor, at: boxOf(nil, anchor.child("wp:extent"))})
+	if f := w.layout.floats[anchor]; f != nil {
+		d.layers, d.shapes = f.page.layers, f.shapes
 	} else {
-		d.place(content.all(), identity, nil)
+		d.placeGraphic(anchor, boxOf(nil, anchor.child("wp:extent")))
 	}
 	for _, s := range d.shapes {
 		if text := s.child("wps:txbx", "w:txbxContent"); text != nil {
@@ -29,6 +28,20 @@ func (w *word) float(n *node, p *paragraph) {
 		} else {
 			d.write(s, &p.floats)
 		}
+	}
+}
+
+// placeGraphic paints what a wp:anchor or a wp:inline holds.
+func (d *drawing) placeGraphic(anchor *node, at frame) {
+	content := anchor.child("a:graphic", "a:graphicData")
+	switch {
+	case content.child("c:chart") != nil, content.child("dgm:relIds") != nil:
+		d.paint(at, d.chartFill(anchor), nil)
+		d.placeFrame(shape{node: anchor, at: at})
+	case anchor.child("wp:extent") == nil, content.child("wpc:wpc") != nil:
+		d.place(content.all(), box(at.origin.x, at.origin.y, 1, 1), nil)
+	default:
+		d.placeIn(content.all(), at)
 	}
 }
 
@@ -77,11 +90,7 @@ func fits(text *node, width, height float64) bool {
 // legacyShapes reads the text boxes of VML, which Word wrote before 2010.
 func (w *word) legacyShapes(group *node, p *paragraph) {
 	for _, n := range group.all() {
-		style := map[string]string{}
-		for declaration := range strings.SplitSeq(strings.ToLower(n.attr("style")), ";") {
-			name, value, _ := strings.Cut(declaration, ":")
-			style[strings.TrimSpace(name)] = strings.TrimSpace(value)
-		}
+		style := legacyStyle(n)
 		// The members of a group have their lengths in the group's own units.
 		length := func(name string, fallback float64) float64 {
 			if group.is("v:group") {
@@ -104,11 +113,25 @@ func (w *word) legacyShapes(group *node, p *paragraph) {
 	}
 }
 
+func legacyStyle(n *node) map[string]string {
+	style := map[string]string{}
+	for declaration := range strings.SplitSeq(strings.ToLower(n.attr("style")), ";") {
+		name, value, _ := strings.Cut(declaration, ":")
+		style[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return style
+}
+
 func legacyFill(n *node) paint {
 	if strings.HasPrefix(n.attr("filled"), "f") {
 		return paint{}
 	}
 	name, _, _ := strings.Cut(n.attr("fillcolor"), " ")
 	color, _ := namedPaint(cmp.Or(name, "white"))
+	if opacity := n.child("v:fill").attr("opacity"); strings.HasSuffix(opacity, "f") { // in 65,536ths
+		color.alpha = points(strings.TrimSuffix(opacity, "f"), 1<<16, 1)
+	} else {
+		color.alpha *= points(opacity, 1, 1)
+	}
 	return color
 }

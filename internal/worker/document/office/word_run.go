@@ -58,7 +58,7 @@ func (w *word) inFieldCode() bool {
 
 func (w *word) run(run *node, p *paragraph, link string) {
 	properties := w.runProperties(run, p)
-	shown := w.shows(properties, p.surroundings)
+	shown := w.layout.showsRun(run, properties, p.surroundings)
 	for _, f := range w.fields {
 		link = cmp.Or(f.link, link)
 	}

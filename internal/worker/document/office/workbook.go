@@ -37,35 +37,6 @@ func readWorkbook(f *file, root *node, out *flow) {
 	}
 }
 
-// writeDrawings adds a sheet's text boxes and charts. The cells behind them count as white.
-func (s *sheet) writeDrawings(out *flow) {
-	for _, anchor := range s.root.child("x:drawing").follow("r:id").all() {
-		from, to := cornerOf(anchor.child("xdr:from")), cornerOf(anchor.child("xdr:to"))
-		isSpan := anchor.child("xdr:to") != nil
-		const margin = 200 // rows or columns past the last value, where nobody looks
-		if isSpan && !s.showsAny(from, to) || from.row > s.last.row+margin || from.column > s.last.column+margin {
-			continue
-		}
-		d := &drawing{file: s.file, palette: s.palette, canvas: canvas{ground: white}}
-		d.place(anchor.all(), identity, nil)
-		for _, each := range d.shapes {
-			// Only the anchor has a chart's size.
-			const columnWidth, rowHeight = 48, 15
-			if each.local() == "graphicFrame" && isSpan {
-				each.at = box(0, 0, float64(to.column-from.column+1)*columnWidth, float64(to.row-from.row+1)*rowHeight)
-			} else if each.local() == "graphicFrame" {
-				each.at = boxOf(nil, anchor.child("xdr:ext"))
-			}
-			d.write(each, out)
-		}
-	}
-}
-
-func cornerOf(n *node) place {
-	index := func(name string) int { return int(min(max(points(n.child(name).content(), 1, 0), 0), maxRow)) + 1 }
-	return place{index("xdr:row"), index("xdr:col")}
-}
-
 // showsAny reports whether some row and some column are visible between two corners.
 func (s *sheet) showsAny(from, to place) bool {
 	anyOf := func(first, last int, shows func(int) bool) bool {
