@@ -2,6 +2,7 @@ package tokenizer
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,24 +19,25 @@ const maxRepeats = 3
 func normalize(out, word []byte) []byte {
 	start := len(out)
 	out = append(out, ' ')
-	word = norm.NFKC.Bytes(word)
-	hasLatin := bytes.ContainsFunc(word, func(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) })
+	hasLatin := false
+	if !isASCII(word) {
+		word = norm.NFKC.Bytes(word)
+		hasLatin = bytes.ContainsFunc(word, func(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) })
+	}
 	last, repeats := ' ', 0
 	escaped := false
 	for _, r := range string(word) {
-		if escaped && r == 'n' || r == '|' || unicode.IsSpace(r) { // JSON spells a line break \n
+		if escaped && r == 'n' { // JSON spells a line break \n
 			r = ' '
 		}
 		escaped = r == '\\'
-		if isMark(r) || r == ' ' && last == ' ' {
+		if r < utf8.RuneSelf {
+			r = normalASCII[r]
+		} else {
+			r = normalRune(r, hasLatin)
+		}
+		if r < 0 || r == ' ' && last == ' ' {
 			continue
-		}
-		if hasLatin && r >= utf8.RuneSelf {
-			r = lex.Latin(r)
-		}
-		r = unicode.ToLower(r)
-		if r >= '0' && r <= '9' { // so that the rows of a long log or table are judged once
-			r = '1'
 		}
 		if r != last {
 			last, repeats = r, 0
@@ -48,6 +50,33 @@ func normalize(out, word []byte) []byte {
 	return out[:start+len(bytes.TrimRight(out[start:], " "))]
 }
 
+// normalRune returns -1 for a character that is dropped.
+func normalRune(r rune, amongLatin bool) rune {
+	switch {
+	case r == '|' || unicode.IsSpace(r):
+		return ' '
+	case isMark(r):
+		return -1
+	case amongLatin:
+		r = lex.Latin(r)
+	}
+	if r >= '0' && r <= '9' { // so that the rows of a long log or table are judged once
+		return '1'
+	}
+	return unicode.ToLower(r)
+}
+
+var normalASCII = func() (table [utf8.RuneSelf]rune) {
+	for r := range table {
+		table[r] = normalRune(rune(r), false)
+	}
+	return table
+}()
+
+func isASCII(text []byte) bool {
+	return !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf })
+}
+
 func isMark(r rune) bool {
 	switch r {
 	case '*', '`', '\\', '[', ']', '#':
@@ -58,6 +87,15 @@ func isMark(r rune) bool {
 
 // endsSentence says whether a normalized word ends with a full stop or its like, before any closing marks.
 func endsSentence(word []byte) bool {
-	last, _ := utf8.DecodeLastRune(bytes.TrimRight(word, `"')»”’」`))
-	return bytes.ContainsRune([]byte(".!?。।؟"), last)
+	for {
+		last, width := utf8.DecodeLastRune(word)
+		switch last {
+		case '.', '!', '?', '。', '।', '؟':
+			return true
+		case '"', '\'', ')', '»', '”', '’', '」':
+			word = word[:len(word)-width]
+		default:
+			return false
+		}
+	}
 }

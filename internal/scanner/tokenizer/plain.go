@@ -2,7 +2,7 @@ package tokenizer
 
 import (
 	"bytes"
-	"strings"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,7 +33,7 @@ func plainSpelling(field []byte) []byte {
 
 // dropAccent keeps the marks of particular scripts, which are their vowels.
 func dropAccent(r rune) rune {
-	if unicode.Is(unicode.Inherited, r) && unicode.IsMark(r) && (r < '\u3099' || r > '\u309a') { // those voice kana
+	if r >= utf8.RuneSelf && unicode.Is(unicode.Inherited, r) && unicode.IsMark(r) && (r < '\u3099' || r > '\u309a') { // those voice kana
 		return -1
 	}
 	return r
@@ -58,6 +58,9 @@ func partWords(r rune) rune {
 
 // isLetter leaves out the letters that show as nothing, such as the Hangul filler.
 func isLetter(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsLetter(r)
+	}
 	return (unicode.IsLetter(r) || unicode.IsMark(r)) && !unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
 }
 
@@ -94,5 +97,5 @@ func runsTogether(field []byte) bool {
 // mayBeDisguised spares nearly every word of English the search for a plainer spelling.
 func mayBeDisguised(field []byte) bool {
 	return len(field) >= 3*minJoinedWords ||
-		bytes.ContainsFunc(field, func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune(`%&\~`, r) })
+		slices.ContainsFunc(field, func(c byte) bool { return c >= utf8.RuneSelf || c == '%' || c == '&' || c == '\\' || c == '~' })
 }

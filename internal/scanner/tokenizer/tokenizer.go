@@ -4,7 +4,8 @@ package tokenizer
 
 import (
 	"bytes"
-	"slices"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 )
 
@@ -16,9 +17,6 @@ const (
 
 	// maxWordBytes is the length at which a word is cut, since splitting one takes many times its size in memory.
 	maxWordBytes = 4096
-
-	maxCachedWords     = 1 << 17
-	maxCachedWordBytes = 48
 )
 
 // Text is a row of sentences.
@@ -51,8 +49,8 @@ type Line struct {
 // Tokenizer remembers the words that it has split. It is not safe for concurrent use.
 type Tokenizer struct {
 	vocabulary *Vocabulary
-	words      map[string]word
-	pieces     []ID // of all words
+	// words holds fields as they were written. parts holds the parts of their normal forms, which are far fewer.
+	words, parts wordCache
 
 	text  *Text
 	links []Link
@@ -69,18 +67,22 @@ type Tokenizer struct {
 	excess, mostExcess int32
 
 	normalized, decoded []byte
+	pieces, plainPieces []ID
 	steps               []step
+	keys                [64]key
 }
 
 type word struct {
-	from, to int32 // in pieces
-	stop     bool
+	pieces []ID
+	stop   bool
 	// saved is how many fewer pieces its plain spelling has.
 	saved int32
 }
 
 // New returns a tokenizer for a vocabulary.
-func New(v *Vocabulary) *Tokenizer { return &Tokenizer{vocabulary: v, words: map[string]word{}} }
+func New(v *Vocabulary) *Tokenizer {
+	return &Tokenizer{vocabulary: v, words: newWordCache(), parts: newWordCache()}
+}
 
 // Prose replaces text with the sentences of source, and returns its links, which last until the next call.
 func (t *Tokenizer) Prose(text *Text, source []byte) []Link {
@@ -144,23 +146,43 @@ func (t *Tokenizer) begin(text *Text) {
 }
 
 func (t *Tokenizer) addFields(line []byte) {
-	for from := 0; from < len(line); {
-		to := from
-		for to < len(line) && line[to] > ' ' {
-			to++
+	for len(line) > 0 {
+		keys := t.keys[:0]
+		for len(line) > 0 && len(keys) < len(t.keys) {
+			end := fieldEnd(line)
+			if end > 0 {
+				keys = append(keys, t.words.key(line[:end]))
+			}
+			line = line[min(end+1, len(line)):]
 		}
-		if to > from {
-			t.addField(line[from:to])
+		t.words.prefetch(keys)
+		for _, k := range keys {
+			if w, ok := t.words.get(k); ok && !t.plainly {
+				t.add(w)
+			} else {
+				t.addField(k.field)
+			}
 		}
-		from = to + 1
 	}
 }
 
-func (t *Tokenizer) addField(field []byte) {
-	if w, ok := t.words[string(field)]; ok && !t.plainly {
-		t.add(w)
-		return
+// fieldEnd returns the offset of the first space or control character, or else the length.
+func fieldEnd(line []byte) int {
+	const ones = 0x0101010101010101
+	at := 0
+	for ; at+8 <= len(line); at += 8 {
+		eight := binary.LittleEndian.Uint64(line[at:])
+		if low := (eight - ones*'!') &^ eight & (ones << 7); low != 0 {
+			return at + bits.TrailingZeros64(low)/8
+		}
 	}
+	for at < len(line) && line[at] > ' ' {
+		at++
+	}
+	return at
+}
+
+func (t *Tokenizer) addField(field []byte) {
 	for len(field) > 0 {
 		from, to, isTarget := findAddress(field)
 		if from < 0 {
@@ -198,28 +220,21 @@ func (t *Tokenizer) addWord(field []byte) {
 // addPlain remembers nothing: a decoded escape can spell an address, which addField would then take for a word.
 func (t *Tokenizer) addPlain(field []byte) {
 	for part := range bytes.FieldsSeq(plainSpelling(field)) {
-		w := t.split(part)
-		t.add(w)
-		t.pieces = t.pieces[:w.from]
+		t.add(t.split(&t.pieces, part))
 	}
 }
 
 // lookUp returns a field's pieces, which last until the next call.
 func (t *Tokenizer) lookUp(field []byte) word {
-	if w, ok := t.words[string(field)]; ok {
+	k := t.words.key(field)
+	if w, ok := t.words.get(k); ok {
 		return w
 	}
-	if len(t.words) >= maxCachedWords || len(t.pieces) >= 8*maxCachedWords {
-		clear(t.words)
-		t.pieces = t.pieces[:0]
-	}
-	w := t.split(field)
+	w := t.split(&t.pieces, field)
 	if mayBeDisguised(field) {
 		w.saved = t.saved(field, w)
 	}
-	if len(field) <= maxCachedWordBytes {
-		t.words[string(field)] = w
-	}
+	t.words.put(k, w)
 	return w
 }
 
@@ -233,30 +248,45 @@ func (t *Tokenizer) saved(field []byte, w word) int32 {
 	if bytes.Equal(plain, field) {
 		return 0
 	}
-	saved := w.length() - t.split(plain).length()
-	t.pieces = t.pieces[:w.to]
-	return saved
+	return w.length() - t.split(&t.plainPieces, plain).length()
 }
 
-// split appends a field's pieces to those of all words.
-func (t *Tokenizer) split(field []byte) word {
+// split returns a field's pieces, in the memory of buffer.
+func (t *Tokenizer) split(buffer *[]ID, field []byte) word {
 	t.normalized = normalize(t.normalized[:0], field)
-	t.steps = slices.Grow(t.steps[:0], len(t.normalized)+1)[:len(t.normalized)+1]
-	w := word{from: int32(len(t.pieces)), stop: endsSentence(t.normalized)}
-	t.pieces = t.vocabulary.split(t.pieces, t.normalized, t.steps, t.plainly && runsTogether(t.normalized))
-	w.to = int32(len(t.pieces))
-	return w
+	*buffer = (*buffer)[:0]
+	if t.plainly && runsTogether(t.normalized) {
+		*buffer = t.vocabulary.split(*buffer, t.normalized, &t.steps, true)
+	} else {
+		*buffer = t.appendParts(*buffer, t.normalized)
+	}
+	return word{pieces: *buffer, stop: endsSentence(t.normalized)}
 }
 
-func (w word) length() int32 { return w.to - w.from }
+func (t *Tokenizer) appendParts(ids []ID, normalized []byte) []ID {
+	for len(normalized) > 0 {
+		k := t.parts.key(normalized[:t.vocabulary.partEnd(normalized)])
+		if w, ok := t.parts.get(k); ok {
+			ids = append(ids, w.pieces...)
+		} else {
+			start := len(ids)
+			ids = t.vocabulary.split(ids, k.field, &t.steps, false)
+			t.parts.put(k, word{pieces: ids[start:]})
+		}
+		normalized = normalized[len(k.field):]
+	}
+	return ids
+}
+
+func (w word) length() int32 { return int32(len(w.pieces)) }
 
 func (t *Tokenizer) add(w word) {
 	t.excess = max(t.excess+tokensPerSaved*w.saved-w.length(), 0)
 	t.mostExcess = max(t.mostExcess, t.excess)
-	if w.from == w.to {
+	if len(w.pieces) == 0 {
 		return
 	}
-	for _, id := range t.pieces[w.from:w.to] {
+	for _, id := range w.pieces {
 		t.addID(id)
 	}
 	t.stopped = w.stop

@@ -154,3 +154,15 @@ func TestSentencesCoverEveryTokenOnceWhateverWasReadBefore(t *testing.T) {
 		}
 	})
 }
+
+func TestAWordCostsAsManyPiecesInPartsAsWhole(t *testing.T) {
+	_, tokenizer := spelling()
+	parts := []string{"un", "lock", "unlo", "ed", "l", ".", "_", "д", "好", "ж"}
+	rapid.Check(t, func(t *rapid.T) {
+		word := []byte(" " + strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 30).Draw(t, "parts"), ""))
+		whole := tokenizer.vocabulary.split(nil, word, new([]step), false)
+		if inParts := tokenizer.appendParts(nil, word); len(inParts) != len(whole) {
+			t.Fatalf("%q: got %v, want %v", word, inParts, whole)
+		}
+	})
+}
