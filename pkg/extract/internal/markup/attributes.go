@@ -43,17 +43,19 @@ func (k *tagTable) find(s string) *tag {
 	return nil
 }
 
-// add gives t a number, if the parser can do without its attributes.
-func (k *tagTable) add(t *tag) {
+// add gives t a number, if the parser can do without its attributes. It returns the copy that it keeps, or else t.
+func (k *tagTable) add(t *tag) *tag {
 	if len(k.tags) == maxKnownTags || len(t.attrs) > maxKnownAttributes || t.needsParser() {
-		return
+		return t
 	}
 	t.number = len(k.tags) + 1
 	start := len(k.attrs)
 	k.attrs = append(k.attrs, t.attrs...)
 	k.tags = append(k.tags, *t)
-	k.tags[t.number-1].attrs = slices.Clip(k.attrs[start:])
+	known := &k.tags[t.number-1]
+	known.attrs = slices.Clip(k.attrs[start:])
 	k.numbers[t.raw] = t.number
+	return known
 }
 
 // attributes returns those of the tag whose number is spelled in digits.

@@ -3,7 +3,7 @@
 // x/net/html has no node limit and cannot be cancelled, so a quick pass over the source comes first.
 // It moves comments, scripts, styles and attribute values to the security text, bounds the tree that
 // the rest can grow into, and leaves the parser a copy in which no construct can be read in two ways.
-// That copy is also short: attributes.go and inline.go keep from the parser what it need not decide.
+// That copy is also short: attributes.go and subtree.go keep from the parser what it need not decide.
 package markup
 
 import (
@@ -70,18 +70,16 @@ type Parser struct {
 	// Last is the page that Parse gave, until the next Reset.
 	Last *Page
 
-	out   []byte
-	known tagTable
-	// nodes is the current batch of unfolded nodes. Those past its length are zero.
-	nodes []html.Node
+	out, marked []byte
+	known       tagTable
+	subtrees    subtreeBuilder
 }
 
 // Reset lets go of the last page, whose tree must not be used afterwards.
 func (p *Parser) Reset() {
 	p.Last = nil
 	p.known.reset()
-	clear(p.nodes)
-	p.nodes = p.nodes[:0]
+	p.subtrees.reset()
 }
 
 // parseTimeout backs up the limits: no page within them comes near it.
@@ -94,7 +92,7 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 	if !utf8.ValidString(src) {
 		src = strings.ToValidUTF8(src, "\ufffd")
 	}
-	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known}
+	pass := prepass{src: src, opts: opts, sec: sec, page: &Page{}, out: p.out[:0], known: &p.known, subtrees: &p.subtrees}
 	pass.xml = opts.XHTML && isWellFormed(src)
 	pass.hasCode = pass.xml // as the prefix hides which elements are code
 	err := pass.run()
@@ -114,23 +112,24 @@ func (p *Parser) Parse(src string, opts Options, sec *sectext.Builder) (*Page, e
 }
 
 func (p *Parser) buildTree(page *Page, opts Options, hasFrameset bool) (err error) {
-	// A folded element is text to the parser, and text before a frameset would cancel it.
+	// A mark is text to the parser, and text before a frameset would cancel it.
 	if !hasFrameset {
-		page.Root, err = parse(p.out, opts)
+		p.marked = appendMarked(p.marked[:0], p.out, p.subtrees.done)
+		page.Root, err = parse(p.marked, opts)
 		if err != nil {
 			return err
 		}
-		unfolded := p.restore(page.Root, false)
-		if unfolded {
+		restored := p.restore(page.Root, place{})
+		if restored {
 			return nil
 		}
 	}
 	// The parser must see every tag after all.
-	page.Root, err = parse(bytes.ReplaceAll(p.out, []byte(foldMark), []byte("<")), opts)
+	page.Root, err = parse(p.out, opts)
 	if err != nil {
 		return err
 	}
-	p.restore(page.Root, false)
+	p.restore(page.Root, place{})
 	return nil
 }
 

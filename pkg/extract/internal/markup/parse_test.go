@@ -31,7 +31,8 @@ func outline(b *strings.Builder, n *html.Node) {
 }
 
 func soup(random *rand.Rand, depth int) string {
-	names := strings.Fields(`span span a a a b code em i SPAN A p div li pre table tr td caption colgroup select option
+	names := strings.Fields(`span span a a a b code em i SPAN A p div div ul li table tr td
+		dl dd dt h1 h2 pre img br tbody th section label x-y X-y form hr object nobr caption colgroup select option
 		svg math mi foreignObject annotation-xml template button font input br body head frameset x-y`)
 	attrs := []string{
 		"",
@@ -61,13 +62,18 @@ func soup(random *rand.Rand, depth int) string {
 	for range random.IntN(4) {
 		name := names[random.IntN(1+random.IntN(len(names)))]
 		start, end := "<"+name+attrs[random.IntN(len(attrs))]+">", "</"+name+">"
-		switch n := random.IntN(10); {
+		switch n := random.IntN(16); {
 		case n < 3 || depth == 0:
 			b.WriteString(texts[random.IntN(len(texts))])
 		case n == 3:
 			b.WriteString(start)
 		case n == 4:
 			b.WriteString(end)
+		case n == 5:
+			outer := [][2]string{{"ul", "li"}, {"dl", "dd"}, {"tr", "td"}, {"table", "tr"}}[random.IntN(4)]
+			fmt.Fprintf(&b, "<%s><%s>%s</%[2]s></%[1]s>", outer[0], outer[1], soup(random, depth-1))
+		case n == 6:
+			b.WriteString("<!---->")
 		default:
 			b.WriteString(start + soup(random, depth-1) + end)
 		}
@@ -79,7 +85,7 @@ func TestTheTreeIsTheOneThatTheParserBuildsAlone(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var parser Parser
 	var sec sectext.Builder
-	for range 5000 {
+	for range 10000 {
 		src := soup(random, 4) + soup(random, 4)
 		root, err := html.Parse(strings.NewReader(src))
 		if err != nil {
@@ -108,5 +114,24 @@ func TestAPageCannotWriteTheMarks(t *testing.T) {
 	if p := page.Root.FirstChild.LastChild.FirstChild; len(p.Attr) != 2 ||
 		p.FirstChild.Data != "\ufffdb \ufffd9>a\ufffd/b>\ufffd9\ufffd" {
 		t.Errorf("got %+v with %+v", p, p.FirstChild)
+	}
+}
+
+func TestTheParserIsSparedWellFormedElementsAndTheirTextIsTheSame(t *testing.T) {
+	const src = "<div id=a><ul><li><a href=b>c &amp; d</a> <br></li></ul><pre>\r\n e\r\n\n<i>f</i></pre></div>"
+	var parser Parser
+	var sec sectext.Builder
+	sec.Reset(nil)
+	page, err := parser.Parse(src, Options{MaxNodes: 100}, &sec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got, want strings.Builder
+	root, _ := html.Parse(strings.NewReader(src))
+	if html.Render(&got, page.Root) != nil || html.Render(&want, root) != nil || got.String() != want.String() {
+		t.Errorf("got %q, want %q", &got, &want)
+	}
+	if tags := strings.Count(string(parser.marked), "<"); tags != 2 {
+		t.Errorf("the parser read %q", parser.marked)
 	}
 }

@@ -17,16 +17,16 @@ const maxRootTags = 16
 
 // prepass copies src to out, leaving only plain text and plain tags.
 type prepass struct {
-	src   string
-	pos   int
-	opts  Options
-	sec   *sectext.Builder
-	page  *Page
-	out   []byte
-	known *tagTable
+	src      string
+	pos      int
+	opts     Options
+	sec      *sectext.Builder
+	page     *Page
+	out      []byte
+	known    *tagTable
+	subtrees *subtreeBuilder
 
 	limit     treeLimit
-	folder    inlineFolder
 	foreign   foreign
 	stray     strayTags
 	templates int
@@ -58,6 +58,7 @@ func (p *prepass) run() error {
 		case len(rest) > 1 && (rest[1] == '!' || rest[1] == '?' || rest[1] == '/'):
 			p.declaration(rest)
 		default:
+			p.subtrees.giveUp()
 			p.out = append(p.out, "&lt;"...)
 			p.pos++
 		}
@@ -87,6 +88,7 @@ func (p *prepass) text(s string) {
 		s = withoutIndents(s)
 	}
 	p.out = append(p.out, s...)
+	p.subtrees.text(s)
 }
 
 // withoutIndents cuts the white space at each end of s down to one character.
@@ -100,7 +102,6 @@ func withoutIndents(s string) string {
 
 // declaration takes a comment, a doctype or a CDATA section.
 func (p *prepass) declaration(s string) {
-	p.folder.depth = 0
 	var body, rest string
 	switch {
 	case strings.HasPrefix(s, "<!--"):
@@ -108,6 +109,7 @@ func (p *prepass) declaration(s string) {
 		p.comment(sectext.Comment, body)
 	case strings.HasPrefix(s, "<![CDATA[") && (p.opts.XHTML || p.foreign.active()):
 		body, rest, _ = strings.Cut(s[len("<![CDATA["):], "]]>")
+		p.subtrees.giveUp()
 		p.out = append(p.out, html.EscapeString(body)...)
 	case s[1] == '?' && p.opts.XHTML:
 		body, rest, _ = strings.Cut(s[2:], "?>")
@@ -116,6 +118,7 @@ func (p *prepass) declaration(s string) {
 		body, rest, _ = strings.Cut(s[2:], ">")
 		if s[1] == '!' && len(body) >= 7 && strings.EqualFold(body[:7], "doctype") {
 			p.sec.Lines(sectext.Doctype, body[7:])
+			p.subtrees.giveUp()
 			p.out = append(append(append(p.out, "<!"...), body...), '>')
 		} else {
 			p.comment(sectext.Unparsed, body)
@@ -129,11 +132,12 @@ func (p *prepass) declaration(s string) {
 func (p *prepass) comment(m sectext.Marker, body string) {
 	switch body {
 	case "$", "$?", "$!", "/$":
-		p.out = append(append(append(p.out, "<!--"...), body...), "-->"...)
 	default:
 		p.sec.Lines(m, html.UnescapeString(body))
-		p.out = append(p.out, "<!---->"...)
+		body = ""
 	}
+	p.out = append(append(append(p.out, "<!--"...), body...), "-->"...)
+	p.subtrees.comment(body)
 }
 
 // tag takes the tag that s starts with. One that is new is read into fresh.
@@ -148,7 +152,7 @@ func (p *prepass) tag(s string, fresh *tag) {
 			p.pos = len(p.src)
 			return
 		}
-		p.known.add(t)
+		t = p.known.add(t)
 		if !isEnd {
 			p.recordAttributes(t)
 		} else if len(t.attrs) > 0 {
@@ -176,7 +180,7 @@ func (p *prepass) endTag(t *tag) {
 	p.limit.close(t.atom)
 	offset := len(p.out)
 	p.out = appendEndTag(p.out, t.name)
-	p.folder.end(t, p.out, offset)
+	p.subtrees.end(t, offset, len(p.out))
 }
 
 // recordAttributes reads the source, and so also gets repeated attributes and those of ignored tags.
@@ -199,12 +203,9 @@ func (p *prepass) startTag(t *tag) {
 	p.stray.start(t)
 	p.limit.open(t)
 	isForeign := p.foreign.start(t)
-	p.folder.start(t, len(p.out))
-	if len(p.foreign)+p.templates > 0 {
-		p.folder.depth = 0
-	}
 	closed := t.selfClosing && (p.opts.XHTML || isForeign)
 	if hasRawText(t.atom) || t.atom == atom.Noscript && !p.opts.Noscript {
+		p.subtrees.giveUp()
 		p.rawText(t, closed, isForeign)
 		return
 	}
@@ -232,7 +233,12 @@ func (p *prepass) startTag(t *tag) {
 	case atom.Frameset:
 		p.frameset = true
 	}
+	offset := len(p.out)
 	p.out = appendTag(p.out, t.name, t)
+	p.subtrees.start(t, offset, len(p.out))
+	if len(p.foreign)+p.templates > 0 {
+		p.subtrees.giveUp()
+	}
 	if closed && !isForeign && t.atom != atom.Br {
 		p.limit.close(t.atom)
 		p.out = appendEndTag(p.out, t.name)

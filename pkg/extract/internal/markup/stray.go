@@ -1,7 +1,6 @@
 package markup
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -52,8 +51,8 @@ func (p *prepass) settleForeign(t *tag) {
 		return
 	}
 	// The mark keeps a page from writing this name.
-	const probe = "probe" + foldMark
-	root, err := parse(append(bytes.ReplaceAll(p.out, []byte(foldMark), []byte("<")), "<"+probe+">"...), p.opts)
+	const probe = "probe" + mark
+	root, err := parse(append(slices.Clip(p.out), "<"+probe+">"...), p.opts)
 	if err != nil {
 		p.err = err
 		return
