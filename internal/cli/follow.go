@@ -9,6 +9,7 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/retry"
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
 )
 
 const (
@@ -100,6 +101,9 @@ func progress(info *run.Info, pagesPerSecond float64) string {
 		if t.outcome != run.Accepted && t.pages > 0 {
 			parts = append(parts, count(t.pages)+" "+string(t.outcome))
 		}
+	}
+	if info.Pause != nil {
+		return fmt.Sprintf("%v  %s  (%s)", elapsed, strings.Join(parts, ", "), explain.Pause(info.Pause))
 	}
 	return fmt.Sprintf("%v  %s  (%.0f pages/s)", elapsed, strings.Join(parts, ", "), pagesPerSecond)
 }

@@ -44,35 +44,16 @@ func (b *backend) summary(ctx context.Context, info *run.Info) string {
 	writeOutcomes(&out, c)
 	out.WriteString("\n")
 
-	line := func(label string, parts []string) {
-		if len(parts) > 0 {
-			fmt.Fprintf(&out, "%s: %s.\n", label, strings.Join(parts, ", "))
-		}
-	}
 	if info.Request.Since != "" {
 		fmt.Fprintf(&out, "Since %s: %s.\n", info.Request.Since, explain.Changes(*c))
 	}
-	if c.Stale > 0 {
-		fmt.Fprintf(&out, "%s.\n", explain.StalePages(*c))
-	}
-	if c.Withheld > 0 {
-		fmt.Fprintf(&out, "%s.\n", explain.WithheldFrom(*c))
-	}
-	line("Links not followed", countedByName(map[string]int{
-		"out of scope": c.IgnoredLinks.OutOfScope, "filtered out": c.IgnoredLinks.Filtered,
-		"not HTTP": c.IgnoredLinks.NotHTTP, "too deep": c.IgnoredLinks.TooDeep,
-		"past the run's limit on URLs": c.IgnoredLinks.TooMany,
-	}))
-	line("Warnings on sitemaps and llms.txt", countedByName(info.Warnings))
-	if info.Damage != "" {
-		fmt.Fprintln(&out, explain.Sentence(info.Damage))
+	for _, sentence := range slices.Concat(explain.LeftOut(info), explain.Notes(info)) {
+		fmt.Fprintln(&out, sentence)
 	}
 	switch {
 	case info.Limit != "":
 		fmt.Fprintf(&out, "The run stopped at %s.\n", limitOf(info))
-	case info.Held != "":
-		fmt.Fprintf(&out, "The run is held: %s.\n", info.Held)
-	case b.abandoned(ctx, info):
+	case info.Held == "" && b.abandoned(ctx, info):
 		fmt.Fprintf(&out, "No process is working on the run. `baleen resume %s` goes on with it.\n", b.runArgument(info.ID))
 	}
 	if info.Ended() && c.Accepted == c.Stale {
@@ -217,13 +198,4 @@ func counted(n int, noun string) string {
 
 func byCountDescending[K cmp.Ordered](counts map[K]int) []K {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-}
-
-func countedByName(counts map[string]int) (parts []string) {
-	for _, name := range byCountDescending(counts) {
-		if counts[name] > 0 {
-			parts = append(parts, count(counts[name])+" "+name)
-		}
-	}
-	return parts
 }

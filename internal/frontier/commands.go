@@ -157,6 +157,7 @@ func (ld *leader) status(ref run.Ref, wait time.Duration) (*run.Info, error) {
 	info.Status, info.Limit = run.Running, ""
 	info.EndedAt, info.ExpiresAt = time.Time{}, time.Time{}
 	info.Request, info.Sources = run.Request{}, nil
+	info.Pause = lr.state.Pause(time.Now())
 	return &info, nil
 }
 

@@ -159,6 +159,9 @@ func (c *call) summarize(info *run.Info) {
 	c.field("status", info.Status)
 	c.field("limit", string(info.Limit))
 	c.field("held", info.Held)
+	if info.Pause != nil {
+		c.field("pause", explain.Pause(info.Pause))
+	}
 	c.field("damage", info.Damage)
 	c.field("reason", info.Reason)
 	if info.Failed() {

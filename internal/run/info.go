@@ -48,7 +48,7 @@ const (
 	KindOpen  Kind = "open"
 )
 
-// Info is run.json. All of it but Held and Damage follows from the journal.
+// Info is run.json. All of it but Held, Pause and Damage follows from the journal.
 type Info struct {
 	FormatVersion int `json:"formatVersion"`
 	Ref
@@ -63,6 +63,8 @@ type Info struct {
 	Rule   string      `json:"rule,omitempty"`
 	// Held says why a running run makes no progress.
 	Held string `json:"held,omitempty"`
+	// Pause is set while a running run waits for a site that is in trouble, or has asked it to.
+	Pause *Pause `json:"pause,omitempty"`
 	// Damage says which of the run's files cannot be read.
 	Damage string `json:"damage,omitempty"`
 	// Indexed says that the store can find each record by its id, without a scan.
@@ -80,6 +82,13 @@ type Info struct {
 	CreatedAt time.Time      `json:"createdAt"`
 	EndedAt   time.Time      `json:"endedAt,omitzero"`
 	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
+}
+
+// Pause is a time for which a site gets no request.
+type Pause struct {
+	Until time.Time `json:"until"`
+	// HTTPStatus is that of the reply which caused it, or 0 if none came.
+	HTTPStatus int `json:"httpStatus,omitempty"`
 }
 
 // Counts sums up a run's records.

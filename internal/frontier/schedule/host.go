@@ -27,6 +27,8 @@ type host struct {
 	// crawlDelay is the longest that any of the host's origins has asked for.
 	crawlDelay time.Duration
 	notBefore  time.Time
+	// lastPause is the newest pause that a failure caused.
+	lastPause run.Pause
 	// failures counts URLs in a row that found the host in trouble.
 	failures int
 	// answered says that the host has given an answer other than a passing failure.

@@ -203,3 +203,20 @@ func TestAQuotaPerMinuteWithNoRetryAfterCostsNoPage(t *testing.T) {
 		t.Errorf("%+v", counts)
 	}
 }
+
+func TestEachRunThatWaitsForAThrottledHostKnowsWhyAndUntilWhen(t *testing.T) {
+	b := newFixture(t, Config{})
+	first := b.submit("a", seeds("http://a.test/1"))
+	job, until := b.tick()[0], b.clock.Add(time.Minute)
+	b.answer(job, httpError(429, time.Minute))
+	later, elsewhere := b.submit("b", seeds("http://a.test/2")), b.submit("c", seeds("http://c.test/"))
+	b.wait(30 * time.Second)
+	for _, r := range []*Run{first, later} {
+		if pause := r.Pause(b.clock); pause == nil || pause.HTTPStatus != 429 || !pause.Until.Equal(until) {
+			t.Errorf("run %s has the pause %+v", r.id, pause)
+		}
+	}
+	if elsewhere.Pause(b.clock) != nil || first.Pause(until) != nil {
+		t.Error("a run that does not wait has a pause")
+	}
+}

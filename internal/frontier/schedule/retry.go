@@ -89,6 +89,21 @@ func (s *Scheduler) noteFailure(h *host, t *task, res *message.Result) {
 		return
 	}
 	h.window = 1
+	h.lastPause = run.Pause{Until: h.notBefore.UTC(), HTTPStatus: res.Record.HTTPStatus}
+}
+
+// Pause returns the longest pause, caused by a failure, for which some of the run's tasks wait. It is nil without one.
+func (r *Run) Pause(now time.Time) (longest *run.Pause) {
+	for name, q := range r.queues {
+		h := r.scheduler.hosts[name]
+		if h == nil || q.tasks.Len() == 0 || !h.lastPause.Until.After(now) {
+			continue
+		}
+		if longest == nil || h.lastPause.Until.After(longest.Until) {
+			longest = new(h.lastPause)
+		}
+	}
+	return longest
 }
 
 // mayRetry says whether a failure may pass, and the task has attempts left.
