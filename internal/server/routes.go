@@ -6,18 +6,16 @@ import (
 	"baleen/internal/mcp"
 	"baleen/internal/server/apiv1"
 	"baleen/internal/server/middleware"
-	"baleen/internal/server/web"
 )
 
 // routes returns all that a frontier serves. An interface joins by adding its routes here.
 func (d *deps) routes() []middleware.Route {
-	site := web.New(d.ops, d.authenticator)
 	return slices.Concat(
 		apiv1.NewV1(d.ops, d.env.API).Routes(),
 		mcp.Routes(d.ops),
 		d.firecrawlRoutes,
-		site.Routes(),
-		signInRoutes(d.authenticator, d.ops, site.RefuseSignIn),
+		d.site.Routes(),
+		signInRoutes(d.authenticator, d.ops, d.site.RefuseSignIn),
 		d.probes(),
 	)
 }

@@ -123,6 +123,9 @@ var routeCases = map[string]routeCase{
 	},
 	"GET /runs/{id}":         {want: statuses{401, 401, 200, 404, 200}},
 	"POST /runs/{id}/cancel": {want: statuses{401, 401, 403, 404, 303}},
+	"POST /runs/{id}/again":  {want: statuses{401, 401, 403, 404, 303}},
+	"POST /runs/{id}/delete": {want: statuses{401, 401, 403, 404, 303}},
+	"GET /search":            {request: "GET /search?q=krill&in={id}", want: statuses{401, 401, 200, 404, 200}},
 	"GET /runs/{id}/search": {
 		request: "GET /runs/{id}/search?q=krill", want: statuses{401, 401, 200, 404, 200},
 	},

@@ -24,7 +24,9 @@ import (
 	"baleen/internal/server/authn"
 	"baleen/internal/server/firecrawl"
 	"baleen/internal/server/middleware"
+	"baleen/internal/server/web"
 	"baleen/internal/service"
+	"baleen/pkg/guard"
 )
 
 const (
@@ -44,6 +46,8 @@ type deps struct {
 	audit         *audit.Log
 	outbox        *webhook.Outbox
 	health        http.Handler
+	guard         *guard.Guard
+	site          *web.Site
 
 	firecrawlRoutes []middleware.Route
 	firecrawlEvents func(context.Context)
@@ -78,6 +82,7 @@ func Serve(ctx context.Context, env *service.Env, listener net.Listener, conn *b
 
 	handler := middleware.NewHandler(middleware.Config{
 		Settings: env.API, Authenticator: d.authenticator, Authz: d.ops, Log: env.Log, Registry: env.Registry,
+		NoRoute: d.site.RefuseNoRoute,
 	}, d.routes())
 	server, failed := startHTTP(listener, handler, env.Log)
 	env.Log.Info("listening", zap.Stringer("address", listener.Addr()))
@@ -100,7 +105,7 @@ func Serve(ctx context.Context, env *service.Env, listener net.Listener, conn *b
 func newDeps(
 	closing context.Context, env *service.Env, conn *bus.Conn, store *runstore.Store, ready func(context.Context) error,
 ) (*deps, error) {
-	guard, err := env.NewGuard()
+	urlGuard, err := env.NewGuard()
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +115,7 @@ func newDeps(
 	}
 	d := &deps{
 		declared:      declared,
+		guard:         urlGuard,
 		env:           env,
 		store:         store,
 		authenticator: authn.New(env.API),
@@ -120,7 +126,7 @@ func newDeps(
 		URL:        env.API.WebhookURL,
 		Secret:     env.API.WebhookSecret,
 		SealKey:    login.Lasting(env.General.SealKey, env.SealKeyMadeUp),
-		Guard:      guard,
+		Guard:      urlGuard,
 		UserAgent:  env.Worker.UserAgent,
 		RetryDelay: webhookRetryDelay,
 	}, store, env.Log, env.Registry)
@@ -129,6 +135,7 @@ func newDeps(
 		Settings: env.API, Operations: operations, Store: store,
 		Audit: d.audit, Outbox: d.outbox, Log: env.Log, Host: env.Host, FetchTimeout: env.Worker.RequestTimeout,
 	})
+	d.site = web.New(d.ops, d.authenticator, web.Config{MaxPages: env.API.MaxRunPages, CheckSeed: d.checkSeed})
 	d.firecrawlRoutes, d.firecrawlEvents = firecrawl.New(d.ops, d.outbox, store, env.API.WebhookSecret, env.Log)
 	return d, nil
 }

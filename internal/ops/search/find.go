@@ -7,6 +7,7 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/run"
+	"baleen/internal/run/outline"
 )
 
 // Limits on a query.
@@ -57,6 +58,9 @@ type Hit struct {
 	Score        float64    `json:"score"`
 	MarkdownHash string     `json:"markdownHash"`
 	Stale        bool       `json:"stale,omitempty" doc:"The page could not be reached, and is the copy from an earlier run."`
+
+	// fence is that of the code block in which the text starts, if it does in one.
+	fence outline.Fence
 }
 
 // Find ranks the passages of a run's accepted pages, as far as they are committed. A ref without an id stands for

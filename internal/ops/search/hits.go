@@ -116,6 +116,7 @@ func newCandidate(m match, markdown string, part passage, query weights) *candid
 		Text:         strings.Clone(markdown[part.start:part.end]),
 		Offset:       part.start,
 		Score:        math.Round(m.score*1000) / 1000,
+		fence:        fenceAt(markdown[min(part.section.BodyStart, part.start):part.start]),
 	}}
 	var phrase [3]string
 	newAnalyzer().terms(c.hit.Text, func(term string) {

@@ -32,12 +32,11 @@ type plainText struct {
 	words, withLayout strings.Builder
 	// lossy says that the Markdown has words or a meaning that neither shows.
 	lossy bool
+	// code has the stretches of words that are code.
+	code []stretch
 }
 
-// Plain returns the words of a passage on one line, without Markdown's marks and link targets.
-func Plain(markdown string) string {
-	return strings.Join(strings.Fields(render(markdown).words.String()), " ")
-}
+type stretch struct{ start, end int }
 
 // render takes the marks and the link targets out of Markdown. HTML and link definitions stay, as text.
 func render(markdown string) *plainText {
@@ -148,7 +147,7 @@ func (r *plainText) enter(node ast.Node, source []byte) {
 	switch n := node.(type) {
 	case *ast.Text:
 		if value := n.Segment.Value(source); n.IsRaw() {
-			r.write(string(value))
+			r.writeCode(value)
 		} else {
 			r.write(unescape(value))
 		}
@@ -158,9 +157,9 @@ func (r *plainText) enter(node ast.Node, source []byte) {
 	case *ast.AutoLink:
 		r.write(string(n.Label(source)))
 	case *ast.CodeBlock:
-		r.write(string(n.Lines().Value(source)))
+		r.writeCode(n.Lines().Value(source))
 	case *ast.FencedCodeBlock:
-		r.write(string(n.Lines().Value(source)))
+		r.writeCode(n.Lines().Value(source))
 		r.lossy = r.lossy || n.Info != nil && bytes.ContainsAny(n.Info.Value(source), " \t")
 	case *extast.TableCell:
 		r.withLayout.WriteString("| ")
@@ -176,6 +175,11 @@ func (r *plainText) enter(node ast.Node, source []byte) {
 func (r *plainText) write(s string) {
 	r.words.WriteString(s)
 	r.withLayout.WriteString(s)
+}
+
+func (r *plainText) writeCode(code []byte) {
+	r.code = append(r.code, stretch{r.words.Len(), r.words.Len() + len(code)})
+	r.write(string(code))
 }
 
 // unescape resolves backslashes and entities, which goldmark leaves to its HTML writer.

@@ -4,6 +4,7 @@ package markdownhtml
 
 import (
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -11,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"baleen/pkg/weburl"
@@ -22,6 +24,12 @@ const maxEscapedBars = 2000
 
 // Render returns the HTML. Without images, each image becomes a link.
 func Render(markdown string, images bool) string {
+	var out strings.Builder
+	_ = newConverter(markdown, images).Convert([]byte(markdown), &out) // a strings.Builder does not fail
+	return out.String()
+}
+
+func newConverter(markdown string, images bool, renderers ...util.PrioritizedValue) goldmark.Markdown {
 	tables := []parser.Option{
 		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 0)),
 	}
@@ -29,13 +37,11 @@ func Render(markdown string, images bool) string {
 		tables = append(tables, parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)))
 	}
 	cells := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
-	var out strings.Builder
-	_ = goldmark.New( // a strings.Builder does not fail
+	renderers = append(renderers, util.Prioritized(inert{images}, 0), util.Prioritized(cells, 1))
+	return goldmark.New(
 		goldmark.WithExtensions(extension.Strikethrough), goldmark.WithParserOptions(tables...),
-		goldmark.WithRendererOptions(
-			renderer.WithNodeRenderers(util.Prioritized(inert{images}, 0), util.Prioritized(cells, 1))),
-	).Convert([]byte(markdown), &out)
-	return out.String()
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(renderers...)),
+	)
 }
 
 // inert renders the nodes through which Markdown could load or run something.
@@ -47,11 +53,11 @@ func (i inert) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 		ast.KindLink: link, ast.KindImage: link, ast.KindAutoLink: link,
 	} {
 		r.Register(kind, func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-			text, after := markup(node, source)
+			out, after := markup(node, source)
 			if !entering {
-				text = after
+				out = after
 			}
-			_, err := w.WriteString(text)
+			_, err := w.WriteString(out)
 			return ast.WalkContinue, err
 		})
 	}
@@ -61,11 +67,19 @@ func (i inert) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 }
 
 func verbatim(node ast.Node, source []byte) (before, after string) {
-	text := string(node.Lines().Value(source))
-	if block, ok := node.(*ast.HTMLBlock); ok && block.HasClosure() {
-		text += string(block.ClosureLine.Value(source))
+	var code []byte
+	for _, line := range linesOf(node) {
+		code = append(code, line.Value(source)...)
 	}
-	return "<pre><code>" + html.EscapeString(text), "</code></pre>\n"
+	return "<pre><code>" + html.EscapeString(string(code)), "</code></pre>\n"
+}
+
+func linesOf(block ast.Node) []text.Segment {
+	lines := block.Lines().Sliced(0, block.Lines().Len())
+	if raw, ok := block.(*ast.HTMLBlock); ok && raw.HasClosure() {
+		return append(slices.Clip(lines), raw.ClosureLine)
+	}
+	return lines
 }
 
 func rawHTML(node ast.Node, source []byte) (before, after string) {
@@ -102,8 +116,8 @@ func image(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.W
 	}
 	var words []byte
 	_ = ast.Walk(node, func(child ast.Node, entering bool) (ast.WalkStatus, error) {
-		if text, isText := child.(*ast.Text); isText && entering {
-			words = append(words, text.Value(source)...)
+		if n, isText := child.(*ast.Text); isText && entering {
+			words = append(words, n.Value(source)...)
 		}
 		return ast.WalkContinue, nil
 	})

@@ -40,6 +40,8 @@ type Config struct {
 	Authz         *authz.Service
 	Log           *zap.Logger
 	Registry      prometheus.Registerer
+	// NoRoute answers a request that no route takes. It defaults to WriteProblem.
+	NoRoute ProblemWriter
 }
 
 // chain makes the checks that come before every route.
@@ -62,6 +64,9 @@ type chain struct {
 
 // NewHandler puts routes behind the chain.
 func NewHandler(cfg Config, routes []Route) http.Handler {
+	if cfg.NoRoute == nil {
+		cfg.NoRoute = WriteProblem
+	}
 	metrics := promauto.With(cfg.Registry)
 	c := &chain{
 		Config: cfg, mux: http.NewServeMux(), browser: newBrowserRules(cfg.Settings), proxies: cfg.Settings.Proxies(),
@@ -234,5 +239,5 @@ func (c *chain) noRoute(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", strings.Join(allowed, ", "))
 		err = apierr.Errorf(apierr.WrongMethod, "this route takes %s", strings.Join(allowed, " or "))
 	}
-	WriteProblem(w, r, Explain(r.Context(), c.Authz, err))
+	c.NoRoute(w, r, Explain(r.Context(), c.Authz, err))
 }

@@ -16,14 +16,20 @@ type collectionView struct {
 	Collection *collection.Collection
 	// Runs are the newest of its runs, newest first.
 	Runs []run.Info
+	// Mistake is why the form that removes it came back.
+	Mistake string
 }
 
 func (s *Site) collection(w http.ResponseWriter, r *http.Request) error {
+	return s.showCollection(w, r, http.StatusOK, "")
+}
+
+func (s *Site) showCollection(w http.ResponseWriter, r *http.Request, status int, mistake string) error {
 	c, err := s.ops.Collection(r.Context(), r.PathValue("name"))
 	if err != nil {
 		return err
 	}
-	view, ids := collectionView{Collection: &c}, c.Runs
+	view, ids := collectionView{Collection: &c, Mistake: mistake}, c.Runs
 	if c.Refreshing != "" {
 		ids = append(ids, c.Refreshing)
 	}
@@ -37,15 +43,11 @@ func (s *Site) collection(w http.ResponseWriter, r *http.Request) error {
 		}
 		view.Runs = append(view.Runs, info)
 	}
-	return s.render(w, r, http.StatusOK, "collection", frame{Title: c.Name, Live: true, View: view})
+	return s.render(w, r, status, "collection", frame{Title: c.Name, Live: r.Method == http.MethodGet, View: view})
 }
 
 // addCollection saves the crawl of the home view's form, and starts it. It replaces no collection.
 func (s *Site) addCollection(ctx context.Context, name, every string, request run.Request) (run.Info, error) {
-	if name == "" {
-		return run.Info{}, apierr.Errorf(apierr.Invalid, "a schedule needs a collection: give it a name")
-	}
-	name = strings.ToLower(name)
 	_, err := s.ops.Collection(ctx, name)
 	if err == nil {
 		return run.Info{}, apierr.Errorf(apierr.Conflict, "a collection has that name already")
@@ -62,16 +64,13 @@ func (s *Site) addCollection(ctx context.Context, name, every string, request ru
 
 func (s *Site) refresh(w http.ResponseWriter, r *http.Request) error {
 	info, err := s.ops.Refresh(r.Context(), r.PathValue("name"), "")
-	if err == nil {
-		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
-	}
-	return err
+	return showRun(w, r, info, err)
 }
 
 func (s *Site) removeCollection(w http.ResponseWriter, r *http.Request) error {
 	name := r.PathValue("name")
 	if strings.TrimSpace(r.PostFormValue("confirm")) != name {
-		return apierr.Errorf(apierr.Invalid, "to remove the collection, type its name")
+		return s.showCollection(w, r, http.StatusBadRequest, "to remove the collection, type its name")
 	}
 	err := s.ops.RemoveCollection(r.Context(), name)
 	if err == nil {

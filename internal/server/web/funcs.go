@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,24 +13,27 @@ import (
 
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
-	"baleen/internal/server/middleware"
-	"baleen/pkg/guard"
+	"baleen/internal/server/markdownhtml"
+	"baleen/pkg/fetch"
 )
 
 // functions are what templates may call. All return plain text or data, which the templates escape.
 func functions() template.FuncMap {
 	return template.FuncMap{
-		"chart": chart, "reasons": reasons, "highlight": highlight, "excerpt": excerpt,
-		"subject": subject, "state": state, "bare": bare, "took": took, "ago": humanize.Time, "openable": guard.Openable,
+		"chart": chart, "reasons": reasons, "options": options, "formLink": formLink, "limit": limit, "advice": advice,
+		"subject": subject, "state": state, "bare": bare, "short": short, "took": took, "ago": humanize.Time,
 		"seeds":            seeds,
 		"inWords":          inWords,
+		"mayLackText":      mayLackText,
+		"direction":        markdownhtml.Direction,
+		"isDocument":       fetch.IsDocument,
 		"meaning":          explain.Reason,
 		"ruleMeaning":      explain.Rule,
 		"warningMeaning":   explain.Warning,
 		"withheld":         explain.Withheld,
-		"withheldFrom":     explain.WithheldFrom,
 		"stale":            func(r run.Record) string { return explain.Stale(&r) },
-		"stalePages":       explain.StalePages,
+		"notes":            explain.Notes,
+		"leftOut":          explain.LeftOut,
 		"changes":          explain.Changes,
 		"failure":          explain.Failure,
 		"sentence":         explain.Sentence,
@@ -37,7 +41,7 @@ func functions() template.FuncMap {
 		"incompleteReview": func() string { return explain.IncompleteReview },
 		"passageTooLong":   func() string { return explain.PassageTooLong },
 		"join":             strings.Join,
-		"count":            func(n int) string { return humanize.Comma(int64(n)) },
+		"count":            count,
 		"counted":          counted,
 		"size":             func(n int64) string { return run.Size(n).String() },
 		"utc":              func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
@@ -61,7 +65,7 @@ func seeds(urls []string) string {
 		return ""
 	}
 	if len(urls) > 1 {
-		return fmt.Sprintf("%s and %s more", bare(urls[0]), humanize.Comma(int64(len(urls)-1)))
+		return fmt.Sprintf("%s and %s more", bare(urls[0]), count(len(urls)-1))
 	}
 	return bare(urls[0])
 }
@@ -76,8 +80,17 @@ func state(info *run.Info) string {
 	return inWords(string(info.Status))
 }
 
+// mayLackText says whether an accepted page has a warning that its scripts did not all run as they should.
+func mayLackText(r run.Record) bool {
+	return r.Outcome == run.Accepted && slices.ContainsFunc(r.Warnings, func(warning string) bool {
+		return warning == run.WarnNotRendered || warning == run.WarnRequestFailed || warning == run.WarnWaitFor
+	})
+}
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
 func counted(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+	return count(n) + " " + english.PluralWord(n, noun, "")
 }
 
 func inWords(status string) string { return strings.ReplaceAll(strings.ToLower(status), "_", " ") }
@@ -91,17 +104,22 @@ func bare(address string) string {
 	return cmp.Or(rest, address)
 }
 
+// short leaves out the host too if it is that of the run's only seed, since rows differ in what follows.
+func short(info *run.Info, address string) string {
+	if len(info.Request.URLs) != 1 {
+		return bare(address)
+	}
+	host, _, _ := strings.Cut(bare(info.Request.URLs[0]), "/")
+	if path, found := strings.CutPrefix(bare(address), host+"/"); found {
+		return "/" + path
+	}
+	return bare(address)
+}
+
 func took(info *run.Info) time.Duration {
 	elapsed := max(cmp.Or(info.EndedAt, time.Now()).Sub(info.CreatedAt), 0)
 	if elapsed < 10*time.Second {
 		return elapsed.Round(100 * time.Millisecond)
 	}
 	return elapsed.Round(time.Second)
-}
-
-func messageOf(p *middleware.Problem) string {
-	if p.Reason != "" {
-		return explain.Reason(p.Reason)
-	}
-	return p.Message
 }

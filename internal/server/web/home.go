@@ -1,12 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"net/http"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 
 	"baleen/internal/apierr"
@@ -14,45 +13,49 @@ import (
 	"baleen/internal/ops/authz"
 	"baleen/internal/run"
 	"baleen/internal/run/collection"
-	"baleen/internal/run/scope"
-	"baleen/internal/run/seed"
 	"baleen/internal/server/middleware"
-	"baleen/pkg/reason"
 )
 
 const runsShown = 20
 
 type homeView struct {
-	// Form is what the form's fields hold, and Mistake why it came back.
-	Form    url.Values
-	Mistake string
-	Nonce   string
+	Form form
+	// Mistake is why the form came back, if no field is at fault.
+	Mistake      string
+	Nonce        string
+	DefaultLimit int
 
-	Collections   []collection.Collection
-	Runs          []run.Info
-	Before, Older string
+	Collections []collection.Collection
+	Runs        []run.Info
+	Pager       pager
 }
 
+// home fills the form from the query, so that a link can offer a crawl.
 func (s *Site) home(w http.ResponseWriter, r *http.Request) error {
-	return s.showHome(w, r, http.StatusOK, homeView{Before: r.URL.Query().Get("before")})
+	return s.showHome(w, r, http.StatusOK, homeView{Form: form{values: r.URL.Query()}})
 }
 
-func (s *Site) showHome(w http.ResponseWriter, r *http.Request, status int, view homeView) error {
-	runs, more, err := s.ops.List(r.Context(), view.Before, runsShown)
-	if err != nil {
+func (s *Site) showHome(w http.ResponseWriter, r *http.Request, status int, view homeView) (err error) {
+	runs := list[run.Info]{path: "/", anchor: "runs", cursorName: "before", rowsShown: runsShown}
+	runs.read = func(before string, limit int) ([]run.Info, string, bool, error) {
+		infos, more, err := s.ops.List(r.Context(), before, limit)
+		if len(infos) > 0 {
+			before = infos[len(infos)-1].ID
+		}
+		return infos, before, more, err
+	}
+	if view.Runs, view.Pager, err = runs.page(r.URL.Query()); err != nil {
 		return err
 	}
-	if view.Before == "" {
+	if view.Pager.Previous == "" {
 		if view.Collections, err = s.ops.Collections(r.Context()); err != nil {
 			return err
 		}
 	}
-	view.Runs, view.Nonce = runs, rand.Text()
-	if more {
-		view.Older = runs[len(runs)-1].ID
-	}
+	view.Nonce = rand.Text()
+	view.DefaultLimit = min(run.DefaultMaxPages, cmp.Or(s.MaxPages, run.DefaultMaxPages))
 	// The reply to a refused form has the URL of the POST, which the script cannot poll.
-	live := r.Method == http.MethodGet && view.Before == ""
+	live := r.Method == http.MethodGet && view.Pager.Previous == ""
 	return s.render(w, r, status, "home", frame{Title: "Runs", Live: live, View: view})
 }
 
@@ -60,76 +63,45 @@ func (s *Site) submit(w http.ResponseWriter, r *http.Request) error {
 	if err := r.ParseForm(); err != nil {
 		return apierr.Errorf(apierr.Invalid, "the form cannot be read")
 	}
-	var info run.Info
-	request, err := requestOf(r.PostForm)
-	if err == nil {
-		info, err = s.start(r.Context(), r.PostForm, request)
+	f := form{values: r.PostForm, mistakes: map[string]string{}}
+	request := s.readForm(r.Context(), f)
+	view := homeView{Form: form{values: shownValues(r.PostForm), mistakes: f.mistakes}}
+	if len(f.mistakes) > 0 {
+		return s.showHome(w, r, http.StatusBadRequest, view)
 	}
+	info, err := s.start(r.Context(), f, request)
 	if err == nil {
-		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
-		return nil
+		return showRun(w, r, info, nil)
 	}
 	problem := middleware.Explain(r.Context(), s.ops, err)
-	if slices.ContainsFunc(request.URLs, holdsCredential) {
-		r.PostForm.Del("url")
+	if problem.Code == apierr.Conflict && f.get("collection") != "" {
+		f.note("collection", problem.Message)
+	} else {
+		view.Mistake = problem.Message
 	}
-	return s.showHome(w, r, problem.GetStatus(), homeView{Form: scrubbed(r.PostForm), Mistake: messageOf(problem)})
+	return s.showHome(w, r, problem.GetStatus(), view)
 }
 
-func (s *Site) start(ctx context.Context, form url.Values, request run.Request) (run.Info, error) {
-	name, every := strings.TrimSpace(form.Get("collection")), strings.TrimSpace(form.Get("every"))
-	if name != "" || every != "" {
-		return s.addCollection(ctx, name, every, request)
+// shownValues returns a form that was sent, without the credentials that were typed into it.
+func shownValues(sent url.Values) url.Values {
+	shown := scrubbed(sent)
+	shown.Set("url", scrub(shownURL(sent.Get("url"))))
+	shown.Del("nonce")
+	return shown
+}
+
+func (s *Site) start(ctx context.Context, f form, request run.Request) (run.Info, error) {
+	if name := f.get("collection"); name != "" {
+		return s.addCollection(ctx, strings.ToLower(name), f.get("every"), request)
 	}
+	return s.submitOnce(ctx, f.values, request)
+}
+
+// submitOnce starts one run for a double click.
+func (s *Site) submitOnce(ctx context.Context, sent url.Values, request run.Request) (run.Info, error) {
 	var opts authz.SubmitOptions
-	if form.Has("nonce") { // a double click starts one run
-		opts.IdempotencyKey = run.Hash([]byte(form.Encode()))
+	if sent.Has("nonce") {
+		opts.IdempotencyKey = run.Hash([]byte(sent.Encode()))
 	}
 	return s.ops.SubmitWith(ctx, ops.Submission{Request: request}, opts)
-}
-
-func holdsCredential(typed string) bool {
-	_, refusal := seed.Check(typed)
-	return refusal != nil && (refusal.Code == reason.SecretInURL || strings.Contains(typed, "@"))
-}
-
-func requestOf(form url.Values) (run.Request, error) {
-	field := func(name string) string { return strings.TrimSpace(form.Get(name)) }
-	list := func(name string) []string {
-		return slices.DeleteFunc([]string{field(name)}, func(value string) bool { return value == "" })
-	}
-	request := run.Request{
-		URLs:    list("url"),
-		Include: list("include"),
-		Exclude: list("exclude"),
-		Scope:   scope.Mode(field("scope")),
-		Sitemap: field("sitemap"),
-		PageOptions: run.PageOptions{
-			FullPage: form.Has("fullPage"), Render: run.Render(field("render")), WaitFor: field("waitFor"),
-			DocumentOptions: run.DocumentOptions{SkipDocuments: form.Has("skipDocuments")},
-		},
-	}
-	var err error
-	if typed := field("maxPages"); typed != "" {
-		request.MaxPages, err = strconv.Atoi(typed)
-		if err != nil || request.MaxPages < 1 {
-			return request, apierr.Errorf(apierr.Invalid, "the page limit must be a whole number, 1 or more")
-		}
-	}
-	if typed := field("depth"); typed != "" {
-		request.Depth = new(0)
-		*request.Depth, err = strconv.Atoi(typed)
-		if err != nil {
-			return request, apierr.Errorf(apierr.Invalid, "the depth must be a whole number")
-		}
-	}
-	return request, nil
-}
-
-func (s *Site) cancel(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.ops.Cancel(r.Context(), r.PathValue("id"))
-	if err == nil {
-		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
-	}
-	return err
 }

@@ -2,14 +2,19 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"net/http"
+	"net/url"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
 	"baleen/internal/run"
 	"baleen/internal/scanner/detector"
+	"baleen/internal/server/markdownhtml"
 )
 
 // maxFormatted is the size above which a page is shown only as Markdown, since a parser's time can grow faster
@@ -33,9 +38,11 @@ type pageView struct {
 	Run      *run.Info
 	Page     *ops.Page
 	Findings []finding
-	// Formatted is empty when the Markdown is shown as it is.
-	Formatted template.HTML
-	CanFormat bool
+	Body     template.HTML
+	// Formatted says that the body is not the Markdown as it is stored.
+	Formatted, TooLarge bool
+	// The links to the two layouts keep a passage marked.
+	FormattedLink, SourceLink string
 }
 
 func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
@@ -51,9 +58,18 @@ func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	view := pageView{Run: &info, Page: &page, CanFormat: len(page.Markdown) <= maxFormatted}
-	if view.CanFormat && !r.URL.Query().Has("source") {
-		view.Formatted = format(page.Markdown)
+	view := pageView{Run: &info, Page: &page, TooLarge: len(page.Markdown) > maxFormatted}
+	view.Formatted = !view.TooLarge && !r.URL.Query().Has("source")
+	passage := passageOf(r.URL.Query(), page.Markdown)
+	if view.Formatted {
+		view.Body = template.HTML(markdownhtml.ForReader(page.Markdown, passage))
+	} else {
+		view.Body = template.HTML(markdownhtml.Source(page.Markdown, passage))
+	}
+	view.FormattedLink, view.SourceLink = "?", "?source"
+	if passage.End > 0 {
+		view.FormattedLink += passageQuery(passage)
+		view.SourceLink += "&" + passageQuery(passage)
 	}
 	for _, id := range page.FindingIDs {
 		named := finding{ID: id}
@@ -63,4 +79,18 @@ func (s *Site) page(w http.ResponseWriter, r *http.Request) error {
 		view.Findings = append(view.Findings, named)
 	}
 	return s.render(w, r, http.StatusOK, "page", frame{Title: cmp.Or(page.Title, bare(page.URL)), View: view})
+}
+
+func passageQuery(p markdownhtml.Passage) string {
+	return fmt.Sprintf("start=%d&end=%d#passage", p.Start, p.End)
+}
+
+// passageOf returns the passage that a search's link names, or none if the Markdown has no such stretch.
+func passageOf(query url.Values, markdown string) markdownhtml.Passage {
+	start, _ := strconv.Atoi(query.Get("start"))
+	end, _ := strconv.Atoi(query.Get("end"))
+	if start < 0 || start >= end || end > len(markdown) || !utf8.ValidString(markdown[start:end]) {
+		return markdownhtml.Passage{}
+	}
+	return markdownhtml.Passage{Start: start, End: end}
 }

@@ -3,13 +3,17 @@ package web
 import (
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"golang.org/x/net/html"
 
 	"baleen/internal/run"
+	"baleen/internal/run/explain"
+	"baleen/internal/server/markdownhtml"
 )
 
 func TestMarkdownChoosesNoTagOrAttributeButALinksWebAddress(t *testing.T) {
@@ -57,21 +61,24 @@ func TestMarkdownChoosesNoTagOrAttributeButALinksWebAddress(t *testing.T) {
 		"word",
 	}
 	tags := strings.Fields(
-		"p a em strong del code pre br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td",
+		"p a em strong del code pre br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td mark",
 	)
+	attributes := strings.Fields("rel align start dir tabindex")
 	random, links := rand.New(rand.NewPCG(1, 2)), 0
 	for range 3000 {
 		var markdown strings.Builder
 		for range 12 {
 			markdown.WriteString(parts[random.IntN(len(parts))])
 		}
-		for z := html.NewTokenizer(strings.NewReader(string(format(markdown.String())))); z.Next() != html.ErrorToken; {
+		start := random.IntN(markdown.Len())
+		page := markdownhtml.ForReader(markdown.String(), markdownhtml.Passage{Start: start, End: start + random.IntN(20)})
+		for z := html.NewTokenizer(strings.NewReader(page)); z.Next() != html.ErrorToken; {
 			token := z.Token()
 			inert := token.Type == html.TextToken || token.Type != html.CommentToken && slices.Contains(tags, token.Data)
 			for _, a := range token.Attr {
 				if a.Key == "href" && strings.HasPrefix(a.Val, "https://example.com/") {
 					links++
-				} else if a.Key != "rel" && a.Key != "align" && a.Key != "start" {
+				} else if !slices.Contains(attributes, a.Key) && (a.Key != "id" || a.Val != "passage") {
 					inert = false
 				}
 			}
@@ -82,26 +89,6 @@ func TestMarkdownChoosesNoTagOrAttributeButALinksWebAddress(t *testing.T) {
 	}
 	if links == 0 {
 		t.Error("no link was made")
-	}
-}
-
-func TestAHighlightMarksTheStartsOfWordsAndKeepsTheText(t *testing.T) {
-	for _, c := range []struct{ passage, query, want string }{
-		{"# Pools\n\n## Size\n\nA **Pool** of pools, no spool.", "pool", "A [Pool] of [pools], no spool."},
-		{"Call f(x) or a.b", "f(x .* (", "Call f(x) or a.b"},
-		{"鯨は海水を飲む", "海水", "鯨は[海水]を飲む"},
-		{"# Only a heading", "heading", "Only a [heading]"},
-	} {
-		got := ""
-		for _, s := range highlight(excerpt(c.passage), c.query) {
-			if s.Marked {
-				s.Text = "[" + s.Text + "]"
-			}
-			got += s.Text
-		}
-		if got != c.want {
-			t.Errorf("%q, want %q", got, c.want)
-		}
 	}
 }
 
@@ -120,5 +107,44 @@ func TestAChartShowsARareOutcomeAndLeavesRoomForWhatWaits(t *testing.T) {
 	}
 	if empty := chart(run.Counts{})[0]; empty.Start != 0 || empty.Length != 0 {
 		t.Errorf("%+v", empty)
+	}
+}
+
+func TestEachReasonHasAdvice(t *testing.T) {
+	for _, code := range explain.Reasons() {
+		if advice(run.Record{Reason: code}) == "" {
+			t.Errorf("%s has none", code)
+		}
+	}
+}
+
+func TestABlockTakesTheDirectionOfItsWordsAndNotOfItsCode(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"`foo(a, b, c, d)` מחזירה ערך": `<p dir="rtl"><code>`,
+		"Python היא שפת תכנות":         `<p dir="rtl">`,
+		"שלום is how people greet":     `<p dir="ltr">`,
+		"- مرحبا بالعالم\n- 42":        "<ul dir=\"rtl\">\n<li dir=\"rtl\">مرحبا بالعالم</li>\n<li>42",
+	} {
+		if got := markdownhtml.ForReader(markdown, markdownhtml.Passage{}); !strings.Contains(got, want) {
+			t.Errorf("%q gives %s", markdown, got)
+		}
+	}
+}
+
+func TestAMarkChangesNoneOfAPagesText(t *testing.T) {
+	const markdown = "# A\\_b\n\nOne `x | y` &amp; *two*  \nthree\n\n- item\n\n  ```\n  def __init__():\n  ```\n\n" +
+		"| a | b |\n|---|---|\n| `c\\|d` | e<br>f |\n\n<div>\nraw\n</div>\n\n    indented\n"
+	added := regexp.MustCompile(`</?mark[^>]*>| (dir|tabindex)="\w+"`)
+	for start := range markdown {
+		if start > 0 && !unicode.IsSpace(rune(markdown[start-1])) { // a search cuts passages at white space
+			continue
+		}
+		marked := markdownhtml.ForReader(markdown, markdownhtml.Passage{Start: start, End: len(markdown)})
+		if got, want := added.ReplaceAllString(marked, ""), markdownhtml.Render(markdown, false); got != want {
+			t.Fatalf("from %d:\n%s\nwant\n%s", start, got, want)
+		}
+		if strings.Count(marked, `id="passage"`) != 1 {
+			t.Errorf("from %d there is not one anchor: %s", start, marked)
+		}
 	}
 }

@@ -1,17 +1,15 @@
 package web
 
 import (
+	"crypto/rand"
 	"net/http"
-	"net/url"
-	"strings"
 
 	"baleen/internal/ops"
-	"baleen/internal/ops/search"
 	"baleen/internal/run"
 	"baleen/pkg/reason"
 )
 
-const recordsShown, hitsShown = 50, 20
+const recordsShown = 50
 
 type runView struct {
 	Run *run.Info
@@ -19,8 +17,10 @@ type runView struct {
 	Outcome run.Outcome
 	Reason  reason.Code
 	Records []run.Record
-	// First and Next are links to other pages of the list, where there are any.
-	First, Next string
+	Pager   pager
+	// Cause is the record for which the run accepted nothing.
+	Cause run.Record
+	Nonce string
 }
 
 func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
@@ -29,42 +29,77 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	query := r.URL.Query()
-	view := runView{Run: &info, Outcome: run.Outcome(query.Get("outcome")), Reason: reason.Code(query.Get("reason"))}
-	q := ops.Query{Cursor: query.Get("cursor"), Limit: recordsShown, Reason: view.Reason}
-	if view.Outcome != "" {
-		q.Outcomes = []run.Outcome{view.Outcome}
+	view := runView{
+		Run: &info, Outcome: run.Outcome(query.Get("outcome")), Reason: reason.Code(query.Get("reason")), Nonce: rand.Text(),
 	}
-	listing, err := s.ops.Records(r.Context(), info.ID, q)
-	if err != nil {
+	if info.Status == run.Damaged { // its records cannot be read, but it can be deleted
+		return s.render(w, r, http.StatusOK, "run", frame{Title: subject(&info), View: view})
+	}
+	records := list[run.Record]{path: "/runs/" + info.ID, anchor: "pages", cursorName: "cursor", rowsShown: recordsShown}
+	records.read = func(cursor string, limit int) ([]run.Record, string, bool, error) {
+		q := ops.Query{Cursor: cursor, Limit: limit, Reason: view.Reason}
+		if view.Outcome != "" {
+			q.Outcomes = []run.Outcome{view.Outcome}
+		}
+		listing, err := s.ops.Records(r.Context(), info.ID, q)
+		return listing.Records, listing.Cursor, listing.More, err
+	}
+	if view.Records, view.Pager, err = records.page(query); err != nil {
 		return err
 	}
-	view.Records = listing.Records
-	link := func(query url.Values) string { return "/runs/" + info.ID + "?" + query.Encode() + "#pages" }
-	query.Del("cursor")
-	if q.Cursor != "" {
-		view.First = link(query)
-	}
-	if listing.More {
-		query.Set("cursor", listing.Cursor)
-		view.Next = link(query)
+	view.Pager.Total = max(view.matching(), view.Pager.To) // the counts may be older than the records
+	if info.Ended() && info.Reason != "" {
+		view.Cause = run.Record{Reason: info.Reason, Rule: info.Rule}
+		first, _ := s.ops.Records(r.Context(), info.ID, ops.Query{Limit: 1, Reason: info.Reason}) // it only adds detail
+		if len(first.Records) > 0 {
+			view.Cause = first.Records[0]
+		}
 	}
 	return s.render(w, r, http.StatusOK, "run", frame{Title: subject(&info), Live: !info.Ended(), View: view})
 }
 
-type searchView struct {
-	Run     *run.Info
-	Query   string
-	Results search.Results
+// matching counts the records that pass the filter.
+func (v runView) matching() int {
+	counts := v.Run.Counts
+	if v.Reason != "" {
+		return counts.Reasons[v.Reason]
+	}
+	for _, part := range chart(counts) {
+		if part.Outcome == v.Outcome {
+			return part.Pages
+		}
+	}
+	return counts.Admitted - counts.Waiting
 }
 
-func (s *Site) search(w http.ResponseWriter, r *http.Request) error {
-	info, err := s.ops.Status(r.Context(), r.PathValue("id"), 0)
-	view := searchView{Run: &info, Query: strings.TrimSpace(r.URL.Query().Get("q"))}
-	if err == nil && view.Query != "" {
-		view.Results, err = s.ops.Find(r.Context(), info.ID, search.Query{Text: view.Query, Limit: hitsShown})
+// showRun ends an action with the view of its run, unless it failed.
+func showRun(w http.ResponseWriter, r *http.Request, info run.Info, err error) error {
+	if err == nil {
+		http.Redirect(w, r, "/runs/"+info.ID, http.StatusSeeOther)
 	}
+	return err
+}
+
+func (s *Site) cancel(w http.ResponseWriter, r *http.Request) error {
+	info, err := s.ops.Cancel(r.Context(), r.PathValue("id"))
+	return showRun(w, r, info, err)
+}
+
+// crawlAgain repeats a run's request, and compares the pages with that run's.
+func (s *Site) crawlAgain(w http.ResponseWriter, r *http.Request) error {
+	earlier, err := s.ops.Status(r.Context(), r.PathValue("id"), 0)
 	if err != nil {
 		return err
 	}
-	return s.render(w, r, http.StatusOK, "search", frame{Title: "Search", View: view})
+	_ = r.ParseForm() // without its nonce the form still means the same
+	info, err := s.submitOnce(r.Context(), r.PostForm, run.Request{Since: earlier.ID})
+	return showRun(w, r, info, err)
+}
+
+func (s *Site) deleteRun(w http.ResponseWriter, r *http.Request) error {
+	err := s.ops.Delete(r.Context(), r.PathValue("id"))
+	if err == nil {
+		http.Redirect(w, r, "/", http.StatusSeeOther)
+	}
+	return err
 }

@@ -3,21 +3,20 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"embed"
 	"fmt"
 	"html/template"
-	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 
-	"baleen/internal/apierr"
 	"baleen/internal/config"
 	"baleen/internal/ops/authz"
 	"baleen/internal/ops/identity"
 	"baleen/internal/server/authn"
 	"baleen/internal/server/middleware"
+	"baleen/pkg/reason"
 	"baleen/pkg/secrets"
 )
 
@@ -28,8 +27,17 @@ const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src
 //go:embed templates assets
 var files embed.FS
 
+// Config is what lets the form name a mistake before a run is started.
+type Config struct {
+	// MaxPages is the highest page limit, or 0 for none.
+	MaxPages int
+	// CheckSeed returns why a worker is sure to refuse a URL, or nil.
+	CheckSeed func(ctx context.Context, address string) *reason.Error
+}
+
 // Site serves the page's views.
 type Site struct {
+	Config
 	ops           *authz.Service
 	authenticator *authn.Authenticator
 	// Both are made at first use, so that a server nobody looks at does not pay for them.
@@ -38,12 +46,13 @@ type Site struct {
 }
 
 // New returns the site.
-func New(operations *authz.Service, authenticator *authn.Authenticator) *Site {
+func New(operations *authz.Service, authenticator *authn.Authenticator, cfg Config) *Site {
 	templates := sync.OnceValue(func() *template.Template {
 		return template.Must(template.New("").Funcs(functions()).ParseFS(files, "templates/*.html"))
 	})
 	return &Site{
-		ops: operations, authenticator: authenticator, findings: sync.OnceValue(bundledFindings), templates: templates,
+		Config: cfg, ops: operations, authenticator: authenticator,
+		findings: sync.OnceValue(bundledFindings), templates: templates,
 	}
 }
 
@@ -69,7 +78,10 @@ func (s *Site) Routes() []middleware.Route {
 		route("POST /runs", middleware.Admins, s.submit),
 		route("GET /runs/{id}", middleware.Viewers, s.run),
 		route("POST /runs/{id}/cancel", middleware.Admins, s.cancel),
-		route("GET /runs/{id}/search", middleware.Viewers, s.search),
+		route("POST /runs/{id}/again", middleware.Admins, s.crawlAgain),
+		route("POST /runs/{id}/delete", middleware.Admins, s.deleteRun),
+		route("GET /runs/{id}/search", middleware.Viewers, s.searchRun),
+		route("GET /search", middleware.Viewers, s.searchAll),
 		route("GET /runs/{id}/pages/{pageId}", middleware.Viewers, s.page),
 		route("POST /runs/{id}/review", middleware.Reviewers, s.review),
 		route("POST /runs/{id}/exceptions", middleware.Reviewers, s.allow),
@@ -121,37 +133,4 @@ func (s *Site) render(w http.ResponseWriter, r *http.Request, status int, name s
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // the caller has gone
 	return nil
-}
-
-type signInView struct {
-	Tokens, OIDC  bool
-	Next, Mistake string
-}
-
-// RefuseSignIn writes a failed sign-in as a page for a browser, and as JSON for any other caller.
-func (s *Site) RefuseSignIn(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
-	if strings.Contains(r.Header.Get("Accept"), "text/html") {
-		s.refuse(w, r, p)
-	} else {
-		middleware.WriteProblem(w, r, p)
-	}
-}
-
-// refuse shows a problem. A caller who is not signed in gets the sign-in form, which leads back to the same view.
-func (s *Site) refuse(w http.ResponseWriter, r *http.Request, p *middleware.Problem) {
-	name, f := "problem", frame{Title: http.StatusText(p.GetStatus()), View: p}
-	if p.Code == apierr.Unauthorized {
-		view := signInView{Tokens: s.authenticator.HasTokens(), OIDC: s.authenticator.HasOIDC(), Next: "/"}
-		switch {
-		case strings.HasPrefix(r.URL.Path, "/auth/"):
-			view.Next, view.Mistake = scrub(r.PostForm.Get("next")), p.Message
-		case r.Method == http.MethodGet:
-			view.Next = (&url.URL{Path: scrub(r.URL.Path), RawQuery: scrubbed(r.URL.Query()).Encode()}).RequestURI()
-		}
-		name, f = "signin", frame{Title: "Sign in", View: view}
-	}
-	maps.Copy(w.Header(), p.GetHeaders())
-	if err := s.render(w, r, p.GetStatus(), name, f); err != nil {
-		middleware.WriteProblem(w, r, p)
-	}
 }
