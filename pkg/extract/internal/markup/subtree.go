@@ -74,12 +74,15 @@ type subtreeBuilder struct {
 	// done holds the largest finished subtrees, in order.
 	done  []subtree
 	nodes nodePool
+	// inLink says that the last tag of an a element was a start tag.
+	inLink bool
 }
 
 func (b *subtreeBuilder) reset() {
 	clear(b.open[:cap(b.open)])
 	clear(b.done[:cap(b.done)])
 	b.open, b.done = b.open[:0], b.done[:0]
+	b.inLink = false
 	b.nodes.reset()
 }
 
@@ -106,7 +109,7 @@ func (b *subtreeBuilder) fits(name atom.Atom, k kind) bool {
 	case k == cell || parent.kind == row:
 		return k == cell && parent.kind == row
 	case k == inline || k == void:
-		return name != atom.A || !b.isOpen(atom.A)
+		return true
 	case b.open[0].kind == inline || b.isOpen(atom.P):
 		return false
 	case name == atom.Li:
@@ -121,6 +124,12 @@ func (b *subtreeBuilder) fits(name atom.Atom, k kind) bool {
 // start takes a start tag, which the parser's input has between from and to.
 func (b *subtreeBuilder) start(t *tag, from, to int) {
 	k := kindOf(t)
+	if t.atom == atom.A {
+		if b.inLink {
+			k = other
+		}
+		b.inLink = true
+	}
 	if k == other || t.number == 0 || t.selfClosing && k != void {
 		b.giveUp()
 		return
@@ -145,6 +154,7 @@ func (b *subtreeBuilder) start(t *tag, from, to int) {
 
 // end takes an end tag, which the parser's input has between from and to.
 func (b *subtreeBuilder) end(t *tag, from, to int) {
+	b.inLink = b.inLink && t.atom != atom.A
 	if len(b.open) == 0 {
 		return
 	}

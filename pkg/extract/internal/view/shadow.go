@@ -61,7 +61,7 @@ func (w *walker) shadowTree(host, template *html.Node, outer *scope) {
 	w.children(template, &inner)
 	for c := range host.ChildNodes() {
 		if c != template && root.assigned[markup.Attr(c, "slot")] != nil {
-			w.node(c, unslotted(outer))
+			w.unslotted(c, outer)
 		}
 	}
 }
@@ -100,13 +100,16 @@ func AddStyle(sheet *style.Sheet, s markup.Style) error {
 	return sheet.Add(s.CSS, s.Media)
 }
 
-// fillSlot walks the children that a slot shows, and returns the scope of its own, which show only if it has none.
-func (w *walker) fillSlot(slot *html.Node, outer *scope) *scope {
+// fills reports whether any of the host's children wait for a slot. The root may be nil.
+func (r *shadowRoot) fills(slot *html.Node) bool {
+	name := markup.Attr(slot, "name")
+	return r != nil && r.slots[name] == slot && r.assigned[name] != nil
+}
+
+// fillSlot walks the children that a slot shows, and then its own, which they hide.
+func (w *walker) fillSlot(slot *html.Node, outer *scope) {
 	root, name := outer.shadow, markup.Attr(slot, "name")
 	nodes := root.assigned[name]
-	if root.slots[name] != slot || nodes == nil {
-		return outer
-	}
 	delete(root.assigned, name)
 	for _, n := range nodes {
 		s := *outer
@@ -117,9 +120,11 @@ func (w *walker) fillSlot(slot *html.Node, outer *scope) *scope {
 		}
 		w.node(n, &s)
 	}
-	return unslotted(outer)
+	for c := range slot.ChildNodes() {
+		w.unslotted(c, outer)
+	}
 }
 
-func unslotted(outer *scope) *scope {
-	return &scope{subtreeHidden: sectext.Template, hidden: sectext.Template, depth: outer.depth}
+func (w *walker) unslotted(n *html.Node, outer *scope) {
+	w.node(n, &scope{subtreeHidden: sectext.Template, hidden: sectext.Template, depth: outer.depth})
 }

@@ -103,8 +103,9 @@ func (w *walker) children(n *html.Node, outer *scope) {
 			w.shadowTree(n, template, outer)
 			return
 		}
-		if n.DataAtom == atom.Slot && outer.shadow != nil {
-			outer = w.fillSlot(n, outer)
+		if n.DataAtom == atom.Slot && outer.shadow.fills(n) {
+			w.fillSlot(n, outer)
+			return
 		}
 	}
 	for c := n.FirstChild; c != nil && w.err == nil; c = c.NextSibling {
