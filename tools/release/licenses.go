@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// pdfiumModule embeds PDFium and its libraries as WebAssembly, but holds none of their licences.
+const pdfiumModule = "github.com/klippa-app/go-pdfium"
+
 // licenses returns Baleen's licence, README and changelog, and under licenses/ the licence of each module that the
 // programs link.
 func licenses(system, arch string) (files []file, err error) {
@@ -27,6 +30,13 @@ func licenses(system, arch string) (files []file, err error) {
 			return nil, fmt.Errorf("reading the licence of %s: %w", module, err)
 		}
 		files = append(files, texts...)
+		if module == pdfiumModule {
+			texts, err := read("tools/release/pdfium", "licenses/pdfium", 0o644, "")
+			if err != nil {
+				return nil, fmt.Errorf("reading the licences of PDFium: %w", err)
+			}
+			files = append(files, texts...)
+		}
 	}
 	return files, nil
 }

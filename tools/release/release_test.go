@@ -69,6 +69,7 @@ func TestAnImageGetsTheLicencesOfTheLinkedModules(t *testing.T) {
 	must(t, writeLicenses(out, "linux/"+runtime.GOARCH))
 	for name, wanted := range map[string]bool{
 		"LICENSE": true, "licenses/github.com/nats-io/nats.go/LICENSE": true, "licenses/pgregory.net/rapid": false,
+		"licenses/pdfium/pdfium.txt": true, "licenses/pdfium/freetype.txt": true,
 	} {
 		if _, err := os.Stat(filepath.Join(out, name)); (err == nil) != wanted {
 			t.Errorf("%s: %v", name, err)
