@@ -24,6 +24,10 @@ func (ld *leader) handleResult(data []byte) ([]byte, error) {
 		cause := reason.New(reason.InternalError, "unreadable-result")
 		res = &message.Result{Token: message.TokenOf(data), Record: run.Refusal(cause)}
 	}
+	if res.Converting {
+		ld.update(func(now time.Time) { ld.scheduler.Converting(res, now) })
+		return nil, nil
+	}
 	ld.mu.Lock()
 	job := ld.scheduler.Job(res.Token)
 	var lr *liveRun

@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/internal/run/convert"
 	"baleen/internal/worker/document"
@@ -77,6 +78,17 @@ func (j *jobRun) countAsDocument() {
 	if !j.reserved.isDocument {
 		j.release()
 		j.reserved.isDocument = true
+	}
+}
+
+// reportDownload lets the frontier give the host's slot to another job, unless this one may still need it.
+func (j *jobRun) reportDownload(ctx context.Context, from candidate) {
+	if from.selection != run.AsRequested || j.job.Alternate != "" || j.redirectDelay > 0 {
+		return
+	}
+	notice := message.Result{Run: j.job.Run, Token: j.job.Token, Converting: true, CrawlDelay: j.crawlDelay}
+	if data, err := notice.Encode(); err == nil {
+		_, _ = j.conn.Try(ctx, message.ResultSubject, data) // If it is lost, the result frees the slot.
 	}
 }
 

@@ -128,6 +128,9 @@ func (j *jobRun) fetchPage(ctx context.Context, c candidate, previous *message.P
 		} else if c.selection == run.ByLLMS && response.MediaType != fetch.TypeMarkdown {
 			return failure(reason.New(reason.UnsupportedContentType, fetch.RuleMediaType), response)
 		}
+		if fetch.IsDocument(response.MediaType) {
+			j.reportDownload(ctx, c)
+		}
 		doc, extractErr := j.read(ctx, response)
 		if extractErr != nil {
 			return failure(extractErr, response)

@@ -73,6 +73,9 @@ type Result struct {
 	Token string `json:"token"`
 	// Lost says that the job was redelivered because a worker died holding it. Nothing was fetched.
 	Lost bool `json:"lost,omitempty"`
+	// Converting makes this a notice that the job has downloaded a document, and asks no more of its host.
+	// Only CrawlDelay is set besides. The result follows.
+	Converting bool `json:"converting,omitempty"`
 	// Record holds what the worker found. The frontier fills in which URL it is about.
 	Record run.Record `json:"record"`
 	// NotModified says that the page of Job.Previous still stands.

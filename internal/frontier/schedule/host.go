@@ -21,7 +21,10 @@ type host struct {
 	// queues take turns, one for each run that has work here.
 	queues []*runQueue
 
-	out int
+	// out counts the jobs that may send requests, and converting those that have their document and send no more.
+	out, converting int
+	// documents counts the jobs of both kinds that are for a document, or seem to be.
+	documents int
 	// window is how many jobs may be out. It starts at 1, so robots.txt is read once and before the rest.
 	window int
 	// crawlDelay is the longest that any of the host's origins has asked for.
@@ -145,7 +148,7 @@ func (s *Scheduler) startJobs(h *host, jobs []*message.Job) []*message.Job {
 	switch {
 	case len(h.urgent)+len(h.queues) > 0 && h.notBefore.After(s.now):
 		s.wake(h, h.notBefore)
-	case len(h.urgent)+len(h.queues)+h.out > 0:
+	case len(h.urgent)+len(h.queues)+h.out+h.converting > 0:
 	case s.now.Before(h.notBefore.Add(idleHostTTL)):
 		s.wake(h, h.notBefore.Add(idleHostTTL))
 	default:
@@ -175,7 +178,7 @@ func (s *Scheduler) next(h *host) *task {
 			return t
 		}
 	}
-	for len(h.queues) > 0 {
+	for range len(h.queues) {
 		q := shift(&h.queues)
 		q.active = false
 		if q.tasks.Len() == 0 || q.delayed {
@@ -183,6 +186,11 @@ func (s *Scheduler) next(h *host) *task {
 		}
 		if first := q.tasks.items[0]; first.level() > first.seed.site.lowest {
 			first.seed.site.parked = append(first.seed.site.parked, q)
+			continue
+		}
+		if q.tasks.items[0].looksLikeDocument() && !s.hasRoomForDocument(h) {
+			h.queues = append(h.queues, q)
+			q.active = true
 			continue
 		}
 		if !q.run.canStart(q.tasks.items[0]) || !s.mayStartAtOnce(q) {

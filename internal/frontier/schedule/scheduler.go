@@ -55,6 +55,8 @@ type attempt struct {
 	host *host
 	job  *message.Job
 	at   time.Time
+	// isDocument and isConverting say that its host counts it so.
+	isDocument, isConverting bool
 }
 
 type timer struct {
@@ -181,8 +183,12 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 	job := t.job()
 	job.Token = s.cfg.Term + "." + strconv.FormatUint(s.issued, 36)
 	job.Sampling = t.seed.run.request.Sample > 0
-	s.out[job.Token] = &attempt{task: t, host: h, job: job, at: s.now}
+	a := &attempt{task: t, host: h, job: job, at: s.now}
+	s.out[job.Token] = a
 	h.out++
+	if t.looksLikeDocument() {
+		a.countAsDocument()
+	}
 	if s.cfg.HostRPS > 0 {
 		job.Interval = time.Duration(float64(time.Second) / s.cfg.HostRPS)
 		h.pause(s.now.Add(job.Interval))
@@ -199,7 +205,14 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 // release frees the place that a job held at its host and in its run.
 func (s *Scheduler) release(a *attempt) {
 	delete(s.out, a.job.Token)
-	a.host.out--
+	if a.isConverting {
+		a.host.converting--
+	} else {
+		a.host.out--
+	}
+	if a.isDocument {
+		a.host.documents--
+	}
 	if a.host.crawlDelay > 0 {
 		a.host.pause(s.now.Add(a.host.crawlDelay))
 	}

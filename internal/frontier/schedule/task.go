@@ -113,15 +113,6 @@ func (t *task) level() int {
 	return 2 * stage
 }
 
-// looksLikeDocument guesses by the URL. A document may hold one of its host's slots for minutes, so pages go first.
-func (t *task) looksLikeDocument() bool {
-	switch strings.ToLower(t.rest[max(len(t.rest)-len(".pdf"), 0):]) {
-	case ".pdf", "docx", "pptx", "xlsx":
-		return true
-	}
-	return false
-}
-
 func goesFirst(a, b *task) bool {
 	switch {
 	case a.level() != b.level():
