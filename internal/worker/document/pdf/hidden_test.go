@@ -37,6 +37,11 @@ func withPageKeys(f file, keys string) file {
 	return f
 }
 
+func withFonts(f file, fonts string) file {
+	f.fonts = fonts
+	return f
+}
+
 func TestTextThatIsNotSeenIsScannedAndNotShown(t *testing.T) {
 	drawn, cover := text(72, 500, secret), "1 g 60 490 300 30 re f"
 	specks := ""
@@ -45,6 +50,23 @@ func TestTextThatIsNotSeenIsScannedAndNotShown(t *testing.T) {
 	}
 	annotated := withPageKeys(withShown(drawn), "/Annots[<</Subtype/Square/Rect[60 490 360 520]/AP<</N 7 0 R>>>>]")
 	annotated.objects = append(annotated.objects, stream("/Subtype/Form/BBox[0 0 1 1]", "1 g 0 0 1 1 re f"))
+	field := withPageKeys(annotated, "/Annots[<</Subtype/Widget/FT/Btn/Ff 65536/T(a)/Rect[60 490 360 520]/AP<</N 7 0 R>>>>]")
+	bareField := withPageKeys(withShown(drawn), "/Annots[7 0 R]")
+	bareField.catalog += "/AcroForm<</Fields[7 0 R]/NeedAppearances true>>"
+	bareField.objects = append(bareField.objects, "<</Subtype/Widget/FT/Tx/T(a)/Rect[60 490 360 520]/MK<</BG[1 1 1]>>>>")
+	polygon := withPageKeys(withShown(drawn),
+		"/Annots[<</Subtype/Polygon/Rect[60 490 360 520]/Vertices[60 490 360 490 360 520 60 520]/IC[1 1 1]>>]")
+	spaces := withFonts(withShown(lines("/X 10", 72, 500, secret)),
+		"/X <</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 7 0 R/FirstChar 32/LastChar 126/Widths["+
+			strings.Repeat("500 ", 95)+"]/Encoding<</Differences[78"+strings.Repeat("/space", 48)+"]>>>>")
+	spaces.objects = append(spaces.objects, stream("", "begincmap 1 beginbfrange <20> <7e> <0020> endbfrange endcmap"))
+	square := withFonts(withShown(drawn, "1 g", lines("/Z 140", 60, 450, "n")),
+		"/Z <</Type/Font/Subtype/Type1/BaseFont/ZapfDingbats>>")
+	printed, hatching := "", ""
+	for i := range 90 {
+		printed += rule(60.5+float64(3*i), 490, 60.5+float64(3*i), 520)
+		hatching += rule(60, 200.5+float64(4*i), 300, 200.5+float64(4*i))
+	}
 	blankFont := withShown(lines("/Blank 10", 72, 500, secret))
 	blankFont.fonts = "/Blank <</Type/Font/Subtype/Type3/FontBBox[0 0 500 700]/FontMatrix[.001 0 0 .001 0 0]/CharProcs<</x 7 0 R>>" +
 		"/Encoding<</Differences[32" + strings.Repeat(
@@ -81,6 +103,16 @@ func TestTextThatIsNotSeenIsScannedAndNotShown(t *testing.T) {
 		"covered":                     withShown(drawn, cover),
 		"covered by a picture":        withShown(drawn, picture),
 		"covered by an annotation":    annotated,
+		"covered by a field":          field,
+		"covered by a field's colour": bareField,
+		"covered by a polygon":        polygon,
+		"covered by a glyph":          square,
+		"covered across the middle":   withShown(drawn, "1 g 60 501 300 3.5 re f"),
+		"in a font of spaces":         spaces,
+		"blotted by its outline":      withShown("1 Tr 14 w 1 j", drawn),
+		"white over print":            withShown(printed, "1 g", drawn),
+		"outlined, white over print":  withShown(printed, "1 g 1 G 0.1 w 2 Tr", drawn),
+		"white over lines":            withShown(hatching, "1 g", drawn),
 		"covered but for a sliver":    withShown(drawn, "1 g 60 501 300 30 re f"),
 		"clipped":                     withShown("0 0 10 10 re W n", drawn),
 		"outside its form":            withShown("/Small Do"),
@@ -179,8 +211,14 @@ func TestOnlyTheCoveredWordsOfALineAreHidden(t *testing.T) {
 func TestTextThatIsSeenIsShown(t *testing.T) {
 	const sentence = "Whales follow - in May."
 	drawn := text(72, 500, sentence)
+	gradient := withShown("/Pattern cs /P scn", drawn)
+	gradient.resources += "/Pattern<</P<</PatternType 2/Shading<</ShadingType 2/ColorSpace/DeviceRGB/Coords[60 0 300 0]" +
+		"/Function<</FunctionType 2/Domain[0 1]/C0[.8 0 0]/C1[0 0 .8]/N 1>>>>>>>>"
 	for name, f := range map[string]file{
 		"white on black":           withShown("60 490 300 30 re f 1 g", drawn),
+		"in a gradient":            gradient,
+		"struck through":           withShown(drawn, rule(72, 503, 180, 503)),
+		"under an empty field":     withPageKeys(withShown(drawn), "/Annots[<</Subtype/Widget/FT/Tx/T(a)/Rect[60 490 360 520]>>]"),
 		"light grey":               withShown("0.7 g", drawn),
 		"half clear":               withShown("/Half gs", drawn),
 		"red on a picture":         withShown(picture, "1 0 0 rg", drawn),
@@ -210,8 +248,13 @@ func TestTextOverAWatermarkIsShown(t *testing.T) {
 
 func TestAFontThatIsNotEmbeddedIsJudgedLikeAnother(t *testing.T) {
 	const japanese = "BT /J 10 Tf 72 500 Td <65e5672c8a9e306e65877ae0> Tj ET"
+	oneByOne := "BT /J 10 Tf 72 500 Td <" +
+		strings.ReplaceAll("65e5 672c 8a9e 306e 6587 7ae0", " ", "> Tj 10 0 Td <") + "> Tj ET"
 	for content, want := range map[string]string{
-		japanese:                               shown + "\n\n日本語の文章",
+		japanese:          shown + "\n\n日本語の文章",
+		oneByOne:          shown + "\n\n日本語の文章",
+		"1 g " + oneByOne: shown,
+		japanese + " 1 g BT /J 99 Tf 60 470 Td <25a0> Tj ET": shown,
 		"1 g " + japanese:                      shown,
 		japanese + " 1 g 60 490 300 30 re f":   shown,
 		"/OC /Off BDC " + japanese + " EMC":    shown,
@@ -224,5 +267,19 @@ func TestAFontThatIsNotEmbeddedIsJudgedLikeAnother(t *testing.T) {
 		if got := convert(t, f, defaults); got.body() != want || !strings.Contains(got.scanned, "日本語の文章") {
 			t.Errorf("%s: got %+v", content, got)
 		}
+	}
+}
+
+func TestGreekInTheSymbolFontIsShown(t *testing.T) {
+	f := withFonts(onePage(lines("/S 10", 72, 500, "abc")), "/S <</Type/Font/Subtype/Type1/BaseFont/Symbol>>")
+	if got := convert(t, f, defaults); got.body() != "αβχ" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCrushedLettersAreNotShown(t *testing.T) {
+	got := convert(t, withShown("-3.8 Tc", text(72, 500, "open sesame")), defaults)
+	if got.body() != shown || !strings.Contains(got.scanned, "sesame") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -46,6 +46,18 @@ func TestTheOCRLayerIsShownOnRequestWhereTheScanHasInk(t *testing.T) {
 	}
 }
 
+func TestAnOCRLayerUnderItsScanIsShownOnlyOnRequest(t *testing.T) {
+	printed := "q 612 0 0 792 0 0 cm BI /W 204 /H 1 /BPC 8 /CS /G ID " + strings.Repeat("~0", 102) + " EI Q"
+	f, options := onePage(text(72, 500, shown), printed), defaults
+	if got := convert(t, f, options); !got.needsOCR {
+		t.Errorf("got %+v", got)
+	}
+	options.OCRLayer = true
+	if got := convert(t, f, options); got.body() != shown {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAScannedPageAmongOthersIsNamed(t *testing.T) {
 	got := convert(t, file{pages: []string{text(72, 600, shown), scan()}}, defaults)
 	if want := shown + "\n\n(Page 2 is a picture, and was not read.) [](#page=2)"; got.needsOCR || got.body() != want {

@@ -47,6 +47,9 @@ func (c *canvas) draw(shown func(*textObject) bool) handle {
 	const withAnnotations = 1 // They can cover text.
 	upright := handle(-c.int("FPDFPage_GetRotation", c.page) & 3)
 	c.call("FPDF_RenderPageBitmap", bitmap, c.page, 0, 0, width, height, upright, withAnnotations)
+	if c.hasFields {
+		c.call("FPDF_FFLDraw", c.form, bitmap, c.page, 0, 0, width, height, upright, withAnnotations)
+	}
 	return bitmap
 }
 
@@ -102,28 +105,34 @@ func (p picture) extremes(box image.Rectangle) (darkest, lightest int) {
 	return darkest, lightest
 }
 
-// difference returns the largest change of lightness in a box, and the bounds of the pixels that change by a good
-// part of that. The first and last columns do not count for the largest, as a glyph shares them with its neighbours.
-func (p picture) difference(other picture, box image.Rectangle) (largest int, changed image.Rectangle) {
+// change returns how far the lightness of a pixel is from that in another picture.
+func (p picture) change(other picture, x, y int) int {
+	by := p.at(x, y) - other.at(x, y)
+	return max(by, -by)
+}
+
+// difference returns the largest change of lightness in a box. Of the pixels that change by a good part of that, it
+// returns the bounds, and the number of rows that have one. The first and last columns do not count for the largest,
+// as a glyph shares them with its neighbours.
+func (p picture) difference(other picture, box image.Rectangle) (largest int, changed image.Rectangle, rows int) {
 	rim := min(box.Dx()/4, 1)
 	box = box.Intersect(p.area)
-	change := func(x, y int) int {
-		by := p.at(x, y) - other.at(x, y)
-		return max(by, -by)
-	}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X + rim; x < box.Max.X-rim; x++ {
-			largest = max(largest, change(x, y))
+			largest = max(largest, p.change(other, x, y))
 		}
 	}
 	changed = image.Rectangle{Min: box.Max, Max: box.Min}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
-			if 5*change(x, y) > largest {
+			if 5*p.change(other, x, y) > largest {
+				if rows == 0 || changed.Max.Y <= y {
+					rows++
+				}
 				changed.Min = image.Pt(min(changed.Min.X, x), min(changed.Min.Y, y))
 				changed.Max = image.Pt(max(changed.Max.X, x+1), y+1)
 			}
 		}
 	}
-	return largest, changed
+	return largest, changed, rows
 }

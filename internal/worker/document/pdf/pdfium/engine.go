@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
@@ -15,7 +16,11 @@ import (
 )
 
 // Engine is PDFium, compiled. It opens one document at a time.
-type Engine struct{ pool gopdfium.Pool }
+type Engine struct {
+	pool gopdfium.Pool
+	// started is the module of the latest instance.
+	started api.Module
+}
 
 // NewEngine compiles PDFium, which takes seconds unless cacheDir holds the result of an earlier time.
 // The cache is machine code, so no one else may be able to write there. An empty cacheDir keeps nothing.
@@ -29,12 +34,27 @@ func NewEngine(cacheDir string) (*Engine, error) {
 		}
 		config = config.WithCompilationCache(cache)
 	}
+	e := &Engine{}
+	listeners := experimental.FunctionListenerFactoryFunc(e.listen)
+	ctx := experimental.WithFunctionListenerFactory(context.Background(), listeners)
 	pool, err := webassembly.Init(webassembly.Config{
-		Context: context.Background(), MaxTotal: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
+		Context: ctx, MaxTotal: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
 		FSConfig: wazero.NewFSConfig(), // The default mounts the root folder.
 	})
 	if err != nil {
 		return nil, fmt.Errorf("compiling PDFium: %w", err)
 	}
-	return &Engine{pool}, nil
+	e.pool = pool
+	return e, nil
+}
+
+// listen learns the module of each new instance from its first call, since go-pdfium does not hand it out.
+func (e *Engine) listen(function api.FunctionDefinition) experimental.FunctionListener {
+	if !slices.Contains(function.ExportNames(), "FPDF_InitLibrary") {
+		return nil
+	}
+	return experimental.FunctionListenerFunc(
+		func(_ context.Context, wasm api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator) {
+			e.started = wasm
+		})
 }

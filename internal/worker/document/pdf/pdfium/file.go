@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	gopdfium "github.com/klippa-app/go-pdfium"
+	"github.com/tetratelabs/wazero/api"
 
 	"baleen/internal/worker/document"
 	"baleen/internal/worker/document/pdf/page"
@@ -19,6 +20,8 @@ type File struct {
 	instance        gopdfium.Pdfium
 	data, size, doc handle
 	tagged          bool
+	// form draws form fields, and copies is a document to flatten them in. Both are 0 until a page has a field.
+	form, copies handle
 }
 
 // Open parses a document's index. The caller must close it before it opens the next.
@@ -28,16 +31,16 @@ func (e *Engine) Open(data []byte) (*File, error) {
 		return nil, fmt.Errorf("starting PDFium: %w", err)
 	}
 	f := &File{instance: instance}
-	if err := f.open(data); err != nil {
+	if err := f.open(e.started, data); err != nil {
 		f.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *File) open(data []byte) (err error) {
+func (f *File) open(wasm api.Module, data []byte) (err error) {
 	defer catch(&err)
-	f.module = newModule(f.instance)
+	f.module = newModule(wasm)
 	f.data, f.size = f.store(data), handle(len(data))
 	f.doc = f.call("FPDF_LoadMemDocument", f.data, f.size, 0)
 	if f.doc == 0 {
@@ -63,11 +66,14 @@ func (f *File) Close() {
 // Page reads the page with an index from 0. With ocrLayer, unpainted text over a scan's ink counts as visible.
 func (f *File) Page(index int, ocrLayer bool) (_ *page.Page, err error) {
 	defer catch(&err)
-	r := &reader{File: f, ocrLayer: ocrLayer, page: f.call("FPDF_LoadPage", f.doc, handle(index))}
+	r := &reader{File: f, index: index, ocrLayer: ocrLayer, page: f.call("FPDF_LoadPage", f.doc, handle(index))}
 	if r.page == 0 {
 		return nil, fmt.Errorf("loading page %d: %w", index+1, document.ErrBroken)
 	}
 	r.read()
+	if r.hasFields {
+		f.call("FORM_OnBeforeClosePage", r.page, f.form)
+	}
 	f.call("FPDF_ClosePage", r.page)
 	return &r.result, nil
 }
@@ -75,6 +81,7 @@ func (f *File) Page(index int, ocrLayer bool) (_ *page.Page, err error) {
 // reader holds the state of reading one page.
 type reader struct {
 	*File
+	index    int
 	page     handle
 	ocrLayer bool
 	// toPage maps the file's coordinates to those of the result.
@@ -87,6 +94,11 @@ type reader struct {
 	images   []imageObject
 	glyphs   []glyph
 	links    int
+	// hasFields says that the page is loaded in File.form.
+	hasFields bool
+	// flattened is the object that stands for the fields, or 0. flags has those of all annotations from before.
+	flattened handle
+	flags     []handle
 }
 
 func (r *reader) read() {
@@ -95,6 +107,7 @@ func (r *reader) read() {
 	r.toPage = matrix{a: 1, d: -1, e: -left, f: top}
 	r.result.Width, r.result.Height = max(right-left, 1), max(top-bottom, 1)
 
+	r.makeAnnotationsDrawable()
 	r.readObjects()
 	r.readGlyphs()
 	r.readAnnotations()
@@ -102,5 +115,6 @@ func (r *reader) read() {
 		r.readTags()
 	}
 	r.findHidden()
+	r.moveValuesToLabels()
 	r.collect()
 }

@@ -23,6 +23,8 @@ type glyph struct {
 	// unmapped says that the font gives the glyph no meaning. Text then has its code.
 	unmapped bool
 	hidden   bool
+	// retried says that it is drawn alone, like a glyph that overlaps another.
+	retried bool
 }
 
 // maxCluster is the most characters that one glyph, or one syllable of a few glyphs, can show.

@@ -53,19 +53,14 @@ func (r *reader) addMetadata(text string) {
 
 // readAnnotations reads the links, and the text of comments and form fields.
 func (r *reader) readAnnotations() {
-	for i := range r.count("FPDFPage_GetAnnotCount", r.page) {
-		annotation := r.call("FPDFPage_GetAnnot", r.page, i)
-		if annotation == 0 {
-			continue
-		}
+	r.eachAnnotation(r.page, func(annotation handle) {
 		for _, key := range []string{"Contents", "RC", "Subj", "T", "TU", "V"} {
 			if r.ok("FPDFAnnot_HasKey", annotation, r.key(key)) {
 				r.addMetadata(r.utf16("FPDFAnnot_GetStringValue", annotation, r.key(key)))
 			}
 		}
 		r.readLink(annotation)
-		r.call("FPDFPage_CloseAnnot", annotation)
-	}
+	})
 }
 
 // readLink gives the glyphs under a link its address.

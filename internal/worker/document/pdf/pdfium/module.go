@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"strings"
 	"unicode/utf16"
 
-	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/tetratelabs/wazero/api"
 
 	"baleen/internal/worker/document"
@@ -25,7 +23,7 @@ type handle = uint64
 //
 // A call that fails panics with a fault, since the instance is of no use afterwards. See catch.
 type module struct {
-	exported  reflect.Value
+	wasm      api.Module
 	memory    api.Memory
 	functions map[string]api.Function
 	stack     [12]uint64
@@ -48,14 +46,8 @@ func catch(err *error) {
 	}
 }
 
-func newModule(instance gopdfium.Pdfium) *module {
-	// The field and its methods are exported, but their types are in an internal package.
-	wasm := reflect.ValueOf(instance.GetImplementation()).Elem().FieldByName("Module")
-	m := &module{
-		exported:  wasm.MethodByName("ExportedFunction"),
-		memory:    wasm.MethodByName("Memory").Call(nil)[0].Interface().(api.Memory),
-		functions: map[string]api.Function{},
-	}
+func newModule(wasm api.Module) *module {
+	m := &module{wasm: wasm, memory: wasm.Memory(), functions: map[string]api.Function{}}
 	m.out = m.malloc(outBytes)
 	return m
 }
@@ -63,7 +55,7 @@ func newModule(instance gopdfium.Pdfium) *module {
 func (m *module) invoke(name string, args []handle) uint64 {
 	function := m.functions[name]
 	if function == nil {
-		function = m.exported.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(api.Function)
+		function = m.wasm.ExportedFunction(name)
 		m.functions[name] = function
 	}
 	copy(m.stack[:], args)
@@ -100,6 +92,15 @@ func (m *module) store(data []byte) handle {
 	pointer := m.malloc(len(data))
 	copy(m.bytes(pointer, len(data)), data)
 	return pointer
+}
+
+// storeUTF16 is store for ASCII text that PDFium takes as UTF-16.
+func (m *module) storeUTF16(ascii string) handle {
+	data := make([]byte, 2*len(ascii)+2)
+	for i := range len(ascii) {
+		data[2*i] = ascii[i]
+	}
+	return m.store(data)
 }
 
 // bytes returns a view of memory, which the next call may outdate.

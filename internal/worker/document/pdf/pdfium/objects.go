@@ -15,6 +15,8 @@ type textObject struct {
 	toPage matrix
 	marks  marks
 	paint  paint
+	// order is the number of strings that are drawn before.
+	order int
 	// collapsed is set for text with no size, and isCopy for text that is drawn again at nearly the same place.
 	collapsed, isCopy bool
 
@@ -32,6 +34,8 @@ type textObject struct {
 type imageObject struct {
 	handle handle
 	box    page.Rect
+	// order is the number of strings that are drawn before.
+	order int
 }
 
 // marks is what the marked-content sequences around an object say.
@@ -40,6 +44,8 @@ type marks struct {
 	id       int
 	artifact bool
 	span     *span
+	// field is set for what a form field shows, and layered for the part of that which is in a layer.
+	field, layered bool
 }
 
 // span is a sequence with replacement text.
@@ -58,7 +64,8 @@ type paint struct {
 func (r *reader) readObjects() {
 	r.byHandle, r.spans = map[handle]*textObject{}, map[handle]*span{}
 	for i := range r.count("FPDFPage_CountObjects", r.page) {
-		r.readObject(r.call("FPDFPage_GetObject", r.page, i), r.toPage, marks{id: -1})
+		object := r.call("FPDFPage_GetObject", r.page, i)
+		r.readObject(object, r.toPage, marks{id: -1, field: object == r.flattened})
 	}
 }
 
@@ -67,13 +74,15 @@ func (r *reader) readObject(object handle, toPage matrix, outer marks) {
 	switch r.int("FPDFPageObj_GetType", object) {
 	case text:
 		t := &textObject{handle: object, toPage: toPage, marks: r.readMarks(object, outer), paint: r.readPaint(object)}
+		t.order = len(r.texts)
 		r.expandIfCollapsed(t)
+		r.widenIfBlank(t)
 		r.texts = append(r.texts, t)
 		r.byHandle[object] = t
 	case path:
 		r.readPath(object, toPage)
 	case image:
-		r.images = append(r.images, imageObject{object, r.bounds(object, toPage)})
+		r.images = append(r.images, imageObject{object, r.bounds(object, toPage), len(r.texts)})
 	case form:
 		r.call("FPDFPageObj_GetMatrix", object, r.out)
 		toPage = r.matrixResult().then(toPage)
@@ -118,6 +127,7 @@ func (r *reader) readMarks(object handle, m marks) marks {
 		if s != nil {
 			m.span = s
 		}
+		m.layered = m.layered || m.field && r.markString("FPDFPageObjMark_GetName", mark) == "OC"
 		if r.ok("FPDFPageObjMark_GetParamIntValue", mark, r.key("MCID"), r.out) {
 			m.id = int(int32(r.uintAt(0)))
 		} else if r.markString("FPDFPageObjMark_GetName", mark) == "Artifact" {

@@ -80,7 +80,7 @@ func (c *canvas) findOverlapped(glyphs []*glyph) (overlapped []*glyph) {
 	}
 	for i, g := range glyphs {
 		g.hidden = g.hidden || piles[i] >= maxPile
-		if involved[i] {
+		if involved[i] || g.retried {
 			overlapped = append(overlapped, g)
 		}
 	}

@@ -32,12 +32,12 @@ func (r *reader) findHidden() {
 		switch {
 		case g.hidden || g.object.collapsed || c.isTiny(g) || !c.isOnPage(g):
 			g.hidden = true
-		case !g.object.paint.none:
-			painted = append(painted, g)
-		case readsOCR:
+		case readsOCR && (g.object.paint.none || r.isUnderPicture(g)):
 			unpainted = append(unpainted, g)
-		default:
+		case g.object.paint.none:
 			g.hidden = true
+		default:
+			painted = append(painted, g)
 		}
 	}
 	if len(painted)+len(unpainted) == 0 {
@@ -49,9 +49,21 @@ func (r *reader) findHidden() {
 	c.hideUnchanged(painted, whole, bare)
 	c.hideCamouflaged(painted, c.view(bare))
 	c.hideOverlapped(bare)
+	c.hideIllegible(painted, c.view(whole), c.view(bare))
+	c.hideUnlikeFields(painted, whole, bare)
+	c.hideUnderStandIns()
 	c.hideOverBlank(unpainted, c.view(bare))
 	c.dropUnseenRules(c.view(bare))
 	c.release(0)
+}
+
+// isUnderPicture reports whether an image of much of the page is drawn over a glyph. Some OCR programs put their
+// text there.
+func (r *reader) isUnderPicture(g *glyph) bool {
+	return slices.ContainsFunc(r.images, func(picture imageObject) bool {
+		return picture.order > g.object.order && picture.box.Holds(g.ink) &&
+			3*picture.box.Area() > r.result.Width*r.result.Height
+	})
 }
 
 // adoptCopies gives a string the paint of the copy that is drawn over it, as over its shadow.
@@ -110,9 +122,9 @@ func (c *canvas) hideUnchanged(glyphs []*glyph, with, without handle) {
 			drawn.Min.Y--
 			drawn.Max.Y++
 		}
-		contrast, changed := a.difference(b, drawn)
+		contrast, changed, rows := a.difference(b, drawn)
 		if g.object.standIn {
-			changed = box
+			changed, rows = box, box.Dy()
 		}
 		switch {
 		case contrast < minTrace:
@@ -120,7 +132,7 @@ func (c *canvas) hideUnchanged(glyphs []*glyph, with, without handle) {
 		case 2*changed.Dy() < box.Dy()-3, 2*changed.Dx() < box.Dx()-3: // A sliver cannot be read.
 			g.hidden = true
 			balance[g.object]--
-		case contrast < minContrast:
+		case contrast < minContrast, isCased(g) && changed.Dy()-rows >= max(2, changed.Dy()/3): // Faint, or cut in two.
 			doubtful = append(doubtful, g)
 			balance[g.object]--
 		case changed.Dy() < box.Dy()-2:
@@ -135,11 +147,18 @@ func (c *canvas) hideUnchanged(glyphs []*glyph, with, without handle) {
 }
 
 // hideCamouflaged hides glyphs with the colour of what is behind them. A neighbour's edge can change their pixels.
+// PDFium gives white for a gradient too, so a glyph that is larger than such an edge is drawn alone instead.
 func (c *canvas) hideCamouflaged(glyphs []*glyph, bare picture) {
+	const white, minRetried = 255, 8
 	for _, g := range glyphs {
-		if p := g.object.paint; p.flat && !g.hidden {
-			darkest, lightest := bare.extremes(c.pixelsOf(g.ink))
-			g.hidden = float64(max(p.lightness-darkest, lightest-p.lightness))*p.opacity < minContrast
+		p := g.object.paint
+		if !p.flat || g.hidden {
+			continue
+		}
+		darkest, lightest := bare.extremes(c.pixelsOf(g.ink))
+		if float64(max(p.lightness-darkest, lightest-p.lightness))*p.opacity < minContrast {
+			g.retried = p.lightness == white && g.Size*c.scale >= minRetried
+			g.hidden = !g.retried
 		}
 	}
 }
