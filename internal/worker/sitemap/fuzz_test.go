@@ -39,7 +39,7 @@ func checkParser(t *testing.T, parse func([]byte, weburl.URL) (List, error), bod
 	}
 	for _, entry := range slices.Concat(list.Pages, list.Sitemaps) {
 		u, err := weburl.Parse(entry.URL)
-		if err != nil || u.String() != entry.URL || strings.ContainsAny(entry.URL, "# \n") {
+		if err != nil || u.String() != entry.URL || u != u.WithoutAnchor() || strings.ContainsAny(entry.URL, " \n") {
 			t.Errorf("the entry %q parses as %q, %v", entry.URL, u, err)
 		}
 	}

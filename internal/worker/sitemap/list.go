@@ -33,7 +33,7 @@ type List struct {
 
 // Entry is one URL of a list.
 type Entry struct {
-	// URL is resolved and serialized, without a fragment.
+	// URL is resolved and serialized, without a fragment unless that is a route.
 	URL string
 	// AsWritten is the text that the guard must judge.
 	AsWritten string
@@ -56,10 +56,10 @@ func (c *collector) add(to *[]Entry, href string) {
 		c.Truncated = true
 		return
 	}
-	href, _, _ = strings.Cut(href, "#")
-	href = strings.Clone(href) // so that an entry does not keep its whole file in memory
+	address, fragment, _ := strings.Cut(href, "#")
+	href = strings.Clone(address + weburl.Route(fragment)) // so that an entry does not keep its whole file in memory
 	u, err := c.base.Resolve(href)
-	if err != nil || href == "" {
+	if err != nil || address == "" {
 		return
 	}
 	c.bytes += len(u.String())

@@ -61,6 +61,7 @@ func TestSitemapsGiveTheURLsThatAReaderFinds(t *testing.T) {
 		"latin-1":      {file: "<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>/\xe9</loc></url></urlset>", pages: "/%C3%A9"},
 		"utf-16":       {file: utf16("<?xml version='1.0' encoding='UTF-16'?><urlset>" + a + "</urlset>"), pages: "/a"},
 		"index":        {file: gzipped("<sitemapindex><sitemap><loc>/a</loc></sitemap><sitemap>http://h/b</sitemap></sitemapindex>"), sitemaps: "/a /b"},
+		"routes":       {file: "http://h/#/a#place\nhttp://h/#!/b\nhttp://h/c#/", pages: "/#/a /#!/b /c"},
 		"text":         {file: "\ufeffhttp://h/a\r\n\n# note\n http://h/b\rhttp://h/c\t2020-01-01", pages: "/a /b /c"},
 		"rss":          {file: "<rss><channel><link>/home</link><item><guid>http://h/g</guid><link>/a</link></item><item><guid>http://h/b</guid></item><item><guid>7</guid></item></channel></rss>", pages: "/a /b"},
 		"rss 1.0":      {file: "<rdf:RDF><item><link>/a</link></item></rdf:RDF>", pages: "/a"},
