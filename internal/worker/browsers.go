@@ -50,15 +50,14 @@ func renderConfig(env *service.Env) (cfg RenderConfig, err error) {
 }
 
 func (w *Worker) addBrowsers(registry prometheus.Registerer) {
-	cfg := w.cfg.Render
-	if cfg.Path == "" {
-		return
+	running := func() float64 { return 0 }
+	if cfg := w.cfg.Render; cfg.Path != "" {
+		w.browsers = browser.NewPool(cfg.Config, cfg.Slots+openSlots(cfg.Slots), w.log)
+		w.browserCache = subresource.NewCacheBeside(w.sheetCache, decodeForBrowser)
+		running = func() float64 { return float64(w.browsers.Running()) }
 	}
-	w.browsers = browser.NewPool(cfg.Config, cfg.Slots+openSlots(cfg.Slots), w.log)
-	w.browserCache = subresource.NewCacheBeside(w.sheetCache, decodeForBrowser)
 	promauto.With(registry).NewGaugeFunc(
-		prometheus.GaugeOpts{Name: "baleen_browsers", Help: "Browsers that this worker has running."},
-		func() float64 { return float64(w.browsers.Running()) })
+		prometheus.GaugeOpts{Name: "baleen_browsers", Help: "Browsers that this worker has running."}, running)
 }
 
 // slots returns the queues that the worker takes jobs from, and how many at once.
