@@ -91,6 +91,9 @@ func (j *jobRun) render(
 	page := browser.Page{
 		URL: j.withRoute(response.URL), Header: headerForBrowser(response), Body: response.Body, Answer: requests.answer,
 	}
+	if !j.job.Open { // An open sees the site as it is now.
+		page.Group = requests.loader.Sharers()
+	}
 	page.Wait, page.Selector = j.job.Options.Wait()
 	result, err := j.browsers.Render(ctx, page)
 	j.metrics.countRender(err)

@@ -145,7 +145,7 @@ func TestAPageThatSpinsOrGrowsFailsAlone(t *testing.T) {
 }
 
 func TestABrowserEndsWhenItsPipesClose(t *testing.T) {
-	p, err := newTestPool(t, testConfig(t)).take(t.Context())
+	p, err := newTestPool(t, testConfig(t)).take(t.Context(), group{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -161,4 +161,52 @@ func TestAProgramThatIsNoBrowserFailsToStart(t *testing.T) {
 	if cause := reason.Of(err); cause == nil || cause.Rule != run.RuleBrowserStart {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAGroupsPagesShareScriptsAndNothingThatAPageStored(t *testing.T) {
+	pool := newTestPool(t, testConfig(t))
+	s := &site{files: map[string]string{"/app.js": `
+		const found = [localStorage.length, sessionStorage.length, document.cookie, name, history.length];
+		const store = () => { localStorage.a = sessionStorage.a = name = "a"; document.cookie = "a=b; path=/" };
+		store();
+		addEventListener("pagehide", store);
+		const open = indexedDB.open("a");
+		open.onupgradeneeded = () => found.push("new");
+		open.onsuccess = () => document.body.append("found " + found.join("-") + " on " + innerWidth + "x" + outerHeight);`}}
+	for _, step := range []struct {
+		group  string
+		loaded int
+	}{{"a", 1}, {"a", 1}, {"b", 2}, {"", 3}, {"", 4}} {
+		page := s.page(`<body><script src="/app.js"></script>`)
+		page.Group = step.group
+		wantText(t, read(t, pool, page), "found 0-0---2-new on 1440x900")
+		loaded := slices.DeleteFunc(slices.Clone(s.asked), func(r string) bool { return r != "GET /app.js" })
+		if len(loaded) != step.loaded {
+			t.Errorf("group %q: the script was asked for %d times, want %d", step.group, len(loaded), step.loaded)
+		}
+	}
+}
+
+func TestAPageInASandboxIsReadWithOrWithoutItsScripts(t *testing.T) {
+	pool := newTestPool(t, testConfig(t))
+	for policy, want := range map[string]string{
+		"default-src 'unsafe-inline'; Sandbox": "unchanged", "sandbox allow-scripts": "rewritten",
+	} {
+		page := (&site{}).page(filler + `<p id="p">unchanged</p><script>p.textContent = "rewritten"</script>`)
+		page.Header.Set("Content-Security-Policy", policy)
+		wantText(t, read(t, pool, page), want)
+	}
+}
+
+func TestAFormulaOfMathJaxIsReadAsTeXIfThatSaysNoMoreThanItShows(t *testing.T) {
+	page := (&site{}).page(filler + `<p>First <mjx-container id="a"></mjx-container>, then <mjx-container id="b">
+		</mjx-container>.<script>
+		const item = (typesetRoot, math, root) => ({ typesetRoot, math, root, inputJax: { name: "TeX" } });
+		const math = [
+			item(a, "x^2", "<msup><mi>x</mi><mn>2</mn></msup>"),
+			item(b, "y\\phantom{more words}", "<mi>y</mi><mphantom><mtext>more words</mtext></mphantom>"),
+		];
+		MathJax = { startup: { document: { math }, toMML: (root) => "<math>" + root + "</math>" } };
+		</script>`)
+	wantText(t, read(t, newTestPool(t, testConfig(t)), page), "First $x^2$, then y")
 }

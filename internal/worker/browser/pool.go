@@ -61,14 +61,14 @@ func NewPool(cfg Config, size int, log *zap.Logger) *Pool {
 	}
 }
 
-// Render shows a page in a fresh context, and reads it once it has settled. Its error is a *reason.Error, unless
-// ctx has ended.
+// Render shows a page with fresh cookies and storage, and reads it once it has settled. Its error is a *reason.Error,
+// unless ctx has ended.
 func (pool *Pool) Render(ctx context.Context, page Page) (*Result, error) {
 	if err := pool.slots.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer pool.slots.Release(1)
-	p, err := pool.take(ctx)
+	p, err := pool.take(ctx, page.group())
 	if err != nil {
 		return nil, err
 	}
@@ -96,13 +96,13 @@ func (pool *Pool) Running() int {
 
 // Close stops the browsers. No Render may be under way.
 func (pool *Pool) Close() {
-	for p := pool.takeIdle(); p != nil; p = pool.takeIdle() {
+	for p := pool.takeIdle(group{}); p != nil; p = pool.takeIdle(group{}) {
 		pool.retire(p)
 	}
 }
 
-func (pool *Pool) take(ctx context.Context) (*process, error) {
-	for p := pool.takeIdle(); p != nil; p = pool.takeIdle() {
+func (pool *Pool) take(ctx context.Context, g group) (*process, error) {
+	for p := pool.takeIdle(g); p != nil; p = pool.takeIdle(g) {
 		if !p.hasGone() {
 			return p, nil
 		}
@@ -125,16 +125,23 @@ func (pool *Pool) take(ctx context.Context) (*process, error) {
 	return nil, reason.New(reason.NeedsJavaScript, run.RuleBrowserStart)
 }
 
-func (pool *Pool) takeIdle() *process {
+// takeIdle prefers a browser that has a window of the group.
+func (pool *Pool) takeIdle(g group) *process {
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
 	if len(pool.idle) == 0 {
 		return nil
 	}
-	last := pool.idle[len(pool.idle)-1]
-	pool.idle = pool.idle[:len(pool.idle)-1]
-	last.expiry.Stop()
-	return last.process
+	chosen := len(pool.idle) - 1
+	for i, idle := range pool.idle {
+		if idle.hasWindowOf(g) {
+			chosen = i
+		}
+	}
+	idle := pool.idle[chosen]
+	pool.idle = slices.Delete(pool.idle, chosen, chosen+1)
+	idle.expiry.Stop()
+	return idle.process
 }
 
 func (pool *Pool) release(p *process, reusable bool) {

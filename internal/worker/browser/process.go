@@ -33,10 +33,15 @@ var commonFlags = []string{
 	"--disable-component-extensions-with-background-pages", "--disable-background-networking",
 	"--disable-component-update", "--disable-sync", "--disable-breakpad", "--password-store=basic",
 	"--use-mock-keychain", "--mute-audio", "--disable-gpu", "--disable-software-rasterizer", "--disable-dev-shm-usage",
-	"--hide-scrollbars",
-	// A spare renderer would be started for each page's context, and never used.
-	"--disable-features=SpareRendererForSitePerProcess,BackForwardCache,MediaRouter,DialMediaRouteProvider,Translate",
+	"--hide-scrollbars", "--window-size=1,1",
+	// A spare renderer would be started for each context, and never used. RenderDocument would give each page a new
+	// frame and compositor.
+	"--disable-features=SpareRendererForSitePerProcess,RenderDocument,BackForwardCache,MediaRouter," +
+		"DialMediaRouteProvider,Translate",
 }
+
+// scriptFlags suit scripts that run once: optimizing them costs more than it saves, and so do frequent collections.
+const scriptFlags = "--no-opt --no-maglev --no-flush-bytecode --min-semi-space-size=16"
 
 // isolation is how a browser is kept from the network.
 type isolation struct {
@@ -52,6 +57,8 @@ type process struct {
 	profile string
 	pipes   []*os.File
 	current atomic.Pointer[tab]
+	// window is the one that shows the page, or is kept for the next. It may be nil.
+	window *window
 	// pages counts those that it has rendered.
 	pages   int
 	stopped sync.Once
@@ -95,7 +102,7 @@ func start(ctx context.Context, cfg Config, apart isolation) (*process, error) {
 func (cfg Config) flags(profile string) []string {
 	flags := []string{
 		"--user-data-dir=" + profile, "--user-agent=" + cfg.UserAgent,
-		fmt.Sprintf("--js-flags=--max-old-space-size=%d", cfg.MaxMemory>>20),
+		fmt.Sprintf("--js-flags=--max-old-space-size=%d %s", cfg.MaxMemory>>20, scriptFlags),
 	}
 	if cfg.NoSandbox {
 		flags = append(flags, "--no-sandbox")

@@ -65,7 +65,11 @@ func (t *tab) intercept(paused *pausedRequest) {
 		t.open++
 		t.requests++
 		t.workers.Go(func() {
-			t.answer(paused, t.page.Answer(t.ctx, request))
+			response := t.page.Answer(t.ctx, request)
+			if request.Kind != Data {
+				response = keepable(response)
+			}
+			t.answer(paused, response)
 			t.mu.Lock()
 			defer t.mu.Unlock()
 			t.open--
@@ -102,17 +106,12 @@ func (t *tab) navigate(paused *pausedRequest, request Request) {
 	switch {
 	case !t.served:
 		t.served = true
-		t.workers.Go(func() { t.answer(paused, &Response{http.StatusOK, t.page.Header, t.page.Body}) })
+		t.workers.Go(func() { t.answer(paused, &Response{http.StatusOK, withoutSandbox(t.page.Header), t.page.Body}) })
 	case request.Method != http.MethodGet || request.URL == t.page.URL.WithoutFragment():
 		go t.answer(paused, nil)
 	default:
 		t.end(redirectError{paused.Request.URL + paused.Request.URLFragment})
 	}
-}
-
-// droppedHeaders describe a body as it was sent, or would have the browser make connections of its own.
-var droppedHeaders = []string{
-	"Content-Encoding", "Content-Length", "Transfer-Encoding", "Alt-Svc", "Nel", "Report-To", "Reporting-Endpoints",
 }
 
 // answer gives the browser a response, or tells it that there is none.

@@ -2,6 +2,16 @@
 (() => {
   if (window !== top) return;
 
+  window.outerWidth = innerWidth;
+  window.outerHeight = innerHeight;
+  // A window keeps these from its last page.
+  window.name = "";
+  try {
+    sessionStorage.clear();
+  } catch {
+    // A sandboxed page has none.
+  }
+
   const QUIET_MS = 20; // without a change, besides a frame
   const RESTLESS_MS = 2000; // of changes, after which they count as a ticker's
   const BLANK_MS = 3000; // that a page with next to no text gets to show some
@@ -157,6 +167,17 @@
     }
   }
 
+  // MathJax draws its letters by CSS or SVG, where they are no text. So the browser lays the same formula out as MathML.
+  function showFormulas() {
+    const { startup } = window.MathJax ?? {};
+    for (const item of startup?.document?.math ?? []) {
+      if (!item.typesetRoot) continue;
+      const formula = new DOMParser().parseFromString(startup.toMML(item.root), "text/html").querySelector("math");
+      if (item.inputJax.name === "TeX") formula.setAttribute("alttext", item.math.trim());
+      item.typesetRoot.replaceChildren(formula);
+    }
+  }
+
   let seenChanges = 0;
   let restless = 0;
   let blank = 0;
@@ -189,6 +210,7 @@
           animation.finish();
         }
       }
+      showFormulas();
     },
   };
   Object.defineProperty(window, "__baleen", { value: Object.freeze(functions) });

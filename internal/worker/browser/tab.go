@@ -14,7 +14,8 @@ import (
 	"baleen/pkg/weburl"
 )
 
-const closeTimeout = 30 * time.Second
+// closeTimeout bounds the removal of a page, which may spin as it leaves.
+const closeTimeout = 10 * time.Second
 
 var (
 	errCrashed  = reason.New(reason.NeedsJavaScript, run.RuleBrowserCrashed)
@@ -31,6 +32,9 @@ type Page struct {
 	// Wait is the least time that the page gets, and Selector an element to wait for. Both may be zero.
 	Wait     time.Duration
 	Selector string
+	// Group lets pages of one origin follow each other in one process, which keeps their scripts and style sheets.
+	// Cookies and storage do not pass between them. A page without a Group shares nothing.
+	Group string
 	// Answer gets what the page asks for, or returns nil. It is called concurrently, and never after Render returns.
 	Answer func(context.Context, Request) *Response
 }
@@ -50,15 +54,15 @@ type redirectError struct{ target string }
 
 func (redirectError) Error() string { return "the page left for another" }
 
-// tab is one page in a browser context of its own.
+// tab is one page in a window.
 type tab struct {
 	*process
 	page Page
 	// ctx ends when the page fails, leaves or has been read.
 	ctx context.Context
 	end context.CancelCauseFunc
-	// The target's id is also its main frame's.
-	contextID, targetID, session string
+	// These are its window's.
+	targetID, session string
 
 	mu sync.Mutex
 	// served says that the browser has been given the page itself.
@@ -97,7 +101,7 @@ func (p *process) render(ctx context.Context, cfg Config, page Page) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	if err := p.call(ctx, "", "Target.disposeBrowserContext", params{"browserContextId": t.contextID}, nil); err != nil {
+	if err := p.tidy(ctx, cfg.MaxMemory); err != nil {
 		p.stop() // The page was read all the same, and the pool finds the browser gone.
 		<-p.closed
 	}
@@ -114,24 +118,13 @@ func (t *tab) finish() {
 }
 
 func (t *tab) show(cfg Config) (*Result, error) {
-	if err := t.create(); err != nil {
+	if err := t.useWindow(t.ctx, t.page.group()); err != nil {
 		return nil, err
 	}
+	t.targetID, t.session = t.window.targetID, t.window.session
 	t.current.Store(t)
-	for _, command := range []struct {
-		method string
-		args   params
-	}{
-		{"Page.enable", nil},
-		{"Page.addScriptToEvaluateOnNewDocument", params{"source": settleScript}},
-		{"Emulation.setDeviceMetricsOverride", params{
-			"width": snapshot.ScreenWidth, "height": snapshot.ScreenHeight, "deviceScaleFactor": 1, "mobile": false,
-		}},
-		{"Page.navigate", params{"url": t.page.URL.String()}},
-	} {
-		if err := t.call(t.ctx, t.session, command.method, command.args, nil); err != nil {
-			return nil, err
-		}
+	if err := t.call(t.ctx, t.session, "Page.navigate", params{"url": t.page.URL.String()}, nil); err != nil {
+		return nil, err
 	}
 	found, err := t.settle(cfg.Timeout / 2)
 	if err != nil {
@@ -143,27 +136,6 @@ func (t *tab) show(cfg Config) (*Result, error) {
 	}
 	html, err := shot.HTML(t.page.URL)
 	return &Result{HTML: html, SelectorMissing: !found}, err
-}
-
-// create opens an empty page in a new context, which shares no cookies, storage or cache with any other.
-func (t *tab) create() error {
-	var made struct{ BrowserContextID, TargetID, SessionID string }
-	if err := t.call(t.ctx, "", "Target.createBrowserContext", nil, &made); err != nil {
-		return err
-	}
-	t.contextID = made.BrowserContextID
-	noDownloads := params{"behavior": "deny", "browserContextId": t.contextID}
-	if err := t.call(t.ctx, "", "Browser.setDownloadBehavior", noDownloads, nil); err != nil {
-		return err
-	}
-	blank := params{"url": "about:blank", "browserContextId": t.contextID}
-	if err := t.call(t.ctx, "", "Target.createTarget", blank, &made); err != nil {
-		return err
-	}
-	t.targetID = made.TargetID
-	err := t.call(t.ctx, "", "Target.attachToTarget", params{"targetId": t.targetID, "flatten": true}, &made)
-	t.session = made.SessionID
-	return err
 }
 
 func (t *tab) handle(event *message) {

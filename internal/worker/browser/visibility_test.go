@@ -12,7 +12,7 @@ func TestTheBrowserDecidesWhatIsVisible(t *testing.T) {
 	pool := newTestPool(t, testConfig(t))
 	frame := `<p>seenFrame <a href="next">seenFrameLink</a><p style="color: #fff">unseenInFrame`
 	s := &site{files: map[string]string{"/in/frame.html": frame, "/hidden.html": "<p>unseenFrame"}}
-	for _, name := range []string{"document", "application"} {
+	for _, name := range []string{"document", "application", "watermark"} {
 		html, err := os.ReadFile("testdata/" + name + ".html")
 		if err != nil {
 			t.Fatal(err)

@@ -80,6 +80,9 @@ func (c *Cache[T]) For(page Page) *Loader[T] {
 	}
 }
 
+// Sharers is equal for the pages that share resources.
+func (l *Loader[T]) Sharers() string { return l.prefix }
+
 // Cached returns a resource if it needs no request, or else nil. Its error says that the page is past a limit.
 func (l *Loader[T]) Cached(u weburl.URL) (*Resource[T], error) {
 	l.mu.Lock()

@@ -12,6 +12,8 @@ const (
 	maxBands   = 16
 	// opaque is the opacity from which a box hides what it covers.
 	opaque = 1 - leastDifference
+	// maxTextOverWatermark is the text, in bytes, that a picture over a whole page may leave above or beside it.
+	maxTextOverWatermark = 200
 )
 
 // background is a box that paints something.
@@ -21,7 +23,7 @@ type background struct {
 	// colors are painted in turn. A picture, or a gradient of several colours, lies over them.
 	colors  []color
 	picture bool
-	// solid says that nothing shows through.
+	// solid says that nothing shows through. A picture is not fetched, so it is taken to be so.
 	solid bool
 }
 
@@ -36,7 +38,7 @@ func (n *node) background() *background {
 	isPicture := slices.Contains([]string{"img", "video", "canvas", "svg"}, n.name)
 	hasColor, hasImage := n.style(backgroundColor) != transparent, n.style(backgroundImage) != "none"
 	if n.kind != elementNode || n.style(visibility) != "visible" || n.opacity == 0 ||
-		!isPicture && !hasColor && !hasImage || n.style(backgroundClip) == "text" {
+		!isPicture && !hasColor && !hasImage && !n.isFilledPicture() || n.style(backgroundClip) == "text" {
 		return nil
 	}
 	b := &background{node: n, shown: n.clip.intersect(n.bounds), picture: isPicture}
@@ -51,17 +53,49 @@ func (n *node) background() *background {
 		} else {
 			b.picture = true
 		}
-		b.solid = b.solid || isGradient && !slices.ContainsFunc(stops, func(c color) bool { return c.A < opaque })
+		b.solid = b.solid || !slices.ContainsFunc(stops, func(c color) bool { return c.A < opaque })
 	}
 	// The box of an inline element is the one around all its lines.
-	b.solid = b.solid && n.opacity >= opaque && !n.ragged && n.style(display) != "inline"
+	b.solid = b.solid && n.style(display) != "inline" || n.isFilledPicture()
+	b.solid = b.solid && n.opacity >= opaque && !n.ragged
 	return b
 }
 
-func (n *node) addBackground() {
+// isFilledPicture says whether an element's content may fill its box. An SVG's own box is clear.
+func (n *node) isFilledPicture() bool {
+	switch n.name {
+	case "img", "image", "video", "canvas", "embed", "object", "iframe":
+		return true
+	case "rect":
+		colors, known := colorsIn(n.style(fill))
+		return known && colors[0].A*number(n.style(fillOpacity)) >= opaque
+	}
+	return false
+}
+
+// isWatermark says whether b is a picture over a whole page. A reader would see nothing unless that were clear.
+func (d *document) isWatermark(b *background) bool {
+	if !b.picture || b.shown.width() < d.screen.width()/2 || b.shown.height() < d.screen.height()/2 {
+		return false
+	}
+	above := 0
+	*d.work += len(d.nodes)
+	for i := range d.nodes {
+		n := &d.nodes[i]
+		if len(n.lines) > 0 && (n.paintOrder >= b.paintOrder || b.layer.fixed == nil && b.bounds.share(n.bounds) < 0.5) {
+			above += len(n.value)
+		}
+	}
+	return above <= maxTextOverWatermark
+}
+
+func (d *document) addBackground(n *node) {
 	b := n.background()
 	if b == nil || b.shown.area() == 0 {
 		return
+	}
+	if b.solid && n.style(pointerEvents) == "none" && *d.work <= maxWork && d.isWatermark(b) {
+		b.solid = false
 	}
 	if b.shown.height() > maxBands*bandHeight {
 		n.layer.tall = append(n.layer.tall, b)
@@ -171,13 +205,13 @@ func comparePainting(a, b *node) int {
 }
 
 // isOver says whether b is painted after a node. Among boxes of one paint order, backgrounds come before text, but
-// for those of items and inline blocks.
+// for pictures and those of items and inline blocks.
 func (b *background) isOver(n *node) bool {
 	if order := comparePainting(b.node, n); order != 0 {
 		return order > 0
 	}
 	container := b.parent.style(display)
-	return b.index > n.end && (strings.HasPrefix(b.style(display), "inline-") ||
+	return b.index > n.end && (b.isFilledPicture() || strings.HasPrefix(b.style(display), "inline-") ||
 		strings.HasSuffix(container, "flex") || strings.HasSuffix(container, "grid"))
 }
 

@@ -76,7 +76,7 @@ func (s *Snapshot) layOut(raw *rawDocument, size rect, behind backdrop, work *in
 		n := &d.nodes[i]
 		d.place(n, n != html && n != forScreen)
 		if n != forCanvas {
-			n.addBackground()
+			d.addBackground(n)
 		}
 	}
 	return d

@@ -1,7 +1,7 @@
 // Package snapshot turns a browser's layout of a page into HTML in which all hidden text is marked.
 //
 // It judges each line of text by its box, its colour, and the boxes that are painted under and over it. Pictures are
-// not fetched, so text on one counts as visible.
+// not fetched, so text on one counts as visible, and text under one as hidden.
 package snapshot
 
 import (
@@ -43,6 +43,9 @@ const (
 	backgroundImage
 	backgroundClip
 	colorScheme
+	fill
+	fillOpacity
+	pointerEvents
 )
 
 var properties = [...]string{
@@ -52,7 +55,7 @@ var properties = [...]string{
 	maskImage: "mask-image", blendMode: "mix-blend-mode", fontSize: "font-size", textColor: "-webkit-text-fill-color",
 	textShadow: "text-shadow", strokeWidth: "-webkit-text-stroke-width", backgroundColor: "background-color",
 	backgroundImage: "background-image", backgroundClip: "background-clip", colorScheme: "color-scheme",
-	zIndex: "z-index",
+	zIndex: "z-index", fill: "fill", fillOpacity: "fill-opacity", pointerEvents: "pointer-events",
 }
 
 // Params returns the arguments of the DOMSnapshot.captureSnapshot whose result a Snapshot holds.
