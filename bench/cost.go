@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -54,4 +55,24 @@ func residentMB(pid string) float64 {
 		}
 	}
 	return total
+}
+
+// costByPerf also counts the processes that nobody waits for, such as those of a browser that is killed.
+func costByPerf(command *exec.Cmd, report string) (c cost, err error) {
+	counted := exec.Command("perf", append([]string{"stat", "-x,", "-e", "task-clock", "-o", report}, command.Args...)...)
+	counted.Env = command.Env
+	start := time.Now()
+	if output, err := counted.CombinedOutput(); err != nil {
+		return c, fmt.Errorf("%s: %w\n%s", filepath.Base(command.Path), err, output)
+	}
+	c.wallSeconds = time.Since(start).Seconds()
+	lines, err := os.ReadFile(report)
+	for line := range strings.Lines(string(lines)) {
+		if number, _, found := strings.Cut(line, ",msec,task-clock"); found {
+			c.cpuSeconds, err = strconv.ParseFloat(number, 64)
+			c.cpuSeconds /= 1000
+			return c, err
+		}
+	}
+	return c, errors.Join(err, fmt.Errorf("perf reported no CPU time: %s", lines))
 }
