@@ -15,6 +15,7 @@ import (
 const usage = `usage:
   go run . speed FOLDER...             CPU, wall time and memory, beside Colly
   go run . render PYTHON [APP...]      CPU and wall time of pages that need a browser, beside that Python's Crawl4AI
+  go run . job MODEL FOLDER...         CPU, beside Colly followed by a neural detector
   go run . scale                       each command, at ten times the pages and the page size
   go run . markdown PAGES              how well the Markdown matches each page's main text
   go run . detection PAGES ROWS [MANUAL...]
@@ -46,6 +47,8 @@ func measure(args []string, out io.Writer) error {
 		chosen = func() error { return b.speed(args[1:]) }
 	case len(args) > 1 && args[0] == "render":
 		chosen = func() error { return b.render(args[1], args[2:]) }
+	case len(args) > 2 && args[0] == "job":
+		chosen = func() error { return b.wholeJob(args[1], args[2:]) }
 	case len(args) == 1 && args[0] == "scale":
 		chosen = func() error { return b.scale(shape{pages: 300, pageBytes: 30_000}) }
 	case len(args) == 2 && args[0] == "markdown":

@@ -14,7 +14,9 @@ import (
 
 const rounds = 5
 
-func (b *bench) speed(folders []string) error {
+func (b *bench) speed(folders []string) error { return b.eachSite(folders, b.compare) }
+
+func (b *bench) eachSite(folders []string, compare func(name string, s site) error) error {
 	if err := b.build("colly"); err != nil {
 		return err
 	}
@@ -23,7 +25,7 @@ func (b *bench) speed(folders []string) error {
 		if err != nil {
 			return err
 		}
-		if err := b.compare(folder, s); err != nil {
+		if err := compare(folder, s); err != nil {
 			return err
 		}
 	}
@@ -52,12 +54,12 @@ func (b *bench) compare(name string, s site) error {
 	var theirs, ours []cost
 	var pages int
 	for range rounds {
-		peer, own, n, err := b.round(server.URL, s)
+		r, err := b.round(server.URL, s)
 		if err != nil {
 			return err
 		}
-		theirs, ours = append(theirs, peer), append(ours, own)
-		pages = n
+		theirs, ours = append(theirs, r.peer), append(ours, r.own)
+		pages = r.pages
 	}
 	peer, own := median(theirs), median(ours)
 	b.printf("%s: %d pages", name, pages)
@@ -72,27 +74,35 @@ func (b *bench) compare(name string, s site) error {
 	return nil
 }
 
-func (b *bench) round(origin string, s site) (peer, own cost, pages int, err error) {
-	out, err := os.MkdirTemp(b.dir, "")
+// pair is what one crawl of a site cost each side. folder holds Colly's Markdown.
+type pair struct {
+	peer, own cost
+	pages     int
+	folder    string
+}
+
+func (b *bench) round(origin string, s site) (r pair, err error) {
+	r.folder, err = os.MkdirTemp(b.dir, "")
 	if err != nil {
-		return peer, own, 0, err
+		return r, err
 	}
-	colly := exec.Command(filepath.Join(b.dir, "colly"), origin+indexPath, strconv.Itoa(s.depth), out)
-	peer, err = costOf(colly)
+	colly := exec.Command(filepath.Join(b.dir, "colly"), origin+indexPath, strconv.Itoa(s.depth), r.folder)
+	r.peer, err = costOf(colly)
 	if err != nil {
-		return peer, own, 0, err
+		return r, err
 	}
-	written, _ := filepath.Glob(filepath.Join(out, "*.md"))
-	own, err = costOf(b.crawl(origin, s, out))
+	written, _ := filepath.Glob(filepath.Join(r.folder, "*.md"))
+	r.pages = len(written)
+	r.own, err = costOf(b.crawl(origin, s, r.folder))
 	if err != nil {
-		return peer, own, 0, err
+		return r, err
 	}
-	records, _, err := readManifest(out)
+	records, _, err := readManifest(r.folder)
 	scanned := len(slices.DeleteFunc(records, func(r record) bool { return r.Decision == "" }))
-	if err == nil && 100*scanned < 99*len(written) {
-		err = fmt.Errorf("the work differs: Colly converted %d pages, and Baleen scanned %d", len(written), scanned)
+	if err == nil && 100*scanned < 99*r.pages {
+		err = fmt.Errorf("the work differs: Colly converted %d pages, and Baleen scanned %d", r.pages, scanned)
 	}
-	return peer, own, len(written), err
+	return r, err
 }
 
 func median(costs []cost) cost {
