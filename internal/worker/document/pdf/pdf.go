@@ -26,8 +26,9 @@ type content struct {
 	blocks []*layout.Block
 	// hidden is drawn but not seen. metadata is not drawn, or is left out as running headers are.
 	hidden, metadata []string
-	// pictured lists the pages that may be scans, and undecoded those with words of unknown meaning.
-	pictured, undecoded []int
+	// pictured lists the pages that may be scans, stamped those of them that have little text, and undecoded those
+	// with words of unknown meaning.
+	pictured, stamped, undecoded []int
 }
 
 // Read is a document.Reader.
@@ -87,6 +88,9 @@ func (r *Reader) read(file []byte, options document.Options) (*content, error) {
 		if p.Pictured {
 			c.pictured = append(c.pictured, i+1)
 		}
+		if p.Stamped {
+			c.stamped = append(c.stamped, i+1)
+		}
 		if p.Undecoded >= minUndecoded {
 			c.undecoded = append(c.undecoded, i+1)
 		}
@@ -110,6 +114,11 @@ func (c *content) noteUnreadPages() {
 	for _, number := range c.pictured {
 		if !hasText[number] {
 			note(number, "(Page %d is a picture, and was not read.)")
+		}
+	}
+	for _, number := range c.stamped {
+		if hasText[number] {
+			note(number, "(The rest of page %d is a picture, and was not read.)")
 		}
 	}
 	for _, number := range c.undecoded {

@@ -65,6 +65,24 @@ func TestAScannedPageAmongOthersIsNamed(t *testing.T) {
 	}
 }
 
+func TestAScanWithOnlyAStampSaysSo(t *testing.T) {
+	got := convert(t, onePage(scan(text(72, 400, "Received in May"))), defaults)
+	if got.body() != "Received in May\n\n(The rest of page 1 is a picture, and was not read.)" {
+		t.Errorf("got %q", got.markdown)
+	}
+}
+
+func TestALargeOperatorOfTeXStaysInItsLine(t *testing.T) {
+	f := withFonts(onePage(text(72, 512, shown), text(72, 500, "The area is"), lines("/X 10", 126, 508, "R"),
+		text(134, 500, "f dx.")),
+		"/X <</Type/Font/Subtype/Type3/BaseFont/CMEX10/FontBBox[0 -1100 400 0]/FontMatrix[.001 0 0 .001 0 0]/FirstChar 82"+
+			"/LastChar 82/Widths[500]/Encoding<</Differences[82/g1]>>/CharProcs<</g1 3 0 R>>>>")
+	f.objects = []string{stream("", "500 0 0 -1100 400 0 d1 0 -1100 400 1100 re f")}
+	if got := convert(t, f, defaults); !strings.HasSuffix(got.body(), "The area is ∫ f dx.") {
+		t.Errorf("got %q", got.markdown)
+	}
+}
+
 func TestTextOfUnknownMeaningIsNamedAndNotGuessed(t *testing.T) {
 	unknown := lines("/X 10", 72, 500, strings.Repeat("XYZ", 25))
 	f := onePage(text(72, 600, slices.Repeat([]string{shown}, 4)...), unknown)

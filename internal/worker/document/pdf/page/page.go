@@ -19,6 +19,8 @@ type Page struct {
 	Metadata []string
 	// Pictured says that much of the page is images, outlines or glyphs of unknown meaning, so it may be a scan.
 	Pictured bool
+	// Stamped says that the page is upright and nearly all picture, with no more text than a stamp or a caption.
+	Stamped bool
 	// Undecoded counts the visible glyphs whose font does not say what they mean.
 	Undecoded int
 }

@@ -43,14 +43,19 @@ func (r *reader) collect() {
 	const outlinesOfAParagraph = 200
 	result.Pictured = r.isScan() || result.Undecoded > len(result.Glyphs) ||
 		len(result.Drawings) > outlinesOfAParagraph
+	const glyphsOfAStamp = 200
+	result.Stamped = r.imageShare() > 2.0/3 && result.Height > result.Width && len(result.Glyphs) < glyphsOfAStamp &&
+		!r.hasOCRLayer
 }
 
 // isScan reports whether images fill much of the page.
-func (r *reader) isScan() bool {
+func (r *reader) isScan() bool { return r.imageShare() > 1.0/3 }
+
+func (r *reader) imageShare() float64 {
 	whole := page.Rect{Right: r.result.Width, Bottom: r.result.Height}
 	area := 0.0
 	for _, image := range r.images {
 		area += image.box.Intersect(whole).Area()
 	}
-	return area > whole.Area()/3
+	return area / whole.Area()
 }

@@ -94,6 +94,8 @@ type reader struct {
 	images   []imageObject
 	glyphs   []glyph
 	links    int
+	// hasOCRLayer says that such a layer was asked for and found.
+	hasOCRLayer bool
 	// hasFields says that the page is loaded in File.form.
 	hasFields bool
 	// flattened is the object that stands for the fields, or 0. flags has those of all annotations from before.

@@ -16,6 +16,8 @@ type font struct {
 	embedded bool
 	// symbols is set for a font of bullets and arrows, whose letters are not what it draws.
 	symbols bool
+	// operators is set for TeX's font of large operators and brackets.
+	operators bool
 
 	// narrow and wide are the advances of such letters as i and such as n. tallest is the height of the tallest letter.
 	// All are shares of the font's size.
@@ -39,6 +41,7 @@ func (r *reader) readFont(id handle) *font {
 	name = name[strings.IndexByte(name, '+')+1:]
 	flags := max(r.int("FPDFFont_GetFlags", id), 0)
 	f := &font{embedded: r.ok("FPDFFont_GetIsEmbedded", id), symbols: symbolsName.MatchString(name)}
+	f.operators = strings.HasPrefix(name, "cmex") || strings.HasPrefix(name, "lmmathextension")
 	if flags&boldFlag != 0 || boldName.MatchString(name) {
 		f.style |= page.Bold
 	}
@@ -68,6 +71,12 @@ func (r *reader) describeFonts() {
 			g.Size *= f.tallest / capitalHeight
 		}
 		g.Text = f.meaning(g)
+		// TeX hangs these from a raised baseline, which would make a line of its own.
+		if (f.operators || g.Text == "√") && g.Turns == 0 && g.ink.MidY() > g.Y {
+			const mathAxis = 0.25
+			g.Y = g.ink.MidY() + mathAxis*g.Size
+			g.Box.Top, g.Box.Bottom = g.ink.Top, g.ink.Bottom
+		}
 	}
 }
 
@@ -103,6 +112,8 @@ func (f *font) meaning(g *glyph) string {
 	switch {
 	case f.symbols && (c < 0x100 || c >= 0xF000), c == 0xF0B7, c == 0xF0A7:
 		return "•"
+	case f.operators && g.unmapped:
+		return texOperators[c]
 	case g.unmapped:
 		// Old fonts without a table use ASCII, with TeX's ligatures. In others the codes are arbitrary.
 		const sample = 30
@@ -127,4 +138,11 @@ func (f *font) meaning(g *glyph) string {
 var texLigatures = map[rune]string{
 	11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“", 17: "”", 21: "–", 22: "—",
 	27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl", 136: "•",
+}
+
+// texOperators has the commonest codes of the OMX encoding, which has each sign in several sizes.
+var texOperators = map[rune]string{
+	0: "(", 1: ")", 2: "[", 3: "]", 8: "{", 9: "}", 16: "(", 17: ")", 18: "(", 19: ")", 20: "[", 21: "]", 26: "{", 27: "}",
+	'h': "[", 'i': "]", 'n': "{", 'o': "}", 'P': "∑", 'X': "∑", 'Q': "∏", 'Y': "∏", 'R': "∫", 'Z': "∫",
+	'S': "⋃", '[': "⋃", 'T': "⋂", '\\': "⋂", 'p': "√", 'q': "√", 'r': "√", 's': "√",
 }

@@ -40,6 +40,7 @@ func (r *reader) findHidden() {
 			painted = append(painted, g)
 		}
 	}
+	r.hasOCRLayer = len(unpainted) > 0
 	if len(painted)+len(unpainted) == 0 {
 		return
 	}
