@@ -53,7 +53,10 @@ func (ld *leader) queueFor(job *message.Job) bus.Queue {
 
 // watchBrowsers listens for workers with a browser, until stop is called.
 func (ld *leader) watchBrowsers() (stop func()) {
-	stop, err := ld.conn.WatchSlots(bus.RenderCrawlQueue, func(string, int) { ld.browsers.expect(browserTTL) })
+	stop, err := ld.conn.WatchSlots(bus.RenderCrawlQueue, func(worker string, slots int) {
+		ld.browsers.expect(browserTTL)
+		ld.update(func(now time.Time) { ld.scheduler.Browsers(worker, slots, now) })
+	})
 	if err != nil {
 		ld.log.Error("cannot subscribe", zap.Error(err))
 		return func() {}

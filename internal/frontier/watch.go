@@ -50,8 +50,10 @@ func (ld *leader) watchQueue() {
 			ld.log.Debug("cannot read the job queue", zap.Error(err))
 			continue
 		}
-		ld.update(func(time.Time) { ld.metrics.ready.Set(float64(state.Ready + ld.scheduler.Waiting())) })
-		ld.metrics.readyToRender.Set(float64(state.ReadyToRender))
+		ld.update(func(time.Time) {
+			ld.metrics.ready.Set(float64(state.Ready + ld.scheduler.Waiting()))
+			ld.metrics.readyToRender.Set(float64(state.ReadyToRender + ld.scheduler.WaitingForBrowsers()))
+		})
 		ld.dropStrandedJobs(state)
 		if !covered.IsZero() && !state.Cleared(checkpoint) {
 			continue

@@ -31,6 +31,7 @@ func (x *extractor) html(source string) ([]byte, error) {
 		content.KeepAll(&x.view)
 	} else {
 		x.chooser.KeepMain(&x.view, x.opts.Model)
+		x.keepAPIReference()
 	}
 	return x.render()
 }

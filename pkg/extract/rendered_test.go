@@ -83,3 +83,16 @@ func TestAPageAwaitsAScriptOnlyIfItPlainlyLacksItsContent(t *testing.T) {
 		}
 	}
 }
+
+func TestARenderedAPIReferenceKeepsItsShortLabelsAndNoHiddenText(t *testing.T) {
+	p := page(htmlType, `<div id="app"></div>`)
+	for _, class := range []string{"swagger-ui", "sc-abc api-content"} {
+		p.Rendered = []byte(`<nav><a href="/">Menu</a></nav><div class="` + class + `"><article><h1>Tides</h1><p>` +
+			strings.Repeat("A sentence of the description. ", 30) + `</article><div class="sidebar">` +
+			`<div><a href="#/pets">GET</a></div><div><a href="#/pets">/gauges</a></div><div hidden>unseen</div></div></div>`)
+		markdown := string(must(t, p, extract.Options{}).Markdown)
+		if !strings.Contains(markdown, "/gauges") || strings.Contains(markdown, "Menu") || strings.Contains(markdown, "unseen") {
+			t.Errorf("with %q: %s", class, markdown)
+		}
+	}
+}

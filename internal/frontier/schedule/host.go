@@ -53,6 +53,8 @@ type runQueue struct {
 	active bool
 	// parked says that the queue is in run.parked.
 	parked bool
+	// awaitsBrowser says that the queue is in browsers.waiting.
+	awaitsBrowser bool
 	// delayed says that the queue waits for its run's delay to pass.
 	delayed bool
 }
@@ -191,6 +193,10 @@ func (s *Scheduler) next(h *host) *task {
 		if q.tasks.items[0].looksLikeDocument() && !s.hasRoomForDocument(h) {
 			h.queues = append(h.queues, q)
 			q.active = true
+			continue
+		}
+		if q.tasks.items[0].needsBrowser() && !s.hasBrowserFor(q.run.tenant) {
+			s.awaitBrowser(q)
 			continue
 		}
 		if !q.run.canStart(q.tasks.items[0]) || !s.mayStartAtOnce(q) {

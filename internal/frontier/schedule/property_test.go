@@ -127,7 +127,7 @@ func TestEveryURLGetsOneRecordAndBudgetsAreExactUnderLossRepeatsAndRestarts(t *t
 			for range 3 {
 				b.wait(time.Hour)
 			}
-			if b.memory != 0 || len(b.crawls)+b.crawlJobsOut+b.suspects.lostOut+b.reportedSlots != 0 {
+			if b.memory != 0 || len(b.crawls)+b.crawlJobsOut+b.suspects.lostOut+b.workers.sum != 0 {
 				t.Errorf("still counted: %+v", b.Scheduler)
 			}
 			if len(b.hosts)+len(b.out)+len(b.timers.items) > 0 {

@@ -50,7 +50,9 @@ type Run struct {
 	noContent map[run.PageID]bool
 	// toRender holds the unfinished pages that a worker found to need a browser.
 	toRender map[run.PageID]bool
-	known    []Known
+	// lastRendered holds the origins whose latest page was rendered.
+	lastRendered map[string]bool
+	known        []Known
 	// knownDuplicates holds the pages that were duplicates in the run that a recrawl starts from.
 	knownDuplicates map[run.PageID]bool
 	// hasCopy holds the pages whose last good copy may stand in, and unreachable the failures of those whose copy
@@ -62,6 +64,7 @@ type Run struct {
 	tasksLeft, pagesLeft       int
 	seedsLeft                  int
 	jobsOut, pagesOut, scanned int
+	rendersOut                 int
 	bytes, memory              int64
 	// overflowed says that the run has had no room for some links.
 	overflowed bool
@@ -129,6 +132,7 @@ func (s *Scheduler) Restore(info *run.Info, options Options) (*Run, error) {
 		refused:         map[run.PageID]run.Admission{},
 		alternates:      map[run.PageID]string{},
 		noContent:       map[run.PageID]bool{},
+		lastRendered:    map[string]bool{},
 		toRender:        map[run.PageID]bool{},
 		known:           options.Known,
 		knownDuplicates: map[run.PageID]bool{},

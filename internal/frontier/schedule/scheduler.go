@@ -34,12 +34,13 @@ type Scheduler struct {
 	issued   uint64
 	suspects suspects
 
-	workers map[string]workerReport
-	tenants map[string]*tenant
-	crawls  []*Run
-	// These are sums over the three above.
-	reportedSlots, crawlingTenants, crawlJobsOut int
-	memory                                       int64
+	workers  slotReports
+	browsers browsers
+	tenants  map[string]*tenant
+	crawls   []*Run
+	// These are sums over the two above.
+	crawlingTenants, crawlJobsOut int
+	memory                        int64
 	// turn is the queue that may start a job although slots are short.
 	turn *runQueue
 
@@ -68,7 +69,9 @@ type timer struct {
 func New(cfg Config) *Scheduler {
 	return &Scheduler{
 		cfg: cfg, hosts: map[string]*host{}, out: map[string]*attempt{},
-		workers: map[string]workerReport{}, tenants: map[string]*tenant{}, suspects: suspects{window: 1},
+		workers:  slotReports{byWorker: map[string]workerReport{}},
+		browsers: browsers{slots: slotReports{byWorker: map[string]workerReport{}}},
+		tenants:  map[string]*tenant{}, suspects: suspects{window: 1},
 		timers: minHeap[timer]{less: func(a, b timer) bool { return a.at.Before(b.at) }},
 	}
 }
@@ -138,6 +141,7 @@ func (s *Scheduler) Result(res *message.Result, now time.Time) {
 	s.pace(a.host, a.task, res)
 	s.countSubrequests(res.Subrequests, a.job.Interval)
 	t, r := a.task, a.task.seed.run
+	r.noteRendered(t, res)
 	if t.losses >= suspectLosses && !res.Lost {
 		s.suspects.window++
 	}
@@ -199,6 +203,7 @@ func (s *Scheduler) issue(t *task, h *host) *message.Job {
 	}
 	t.seed.run.lastIssued = s.issued
 	t.seed.run.countOut(t, 1)
+	s.countRender(a, 1)
 	return job
 }
 
@@ -216,6 +221,7 @@ func (s *Scheduler) release(a *attempt) {
 	if a.host.crawlDelay > 0 {
 		a.host.pause(s.now.Add(a.host.crawlDelay))
 	}
+	s.countRender(a, -1)
 	s.markReady(a.host)
 	a.task.seed.run.countOut(a.task, -1)
 }

@@ -24,8 +24,8 @@ const (
 
 // tenant holds what a tenant's crawls take together.
 type tenant struct {
-	crawls, jobsOut int
-	memory          int64
+	crawls, jobsOut, rendersOut int
+	memory                      int64
 	// lastTry is the suspect for which the tenant's crawls pause.
 	lastTry *task
 }
@@ -35,20 +35,35 @@ type workerReport struct {
 	until time.Time
 }
 
+// slotReports holds the latest report of each worker that is alive.
+type slotReports struct {
+	byWorker map[string]workerReport
+	sum      int
+}
+
 // Worker notes that a worker is alive, and has so many slots for crawls.
 func (s *Scheduler) Worker(id string, slots int, now time.Time) {
-	until := now.Add(workerTTL)
-	s.reportedSlots += slots - s.workers[id].slots
-	s.workers[id] = workerReport{slots, until}
+	s.report(&s.workers, id, slots, now, func() {})
+}
+
+// report adds a report, and calls changed whenever that or its expiry changes the sum.
+func (s *Scheduler) report(to *slotReports, id string, slots int, now time.Time, changed func()) {
+	until, before := now.Add(workerTTL), to.byWorker[id].slots
+	to.sum += slots - before
+	to.byWorker[id] = workerReport{slots, until}
+	if slots != before {
+		changed()
+	}
 	s.after(until, func() {
-		if s.workers[id].until.Equal(until) {
-			s.reportedSlots -= s.workers[id].slots
-			delete(s.workers, id)
+		if to.byWorker[id].until.Equal(until) {
+			to.sum -= to.byWorker[id].slots
+			delete(to.byWorker, id)
+			changed()
 		}
 	})
 }
 
-func (s *Scheduler) slots() int { return cmp.Or(s.reportedSlots, assumedSlots) }
+func (s *Scheduler) slots() int { return cmp.Or(s.workers.sum, assumedSlots) }
 
 // join counts a run that begins among those that share the fleet.
 func (s *Scheduler) join(r *Run) {
@@ -140,9 +155,12 @@ func (s *Scheduler) Waiting() (jobs int) {
 		}
 		ready, limit := 0, min(maxJobsOut-r.jobsOut, r.request.MaxPages-r.scanned-r.pagesOut)
 		for _, q := range r.parked[:min(len(r.parked), maxJobsOut)] {
-			ready += max(0, min(q.tasks.Len(), q.host.window-q.host.out))
+			ready += q.startable()
 		}
 		jobs += max(0, min(ready, limit))
 	}
 	return jobs
 }
+
+// startable returns how many of a queue's tasks its host has room for.
+func (q *runQueue) startable() int { return max(0, min(q.tasks.Len(), q.host.window-q.host.out)) }

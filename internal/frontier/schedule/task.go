@@ -166,13 +166,6 @@ func (t *task) job() *message.Job {
 	if r.unreachable[t.id] != nil {
 		job.Copy = new(message.Copy) // the leader fills it in
 	}
-	job.Render = t.isPage() && job.Copy == nil && t.needsBrowser()
+	job.Render = t.needsBrowser()
 	return job
-}
-
-// needsBrowser says whether a page is known to need one, so that no other worker fetches it first.
-func (t *task) needsBrowser() bool {
-	options := t.seed.options
-	hasRoute := strings.Contains(t.rest, "#")
-	return t.seed.run.toRender[t.id] || options.RendersAll() || hasRoute && options.Render != run.RenderNever
 }
