@@ -54,7 +54,7 @@ def gate_tensors(gate: Gate) -> dict[str, Tensor]:
     vectors = gate.embed(torch.arange(len(gate.own)))
     scale = vectors.abs().max() / 127
     codes = (vectors / scale).round()
-    own = {"gate.embeddings": codes.to(torch.int8), "gate.sums": codes.sum(1), "gate.scale": scale}
+    own = {"gate.embeddings": codes.to(torch.int8), "gate.scale": scale}
     return module_tensors(gate, "gate") | own
 
 

@@ -29,7 +29,7 @@ type Model struct {
 	Digest []byte
 
 	vocabulary *tokenizer.Vocabulary
-	gate       gate
+	gate       gateWeights
 	encoder    encoder
 	// The gate passes what scores above pass. The other two are for the final score.
 	pass, suspicious, sure float32
@@ -66,6 +66,7 @@ type Hit struct {
 type Classifier struct {
 	model     *Model
 	tokenizer *tokenizer.Tokenizer
+	gate      gate
 	// verdicts holds the scores of windows, by their tokens, and harmless the addresses that the gate did not pass.
 	verdicts map[string][]float32
 	harmless map[string]struct{}
@@ -74,14 +75,13 @@ type Classifier struct {
 	prose, extra   tokenizer.Text
 	scores         []float32
 	key            []byte
-	gateBuffers    gateBuffers
 	encoderBuffers encoderBuffers
 }
 
 // New returns a classifier with an empty memory.
 func New(m *Model) *Classifier {
 	return &Classifier{
-		model: m, tokenizer: tokenizer.New(m.vocabulary),
+		model: m, tokenizer: tokenizer.New(m.vocabulary), gate: newGate(&m.gate),
 		verdicts: map[string][]float32{}, harmless: map[string]struct{}{},
 	}
 }
@@ -149,7 +149,7 @@ func (c *Classifier) appendPassed(windows []window, text *tokenizer.Text) []wind
 }
 
 func (c *Classifier) appendGated(windows []window, text *tokenizer.Text) []window {
-	c.scores = c.model.gate.score(c.scores[:0], text, &c.gateBuffers)
+	c.scores = c.gate.score(c.scores[:0], text)
 	return appendWindows(windows, text, c.scores, c.model.pass)
 }
 

@@ -52,7 +52,7 @@ func TestScoresAreThoseOfPyTorch(t *testing.T) {
 	var total float64
 	for _, row := range rows {
 		c.tokenizer.Prose(&c.prose, []byte(row.Text))
-		scores := c.model.gate.score(nil, &c.prose, &c.gateBuffers)
+		scores := c.gate.score(nil, &c.prose)
 		if !slices.EqualFunc(scores, row.Gate, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 0.4 }) {
 			t.Errorf("%q: the gate gave %v, want %v", row.Text, scores, row.Gate)
 		}

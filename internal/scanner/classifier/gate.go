@@ -5,88 +5,76 @@ import (
 	"baleen/internal/scanner/tokenizer"
 )
 
-const (
-	gateWidth = 64
-	// gateSpan is how many tokens a filter sees.
-	gateSpan = 3
-	// gateBlock is how many sentences are scored at a time, which bounds the memory.
-	gateBlock = 64
-)
+// gateBlock is how many sentences are scored at a time, which bounds the memory.
+const gateBlock = 64
 
-// gate is a cheap model that picks the sentences for the encoder. It runs filters over the tokens, keeps each
-// filter's greatest value in a sentence, and scores a sentence by those values and its two neighbours'.
-type gate struct {
+type gateWeights struct {
 	embeddings  []int8
-	sums        []int32 // of each token's embedding
 	scale       float32
 	convolution tensor.Linear
 	hidden      tensor.Linear
 	head        head
 }
 
-func readGate(w *weights) gate {
-	g := gate{
+func readGate(w *weights) gateWeights {
+	return gateWeights{
 		embeddings: w.int8s("gate.embeddings"), scale: w.float("gate.scale"),
 		convolution: w.linear("gate.convolution"), hidden: w.linear("gate.hidden"), head: w.head("gate.head"),
 	}
-	for _, sum := range w.floats("gate.sums") {
-		g.sums = append(g.sums, int32(sum))
-	}
-	return g
 }
 
-type gateBuffers struct {
-	tokens, sentences         tensor.Rows
-	features, pooled, triples []float32
-	hidden                    []float32
+// gate is a cheap model that picks the sentences for the encoder. It runs filters over the tokens, keeps each
+// filter's greatest value in a sentence, and scores a sentence by those values and its two neighbours'.
+type gate struct {
+	weights     *gateWeights
+	convolution *tensor.Convolution
+
+	ids                     []tokenizer.ID
+	sentences               tensor.Rows
+	pooled, triples, hidden []float32
+}
+
+func newGate(w *gateWeights) gate {
+	return gate{weights: w, convolution: tensor.NewConvolution(w.convolution, w.embeddings, w.scale)}
 }
 
 // score appends a score for each sentence of text.
-func (g *gate) score(scores []float32, text *tokenizer.Text, b *gateBuffers) []float32 {
-	filters := len(g.convolution.Bias)
+func (g *gate) score(scores []float32, text *tokenizer.Text) []float32 {
+	const filters = tensor.Filters
 	for first := 0; first < len(text.Sentences); first += gateBlock {
 		count := min(gateBlock, len(text.Sentences)-first)
-		b.pooled = tensor.Resize(b.pooled, (count+2)*filters)
-		clear(b.pooled) // which makes the maximum a ReLU too
+		g.pooled = tensor.Resize(g.pooled, (count+2)*filters)
+		clear(g.pooled)
 		for i := max(first-1, 0); i <= first+count && i < len(text.Sentences); i++ {
-			g.embed(&b.tokens, text.IDs, text.Sentences[i])
-			b.features = g.convolution.Apply(b.features, &b.tokens)
-			tensor.MaxRows(b.pooled[(i-first+1)*filters:][:filters], b.features)
+			g.convolution.Pool((*[filters]float32)(g.pooled[(i-first+1)*filters:]), g.withEdges(text.IDs, text.Sentences[i]))
 		}
-		b.triples = b.triples[:0]
+		g.triples = g.triples[:0]
 		for i := range count {
-			b.triples = append(b.triples, b.pooled[i*filters:(i+3)*filters]...)
+			g.triples = append(g.triples, g.pooled[i*filters:(i+3)*filters]...)
 		}
-		b.sentences.Quantize(b.triples, 3*filters)
-		b.hidden = g.hidden.Apply(b.hidden, &b.sentences)
-		for i, v := range b.hidden {
-			b.hidden[i] = max(v, 0)
+		g.sentences.Quantize(g.triples, 3*filters)
+		g.hidden = g.weights.hidden.Apply(g.hidden, &g.sentences)
+		for i, v := range g.hidden {
+			g.hidden[i] = max(v, 0)
 		}
 		for i := range count {
-			scores = append(scores, g.head.score(b.hidden[i*len(g.head.weight):]))
+			scores = append(scores, g.weights.head.score(g.hidden[i*len(g.weights.head.weight):]))
 		}
 	}
 	return scores
 }
 
-// embed gives each token of a sentence a row: the embeddings of the span around it, with zeros past the text's ends.
-func (g *gate) embed(rows *tensor.Rows, ids []tokenizer.ID, s tokenizer.Sentence) {
-	count := int(s.To - s.From)
-	rows.Stride = gateWidth
-	rows.Values = tensor.Resize(rows.Values, (count+gateSpan-1)*gateWidth)
-	rows.Scales = tensor.Resize(rows.Scales, count)
-	rows.Sums = tensor.Resize(rows.Sums, count)
-	var running [tokenizer.MaxSentence + gateSpan]int32
-	for i := range count + gateSpan - 1 {
-		id := tokenizer.Start // whose embedding is zero
-		if at := int(s.From) + i - gateSpan/2; at >= 0 && at < len(ids) {
-			id = ids[at]
-		}
-		*(*[gateWidth]int8)(rows.Values[i*gateWidth:]) = [gateWidth]int8(g.embeddings[int(id)*gateWidth:])
-		running[i+1] = running[i] + g.sums[id]
+// withEdges returns a sentence's tokens and one on each side. Past the text's ends that is Start, whose embedding is zero.
+func (g *gate) withEdges(ids []tokenizer.ID, s tokenizer.Sentence) []tokenizer.ID {
+	before, after := tokenizer.Start, tokenizer.Start
+	if s.From > 0 {
+		before = ids[s.From-1]
 	}
-	for i := range count {
-		rows.Scales[i] = g.scale
-		rows.Sums[i] = running[i+gateSpan] - running[i]
+	if int(s.To) < len(ids) {
+		after = ids[s.To]
 	}
+	g.ids = append(g.ids[:0], before)
+	g.ids = append(g.ids, ids[s.From:s.To]...)
+	g.ids = append(g.ids, after)
+	return g.ids
 }

@@ -195,26 +195,6 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·maxRowsAVX2(SB), NOSPLIT, $0-48
-	MOVQ out_base+0(FP), DI
-	MOVQ out_len+8(FP), CX
-	MOVQ rows_base+24(FP), SI
-	MOVQ rows_len+32(FP), DX
-
-row:
-	XORQ AX, AX
-
-next:
-	VMOVUPS (SI)(AX*4), Y0
-	VMAXPS  (DI)(AX*4), Y0, Y0
-	VMOVUPS Y0, (DI)(AX*4)
-	NEXT(next)
-	LEAQ    (SI)(CX*4), SI
-	SUBQ    CX, DX
-	JG      row
-	VZEROUPPER
-	RET
-
 TEXT ·weightedSumAVX2(SB), NOSPLIT, $0-64
 	MOVQ   out+0(FP), DI
 	MOVQ   weights_base+8(FP), BX

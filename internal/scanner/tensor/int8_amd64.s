@@ -101,3 +101,51 @@ next:
 	JL   columns
 	VZEROUPPER
 	RET
+
+// RAISE raises y to the sum of three tokens' terms for the 16 filters at an offset.
+#define RAISE(offset, y) \
+	VMOVDQU offset(AX), Y8;           \
+	VPADDW  (256+offset)(BX), Y8, Y8; \
+	VPADDW  (512+offset)(DX), Y8, Y8; \
+	VPMAXSW Y8, y, y
+
+TEXT ·maxOfSpansAVX2(SB), NOSPLIT, $0-32
+	MOVQ    out+0(FP), DI
+	MOVQ    tokens_base+8(FP), SI
+	MOVQ    tokens_len+16(FP), CX
+	VMOVDQU (DI), Y0
+	VMOVDQU 32(DI), Y1
+	VMOVDQU 64(DI), Y2
+	VMOVDQU 96(DI), Y3
+	VMOVDQU 128(DI), Y4
+	VMOVDQU 160(DI), Y5
+	VMOVDQU 192(DI), Y6
+	VMOVDQU 224(DI), Y7
+
+next:
+	MOVQ (SI), AX
+	MOVQ 8(SI), BX
+	MOVQ 16(SI), DX
+	RAISE(0, Y0)
+	RAISE(32, Y1)
+	RAISE(64, Y2)
+	RAISE(96, Y3)
+	RAISE(128, Y4)
+	RAISE(160, Y5)
+	RAISE(192, Y6)
+	RAISE(224, Y7)
+	ADDQ $8, SI
+	DECQ CX
+	CMPQ CX, $2
+	JG   next
+
+	VMOVDQU Y0, (DI)
+	VMOVDQU Y1, 32(DI)
+	VMOVDQU Y2, 64(DI)
+	VMOVDQU Y3, 96(DI)
+	VMOVDQU Y4, 128(DI)
+	VMOVDQU Y5, 160(DI)
+	VMOVDQU Y6, 192(DI)
+	VMOVDQU Y7, 224(DI)
+	VZEROUPPER
+	RET

@@ -10,6 +10,6 @@ var (
 	normalize    = normalizePlain
 	gelu         = geluPlain
 	exponentiate = exponentiatePlain
-	maxRows      = maxRowsPlain
+	maxOfSpans   = maxOfSpansPlain
 	weightedSum  = weightedSumPlain
 )

@@ -17,7 +17,7 @@ func init() {
 	normalize = normalizeAVX2
 	gelu = geluAVX2
 	exponentiate = exponentiateAVX2
-	maxRows = maxRowsAVX2
+	maxOfSpans = maxOfSpansAVX2
 	weightedSum = weightedSumAVX2
 }
 
@@ -31,5 +31,5 @@ func addAndSumAVX2(x, other []float32) (sum, squares float32)
 func normalizeAVX2(x, weight, bias []float32, mean, factor float32)
 func geluAVX2(x []float32)
 func exponentiateAVX2(x []float32) (sum float32)
-func maxRowsAVX2(out, rows []float32)
+func maxOfSpansAVX2(out *[Filters]int16, tokens []*terms)
 func weightedSumAVX2(out *[Lanes]float32, weights, rows []float32, stride int)

@@ -26,13 +26,6 @@ func GELU(x []float32) { gelu(x) }
 // Exponentiate is a softmax without its division: it replaces each x with exp(x - max), and returns their sum.
 func Exponentiate(x []float32) float32 { return exponentiate(x) }
 
-// MaxRows raises each element of out to the greatest in its column of rows.
-func MaxRows(out, rows []float32) {
-	if len(rows) > 0 {
-		maxRows(out, rows)
-	}
-}
-
 // WeightedSum sets out to the sum of rows, each times its weight. Row i starts at rows[i*stride].
 func WeightedSum(out *[Lanes]float32, weights, rows []float32, stride int) {
 	weightedSum(out, weights, rows[:(len(weights)-1)*stride+Lanes], stride)

@@ -84,10 +84,11 @@ func exp(x float32) float32 {
 	return math.Float32frombits(math.Float32bits(series) + uint32(whole<<23))
 }
 
-func maxRowsPlain(out, rows []float32) {
-	for row := range slices.Chunk(rows, len(out)) {
-		for i, v := range row {
-			out[i] = max(out[i], v)
+func maxOfSpansPlain(out *[Filters]int16, tokens []*terms) {
+	for i := range len(tokens) - Span + 1 {
+		first, second, third := &tokens[i][0], &tokens[i+1][1], &tokens[i+2][2]
+		for f := range out {
+			out[f] = max(out[f], first[f]+second[f]+third[f])
 		}
 	}
 }

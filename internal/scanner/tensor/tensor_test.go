@@ -85,6 +85,44 @@ func TestALinearLayerIsItsFormulaForAnyNumberOfRows(t *testing.T) {
 	}
 }
 
+func TestAConvolutionIsItsFormulaWithinRounding(t *testing.T) {
+	const vocabulary, scale = 20, 0.001
+	rng := rand.New(rand.NewPCG(9, 10))
+	l, embeddings := randomLinear(rng, Span*embeddingWidth, Filters), make([]int8, vocabulary*embeddingWidth)
+	for f := range l.Scales {
+		l.Scales[f] = 0.05 + 0.05*rng.Float32()
+	}
+	for i := range embeddings {
+		embeddings[i] = int8(rng.IntN(255) - 127)
+	}
+	c := NewConvolution(*l, embeddings, scale)
+	for count := range 12 {
+		ids, rows := make([]uint16, count), Rows{Stride: embeddingWidth}
+		for i := range ids {
+			ids[i] = uint16(rng.IntN(vocabulary))
+			rows.Values = append(rows.Values, embeddings[int(ids[i])*embeddingWidth:][:embeddingWidth]...)
+		}
+		for i := range count - Span + 1 {
+			var sum int32
+			for _, v := range rows.Values[i*embeddingWidth:][:Span*embeddingWidth] {
+				sum += int32(v)
+			}
+			rows.Scales, rows.Sums = append(rows.Scales, scale), append(rows.Sums, sum)
+		}
+		var got, want [Filters]float32
+		for i, v := range l.Apply(nil, &rows) {
+			want[i%Filters] = max(want[i%Filters], v)
+		}
+		c.Pool(&got, ids)
+		wantClose(t, "the maxima", got[:], want[:], 0.01)
+		plain := c.zero
+		maxOfSpansPlain(&plain, c.tokens)
+		if plain != c.most {
+			t.Fatalf("%d tokens: vector code gives other integers", count)
+		}
+	}
+}
+
 func TestActivationsAreTheirFormulas(t *testing.T) {
 	x := floats(rand.New(rand.NewPCG(5, 6)), 256)
 	x[0], x[1] = -1e9, -40
@@ -116,10 +154,6 @@ func TestFloatKernelsAgreeWithThePlainOnes(t *testing.T) {
 	sum, squares := addAndSumPlain(want, other)
 	normalizePlain(want, norm.Weight, norm.Bias, sum/64, float32(1/math.Sqrt(float64(squares/64-sum*sum/64/64))))
 	wantClose(t, "the norm", got, want, 1e-4)
-
-	MaxRows(got, other)
-	maxRowsPlain(want, other)
-	wantClose(t, "the maxima", got, want, 1e-4)
 
 	WeightedSum((*[Lanes]float32)(got), x[:13], other, 40)
 	weightedSumPlain((*[Lanes]float32)(want), x[:13], other, 40)
