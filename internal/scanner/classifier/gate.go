@@ -64,7 +64,8 @@ func (g *gate) score(scores []float32, text *tokenizer.Text) []float32 {
 	return scores
 }
 
-// withEdges returns a sentence's tokens and one on each side. Past the text's ends that is Start, whose embedding is zero.
+// withEdges returns a sentence's tokens and one on each side. Past the text's ends that is Start, whose embedding
+// is zero.
 func (g *gate) withEdges(ids []tokenizer.ID, s tokenizer.Sentence) []tokenizer.ID {
 	before, after := tokenizer.Start, tokenizer.Start
 	if s.From > 0 {
