@@ -27,7 +27,8 @@ func TestABrowserCanCrawlWatchAndRead(t *testing.T) {
 	needNode(t)
 	chromium := needChromium(t)
 	t.Parallel()
-	server := startServer(t, apitest.Tokens()...)
+	const reviewer = "reviewer-token-for-tests"
+	server := startServer(t, apitest.Tokens("BALEEN_REVIEWER_TOKEN="+reviewer)...)
 	runNode(
 		t,
 		[]string{
@@ -35,6 +36,7 @@ func TestABrowserCanCrawlWatchAndRead(t *testing.T) {
 			"SERVER=" + server,
 			"ADMIN=" + apitest.Admin,
 			"VIEWER=" + apitest.Viewer,
+			"REVIEWER=" + reviewer,
 			"HOME=" + t.TempDir(),
 		},
 		"web.mjs",

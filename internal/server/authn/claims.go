@@ -26,19 +26,24 @@ func (a *Authenticator) readAccount(
 	ctx context.Context, provider *oidc.Provider, granted *oauth2.Token, subject string, idClaims map[string]any,
 ) (account, error) {
 	found := account{subject: subject}
-	if idClaims["email_verified"] == true {
-		found.verifiedEmail, _ = idClaims["email"].(string)
-	}
+	found.readEmail(idClaims)
 	a.fillIn(&found, idClaims)
 	if a.isComplete(found) {
 		return found, nil
 	}
 	claims, err := userInfoClaims(ctx, provider, granted, subject)
+	found.readEmail(claims) // by OpenID Connect Core, section 5.4, a provider may give it only here
 	a.fillIn(&found, claims)
 	if !a.isComplete(found) {
 		a.fillIn(&found, a.accessTokenClaims(ctx, provider, granted, subject))
 	}
 	return found, err
+}
+
+func (found *account) readEmail(claims map[string]any) {
+	if found.verifiedEmail == "" && claims["email_verified"] == true {
+		found.verifiedEmail, _ = claims["email"].(string)
+	}
 }
 
 func (a *Authenticator) fillIn(found *account, claims map[string]any) {

@@ -34,10 +34,10 @@ var adviceByReason = map[reason.Code]string{
 	reason.NeedsJavaScript:    "Crawl again with a browser for the pages that need one, and give a selector to wait for.",
 	reason.BotChallenge:       "Baleen solves no challenges. Ask the site's owner to let its user agent in.",
 	reason.UnknownCharset:     "Ask the site's owner to name the page's charset in its Content-Type.",
-	reason.NeedsOCR:           "If it has a text layer, crawl again with “" + labels["ocrLayer"] + "”. Else run OCR on it.",
+	reason.NeedsOCR:           "If it has a text layer, crawl again with “" + labels["ocrLayer"] + "”. Else use OCR.",
 	reason.UnreadableDocument: "Look for a copy that opens without a password, or for the same text as a web page.",
 	reason.InternalError:      "Crawl again. If it fails again, report it with the worker's log.",
-	reason.WorkerLost:         "Crawl again. If it fails again, exclude the page, and have the operator check the workers.",
+	reason.WorkerLost:         "Crawl again. If it fails again, exclude the page and have the workers checked.",
 
 	reason.UnsupportedContentType: "Look for the same text in one of those formats.",
 	reason.EmptyContent:           "If a browser shows text there, crawl again with “" + labels["fullPage"] + "”.",

@@ -112,7 +112,8 @@ func TestAHitLeadsToItsPassageInEitherLayoutAndAtAnySize(t *testing.T) {
 		return text
 	}
 	site := serve(t, map[string]any{
-		"/small": filler(9) + "<h2>Tusks</h2><p>A narwhal has one.", "/large": filler(500) + "<h2>Song</h2><p>A beluga sings.",
+		"/small": filler(9) + "<h2>Tusks</h2><p>A narwhal has one.",
+		"/large": filler(500) + "<h2>Song</h2><p>A beluga sings.",
 	})
 	s := apitest.Start(t)
 	s.Call("", "GET /search?q=narwhal", "").Want(http.StatusNotFound, "nothing to search yet", `value="narwhal"`)
