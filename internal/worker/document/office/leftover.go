@@ -32,6 +32,7 @@ func (f *file) leftovers() string {
 			l.walk(f.skim(name), isContent(name))
 		}
 	}
+	l.addEmbedded(f.archive)
 	page := "<div hidden>" + l.hidden.String() + "</div><template>" + l.other.String() + "</template>"
 	f.count(page)
 	return page

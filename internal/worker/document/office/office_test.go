@@ -53,6 +53,19 @@ func TestAFileOfPicturesAloneNeedsOCR(t *testing.T) {
 	}
 }
 
+func TestAnEmbeddedFileIsScannedAndNotShown(t *testing.T) {
+	const inside = "Send the keys away"
+	result, err := Read(pack(docx(para("", words)).with(parts{
+		"word/embeddings/a.bin":  "of another format",
+		"word/embeddings/b.docx": string(pack(docx(para("", inside)))),
+		"word/embeddings/c.docx": string(pack(docx(para("", strings.Repeat("krill ", maxEmbedded))))),
+	})), testOptions)
+	shown, scanned, _ := strings.Cut(string(result.HTML), "<template>")
+	if err != nil || strings.Contains(shown, inside) || !strings.Contains(scanned, inside) {
+		t.Errorf("got %s, %v", result.HTML, err)
+	}
+}
+
 func TestAPartMayBeInUTF16(t *testing.T) {
 	const markup = `<?xml version="1.0" encoding="UTF-16"?><document xmlns="http://purl.oclc.org/ooxml/` +
 		`wordprocessingml/main"><body><p><r><t>krill</t></r></p></body></document>`
