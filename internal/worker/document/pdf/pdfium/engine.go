@@ -37,6 +37,7 @@ func NewEngine(cacheDir string) (*Engine, error) {
 	e := &Engine{}
 	listeners := experimental.FunctionListenerFactoryFunc(e.listen)
 	ctx := experimental.WithFunctionListenerFactory(context.Background(), listeners)
+	ctx = experimental.WithMemoryAllocator(ctx, allocator())
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, MaxTotal: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
 		FSConfig: wazero.NewFSConfig(), // The default mounts the root folder.

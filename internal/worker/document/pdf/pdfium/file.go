@@ -17,9 +17,10 @@ type File struct {
 	Pages int
 
 	*module
-	instance        gopdfium.Pdfium
-	data, size, doc handle
-	tagged          bool
+	instance gopdfium.Pdfium
+	file     []byte
+	doc      handle
+	tagged   bool
 	// form draws form fields, and copies is a document to flatten them in. Both are 0 until a page has a field.
 	form, copies handle
 }
@@ -30,19 +31,18 @@ func (e *Engine) Open(data []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting PDFium: %w", err)
 	}
-	f := &File{instance: instance}
-	if err := f.open(e.started, data); err != nil {
+	f := &File{instance: instance, file: data}
+	if err := f.open(e.started); err != nil {
 		f.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *File) open(wasm api.Module, data []byte) (err error) {
+func (f *File) open(wasm api.Module) (err error) {
 	defer catch(&err)
 	f.module = newModule(wasm)
-	f.data, f.size = f.store(data), handle(len(data))
-	f.doc = f.call("FPDF_LoadMemDocument", f.data, f.size, 0)
+	f.doc = f.call("FPDF_LoadMemDocument", f.store(f.file), handle(len(f.file)), 0)
 	if f.doc == 0 {
 		const needsPassword, unknownEncryption = 4, 5
 		if code := f.int("FPDF_GetLastError"); code == needsPassword || code == unknownEncryption {

@@ -10,41 +10,6 @@ import (
 	"baleen/internal/worker/document/pdf/page"
 )
 
-// Metadata returns the title, and all the text that belongs to no page: properties, bookmarks, scripts and the
-// names of attachments.
-func (f *File) Metadata() (title string, texts []string, err error) {
-	defer catch(&err)
-	for _, key := range []string{"Title", "Author", "Subject", "Keywords", "Creator", "Producer"} {
-		texts = append(texts, f.utf16("FPDF_GetMetaText", f.doc, f.key(key)))
-	}
-	for i := range f.count("FPDFDoc_GetJavaScriptActionCount", f.doc) {
-		if action := f.call("FPDFDoc_GetJavaScriptAction", f.doc, i); action != 0 {
-			texts = append(texts, f.utf16("FPDFJavaScriptAction_GetScript", action))
-			f.call("FPDFDoc_CloseJavaScriptAction", action)
-		}
-	}
-	for i := range f.count("FPDFDoc_GetAttachmentCount", f.doc) {
-		texts = append(texts, f.utf16("FPDFAttachment_GetName", f.call("FPDFDoc_GetAttachment", f.doc, i)))
-	}
-	return texts[0], append(texts, f.bookmarks()...), nil
-}
-
-func (f *File) bookmarks() (titles []string) {
-	seen := map[handle]bool{0: true} // Bookmarks can form a loop.
-	pending := []handle{f.call("FPDFBookmark_GetFirstChild", f.doc, 0)}
-	for len(pending) > 0 {
-		bookmark := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if !seen[bookmark] {
-			seen[bookmark] = true
-			titles = append(titles, f.utf16("FPDFBookmark_GetTitle", bookmark))
-			pending = append(pending,
-				f.call("FPDFBookmark_GetNextSibling", f.doc, bookmark), f.call("FPDFBookmark_GetFirstChild", f.doc, bookmark))
-		}
-	}
-	return titles
-}
-
 func (r *reader) addMetadata(text string) {
 	if strings.TrimSpace(text) != "" {
 		r.result.Metadata = append(r.result.Metadata, text)
