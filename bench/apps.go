@@ -39,6 +39,7 @@ func serveApp(name string) app {
 		case "md":
 			_, _ = w.Write(pageAsMarkdown(page))
 		case "json":
+			w.Header().Set("Content-Type", "application/json") // React Router parses nothing else.
 			_ = json.NewEncoder(w).Encode(pageAsData(page))
 		case "openapi":
 			_ = json.NewEncoder(w).Encode(pageAsAPI(page))

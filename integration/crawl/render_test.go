@@ -108,6 +108,25 @@ func TestARecrawlDoesNotTrustAShellAndKeepsItsPageWithoutABrowser(t *testing.T) 
 	equal(t, "the change without a browser", u.crawl("--since", second.ID).record("/").Change, run.Stale)
 }
 
+func TestAnEmptyPageIsRenderedAgainOnlyIfThatMayHelpAndKeepsItsCopyInAnOutage(t *testing.T) {
+	t.Parallel()
+	script := typed("text/javascript", `document.body.append("A script has written this page for its reader.")`)
+	hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	cdn := newSite(t, routes{"/app.js": script})
+	s := newSite(t, routes{
+		"/":    html(`<body><script src="` + cdn.named("cdn") + `/app.js"></script>`),
+		"/own": html(`<body><script src="/app.js"></script>`), "/app.js": inSequence(hangUp, hangUp, script),
+	})
+	u := newUser(t, withBrowser(t)...)
+	u.crawl("--depth", "0", s.URL+"/own").want(nil, "/own")
+
+	first := u.crawl(s.URL)
+	cdn.set(routes{"/app.js": hangUp})
+	s.clearLog()
+	equal(t, "the change", u.crawl("--since", first.ID).record("/").Change, run.Stale)
+	s.wantVisits(2, "/") // once by any worker, and once for the browser
+}
+
 func TestWithoutABrowserTheReasonSaysWhatToInstall(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, routes{

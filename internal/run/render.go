@@ -38,6 +38,7 @@ const (
 	RuleRenderTime     = "render-time"
 	RuleRenderMemory   = "render-memory"
 	RuleRenderedEmpty  = "rendered-empty"
+	RuleRequestsFailed = "requests-failed"
 )
 
 // isBrowsersFault says whether a rule tells nothing about what the page holds.

@@ -48,7 +48,8 @@ type pageRequests struct {
 
 	mu                              sync.Mutex
 	failed, ownFailed, sheetsFailed bool
-	mayPass                         bool
+	// mayPass says that a failure may pass, and worthRetrying that it may do so for the job's next attempt.
+	mayPass, worthRetrying bool
 	// overLimit is the limit that kept a style sheet from the page.
 	overLimit error
 	panicked  *fault.Panic
@@ -90,6 +91,8 @@ func (p *pageRequests) noteFailure(request browser.Request, r *subresource.Resou
 	defer p.mu.Unlock()
 	p.failed = true
 	p.mayPass = p.mayPass || r.Transient
+	// Many pages have a tracker that cannot be reached, and the page's host must not be slowed down for that.
+	p.worthRetrying = p.worthRetrying || r.IsWorthRetrying() || r.Transient && p.isOwn(request)
 	if caught, ok := errors.AsType[*fault.Panic](r.Err); ok {
 		p.panicked = caught
 	}
@@ -102,6 +105,14 @@ func (p *pageRequests) noteFailure(request browser.Request, r *subresource.Resou
 	if cause := reason.Of(r.Err); cause != nil && cause.Code == reason.ContentTooLarge {
 		p.overLimit = cause
 	}
+}
+
+// emptyRule says why the page is empty, if it is.
+func (p *pageRequests) emptyRule() string {
+	if p.mayPass {
+		return run.RuleRequestsFailed
+	}
+	return run.RuleRenderedEmpty
 }
 
 // warnings names the failures that may have changed the page. Other sites' count only if it stayed empty, since

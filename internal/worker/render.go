@@ -74,7 +74,7 @@ func (j *jobRun) readInBrowser(
 	if err != nil {
 		return nil, err
 	}
-	j.rendering = rendering{wanted: true, done: true, rule: run.RuleRenderedEmpty, transient: requests.mayPass}
+	j.rendering = rendering{wanted: true, done: true, rule: requests.emptyRule(), transient: requests.worthRetrying}
 	doc.Warnings = append(doc.Warnings, requests.warnings(doc.Unusable != "")...)
 	if page.SelectorMissing {
 		doc.Warnings = append(doc.Warnings, run.WarnWaitFor)

@@ -90,9 +90,6 @@ func TestARenderedAPIReferenceKeepsItsShortLabelsAndNoHiddenText(t *testing.T) {
 		p.Rendered = []byte(`<nav><a href="/">Menu</a></nav><div class="` + class + `"><article><h1>Tides</h1><p>` +
 			strings.Repeat("A sentence of the description. ", 30) + `</article><div class="sidebar">` +
 			`<div><a href="#/pets">GET</a></div><div><a href="#/pets">/gauges</a></div><div hidden>unseen</div></div></div>`)
-		markdown := string(must(t, p, extract.Options{}).Markdown)
-		if !strings.Contains(markdown, "/gauges") || strings.Contains(markdown, "Menu") || strings.Contains(markdown, "unseen") {
-			t.Errorf("with %q: %s", class, markdown)
-		}
+		wantWords(t, must(t, p, extract.Options{}), []string{"/gauges"}, []string{"Menu", "unseen"})
 	}
 }

@@ -63,6 +63,7 @@ var ruleMeanings = map[string]string{
 	run.RuleRenderTime:     "the page kept the browser busy for longer than BALEEN_RENDER_TIMEOUT",
 	run.RuleRenderMemory:   "the page made the browser larger than BALEEN_BROWSER_MEMORY",
 	run.RuleRenderedEmpty:  "the page stayed empty in the browser",
+	run.RuleRequestsFailed: "the page stayed empty, and a script or data that it asked for could not be had just then",
 
 	"max-security-text": "the page has more text than BALEEN_MAX_SECURITY_TEXT",
 

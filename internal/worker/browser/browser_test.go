@@ -174,15 +174,19 @@ func TestAGroupsPagesShareScriptsAndNothingThatAPageStored(t *testing.T) {
 		open.onupgradeneeded = () => found.push("new");
 		open.onsuccess = () => document.body.append("found " + found.join("-") + " on " + innerWidth + "x" + outerHeight);`}}
 	for _, step := range []struct {
-		group  string
-		loaded int
-	}{{"a", 1}, {"a", 1}, {"b", 2}, {"", 3}, {"", 4}} {
+		group, origin   string
+		loaded, windows int
+	}{
+		{"a", origin, 1, 1}, {"a", origin, 1, 1}, {"a", origin + ":81", 2, 2}, {"a", origin, 2, 2},
+		{"b", origin, 3, 1}, {"a", origin, 4, 1}, {"", origin, 5, 0}, {"", origin, 6, 0},
+	} {
 		page := s.page(`<body><script src="/app.js"></script>`)
 		page.Group = step.group
+		page.URL, _ = weburl.Parse(step.origin)
 		wantText(t, read(t, pool, page), "found 0-0---2-new on 1440x900")
-		loaded := slices.DeleteFunc(slices.Clone(s.asked), func(r string) bool { return r != "GET /app.js" })
-		if len(loaded) != step.loaded {
-			t.Errorf("group %q: the script was asked for %d times, want %d", step.group, len(loaded), step.loaded)
+		loaded := slices.DeleteFunc(slices.Clone(s.asked), func(r string) bool { return !strings.HasSuffix(r, "/app.js") })
+		if windows := len(pool.idle[0].windows); len(loaded) != step.loaded || windows != step.windows {
+			t.Errorf("%+v: the script was asked for %d times, and %d windows are left", step, len(loaded), windows)
 		}
 	}
 }
@@ -209,4 +213,27 @@ func TestAFormulaOfMathJaxIsReadAsTeXIfThatSaysNoMoreThanItShows(t *testing.T) {
 		MathJax = { startup: { document: { math }, toMML: (root) => "<math>" + root + "</math>" } };
 		</script>`)
 	wantText(t, read(t, newTestPool(t, testConfig(t)), page), "First $x^2$, then y")
+}
+
+func TestABlankPageIsWaitedForOnlyWhileItMayBeAtWork(t *testing.T) {
+	pool := newTestPool(t, testConfig(t))
+	page := (&site{}).page(`<body><script>
+		const worker = new Worker(URL.createObjectURL(new Blob(["setTimeout(() => postMessage('computed'), 1000)"])));
+		worker.onmessage = ({ data }) => document.body.append(data)</script>`)
+	wantText(t, read(t, pool, page), "computed")
+
+	// The page counts how often its text is looked at.
+	page = (&site{}).page(`<body><script>let looks = 0;
+		Object.defineProperty(document.body, "innerText", { get() { document.body.id = "looks" + ++looks; return "" } })
+		</script>`)
+	if result, err := pool.Render(t.Context(), page); err != nil || !strings.Contains(string(result.HTML), `"looks3"`) {
+		t.Errorf("got %+v and %v", result, err)
+	}
+}
+
+func TestAScriptThatIsImportedLateIsWaitedFor(t *testing.T) {
+	large := strings.Repeat("globalThis.f = function (a) { return [a, 1, 2].map((b) => b + a) };\n", 100_000)
+	s := &site{files: map[string]string{"/route.js": large + `document.body.append("the route")`}}
+	page := s.page(filler + `<script>onload = () => import("/route.js")</script>`)
+	wantText(t, read(t, newTestPool(t, testConfig(t)), page), "the route")
 }

@@ -14,7 +14,7 @@ var droppedHeaders = []string{
 // keepable lets the browser keep a script or a sheet for its window's next pages, as the caller itself would.
 // It then neither crosses the pipe nor is compiled again.
 func keepable(r *Response) *Response {
-	if r == nil || r.Status != http.StatusOK || strings.Contains(strings.Join(r.Header["Cache-Control"], ","), "no-store") {
+	if r == nil || r.Status != http.StatusOK || r.isNoStore() {
 		return r
 	}
 	header := r.Header.Clone()
@@ -23,6 +23,21 @@ func keepable(r *Response) *Response {
 	}
 	header.Set("Cache-Control", "max-age=600")
 	return &Response{r.Status, header, r.Body}
+}
+
+// bufferable has the browser take in data that the page never reads, so that its request ends. No data is kept
+// either way.
+func bufferable(r *Response) *Response {
+	if r == nil || !r.isNoStore() {
+		return r
+	}
+	header := r.Header.Clone()
+	header.Set("Cache-Control", "no-cache")
+	return &Response{r.Status, header, r.Body}
+}
+
+func (r *Response) isNoStore() bool {
+	return strings.Contains(strings.Join(r.Header["Cache-Control"], ","), "no-store")
 }
 
 // withoutSandbox forbids a page's scripts by script-src where its policy does so by a sandbox. That would stop the

@@ -134,7 +134,7 @@ func (pool *Pool) takeIdle(g group) *process {
 	}
 	chosen := len(pool.idle) - 1
 	for i, idle := range pool.idle {
-		if idle.hasWindowOf(g) {
+		if idle.windowOf(g) >= 0 {
 			chosen = i
 		}
 	}

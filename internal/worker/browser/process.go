@@ -35,9 +35,9 @@ var commonFlags = []string{
 	"--use-mock-keychain", "--mute-audio", "--disable-gpu", "--disable-software-rasterizer", "--disable-dev-shm-usage",
 	"--hide-scrollbars", "--window-size=1,1",
 	// A spare renderer would be started for each context, and never used. RenderDocument would give each page a new
-	// frame and compositor.
+	// frame and compositor. With ScriptStreaming, a page would look settled while another thread compiles its script.
 	"--disable-features=SpareRendererForSitePerProcess,RenderDocument,BackForwardCache,MediaRouter," +
-		"DialMediaRouteProvider,Translate",
+		"DialMediaRouteProvider,Translate,ScriptStreaming",
 }
 
 // scriptFlags suit scripts that run once: optimizing them costs more than it saves, and so do frequent collections.
@@ -57,8 +57,8 @@ type process struct {
 	profile string
 	pipes   []*os.File
 	current atomic.Pointer[tab]
-	// window is the one that shows the page, or is kept for the next. It may be nil.
-	window *window
+	// windows ends with the one that was used last. All are of one Page.Group, and all others are empty.
+	windows []*window
 	// pages counts those that it has rendered.
 	pages   int
 	stopped sync.Once

@@ -66,7 +66,9 @@ func (t *tab) intercept(paused *pausedRequest) {
 		t.requests++
 		t.workers.Go(func() {
 			response := t.page.Answer(t.ctx, request)
-			if request.Kind != Data {
+			if request.Kind == Data {
+				response = bufferable(response)
+			} else {
 				response = keepable(response)
 			}
 			t.answer(paused, response)
@@ -138,9 +140,11 @@ func (t *tab) answer(paused *pausedRequest, response *Response) {
 	t.send("", "Fetch.failRequest", params{"requestId": paused.RequestID, "errorReason": "Aborted"})
 }
 
-// activity returns the number of requests that are open, and that have been taken up in all.
-func (t *tab) activity() (open, requests int) {
+// activity returns the number of requests that are open here and pending in the page, and a total that grows with
+// each new one.
+func (t *tab) activity() (open, pending, total int) {
+	pending, begun := t.loads.count()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.open, t.requests
+	return t.open, pending, t.requests + begun
 }

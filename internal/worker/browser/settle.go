@@ -14,6 +14,8 @@ var settleScript string
 const (
 	requestPoll  = 5 * time.Millisecond
 	selectorPoll = 100 * time.Millisecond
+	// maxDelivery bounds the wait for an answer to reach the page, since the end of some is never reported.
+	maxDelivery = time.Second
 )
 
 // settle waits until the page has nothing more to show, or has spent so much time besides what the caller asked
@@ -45,18 +47,35 @@ func (t *tab) settle(limit time.Duration) (found bool, err error) {
 
 // step waits for the open requests, and then lets the page do its next thing. It says whether there was none.
 func (t *tab) step() (done bool, err error) {
-	open, before := t.activity()
-	for ; open > 0; open, before = t.activity() {
-		if err := retry.Sleep(t.ctx, requestPoll); err != nil {
-			return false, err
-		}
+	before, err := t.awaitRequests()
+	if err != nil {
+		return false, err
 	}
 	quiet, err := t.ask("isQuiet", "")
-	if _, after := t.activity(); err != nil || !quiet || after > before {
+	if _, _, after := t.activity(); err != nil || !quiet || after > before {
 		return false, err
 	}
 	acted, err := t.ask("act", "")
 	return !acted, err
+}
+
+// awaitRequests waits until all requests are answered and the page has the answers. It returns activity's total.
+func (t *tab) awaitRequests() (total int, err error) {
+	for waited := time.Duration(0); ; {
+		open, pending, total := t.activity()
+		switch {
+		case open > 0:
+			waited = 0
+		case pending > 0 && waited < maxDelivery:
+			waited += requestPoll
+		default:
+			t.loads.forgetPending()
+			return total, nil
+		}
+		if err := retry.Sleep(t.ctx, requestPoll); err != nil {
+			return 0, err
+		}
+	}
 }
 
 // ask calls a function of settle.js. The page can tamper with those, but so changes only when it is read.

@@ -14,7 +14,8 @@
 
   const QUIET_MS = 20; // without a change, besides a frame
   const RESTLESS_MS = 2000; // of changes, after which they count as a ticker's
-  const BLANK_MS = 3000; // that a page with next to no text gets to show some
+  const BLANK_MS = 200; // that a page with next to no text gets to show some
+  const BUSY_BLANK_MS = 3000; // if it has begun work whose end cannot be seen
   const TIMER_HORIZON_MS = 5000;
   const MAX_TIMER_ROUNDS = 8;
   const MAX_SCREENS = 30;
@@ -82,13 +83,29 @@
     return true;
   }
 
-  let calls = 0;
-  for (const [owner, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "send"]]) {
-    const original = owner[name];
-    owner[name] = function (...args) {
-      calls++;
-      return original.apply(this, args);
+  function watch(owner, names, onUse) {
+    const noting = (use) => (...args) => {
+      onUse();
+      return use(...args);
     };
+    for (const name of names) {
+      if (!owner?.[name]) continue;
+      owner[name] = new Proxy(owner[name], { apply: noting(Reflect.apply), construct: noting(Reflect.construct) });
+    }
+  }
+
+  let calls = 0;
+  watch(window, ["fetch"], () => calls++);
+  watch(XMLHttpRequest.prototype, ["send"], () => calls++);
+
+  let isBusy = false;
+  for (const [owner, names] of [
+    [window, ["setInterval", "requestAnimationFrame", "requestIdleCallback", "Worker", "SharedWorker"]],
+    [window.WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]],
+    [window.indexedDB, ["open"]],
+    [window.SubtleCrypto?.prototype, ["deriveBits", "deriveKey", "generateKey"]],
+  ]) {
+    watch(owner, names, () => (isBusy = true));
   }
 
   // Scrolling costs a frame for each screen, so only a page that would notice is scrolled.
@@ -194,7 +211,7 @@
     async act() {
       if ((await runTimers()) || (await scrollOn()) || scrollBack()) return true;
       const length = roots.reduce((sum, root) => sum + ((root.body?.innerText ?? root.textContent)?.length ?? 0), 0);
-      if (length > 30 || blank >= BLANK_MS) return false;
+      if (length > 30 || blank >= (isBusy || timers.size > 0 ? BUSY_BLANK_MS : BLANK_MS)) return false;
       blank += 100;
       await sleep(100);
       return true;

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -63,6 +64,7 @@ type tab struct {
 	end context.CancelCauseFunc
 	// These are its window's.
 	targetID, session string
+	loads             loads
 
 	mu sync.Mutex
 	// served says that the browser has been given the page itself.
@@ -76,7 +78,7 @@ type tab struct {
 
 // render shows one page. After an error the browser must be stopped.
 func (p *process) render(ctx context.Context, cfg Config, page Page) (*Result, error) {
-	t := &tab{process: p, page: page}
+	t := &tab{process: p, page: page, loads: loads{pending: map[string]bool{}}}
 	t.ctx, t.end = context.WithCancelCause(ctx)
 	// A browser that no longer reads its pipe would block a write for ever.
 	unwatch := context.AfterFunc(t.ctx, func() {
@@ -121,7 +123,7 @@ func (t *tab) show(cfg Config) (*Result, error) {
 	if err := t.useWindow(t.ctx, t.page.group()); err != nil {
 		return nil, err
 	}
-	t.targetID, t.session = t.window.targetID, t.window.session
+	t.targetID, t.session = t.lastWindow().targetID, t.lastWindow().session
 	t.current.Store(t)
 	if err := t.call(t.ctx, t.session, "Page.navigate", params{"url": t.page.URL.String()}, nil); err != nil {
 		return nil, err
@@ -146,6 +148,8 @@ func (t *tab) handle(event *message) {
 			t.intercept(&paused)
 		}
 	case event.Session != t.session:
+	case slices.Contains([]string{requestBegins, "Network.loadingFinished", "Network.loadingFailed"}, event.Method):
+		t.loads.note(event)
 	case event.Method == "Page.javascriptDialogOpening":
 		t.send(t.session, "Page.handleJavaScriptDialog", params{"accept": false})
 	case event.Method == "Inspector.targetCrashed":

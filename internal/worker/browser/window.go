@@ -3,9 +3,13 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"baleen/internal/worker/browser/snapshot"
 )
+
+// maxWindows is how many sites of one crawl a browser keeps a window for.
+const maxWindows = 8
 
 // group names the pages that may follow each other in one window. The zero value is that of a page that has its own.
 type group struct{ name, origin string }
@@ -39,16 +43,29 @@ func (p *process) callEach(ctx context.Context, commands ...command) error {
 	return nil
 }
 
-func (p *process) hasWindowOf(g group) bool { return p.window != nil && p.window.group == g }
+// windowOf returns the index of a group's window, or -1.
+func (p *process) windowOf(g group) int {
+	return slices.IndexFunc(p.windows, func(w *window) bool { return w.group == g })
+}
 
-// useWindow leaves the browser with one window, which is empty and is a group's.
+func (p *process) lastWindow() *window { return p.windows[len(p.windows)-1] }
+
+// useWindow makes an empty window of a group the last. Nothing of another Page.Group stays in the browser.
 func (p *process) useWindow(ctx context.Context, g group) error {
-	if p.hasWindowOf(g) {
+	if i := p.windowOf(g); i >= 0 {
+		w := p.windows[i]
+		p.windows = append(slices.Delete(p.windows, i, i+1), w)
 		return nil
 	}
-	if err := p.closeWindow(ctx); err != nil {
-		return err
+	for len(p.windows) == maxWindows || len(p.windows) > 0 && p.windows[0].group.name != g.name {
+		if err := p.closeOldestWindow(ctx); err != nil {
+			return err
+		}
 	}
+	return p.openWindow(ctx, g)
+}
+
+func (p *process) openWindow(ctx context.Context, g group) error {
 	var made struct{ BrowserContextID, TargetID, SessionID string }
 	if err := p.call(ctx, "", "Target.createBrowserContext", nil, &made); err != nil {
 		return err
@@ -62,10 +79,14 @@ func (p *process) useWindow(ctx context.Context, g group) error {
 		return err
 	}
 	w := &window{g, made.BrowserContextID, made.TargetID, made.SessionID}
-	p.window = w
+	p.windows = append(p.windows, w)
 	return p.callEach(ctx,
 		command{"", "Browser.setDownloadBehavior", params{"behavior": "deny", "browserContextId": w.contextID}},
 		command{w.session, "Page.enable", nil},
+		// Its events are wanted, and no bodies.
+		command{w.session, "Network.enable", params{
+			"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1,
+		}},
 		command{w.session, "Page.addScriptToEvaluateOnNewDocument", params{"source": settleScript}},
 		// The page is laid out for a whole screen, and only the window's own size is drawn.
 		command{w.session, "Emulation.setDeviceMetricsOverride", params{
@@ -76,11 +97,13 @@ func (p *process) useWindow(ctx context.Context, g group) error {
 	)
 }
 
-// tidy removes a page. Its window is kept if another page may use it, unless what it holds would take much of that
-// page's memory.
+// tidy removes a page. Windows are kept if another page may use them, unless what they hold would take much of
+// that page's memory.
 func (p *process) tidy(ctx context.Context, maxMemory int64) error {
-	if p.window.group == (group{}) || p.memory(ctx) > maxMemory/2 {
-		return p.closeWindow(ctx)
+	for p.lastWindow().group == (group{}) || p.memory(ctx) > maxMemory/2 {
+		if err := p.closeOldestWindow(ctx); err != nil || len(p.windows) == 0 {
+			return err
+		}
 	}
 	return p.emptyWindow(ctx)
 }
@@ -88,7 +111,7 @@ func (p *process) tidy(ctx context.Context, maxMemory int64) error {
 // emptyWindow ends the page, and then removes all that it stored. Frames of other origins are never loaded, so only
 // its own has storage. settle.js clears what belongs to the window itself.
 func (p *process) emptyWindow(ctx context.Context) error {
-	w := p.window
+	w := p.lastWindow()
 	if err := p.call(ctx, w.session, "Page.navigate", params{"url": "about:blank"}, nil); err != nil {
 		return err
 	}
@@ -107,11 +130,8 @@ func (p *process) emptyWindow(ctx context.Context) error {
 	)
 }
 
-func (p *process) closeWindow(ctx context.Context) error {
-	w := p.window
-	if w == nil {
-		return nil
-	}
-	p.window = nil
+func (p *process) closeOldestWindow(ctx context.Context) error {
+	w := p.windows[0]
+	p.windows = slices.Delete(p.windows, 0, 1)
 	return p.call(ctx, "", "Target.disposeBrowserContext", params{"browserContextId": w.contextID}, nil)
 }

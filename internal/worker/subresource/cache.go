@@ -47,6 +47,9 @@ type Resource[T any] struct {
 	private bool
 }
 
+// IsWorthRetrying says that the failure may pass, and is not kept for the next page.
+func (r *Resource[T]) IsWorthRetrying() bool { return r.Transient && r.private }
+
 // Cache holds the most recently used resources of all pages, and failures too. It is safe for concurrent use.
 type Cache[T any] struct {
 	web         *fetch.Client

@@ -60,7 +60,7 @@ func (l *Loader[T]) Forward(ctx context.Context, u weburl.URL, call Call) (*Reso
 		r = request()
 	}
 	if r == nil {
-		return &Resource[T]{Err: errTooSlow, Transient: true}, nil
+		return &Resource[T]{Err: errTooSlow, Transient: true, private: true}, nil
 	}
 	return r, l.countBytes(r.size)
 }
@@ -96,10 +96,14 @@ func (l *Loader[T]) send(ctx context.Context, call *Call, request fetch.Request)
 	return l.cache.web.Send(ctx, call.Method, call.Body, request)
 }
 
-// forwardedOutcome does not share an answer such as 503, so that a second try is a fresh one.
-func (l *Loader[T]) forwardedOutcome(response *fetch.Response, err error) (r *Resource[T]) {
+// forwardedOutcome does not share an answer such as 503, or a lost connection to the page's own site, so that a
+// second try is a fresh one.
+func (l *Loader[T]) forwardedOutcome(u weburl.URL, response *fetch.Response, err error) (r *Resource[T]) {
 	if err != nil {
-		return l.outcome(response, err)
+		r = l.outcome(response, err)
+		r.private = fetch.Transient(err) && reason.Of(err).Code != reason.FetchTimeout &&
+			scope.Site(u) == scope.Site(l.page.URL)
+		return r
 	}
 	r = &Resource[T]{Transient: isTemporary(response.Status)}
 	r.Value, r.size, r.Err = l.cache.decode(response)

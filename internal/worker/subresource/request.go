@@ -62,7 +62,7 @@ func (l *Loader[T]) get(ctx context.Context, u weburl.URL, call *Call) *Resource
 		return nil
 	}
 	if call != nil {
-		return l.forwardedOutcome(response, err)
+		return l.forwardedOutcome(u, response, err)
 	}
 	return l.outcome(response, err)
 }
