@@ -142,7 +142,8 @@ test("a collection is searched and read, and each view on the way is accessible"
   await page.getByRole("alert").getByText("The page limit must be").waitFor();
   await assertAccessible(page);
   await page.locator("#maxPages:focus").fill("");
-  await submit(page, `${SITE}/manual/`, "complete");
+  await page.getByRole("button", { name: "Start crawl" }).dblclick();
+  await page.locator("#state", { hasText: "complete" }).waitFor();
   await assertAccessible(page);
   const run = page.url();
 

@@ -1,6 +1,7 @@
 package markdownhtml
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -36,6 +37,25 @@ func (c wordCounts) direction() string {
 		return "rtl"
 	}
 	return "ltr"
+}
+
+var nameWithSuffix = regexp.MustCompile(`([A-Za-z_][0-9]*)(\(\)|\+\+|#)`)
+
+// markSuffixes marks the ends of names such as foo() and C++ in escaped text. Among right-to-left words, a browser
+// would show them before the name.
+func markSuffixes(escaped string) string {
+	return nameWithSuffix.ReplaceAllString(escaped, `$1<span class="suffix">$2</span>`)
+}
+
+var suffixMarks = strings.NewReplacer("()", "()\u200e", "++", "++\u200e", "C#", "C#\u200e")
+
+// KeepSuffixes does for plain text what markSuffixes does for HTML, with left-to-right marks. These would be copied
+// with the text, so it is only for titles and excerpts.
+func KeepSuffixes(direction, text string) string {
+	if direction != "rtl" {
+		return text
+	}
+	return suffixMarks.Replace(text)
 }
 
 // setDirections gives each block that has words their direction. Code does not count.

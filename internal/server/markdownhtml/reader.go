@@ -19,9 +19,10 @@ type Passage struct{ Start, End int }
 // are links. The passage is marked, and its first mark has the id "passage".
 func ForReader(markdown string, passage Passage) string {
 	source := []byte(markdown)
-	converter := newConverter(markdown, false, util.Prioritized(&marker{Passage: passage}, -1))
+	m := &marker{Passage: passage}
+	converter := newConverter(markdown, false, util.Prioritized(m, -1))
 	root := converter.Parser().Parse(text.NewReader(source))
-	setDirections(root, source)
+	m.hasRightToLeft = setDirections(root, source).rightToLeft > 0
 	_ = ast.Walk(root, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		if node.Kind() == extast.KindTable {
 			node.SetAttributeString("tabindex", []byte("0"))
@@ -44,7 +45,7 @@ func Source(markdown string, passage Passage) string {
 // marker renders the nodes that hold text.
 type marker struct {
 	Passage
-	anchored bool
+	anchored, hasRightToLeft bool
 }
 
 func (m *marker) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
@@ -80,6 +81,9 @@ func (m *marker) text(w util.BufWriter, source []byte, node ast.Node, entering b
 		}
 		var escaped buffer
 		markup.DefaultWriter.Write(&escaped, source[start:end])
+		if m.hasRightToLeft {
+			return markSuffixes(escaped.String())
+		}
 		return escaped.String()
 	})
 	switch {

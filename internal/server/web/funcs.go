@@ -26,6 +26,7 @@ func functions() template.FuncMap {
 		"inWords":          inWords,
 		"mayLackText":      mayLackText,
 		"direction":        markdownhtml.Direction,
+		"keepSuffixes":     markdownhtml.KeepSuffixes,
 		"isDocument":       fetch.IsDocument,
 		"meaning":          explain.Reason,
 		"ruleMeaning":      explain.Rule,

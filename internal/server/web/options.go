@@ -16,12 +16,15 @@ type option struct{ Label, Value string }
 // options lists a request's scope and limits, and all else that is not at its default.
 func options(r run.Request) (list []option) {
 	values := formValues(r)
+	if r.MaxPages > 0 {
+		values.Set("maxPages", count(r.MaxPages))
+	}
 	for _, name := range slices.Concat(fieldOrder[1:], []string{"fullPage", "skipDocuments", "ocrLayer"}) {
 		value := values.Get(name)
 		if at := slices.IndexFunc(choices[name], func(c choice) bool { return c.Value == value }); at >= 0 {
 			value = choices[name][at].Words
 		}
-		if value != "" {
+		if values.Has(name) {
 			list = append(list, option{labels[name], value})
 		}
 	}

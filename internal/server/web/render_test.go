@@ -122,6 +122,7 @@ func TestABlockTakesTheDirectionOfItsWordsAndNotOfItsCode(t *testing.T) {
 	for markdown, want := range map[string]string{
 		"`foo(a, b, c, d)` מחזירה ערך": `<p dir="rtl"><code>`,
 		"Python היא שפת תכנות":         `<p dir="rtl">`,
+		"את foo() ואת C++ כאן":         `foo<span class="suffix">()</span> ואת C<span class="suffix">++</span>`,
 		"שלום is how people greet":     `<p dir="ltr">`,
 		"- مرحبا بالعالم\n- 42":        "<ul dir=\"rtl\">\n<li dir=\"rtl\">مرحبا بالعالم</li>\n<li>42",
 	} {

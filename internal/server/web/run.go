@@ -20,7 +20,9 @@ type runView struct {
 	Pager   pager
 	// Cause is the record for which the run accepted nothing.
 	Cause run.Record
-	Nonce string
+	// Current says that the run holds its collection's pages, and so cannot be deleted.
+	Current bool
+	Nonce   string
 }
 
 func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
@@ -31,6 +33,10 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
 	view := runView{
 		Run: &info, Outcome: run.Outcome(query.Get("outcome")), Reason: reason.Code(query.Get("reason")), Nonce: rand.Text(),
+	}
+	if info.Collection != "" {
+		c, _ := s.ops.Collection(r.Context(), info.Collection) // a delete checks this again
+		view.Current = c.Current.Run == info.ID
 	}
 	if info.Status == run.Damaged { // its records cannot be read, but it can be deleted
 		return s.render(w, r, http.StatusOK, "run", frame{Title: subject(&info), View: view})

@@ -57,7 +57,8 @@ func TestARunsViewHasItsOptionsAndWhatTheyLeftOut(t *testing.T) {
 	id = s.Await("", start(s, "/runs", "url="+site+"&maxPages=1")).ID
 	view(s, "/runs/"+id, "stopped at its page limit of 1.")
 	id = s.Await("", start(s, "/runs", "url="+site+"/missing")).ID
-	view(s, "/runs/"+id, "Nothing was accepted", "The site has no such page")
+	page = view(s, "/runs/"+id, "Nothing was accepted", "The site has no such page")
+	view(s, all(`href="([^"]+)">See the details`, page)[0], "<code>404</code>")
 }
 
 func TestARunThatWaitsForASiteSaysWhy(t *testing.T) {
@@ -130,6 +131,12 @@ func TestAHitLeadsToItsPassageInEitherLayoutAndAtAnySize(t *testing.T) {
 	if page := view(s, strings.Replace(link, "end=", "end=99", 1)); strings.Contains(page, "<mark") {
 		t.Error("a passage past the end is marked")
 	}
+}
+
+func TestACallInARightToLeftExcerptKeepsItsBrackets(t *testing.T) {
+	site, s := serve(t, map[string]any{"/": "<p>הפונקציה foo() מחזירה ערך."}), apitest.Start(t)
+	id := s.Await("", start(s, "/runs", "url="+site)).ID
+	view(s, "/runs/"+id+"/search?q=foo", `<span dir="rtl">`, "<mark>foo</mark>()\u200e")
 }
 
 func TestABrowserGetsAPageOrARedirectAtAnyAddress(t *testing.T) {

@@ -88,5 +88,8 @@ func viewOfHit(hit search.Hit, query string) hitView {
 		}
 	}
 	view.Direction = markdownhtml.Direction(prose.String())
+	for i, span := range view.Spans {
+		view.Spans[i].Text = markdownhtml.KeepSuffixes(view.Direction, span.Text)
+	}
 	return view
 }

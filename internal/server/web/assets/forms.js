@@ -28,6 +28,11 @@ allow?.addEventListener("click", (event) => {
   if (!ticked) event.preventDefault();
 });
 
+// The second click of a double click would be refused, as the first has deleted the run or taken the name.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target instanceof HTMLButtonElement) event.preventDefault();
+});
+
 addEventListener("keydown", ({ key }) => {
   const menu = key === "Escape" ? document.querySelector(".menu[open]") : null;
   menu?.removeAttribute("open");
