@@ -34,14 +34,6 @@ func ForReader(markdown string, passage Passage) string {
 	return out.String()
 }
 
-// Source returns the Markdown itself as HTML text, with the passage marked as by ForReader.
-func Source(markdown string, passage Passage) string {
-	m := marker{Passage: passage}
-	return m.mark(text.NewSegment(0, len(markdown)), func(start, end int) string {
-		return html.EscapeString(markdown[start:end])
-	})
-}
-
 // marker renders the nodes that hold text.
 type marker struct {
 	Passage

@@ -132,6 +132,14 @@ func TestABlockTakesTheDirectionOfItsWordsAndNotOfItsCode(t *testing.T) {
 	}
 }
 
+func TestALineOfStoredMarkdownTakesTheDirectionOfItsWords(t *testing.T) {
+	const fenced = "````\n```\n# שלום עולם\n````\n"
+	got := markdownhtml.Source(fenced+"`a < b;` היא בדיקה\nA test.", markdownhtml.Passage{})
+	if got != fenced+"<span dir=\"rtl\"><code>`a &lt; b;`</code> היא בדיקה\n</span>A test." {
+		t.Error(got)
+	}
+}
+
 func TestAMarkChangesNoneOfAPagesText(t *testing.T) {
 	const markdown = "# A\\_b\n\nOne `x | y` &amp; *two*  \nthree\n\n- item\n\n  ```\n  def __init__():\n  ```\n\n" +
 		"| a | b |\n|---|---|\n| `c\\|d` | e<br>f |\n\n<div>\nraw\n</div>\n\n    indented\n"
