@@ -46,7 +46,7 @@ func (a *app) exportCommand() *cobra.Command {
 	choiceFlag(cmd, &q.Format, "format", "print this `FORMAT`: chunks (the default), pages or llms-full",
 		export.Formats()...)
 	cmd.Flags().IntVar(&q.MaxTokens, "max-tokens", 0,
-		fmt.Sprintf("keep a chunk's text to `N` tokens, of three bytes each (default %d)", export.DefaultTokens))
+		fmt.Sprintf("keep a chunk's text to `N` tokens, by a high estimate (default %d)", export.DefaultTokens))
 	cmd.Flags().StringVar(&q.Since, "since", "", "print only what to add and to delete since the export of this `RUN`")
 	linksFlag(cmd, &q.Links)
 	a.backendFlags(cmd)

@@ -13,11 +13,10 @@ import (
 const (
 	defaultHits  = 5
 	tokensPerHit = 240
-	// Ids, fences and addresses take more tokens for their bytes than prose does. replyTokens is for the lines before
-	// the hits, and hitTokens for a hit's ids and its fence.
-	replyTokens, hitTokens, urlBytesPerToken = 70, 55, 2
-	// A title or a heading is cut at maxLabel bytes. No excerpt is cut below minExcerpt.
-	maxLabel, minExcerpt = 120, 120
+	// replyTokens is for the lines before the hits, and hitTokens for a hit's ids and its fence.
+	replyTokens, hitTokens = 70, 55
+	// A title or a heading is cut at maxLabel bytes. No excerpt is cut below minExcerpt tokens.
+	maxLabel, minExcerpt = 120, 40
 )
 
 type findInput struct {
@@ -69,8 +68,8 @@ func (c *call) showHit(hit *search.Hit, query string, namesRun bool, tokens int)
 	if namesRun {
 		source = hit.Run
 	}
-	spent = hitTokens + len(source) + len(hit.SectionURL)/urlBytesPerToken + len(title+heading)/bytesPerToken
-	excerpt := hit.Excerpt(query, max((tokens-spent)*bytesPerToken, minExcerpt))
+	spent = hitTokens + len(source) + tokensOf(hit.SectionURL+title+heading)
+	excerpt := hit.Excerpt(query, outline.Cost(max(tokens-spent, minExcerpt))*outline.Token)
 
 	c.text.WriteString("\n")
 	c.field("runId", source)
@@ -88,8 +87,10 @@ func (c *call) showHit(hit *search.Hit, query string, namesRun bool, tokens int)
 		c.field("heading", heading)
 		c.body(excerpt)
 	})
-	return spent + len(excerpt)/bytesPerToken
+	return spent + tokensOf(excerpt)
 }
+
+func tokensOf(text string) int { return int(outline.CostOf(text) / outline.Token) }
 
 // innermost returns as many of a hit's last headings as fit in a label.
 func innermost(headings string) string {

@@ -58,7 +58,7 @@ func (q Query) chunks(page *ops.Page) iter.Seq[Chunk] {
 
 // parts returns the texts of one section's chunks.
 func (q Query) parts(markdown string) []string {
-	parts := split(q.applyLinks(outline.WithoutAnchors(markdown)), q.MaxTokens*outline.BytesPerToken)
+	parts := split(q.applyLinks(outline.WithoutAnchors(markdown)), outline.Cost(q.MaxTokens)*outline.Token)
 	if len(parts) > 1 && onlyHeadings(parts[0]) { // each of the other parts lists them
 		return parts[1:]
 	}

@@ -107,7 +107,7 @@ func TestCodeAndTablesStayWholeWhereTheyFit(t *testing.T) {
 	code := "```go\n" + strings.Repeat("a()\n\n", 20) + "```"
 	table := "| k | v |\n| --- | --- |" + strings.Repeat("\n| a | b |", 9)
 	var texts []string
-	for _, c := range chunksOf(t, "## A heading\n\n"+code+"\n\nBetween the two.\n\n"+table+"\n", 40) {
+	for _, c := range chunksOf(t, "## A heading\n\n"+code+"\n\nBetween the two.\n\n"+table+"\n", 72) {
 		texts = append(texts, c.Text)
 	}
 	if !slices.Equal(texts, []string{code, "Between the two.", table}) {
@@ -149,7 +149,7 @@ func TestChunksKeepToTheirLimitAndLoseNoText(t *testing.T) {
 		markdown, tokens := markdowns.Draw(t, "markdown"), rapid.IntRange(MinTokens, 100).Draw(t, "tokens")
 		ids, letters := map[string]bool{}, 0
 		for _, c := range chunksOf(t, markdown, tokens) {
-			if c.Text == "" || len(c.Text) > tokens*outline.BytesPerToken || ids[c.ID] ||
+			if c.Text == "" || outline.CostOf(c.Text) > outline.Cost(tokens)*outline.Token || ids[c.ID] ||
 				strings.ContainsRune(c.Text, utf8.RuneError) {
 				t.Fatalf("%+v", c)
 			}

@@ -13,11 +13,11 @@ type block struct {
 	head, tail string
 }
 
-// split cuts the text of one section into parts of at most limit bytes. A block that fits in a part is never cut.
-func split(text string, limit int) []string {
+// split cuts the text of one section into parts that cost at most limit. A block that fits in a part is never cut.
+func split(text string, limit outline.Cost) []string {
 	p := packer{limit: limit}
-	if len(strings.TrimSpace(text)) <= limit {
-		p.add(text)
+	if fits(strings.TrimLeft(text, "\n"), limit) {
+		p.open.WriteString(text)
 	} else {
 		for _, b := range blocks(text) {
 			p.addBlock(b)
@@ -70,15 +70,19 @@ func blocks(text string) (all []block) {
 	return all
 }
 
-// packer fills parts in order.
-type packer struct {
-	limit int
-	parts []string
-	open  strings.Builder
+// fits says whether a text keeps to a limit, less the white space at its end.
+func fits(text string, limit outline.Cost) bool {
+	text = strings.TrimRight(text, " \n")
+	return outline.Within(text, limit) == len(text)
 }
 
-func (p *packer) fits(text string) bool {
-	return p.open.Len()+len(strings.TrimRight(text, " \n")) <= p.limit
+// packer fills parts in order.
+type packer struct {
+	limit outline.Cost
+	parts []string
+	// open is the part being filled, and spent its cost.
+	open  strings.Builder
+	spent outline.Cost
 }
 
 func (p *packer) flush() {
@@ -86,40 +90,43 @@ func (p *packer) flush() {
 		p.parts = append(p.parts, part)
 	}
 	p.open.Reset()
+	p.spent = 0
 }
 
-// add starts a new part if the open one has no room for text.
-func (p *packer) add(text string) {
-	if !p.fits(text) {
+// addBlock starts a new part if the open one has no room for the block.
+func (p *packer) addBlock(b block) {
+	cost := outline.CostOf(b.text)
+	if p.spent+cost > p.limit && !fits(b.text, p.limit-p.spent) {
+		if !fits(b.text, p.limit) {
+			p.addSplit(b)
+			return
+		}
 		p.flush()
 	}
-	p.open.WriteString(text)
+	p.open.WriteString(b.text)
+	p.spent += cost
 }
 
-func (p *packer) addBlock(b block) {
-	if len(strings.TrimRight(b.text, " \n")) <= p.limit {
-		p.add(b.text)
-		return
-	}
-	if len(b.head)+len(b.tail) > p.limit*3/4 { // repeating them would leave no room for anything else
+func (p *packer) addSplit(b block) {
+	if outline.CostOf(b.head+b.tail) > p.limit*3/4 { // repeating them would leave no room for anything else
 		b.head, b.tail = "", ""
 	}
 	body := strings.TrimPrefix(b.text, b.head)
 	if b.tail != "" {
 		body = body[:strings.LastIndex(body, b.tail)]
 	}
-	frame := len(b.head) + len(b.tail) + len("\n")
-	if p.open.Len()+frame > p.limit/2 {
+	frame := outline.CostOf(b.head + "\n" + b.tail)
+	if p.spent+frame > p.limit/2 {
 		p.flush()
 	}
 	for strings.TrimSpace(body) != "" {
-		n := fitLines(body, p.limit-frame-p.open.Len())
-		if n == 0 && p.open.Len() > 0 && fitLines(body, p.limit-frame) > 0 {
+		n := fitLines(body, p.limit-frame-p.spent)
+		if n == 0 && p.spent > 0 && fitLines(body, p.limit-frame) > 0 {
 			p.flush()
 			continue
 		}
 		if n == 0 {
-			n = outline.Fit(body, p.limit-frame-p.open.Len())
+			n = outline.FitCost(body, p.limit-frame-p.spent)
 		}
 		p.open.WriteString(b.head + body[:n])
 		if b.tail != "" && body[n-1] != '\n' {
@@ -131,10 +138,11 @@ func (p *packer) addBlock(b block) {
 	}
 }
 
-// fitLines returns the length of the whole lines at the start of text that have at most limit bytes.
-func fitLines(text string, limit int) int {
-	if len(text) <= limit {
-		return len(text)
+// fitLines returns the length of the whole lines at the start of text that cost at most limit.
+func fitLines(text string, limit outline.Cost) int {
+	n := outline.Within(text, limit)
+	if n == len(text) {
+		return n
 	}
-	return strings.LastIndexByte(text[:limit], '\n') + 1
+	return strings.LastIndexByte(text[:n], '\n') + 1
 }

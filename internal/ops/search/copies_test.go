@@ -8,6 +8,8 @@ import (
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
 	"baleen/internal/run"
+
+	"baleen/internal/run/outline"
 )
 
 const keepAlive = "## KeepAlive [](#keepalive)\n\nThe server waits five seconds for the next request on a connection " +
@@ -82,7 +84,7 @@ func TestAnExcerptHasTheWordsOfTheQuery(t *testing.T) {
 	filler := strings.Repeat("Nothing here. ", 30)
 	hit := Hit{Text: "## Diet [](#diet)\n\n" + filler + "They eat [krill](https://example.com/krill). " + filler}
 	for query, want := range map[string]string{"krill": "They eat krill.", "diet": "Nothing here."} {
-		got := hit.Excerpt(query, 60)
+		got := hit.Excerpt(query, 20*outline.Token)
 		if !strings.Contains(got, want) || len(got) > 60+2*len(" …") || !strings.HasSuffix(got, "…") {
 			t.Errorf("%s: %q", query, got)
 		}

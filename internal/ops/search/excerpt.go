@@ -16,11 +16,11 @@ var (
 // WithoutHeadings returns a passage less the headings that it starts with: a hit names those already.
 func WithoutHeadings(passage string) string { return leadingHeadings.ReplaceAllString(passage, "") }
 
-// Excerpt returns the stretch of a hit's text that has most of a query's words in limit bytes, with links as their
+// Excerpt returns the stretch of a hit's text that has most of a query's words within limit, with links as their
 // text. An ellipsis, which is not counted, marks where it was cut.
-func (h *Hit) Excerpt(query string, limit int) string {
+func (h *Hit) Excerpt(query string, limit outline.Cost) string {
 	text := WithoutHeadings(outline.WithoutLinks(h.Text))
-	if len(text) <= limit {
+	if outline.CostOf(text) <= limit {
 		return text
 	}
 	terms, words := weighQuery(query), newAnalyzer()
@@ -28,7 +28,7 @@ func (h *Hit) Excerpt(query string, limit int) string {
 	best := -1.0
 	for _, boundary := range append([][]int{{0, 0}}, excerptStart.FindAllStringIndex(text, -1)...) {
 		from := boundary[1]
-		to := from + outline.Fit(text[from:], limit)
+		to := from + outline.FitCost(text[from:], limit)
 		seen, score := map[string]bool{}, 0.0
 		words.terms(text[from:to], func(term string) {
 			if !seen[term] {

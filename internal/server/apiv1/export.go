@@ -22,7 +22,7 @@ const (
 type exportInput struct {
 	RunPath
 	Format    string `query:"format" enum:"chunks,pages,llms-full" default:"chunks"`
-	MaxTokens int    `query:"maxTokens" doc:"The most tokens in a chunk's text, at three bytes each. Default 512."`
+	MaxTokens int    `query:"maxTokens" doc:"The most tokens in a chunk's text, by a high estimate. Default 512."`
 	Links     string `query:"links" enum:"inline,text" default:"inline"`
 	Since     string `query:"since" doc:"The id of the run that was exported last. Only the changes are given."`
 }
