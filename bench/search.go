@@ -35,8 +35,8 @@ var manuals = map[string]string{
 
 // question is model-written, with the sections that answer it, each as PAGE or PAGE#ANCHOR.
 type question struct {
-	Manual, Half, Question string
-	Answers                []string
+	Manual, Set, Question string
+	Answers               []string
 }
 
 // hit is a passage that Baleen found.
@@ -65,7 +65,7 @@ func (b *bench) search(docs string) error {
 	defer stop()
 	asked, answered := map[string]int{}, map[string]int{}
 	for _, q := range questions {
-		for group, in := range map[string]string{q.Half + ", one manual": runs[q.Manual], q.Half + ", all five": ""} {
+		for group, in := range map[string]string{q.Set + ", one manual": runs[q.Manual], q.Set + ", all five": ""} {
 			found, err := isAnswered(api, q, in, runs[q.Manual])
 			if err != nil {
 				return err
