@@ -198,17 +198,21 @@ func idsInside(heading *html.Node) (ids []string) {
 
 // labelsBefore returns the empty elements with a name just before n.
 func labelsBefore(n *html.Node) (labels []*html.Node) {
+	n = n.PrevSibling
 	for range maxNearby {
-		n = n.PrevSibling
 		switch {
 		case n == nil:
 			return labels
-		case n.DataAtom == atom.Hr, n.Type == html.TextNode && strings.TrimSpace(n.Data) == "":
+		case n.DataAtom == atom.P && n.LastChild != nil: // with no end tag, it takes in the next block's labels
+			n = n.LastChild
+			continue
+		case n.DataAtom == atom.Hr, n.Type == html.CommentNode, n.Type == html.TextNode && strings.TrimSpace(n.Data) == "":
 		case n.FirstChild == nil && anchorOf(n) != "":
 			labels = append(labels, n)
-		default:
+		case !strings.Contains(strings.ReplaceAll(markup.Attr(n, "style"), " ", ""), "display:none"):
 			return labels
 		}
+		n = n.PrevSibling
 	}
 	return labels
 }
