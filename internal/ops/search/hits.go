@@ -1,9 +1,11 @@
 package search
 
 import (
+	"container/heap"
 	"context"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"baleen/internal/run/outline"
@@ -22,7 +24,7 @@ type candidate struct {
 }
 
 // hits reads the best matches, until there are limit that are no copies of each other.
-func (s *Searcher) hits(ctx context.Context, matches []match, q Query, terms weights) ([]Hit, error) {
+func (s *Searcher) hits(ctx context.Context, matches *ranking, q Query, terms weights) ([]Hit, error) {
 	var kept []*candidate
 	// foldedInto has the hit for each text that was read.
 	foldedInto := map[uint64]*candidate{}
@@ -34,10 +36,10 @@ func (s *Searcher) hits(ctx context.Context, matches []match, q Query, terms wei
 		into.addCopy(m)
 		return true
 	}
-	for budget := q.Limit * readsPerHit; len(matches) > 0 && len(kept) < q.Limit && budget > 0; {
+	for budget := q.Limit * readsPerHit; matches.Len() > 0 && len(kept) < q.Limit && budget > 0; {
 		var batch []match
-		for ; len(matches) > 0 && len(batch) < q.Limit-len(kept); matches = matches[1:] {
-			m := matches[0]
+		for ; matches.Len() > 0 && len(batch) < q.Limit-len(kept); heap.Pop(matches) {
+			m := (*matches)[0]
 			if slices.ContainsFunc(batch, func(b match) bool { return b.words == m.words }) {
 				break // it may need no reading, once the one before it is known to be whole
 			}
@@ -60,7 +62,9 @@ func (s *Searcher) hits(ctx context.Context, matches []match, q Query, terms wei
 		}
 		budget -= len(candidates)
 	}
-	for _, m := range matches {
+	copies := slices.DeleteFunc(*matches, func(m match) bool { return foldedInto[m.words] == nil })
+	sort.Sort(&copies)
+	for _, m := range copies {
 		fold(m)
 	}
 	hits := make([]Hit, len(kept))

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"cmp"
+	"container/heap"
 	"maps"
 	"math"
 	"slices"
@@ -12,10 +12,12 @@ const (
 	saturation   = 1.2
 	lengthWeight = 0.75
 
-	// These two were chosen on the tuning half of bench/questions.jsonl. pageWeight is how much a passage gains from its
+	// These were chosen on the tuning set of bench/questions.jsonl. sectionShare is the part of a passage's score that
+	// its whole section gives, as a question's words are often spread over one. pageWeight is how much it gains from its
 	// page's score, and firstWeight favours a section's start, which says what it is about.
-	pageWeight  = 0.3
-	firstWeight = 1.2
+	sectionShare = 0.5
+	pageWeight   = 0.2
+	firstWeight  = 1.1
 	// standInWeight puts a page before its copies, even if a copy's passages end in luckier places.
 	standInWeight = 0.9
 	// otherLanguageWeight lets a run's main language answer a query that could be in any, such as a setting's name.
@@ -40,17 +42,18 @@ type statistics struct {
 	terms []string
 	// weights holds each term's weight in the query, times its rarity.
 	weights []float64
-	// meanLength is the terms in a passage, and meanPassages the passages in a page.
-	meanLength, meanPassages float64
+	// meanLength and meanSection are the terms in a passage and a section, and meanPassages the passages in a page.
+	meanLength, meanSection, meanPassages float64
 }
 
 func newStatistics(targets []*target, query weights) statistics {
 	stats := statistics{terms: slices.Sorted(maps.Keys(query))}
-	var pages, passages, totalLength float64
+	var pages, sections, passages, totalLength float64
 	containing := make([]float64, len(stats.terms))
 	for _, t := range targets {
 		for _, s := range t.segments {
 			pages += float64(len(s.pages))
+			sections += float64(len(s.sectionLengths))
 			passages += float64(len(s.passages))
 			totalLength += float64(s.totalLength)
 			for i, term := range stats.terms {
@@ -62,47 +65,51 @@ func newStatistics(targets []*target, query weights) statistics {
 		rarity := math.Log(1 + (passages-containing[i]+0.5)/(containing[i]+0.5))
 		stats.weights = append(stats.weights, query[term]*rarity)
 	}
-	stats.meanLength, stats.meanPassages = max(totalLength/passages, 1), passages/pages
+	stats.meanLength, stats.meanSection = max(totalLength/passages, 1), max(totalLength/sections, 1)
+	stats.meanPassages = passages / pages
 	return stats
 }
 
-// rank returns the passages that match, best first. Ties keep the order of the runs and their pages.
-func rank(targets []*target, query weights, onePage bool) (matches []match) {
+// rank returns the passages that match. Ties keep the order of the runs and their pages.
+func rank(targets []*target, query weights, onePage bool) *ranking {
 	stats := newStatistics(targets, query)
-	var scores []float64
+	var scores scores
+	var matches ranking
+	var ofPage []match
 	found := 0
 	for _, t := range targets {
 		language := t.mainLanguage()
 		for _, s := range t.segments {
-			scores = append(scores[:0], make([]float64, len(s.passages))...)
-			pageScores := s.score(scores, &stats)
+			scores.compute(s, &stats)
 			for n, p := range s.pages {
-				if pageScores[n] == 0 || !p.searchable() {
+				if scores.pages[n] == 0 || !p.searchable() {
 					continue
 				}
 				weight := 1.0
 				if own := p.baseLanguage(); own != "" && own != language {
 					weight = otherLanguageWeight
 				}
-				start := len(matches)
+				ofPage = ofPage[:0]
 				for i, passage := range s.passages[s.start(n):s.ends[n]] {
-					if own := scores[s.start(n)+i]; own > 0 {
-						score := (own + pageWeight*pageScores[n]) * passage.weight() * weight
-						matches = append(matches, match{t, p, i, passage.section, passage.words, score, found})
+					if own := scores.passages[s.start(n)+i]; own > 0 {
+						local := (1-sectionShare)*own + sectionShare*scores.sections[passage.section]
+						score := (local + pageWeight*scores.pages[n]) * passage.weight() * weight
+						ofPage = append(ofPage, match{t, p, i, passage.section, passage.words, score, found})
 						found++
 					}
 				}
 				if !onePage {
-					matches = matches[:start+len(bestOfPage(matches[start:]))]
+					ofPage = bestOfPage(ofPage)
 				}
+				matches = append(matches, ofPage...)
 			}
 		}
 	}
-	slices.SortFunc(matches, byScore)
-	return matches
+	heap.Init(&matches)
+	return &matches
 }
 
-// bestOfPage moves the best match of each of a page's best sections to the front, and returns those.
+// bestOfPage moves the best match of each of a page's best sections to the front, and returns those in no order.
 func bestOfPage(matches []match) []match {
 	best := matches[:0]
 	for _, m := range matches {
@@ -112,11 +119,37 @@ func bestOfPage(matches []match) []match {
 			best[last] = m
 		}
 	}
-	slices.SortFunc(best, byScore)
+	for i := maxPerPage; i < len(best); i++ {
+		worst := 0
+		for j := range maxPerPage {
+			if best[worst].before(&best[j]) {
+				worst = j
+			}
+		}
+		if best[i].before(&best[worst]) {
+			best[worst] = best[i]
+		}
+	}
 	return best[:min(len(best), maxPerPage)]
 }
 
-func byScore(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), a.order-b.order) }
+func (m *match) before(other *match) bool {
+	return m.score > other.score || m.score == other.score && m.order < other.order
+}
+
+// ranking is a heap with the best match first. Few matches become hits, and sorting all took half of a query's time.
+type ranking []match
+
+func (r *ranking) Len() int           { return len(*r) }
+func (r *ranking) Less(i, j int) bool { return (*r)[i].before(&(*r)[j]) }
+func (r *ranking) Swap(i, j int)      { (*r)[i], (*r)[j] = (*r)[j], (*r)[i] }
+func (r *ranking) Push(m any)         { *r = append(*r, m.(match)) }
+
+func (r *ranking) Pop() any {
+	last := (*r)[r.Len()-1]
+	*r = (*r)[:r.Len()-1]
+	return last
+}
 
 func (p indexed) weight() float64 {
 	weight := 1.0
@@ -129,25 +162,46 @@ func (p indexed) weight() float64 {
 	return weight
 }
 
-// score adds each passage's BM25 score to scores. It returns each page's, for which a passage counts as a word.
-func (s *segment) score(scores []float64, stats *statistics) (pageScores []float64) {
-	pageScores = make([]float64, len(s.pages))
+// scores holds the BM25 scores of a segment's passages, sections and pages. For a page, a passage counts as a word.
+type scores struct{ passages, sections, pages []float64 }
+
+// compute replaces the scores with those of a segment.
+func (sc *scores) compute(s *segment, stats *statistics) {
+	sc.passages = zeros(sc.passages, len(s.passages))
+	sc.sections = zeros(sc.sections, len(s.sectionLengths))
+	sc.pages = zeros(sc.pages, len(s.pages))
 	for i, term := range stats.terms {
 		postings := s.postingsOf(term)
 		for n := 0; len(postings) > 0; n++ {
 			inPage := 0
-			for ; inPage < len(postings) && int(postings[inPage].passage) < s.ends[n]; inPage++ {
-				p := postings[inPage]
-				inText := float64(p.inText) / lengthNorm(float64(s.passages[p.passage].length), stats.meanLength)
-				scores[p.passage] += stats.weights[i] * saturate(inText+float64(p.above))
+			for inPage < len(postings) && int(postings[inPage].passage) < s.ends[n] {
+				inPage++
 			}
+			sc.addTerm(s, postings[:inPage], stats.weights[i], stats)
 			postings = postings[inPage:]
 			passages := float64(s.ends[n] - s.start(n))
-			pageScores[n] += stats.weights[i] * saturate(float64(inPage)/lengthNorm(passages, stats.meanPassages))
+			sc.pages[n] += stats.weights[i] * saturate(float64(inPage)/lengthNorm(passages, stats.meanPassages))
 		}
 	}
-	return pageScores
 }
+
+// addTerm adds to the scores of the passages and sections that have a term.
+func (sc *scores) addTerm(s *segment, postings []posting, weight float64, stats *statistics) {
+	var inSection float64
+	for i, p := range postings {
+		passage := &s.passages[p.passage]
+		inText, above := float64(p.inText), float64(p.above)
+		sc.passages[p.passage] += weight * saturate(inText/lengthNorm(float64(passage.length), stats.meanLength)+above)
+		inSection += inText
+		if i+1 == len(postings) || s.passages[postings[i+1].passage].section != passage.section {
+			length := float64(s.sectionLengths[passage.section])
+			sc.sections[passage.section] += weight * saturate(inSection/lengthNorm(length, stats.meanSection)+above)
+			inSection = 0
+		}
+	}
+}
+
+func zeros(buffer []float64, n int) []float64 { return append(buffer[:0], make([]float64, n)...) }
 
 func lengthNorm(length, mean float64) float64 { return 1 - lengthWeight + lengthWeight*length/mean }
 

@@ -19,6 +19,8 @@ type segment struct {
 	ends        []int
 	passages    []indexed
 	totalLength int
+	// sectionLengths counts the terms of each section.
+	sectionLengths []uint32
 
 	// terms is all terms, sorted and joined. Term i and its postings lie between offsets[i] and offsets[i+1].
 	terms    string
@@ -30,7 +32,7 @@ type segment struct {
 type indexed struct {
 	// words is a hash of its terms in order, which its copies share.
 	words uint64
-	// section is where its section starts in the page.
+	// section is the number of its section in the segment.
 	section uint32
 	// length counts its terms.
 	length uint16
@@ -80,7 +82,10 @@ func newSegment(pages []*page, markdown []string, only weights) *segment {
 					addAbove(heading, 1)
 				}
 			}
-			facts := indexed{section: uint32(part.section.Start), first: part.first, standsIn: standsIn}
+			if part.first {
+				s.sectionLengths = append(s.sectionLengths, 0)
+			}
+			facts := indexed{section: uint32(len(s.sectionLengths) - 1), first: part.first, standsIn: standsIn}
 			hash.Reset()
 			words.terms(markdown[i][part.start:part.end], func(term string) {
 				count(term, 1, 0)
@@ -90,6 +95,7 @@ func newSegment(pages []*page, markdown []string, only weights) *segment {
 			})
 			facts.words = hash.Sum64()
 			s.totalLength += int(facts.length)
+			s.sectionLengths[facts.section] += uint32(facts.length)
 			s.passages = append(s.passages, facts)
 		}
 		s.ends = append(s.ends, len(s.passages))
@@ -132,7 +138,7 @@ func (s *segment) postingsOf(term string) []posting {
 
 // bytes returns the memory that the segment holds.
 func (s *segment) bytes() int64 {
-	passages := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.passages)
+	passages := sizeOf(s.pages) + sizeOf(s.ends) + sizeOf(s.passages) + sizeOf(s.sectionLengths)
 	return int64(passages + len(s.terms) + sizeOf(s.postings) + sizeOf(s.offsets))
 }
 
