@@ -17,6 +17,8 @@ const (
 	replyTokens, hitTokens = 70, 55
 	// A title or a heading is cut at maxLabel bytes. No excerpt is cut below minExcerpt tokens.
 	maxLabel, minExcerpt = 120, 40
+	// tokenCost is above outline.Token, as a chat model's tokenizer needs fewer tokens than an embedding model's.
+	tokenCost = outline.Token * 3 / 2
 )
 
 type findInput struct {
@@ -69,7 +71,7 @@ func (c *call) showHit(hit *search.Hit, query string, namesRun bool, tokens int)
 		source = hit.Run
 	}
 	spent = hitTokens + len(source) + tokensOf(hit.SectionURL+title+heading)
-	excerpt := hit.Excerpt(query, outline.Cost(max(tokens-spent, minExcerpt))*outline.Token)
+	excerpt := hit.Excerpt(query, outline.Cost(max(tokens-spent, minExcerpt))*tokenCost)
 
 	c.text.WriteString("\n")
 	c.field("runId", source)
@@ -90,7 +92,7 @@ func (c *call) showHit(hit *search.Hit, query string, namesRun bool, tokens int)
 	return spent + tokensOf(excerpt)
 }
 
-func tokensOf(text string) int { return int(outline.CostOf(text) / outline.Token) }
+func tokensOf(text string) int { return int(outline.CostOf(text) / tokenCost) }
 
 // innermost returns as many of a hit's last headings as fit in a label.
 func innermost(headings string) string {
