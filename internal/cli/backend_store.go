@@ -22,12 +22,15 @@ type inStore struct {
 	tenantops.Local
 	env   *service.Env
 	store *runstore.Store
-	stop  func()
+	// inFolder says that store is a folder, and neither S3 nor memory.
+	inFolder bool
+	stop     func()
 }
 
 // open opens the store, and starts the services if the command fetches.
 func (s *inStore) open(ctx context.Context, m mode) (*ops.Service, error) {
 	useDefaultStore(s.env)
+	s.inFolder = s.env.Store.Dir != "" && m != fetchingInMemory
 	if m == reading {
 		objects, err := storage.OpenToRead(ctx, s.env)
 		if err != nil {
@@ -88,7 +91,7 @@ func (s *inStore) resume(ctx context.Context, info *run.Info, header http.Header
 
 // abandoned can tell only in a folder, where a run's process holds a lock.
 func (s *inStore) abandoned(ctx context.Context, info *run.Info) bool {
-	return !info.Ended() && s.env.Store.Dir != "" && s.store.Abandoned(ctx, info.Ref)
+	return !info.Ended() && s.inFolder && s.store.Abandoned(ctx, info.Ref)
 }
 
 func (s *inStore) expired(ctx context.Context) (runIDs []string) {

@@ -45,6 +45,9 @@ func (ld *leader) beginRefresh(c *collection.Stored) error {
 	if _, err := ld.storedLogin(c); err != nil {
 		return err
 	}
+	if err := ld.store.CheckAddress(ld.ctx, c.Ref); err != nil {
+		return err
+	}
 	ld.mu.Lock()
 	defer ld.mu.Unlock()
 	if err := ld.checkRoom(c.Tenant, len(c.Request.URLs)); err != nil {

@@ -17,6 +17,7 @@ var (
 	ErrExists      = errors.New("bucket already exists")
 	ErrNotFound    = names.ErrNotFound
 	ErrLocked      = folder.ErrLocked
+	ErrNotPlain    = folder.ErrNotPlain
 	ErrQuota       = errors.New("the store allows no more buckets")
 	ErrInvalidName = names.ErrInvalid
 )

@@ -37,6 +37,16 @@ func (s *Store) CreateAddress(ctx context.Context, ref collection.Ref) error {
 	return nil
 }
 
+// CheckAddress returns objstore.ErrNotPlain if a link or a file has taken the place of one of an address's folders.
+// Unlike an outage, that does not pass, so a refresh would wait for ever.
+func (s *Store) CheckAddress(ctx context.Context, ref collection.Ref) error {
+	_, err := objstore.ReadAll(ctx, s.address(ref), run.AcceptedPrefix+"absent")
+	if errors.Is(err, objstore.ErrNotPlain) {
+		return err
+	}
+	return nil
+}
+
 // SyncAddress makes a collection's address hold exactly the accepted pages of a run whose journal has its end. It
 // compares with the objects themselves, so it also repairs whatever a crash or a person did to the address.
 func (s *Store) SyncAddress(ctx context.Context, ref collection.Ref, info *run.Info) error {
@@ -126,8 +136,8 @@ func (s *Store) updatePage(
 ) (missing objstore.Object, _ error) {
 	key := record.ObjectKey()
 	old, err := objstore.ReadAll(ctx, address, key)
-	exists := err == nil
-	if ignoreNotFound(err) != nil {
+	exists := err == nil || errors.Is(err, objstore.ErrNotPlain) // a link is replaced, never followed
+	if !exists && !errors.Is(err, objstore.ErrNotFound) {
 		return missing, err
 	}
 	if exists && record.SamePage(old) {

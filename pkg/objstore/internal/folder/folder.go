@@ -20,7 +20,8 @@ const (
 // ErrLocked says that another process holds a folder's lock.
 var ErrLocked = errors.New("bucket is in use by another process")
 
-var errNotPlain = errors.New("not a plain file or folder (symbolic links are refused)")
+// ErrNotPlain says that a name has an entry of the wrong type, such as a link.
+var ErrNotPlain = errors.New("not a plain file or folder (symbolic links are refused)")
 
 // Folder is an open directory. Its methods take one name, never a path. os.Root stops a link that
 // leads outside; Folder also refuses one that stays inside, such as from accepted/ to quarantine/.
@@ -80,7 +81,7 @@ func (f *Folder) Child(name string) (*Folder, error) {
 	}
 	if opened, err := child.dir.Stat(); err != nil || !os.SameFile(entry, opened) {
 		child.Close()
-		return nil, f.pathError("open", name, errNotPlain)
+		return nil, f.pathError("open", name, ErrNotPlain)
 	}
 	return child, nil
 }
@@ -113,7 +114,7 @@ func (f *Folder) OpenFile(name string) (*os.File, error) {
 func (f *Folder) lstat(name string, fileType fs.FileMode) (fs.FileInfo, error) {
 	entry, err := f.root.Lstat(name)
 	if err == nil && entry.Mode().Type() != fileType {
-		err = errNotPlain
+		err = ErrNotPlain
 	}
 	return entry, f.pathError("open", name, err)
 }
