@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// Cost is an estimate of a text's size for a tokenizer, in eighths of a token. The weights err on the high side, and
-// were fitted to the largest count of four tokenizers: see docs/export.md.
+// Cost is an estimate of a text's size for a tokenizer, in eighths of a token. The weights err on the high side:
+// docs/export.md compares them with real tokenizers.
 type Cost int
 
 // Token is the cost of one token.
