@@ -123,7 +123,8 @@ func TestALinkInPlaceOfTheFolderOfCollectionsIsNotFollowed(t *testing.T) {
 	symlink(t, outside, filepath.Join(root, "collections"))
 	b := openDir(t, root).Bucket(objstore.Name{Tenant: "default", Collection: "docs"})
 	_, lockErr := b.Lock()
-	for _, err := range []error{b.Create(t.Context()), b.Add(t.Context(), objects("a")...), lockErr, b.Remove(t.Context())} {
+	ctx := t.Context()
+	for _, err := range []error{b.Create(ctx), b.Add(ctx, objects("a")...), lockErr, b.Remove(ctx)} {
 		wantMessage(t, err, "symbolic links are refused")
 	}
 	wantEntries(t, filepath.Join(outside, "docs"))
