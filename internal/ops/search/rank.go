@@ -137,7 +137,7 @@ func (m *match) before(other *match) bool {
 	return m.score > other.score || m.score == other.score && m.order < other.order
 }
 
-// ranking is a heap with the best match first. Few matches become hits, and sorting all took half of a query's time.
+// ranking is a heap with the best match first. Few matches become hits, so most need no sorting.
 type ranking []match
 
 func (r *ranking) Len() int           { return len(*r) }
