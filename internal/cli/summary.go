@@ -113,7 +113,7 @@ func (b *backend) whyEmpty(ctx context.Context, info *run.Info) string {
 		return explain.Sentence(explain.Failure(info)) + "\n"
 	case info.Counts.Quarantined > 0:
 		why = explain.Quarantined
-	case info.Reason == reason.Filtered:
+	case info.Reason == reason.Filtered && info.Rule == "":
 		why = "no page passed --include and --exclude, which match a URL's path and query but not its host"
 	case info.Reason != "":
 		first := run.Record{Reason: info.Reason, Rule: info.Rule}

@@ -94,6 +94,9 @@ func (c *Client) Records(ctx context.Context, runID string, q ops.Query) (ops.Re
 		"limit":  {strconv.Itoa(min(q.Limit, maxLimit))},
 		"reason": {string(q.Reason)},
 	}
+	if q.Change != "" {
+		query.Set("change", string(q.Change))
+	}
 	for _, outcome := range q.Outcomes {
 		query.Add("outcome", string(outcome))
 	}

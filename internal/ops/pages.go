@@ -23,9 +23,10 @@ type Query struct {
 	// Cursor is empty for the start.
 	Cursor string
 	Limit  int
-	// Outcomes and Reason, where given, are what a record must have.
+	// Outcomes, Reason and Change, where given, are what a record must have.
 	Outcomes []run.Outcome
 	Reason   reason.Code
+	Change   run.Change
 }
 
 // RecordPage is some of a run's records, in the order in which they were committed.
@@ -49,7 +50,7 @@ func (t Tenant) Records(ctx context.Context, id string, q Query) (RecordPage, er
 	}
 	matches := func(r *run.Record) bool {
 		hasOutcome := len(q.Outcomes) == 0 || slices.Contains(q.Outcomes, r.Outcome)
-		return hasOutcome && (q.Reason == "" || r.Reason == q.Reason)
+		return hasOutcome && (q.Reason == "" || r.Reason == q.Reason) && (q.Change == "" || r.Change == q.Change)
 	}
 	records, next, more, err := t.service.store.Window(ctx, t.Ref(id), at, q.Limit, matches)
 	if err == nil && !more && info.Ended() {

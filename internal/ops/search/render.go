@@ -34,6 +34,8 @@ type plainText struct {
 	lossy bool
 	// code has the stretches of words that are code.
 	code []stretch
+	// blockEnds has the offsets in words at which a block ends. A table's row is one block.
+	blockEnds []int
 }
 
 type stretch struct{ start, end int }
@@ -129,6 +131,9 @@ func (r *plainText) add(markdown string) {
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if node.Type() == ast.TypeBlock {
 			r.write(" ")
+			if !entering && node.Kind() != extast.KindTableCell {
+				r.blockEnds = append(r.blockEnds, r.words.Len())
+			}
 		}
 		switch list, inList := node.Parent().(*ast.List); {
 		case !entering && (node.Kind() == extast.KindTableRow || node.Kind() == extast.KindTableHeader):

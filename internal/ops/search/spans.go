@@ -16,20 +16,29 @@ type Span struct {
 	Code, Asked bool
 }
 
-// Spans returns a hit's words without Markdown's marks, and without the headings that the hit names already.
-func (h *Hit) Spans(query string) (spans []Span) {
+// Blocks returns the words of each of a hit's blocks, without Markdown's marks, and without the headings that the
+// hit names already.
+func (h *Hit) Blocks(query string) (blocks [][]Span) {
 	markdown := h.Text
 	if h.fence != "" {
 		markdown = string(h.fence) + "\n" + markdown
 	}
 	plain, terms := render(WithoutHeadings(markdown)), weighQuery(query)
-	text, at := plain.words.String(), 0
-	for _, code := range plain.code {
-		spans = appendSpans(spans, text[at:code.start], false, terms)
-		spans = appendSpans(spans, text[code.start:code.end], true, terms)
-		at = code.end
+	text, code, at := plain.words.String(), plain.code, 0
+	for _, end := range plain.blockEnds {
+		if strings.TrimSpace(text[at:end]) == "" {
+			continue
+		}
+		var spans []Span
+		for ; len(code) > 0 && code[0].end <= end; code = code[1:] {
+			spans = appendSpans(spans, text[at:code[0].start], false, terms)
+			spans = appendSpans(spans, text[code[0].start:code[0].end], true, terms)
+			at = code[0].end
+		}
+		blocks = append(blocks, appendSpans(spans, text[at:end], false, terms))
+		at = end
 	}
-	return appendSpans(spans, text[at:], false, terms)
+	return blocks
 }
 
 // fenceAt returns the fence of the code block that is open at the end of some Markdown.

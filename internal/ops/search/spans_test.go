@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -17,7 +18,7 @@ func TestSpansMarkWhatTheIndexMatchesAndKeepCodeAsItIs(t *testing.T) {
 	} {
 		var got strings.Builder
 		hit := Hit{Text: c.passage, fence: fenceAt(c.before)}
-		for _, s := range hit.Spans(c.query) {
+		for _, s := range slices.Concat(hit.Blocks(c.query)...) {
 			if s.Asked {
 				s.Text = "[" + s.Text + "]"
 			}

@@ -44,7 +44,7 @@ var meanings = map[reason.Code]string{
 	reason.EmptyContent:           "the page has no text to keep",
 	reason.RobotsDisallowed:       "the site's robots.txt forbids it",
 	reason.OutOfScope:             "it redirects out of the run's scope",
-	reason.Filtered:               "an include or exclude pattern leaves it out",
+	reason.Filtered:               "a pattern or another of the run's options leaves it out",
 	reason.CrawlTrap:              "it lies in an endless series of URLs, or would end the login",
 	reason.LimitReached:           "the run reached a limit first",
 	reason.Cancelled:              "the run was cancelled first",

@@ -20,6 +20,7 @@ type recordsInput struct {
 	Limit    int      `query:"limit" default:"100" minimum:"1" maximum:"1000"`
 	Outcomes []string `query:"outcome,explode" doc:"Any of accepted, quarantined, duplicate, blocked, failed and skipped, repeated or separated by commas."`
 	Reason   string   `query:"reason" doc:"A reason, such as PROMPT_INJECTION."`
+	Change   string   `query:"change" enum:"new,changed,unchanged,gone,blocked,stale" doc:"What a recrawl found."`
 }
 
 type pageInput struct {
@@ -41,7 +42,9 @@ func (v *V1) addPages() {
 }
 
 func (v *V1) records(ctx context.Context, in *recordsInput) (*Reply[body.PageList], error) {
-	q := ops.Query{Cursor: in.Cursor, Limit: in.Limit, Reason: reason.Code(strings.ToUpper(in.Reason))}
+	q := ops.Query{
+		Cursor: in.Cursor, Limit: in.Limit, Reason: reason.Code(strings.ToUpper(in.Reason)), Change: run.Change(in.Change),
+	}
 	for name := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(in.Outcomes, ","), ",", " ")) {
 		outcome := run.Outcome(strings.ToLower(name))
 		if !slices.Contains(run.Outcomes(), outcome) {

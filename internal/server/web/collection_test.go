@@ -24,8 +24,10 @@ func TestACollectionIsAddedSearchedRefreshedAndRemovedInTheBrowser(t *testing.T)
 
 	s.Call("", "GET /", "").Want(http.StatusOK, `href="/collections/whales"`, "4 pages")
 	s.Call("", "GET /collections/whales", "").Want(http.StatusOK, first, second, "6h", "next at")
-	s.Call("", "GET /runs/whales", "").Want(http.StatusOK, second, `href="/collections/whales"`)
-	view(s, "/runs/"+second, "holds the current pages of a collection")
+	if to := s.Call("", "GET /runs/whales?skip=1", "").Header.Get("Location"); to != "/runs/"+second+"?skip=1" {
+		t.Errorf("the collection's name leads to %q", to)
+	}
+	view(s, "/runs/"+second, `href="/collections/whales"`, "holds the current pages of a collection")
 	view(s, "/runs/"+first, "Delete the run")
 	s.Call("", "GET /runs/whales/search?q=krill", "").Want(http.StatusOK, "/runs/"+second+"/pages/")
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strconv"
@@ -124,6 +125,10 @@ func (f form) number(name string, least int) *int {
 		return nil
 	}
 	n, err := strconv.Atoi(f.get(name))
+	if errors.Is(err, strconv.ErrRange) && n > 0 {
+		f.note(name, "the "+strings.ToLower(labels[name])+" is too large")
+		return nil
+	}
 	if err != nil || n < least {
 		f.note(name, "the "+strings.ToLower(labels[name])+" must be a whole number in digits, "+count(least)+" or more")
 		return nil

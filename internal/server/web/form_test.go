@@ -30,6 +30,7 @@ func TestEachMistakeIsNamedAtItsFieldAndStartsNoRun(t *testing.T) {
 		{field: "url", typed: "diver:plankton@" + host, want: "taken out", kept: host},
 		{field: "maxPages", typed: "-5", want: "The page limit must be a whole number"},
 		{field: "maxPages", typed: "51", want: "The page limit may be at most 50 on this server"},
+		{field: "depth", typed: strings.Repeat("9", 20), want: "The depth is too large"},
 		{field: "depth", typed: "x", want: "The depth must be a whole number"},
 		{field: "include", typed: `"><b>(`, want: "a ( is never closed"},
 		{field: "exclude", typed: "*.pdf", want: "For any text, write .*"},

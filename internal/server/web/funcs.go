@@ -96,27 +96,6 @@ func counted(n int, noun string) string {
 
 func inWords(status string) string { return strings.ReplaceAll(strings.ToLower(status), "_", " ") }
 
-// bare leaves out a URL's scheme, and the slash of a root.
-func bare(address string) string {
-	_, rest, _ := strings.Cut(address, "://")
-	if host, path, _ := strings.Cut(rest, "/"); path == "" {
-		rest = host
-	}
-	return cmp.Or(rest, address)
-}
-
-// short leaves out the host too if it is that of the run's only seed, since rows differ in what follows.
-func short(info *run.Info, address string) string {
-	if len(info.Request.URLs) != 1 {
-		return bare(address)
-	}
-	host, _, _ := strings.Cut(bare(info.Request.URLs[0]), "/")
-	if path, found := strings.CutPrefix(bare(address), host+"/"); found {
-		return "/" + path
-	}
-	return bare(address)
-}
-
 func took(info *run.Info) time.Duration {
 	elapsed := max(cmp.Or(info.EndedAt, time.Now()).Sub(info.CreatedAt), 0)
 	if elapsed < 10*time.Second {

@@ -18,47 +18,12 @@ import (
 
 func TestMarkdownChoosesNoTagOrAttributeButALinksWebAddress(t *testing.T) {
 	parts := []string{
-		"<script>",
-		"</script>",
-		"<img src=x onerror=y>",
-		"<style>",
-		"<!--",
-		"-->",
-		"<br>",
-		"<div id=state>",
-		"</code></pre>",
-		`"`,
-		"&quot;",
-		"\\",
-		"[a]",
-		"![a]",
-		"[",
-		"]",
-		"(javascript:x)",
-		"(data:text/html,x)",
-		"(/runs)",
-		`(https://example.com/" onclick="x "t")`,
-		`(https://example.com/"x)`,
-		"<https://example.com/>",
-		"<javascript:x>",
-		"<a@example.com>",
-		"[a]: javascript:x",
-		"```",
-		`js" onload="x`,
-		"`",
-		"*",
-		"~~",
-		"# ",
-		"{#id}",
-		"> ",
-		"- ",
-		"7. ",
-		"|a|b|\n|:-|-:|\n",
-		"|",
-		"\n",
-		"\n\n",
-		" ",
-		"word",
+		"<script>", "</script>", "<img src=x onerror=y>", "<style>", "<!--", "-->", "<br>",
+		"<div id=state>", "</code></pre>", `"`, "&quot;", "\\", "[a]", "![a]", "[", "]", "(javascript:x)",
+		"(data:text/html,x)", "(/runs)", `(https://example.com/" onclick="x "t")`,
+		`(https://example.com/"x)`, "<https://example.com/>", "<javascript:x>", "<a@example.com>",
+		"[a]: javascript:x", "```", `js" onload="x`, "`", "*", "~~", "# ", "{#id}", "> ", "- ", "7. ",
+		"|a|b|\n|:-|-:|\n", "|", "\n", "\n\n", " ", "word",
 	}
 	tags := strings.Fields(
 		"p a em strong del code pre br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote table thead tbody tr th td mark",
@@ -107,6 +72,17 @@ func TestAChartShowsARareOutcomeAndLeavesRoomForWhatWaits(t *testing.T) {
 	}
 	if empty := chart(run.Counts{})[0]; empty.Start != 0 || empty.Length != 0 {
 		t.Errorf("%+v", empty)
+	}
+}
+
+func TestAnAddressShowsItsLettersAndKeepsOtherEscapes(t *testing.T) {
+	for path, want := range map[string]string{
+		"%D7%93%D7%A3/caf%c3%a9": "דף/café", "%E9%AF%A8%2Fa%20b": "鯨%2Fa%20b",
+		"a%E2%80%AEb": "a%E2%80%AEb", "a%E3%85%A4b": "a%E3%85%A4b", "a%EF%BC%8Fb": "a%EF%BC%8Fb", "caf%E9": "caf%E9",
+	} {
+		if got := bare("https://example.com/" + path); got != "example.com/"+want {
+			t.Errorf("%s is shown as %s", path, got)
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package web
 import (
 	"crypto/rand"
 	"net/http"
+	"net/url"
+	"slices"
 
 	"baleen/internal/ops"
 	"baleen/internal/run"
@@ -13,9 +15,10 @@ const recordsShown = 50
 
 type runView struct {
 	Run *run.Info
-	// Outcome and Reason filter the records.
+	// Outcome, Reason and Change filter the records.
 	Outcome run.Outcome
 	Reason  reason.Code
+	Change  run.Change
 	Records []run.Record
 	Pager   pager
 	// Cause is the record for which the run accepted nothing.
@@ -30,9 +33,16 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if path := "/runs/" + info.ID; r.URL.Path != path {
+		// A name such as "latest" may come to mean another run, whose buttons the script would put in this view.
+		http.Redirect(w, r, (&url.URL{Path: path, RawQuery: r.URL.RawQuery}).String(), http.StatusSeeOther)
+		return nil
+	}
 	query := r.URL.Query()
 	view := runView{
-		Run: &info, Outcome: run.Outcome(query.Get("outcome")), Reason: reason.Code(query.Get("reason")), Nonce: rand.Text(),
+		Run: &info, Nonce: rand.Text(),
+		Outcome: run.Outcome(query.Get("outcome")), Reason: reason.Code(query.Get("reason")),
+		Change: run.Change(query.Get("change")),
 	}
 	if info.Collection != "" {
 		c, _ := s.ops.Collection(r.Context(), info.Collection) // a delete checks this again
@@ -43,7 +53,7 @@ func (s *Site) run(w http.ResponseWriter, r *http.Request) error {
 	}
 	records := list[run.Record]{path: "/runs/" + info.ID, anchor: "pages", cursorName: "cursor", rowsShown: recordsShown}
 	records.read = func(cursor string, limit int) ([]run.Record, string, bool, error) {
-		q := ops.Query{Cursor: cursor, Limit: limit, Reason: view.Reason}
+		q := ops.Query{Cursor: cursor, Limit: limit, Reason: view.Reason, Change: view.Change}
 		if view.Outcome != "" {
 			q.Outcomes = []run.Outcome{view.Outcome}
 		}
@@ -70,12 +80,21 @@ func (v runView) matching() int {
 	if v.Reason != "" {
 		return counts.Reasons[v.Reason]
 	}
+	if v.Change != "" {
+		return counts.Changes[v.Change]
+	}
 	for _, part := range chart(counts) {
 		if part.Outcome == v.Outcome {
 			return part.Pages
 		}
 	}
 	return counts.Admitted - counts.Waiting
+}
+
+// Changes lists the kinds of change that the run found and that a person may look for.
+func (v runView) Changes() []run.Change {
+	return slices.DeleteFunc([]run.Change{run.New, run.Changed, run.Gone, run.NowBlocked, run.Stale},
+		func(c run.Change) bool { return v.Run.Counts.Changes[c] == 0 })
 }
 
 // showRun ends an action with the view of its run, unless it failed.

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"baleen/internal/run"
@@ -137,6 +138,53 @@ func TestACallInARightToLeftExcerptKeepsItsBrackets(t *testing.T) {
 	site, s := serve(t, map[string]any{"/": "<p>הפונקציה foo() מחזירה ערך."}), apitest.Start(t)
 	id := s.Await("", start(s, "/runs", "url="+site)).ID
 	view(s, "/runs/"+id+"/search?q=foo", `<span dir="rtl">`, "<mark>foo</mark>()\u200e")
+}
+
+func TestAnExcerptStartsAParagraphWhereItsDirectionChanges(t *testing.T) {
+	site := serve(t, map[string]any{
+		"/": "<p>הלווייתן שר.<table><tr><th>שם<th>מספר<tr><td>אחד<td>42</table><p>The whale sings.<pre>sing(1);</pre><p>זה הסוף.",
+	})
+	s := apitest.Start(t)
+	page := view(s, "/runs/"+s.Await("", start(s, "/runs", "url="+site)).ID+"/search?q=whale")
+	got := strings.Fields(strings.Join(all(`(?s)<span dir=(.*?)</span>`, page), " "))
+	want := `"rtl"> הלווייתן שר. שם מספר אחד 42 "ltr"> The <mark>whale</mark> sings. <code>sing(1); </code> "rtl"> זה הסוף.`
+	if !slices.Equal(got, strings.Fields(want)) {
+		t.Error(got)
+	}
+}
+
+func TestARecrawlListsItsPagesByChange(t *testing.T) {
+	var visits atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			fmt.Fprint(w, `<!doctype html><p>Read <a href="/news">the news</a>.`)
+		case "/news":
+			fmt.Fprintf(w, "<!doctype html><p>We saw %d whales.", visits.Add(1))
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	t.Cleanup(site.Close)
+	s := apitest.Start(t)
+	first := s.Await("", start(s, "/runs", "url="+site.URL)).ID
+	path := "/runs/" + s.Await("", start(s, "/runs/"+first+"/again", "")).ID
+	if tabs := all(`href="\?change=(\w+)`, view(s, path)); !slices.Equal(tabs, []string{"changed"}) {
+		t.Errorf("the run offers %v", tabs)
+	}
+	if listed := all(rows, view(s, path+"?change=changed", "/news · changed")); len(listed) != 1 {
+		t.Errorf("the view lists %v", listed)
+	}
+	reply := s.Call("", "GET /v1"+path+"/pages?change=changed", "").Want(http.StatusOK)
+	if changes := all(`"change":"(\w+)"`, reply.Body); !slices.Equal(changes, []string{"changed"}) {
+		t.Errorf("the API lists %v", changes)
+	}
+}
+
+func TestABlockedPageSuggestsNoSignInWhereThereIsNone(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t)
+	id := s.Await("", start(s, "/runs", "url="+site.URL+"/evil")).ID
+	view(s, all(rows, view(s, "/runs/"+id))[0], "To read the flagged text, run <code>baleen review "+id)
 }
 
 func TestABrowserGetsAPageOrARedirectAtAnyAddress(t *testing.T) {

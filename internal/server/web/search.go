@@ -29,8 +29,14 @@ type searchView struct {
 
 type hitView struct {
 	search.Hit
-	Link, Direction string
-	Spans           []search.Span
+	Link    string
+	Excerpt []paragraph
+}
+
+// paragraph is blocks of a hit that follow each other and have the same direction.
+type paragraph struct {
+	Direction string
+	Spans     []search.Span
 }
 
 func (s *Site) searchRun(w http.ResponseWriter, r *http.Request) error {
@@ -78,18 +84,34 @@ func (s *Site) find(ctx context.Context, view searchView) (search.Results, error
 }
 
 func viewOfHit(hit search.Hit, query string) hitView {
-	view := hitView{Hit: hit, Spans: hit.Spans(query)}
+	view := hitView{Hit: hit, Excerpt: excerpt(hit.Blocks(query))}
 	passage := markdownhtml.Passage{Start: hit.Offset, End: hit.Offset + len(hit.Text)}
 	view.Link = fmt.Sprintf("/runs/%s/pages/%s?%s", hit.Run, hit.PageID, passageQuery(passage))
+	return view
+}
+
+func excerpt(blocks [][]search.Span) (paragraphs []paragraph) {
+	for _, block := range blocks {
+		direction := directionOf(block)
+		if len(paragraphs) == 0 || paragraphs[len(paragraphs)-1].Direction != direction {
+			paragraphs = append(paragraphs, paragraph{Direction: direction})
+		}
+		last := &paragraphs[len(paragraphs)-1]
+		for _, span := range block {
+			span.Text = markdownhtml.KeepSuffixes(direction, span.Text)
+			last.Spans = append(last.Spans, span)
+		}
+	}
+	return paragraphs
+}
+
+// directionOf does not count code.
+func directionOf(block []search.Span) string {
 	var prose strings.Builder
-	for _, span := range view.Spans {
+	for _, span := range block {
 		if !span.Code {
 			prose.WriteString(span.Text)
 		}
 	}
-	view.Direction = markdownhtml.Direction(prose.String())
-	for i, span := range view.Spans {
-		view.Spans[i].Text = markdownhtml.KeepSuffixes(view.Direction, span.Text)
-	}
-	return view
+	return markdownhtml.Direction(prose.String())
 }

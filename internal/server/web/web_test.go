@@ -36,12 +36,8 @@ func TestEachViewHasThePolicyAndKeepsToTheCallersTenant(t *testing.T) {
 	}
 	for _, view := range append(pages, pages[0]+"?source", path, path+"/search?q=krill", path+"?outcome=blocked") {
 		reply := s.Call(apitest.Viewer, "GET "+view, "").Want(http.StatusOK)
-		if policy := reply.Header.Get(
-			"Content-Security-Policy",
-		); !strings.HasPrefix(
-			policy,
-			"default-src 'none'; style-src 'self'; script-src 'self';",
-		) {
+		policy := reply.Header.Get("Content-Security-Policy")
+		if !strings.HasPrefix(policy, "default-src 'none'; style-src 'self'; script-src 'self';") {
 			t.Errorf("%s has the policy %q", view, policy)
 		}
 		if strings.Contains(reply.Body, apitest.Canary) {
@@ -54,6 +50,31 @@ func TestEachViewHasThePolicyAndKeepsToTheCallersTenant(t *testing.T) {
 	s.Call(apitest.Viewer, "POST /runs", "url="+site.URL, asForm).Want(http.StatusForbidden)
 	s.Call(apitest.Viewer, "POST "+path+"/cancel", "").Want(http.StatusForbidden)
 	s.Call(apitest.Acme, "POST "+path+"/cancel", "").Want(http.StatusNotFound)
+}
+
+func TestEachFormRefusesAnotherOriginAndAnotherRole(t *testing.T) {
+	const reviewer = "reviewer-token-for-tests"
+	site, s := apitest.NewSite(t), apitest.Start(t, apitest.Tokens("BALEEN_REVIEWER_TOKEN="+reviewer)...)
+	path := "/runs/" + s.Crawl(apitest.Admin, site.URL).ID
+	cookies := map[string]string{}
+	for _, token := range []string{apitest.Admin, apitest.Viewer, reviewer} {
+		cookie, _, _ := strings.Cut(s.Call("", "POST /auth/token", "token="+token, asForm).Header.Get("Set-Cookie"), ";")
+		cookies[token] = "Cookie: " + cookie
+	}
+	for target, allowed := range map[string]string{
+		"/runs": apitest.Admin, path + "/cancel": apitest.Admin, path + "/again": apitest.Admin,
+		path + "/delete": apitest.Admin, "/collections/a/refresh": apitest.Admin, "/collections/a/remove": apitest.Admin,
+		path + "/review": reviewer, path + "/exceptions": reviewer, "/exceptions/a/revoke": reviewer,
+	} {
+		for token, cookie := range cookies {
+			s.Call("", "POST "+target, "", asForm, cookie, "Sec-Fetch-Site: same-site").
+				Want(http.StatusForbidden, "another origin")
+			if token != allowed {
+				s.Call("", "POST "+target, "", asForm, cookie, "Sec-Fetch-Site: same-origin").Want(http.StatusForbidden, "role")
+			}
+		}
+	}
+	s.Call(apitest.Viewer, "GET "+path, "").Want(http.StatusOK)
 }
 
 func TestAStrangerGetsTheAssetsAndNoOtherFile(t *testing.T) {
@@ -73,33 +94,17 @@ func TestAFormStartsOneRunWithItsOptions(t *testing.T) {
 	form := url.Values{
 		"url":   {" " + site.URL + " "},
 		"nonce": all(`name="nonce" value="(\w+)"`, s.Call("", "GET /", "").Body),
-		"maxPages": {
-			"9",
-		},
-		"depth":    {"1"},
-		"scope":    {"path"},
-		"sitemap":  {"skip"},
-		"include":  {""},
-		"exclude":  {"evil"},
-		"fullPage": {"on"},
 
-		"skipDocuments": {"on"},
+		"maxPages": {"9"}, "depth": {"1"}, "scope": {"path"}, "sitemap": {"skip"},
+		"include": {""}, "exclude": {"evil"}, "fullPage": {"on"}, "skipDocuments": {"on"},
 	}.Encode()
 	path := s.Call("", "POST /runs", form, asForm).Want(http.StatusSeeOther).Header.Get("Location")
 	if again := s.Call("", "POST /runs", form, asForm).Header.Get("Location"); again != path {
 		t.Errorf("a double click started %s and %s", path, again)
 	}
 	r := s.Await("", strings.TrimPrefix(path, "/runs/")).Request
-	if got := fmt.Sprintln(
-		r.MaxPages,
-		*r.Depth,
-		r.Scope,
-		r.Sitemap,
-		r.Include,
-		r.Exclude,
-		r.FullPage,
-		r.SkipDocuments,
-	); got != "9 1 path skip [] [evil] true true\n" {
+	got := fmt.Sprintln(r.MaxPages, *r.Depth, r.Scope, r.Sitemap, r.Include, r.Exclude, r.FullPage, r.SkipDocuments)
+	if got != "9 1 path skip [] [evil] true true\n" {
 		t.Error(got)
 	}
 }
@@ -114,18 +119,8 @@ func TestAMistakeComesBackWithWhatWasTypedButNoCredential(t *testing.T) {
 			Want(http.StatusBadRequest, message, `value="`+site.URL+`"`)
 	}
 	login := "url=" + strings.Replace(site.URL, "//", "//diver:plankton@", 1)
-	if page := s.Call(
-		"",
-		"POST /runs",
-		login,
-		asForm,
-	).Want(
-		http.StatusBadRequest,
-		`role="alert"`,
-	).Body; strings.Contains(
-		page,
-		"plankton",
-	) {
+	page := s.Call("", "POST /runs", login, asForm).Want(http.StatusBadRequest, `role="alert"`).Body
+	if strings.Contains(page, "plankton") {
 		t.Error("the password came back")
 	}
 }
@@ -145,14 +140,8 @@ func TestNoViewShowsACredentialThatWasTyped(t *testing.T) {
 				"POST /runs":                                         "url=" + site.URL + "&depth=" + typed + "&include=" + typed,
 				"POST /auth/token":                                   "token=wrong&next=/?q=" + typed,
 			} {
-				if page := s.Call(
-					token,
-					request,
-					form,
-					asForm,
-					"Accept: text/html",
-				).Body; strings.Contains(page, secret) ||
-					!strings.Contains(page, "<main>") {
+				page := s.Call(token, request, form, asForm, "Accept: text/html").Body
+				if strings.Contains(page, secret) || !strings.Contains(page, "<main>") {
 					t.Errorf("%s %s: %s", request, form, page)
 				}
 			}
