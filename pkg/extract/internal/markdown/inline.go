@@ -162,7 +162,8 @@ func (r *Renderer) styled(runs []view.Run, start, end int32, style view.Style) {
 	}
 }
 
-// emphasis leaves the marks out where they would not be read as marks:
+// emphasis leaves the marks out where they would not be read as marks. A line through text reverses its
+// meaning, so there it adds the spaces that the marks need:
 // https://spec.commonmark.org/0.31.2/#left-flanking-delimiter-run
 func (r *Renderer) emphasis(runs []view.Run, start, end int32, style view.Style) {
 	mark := "**"
@@ -186,14 +187,21 @@ func (r *Renderer) emphasis(runs []view.Run, start, end int32, style view.Style)
 	const inside = view.Code | view.Math | view.Image | view.Strike
 	opens := !isWord(before) || isWord(first) && runs[0].Style&inside&^style == 0
 	closes := !isWord(after) || isWord(last) && runs[len(runs)-1].Style&inside&^style == 0
-	if !opens || !closes || r.line.markEnd == len(r.out) || strings.IndexFunc(text.String(inner), isWord) < 0 {
+	opens = opens && r.line.markEnd != len(r.out)
+	if style != view.Strike && (!opens || !closes) || strings.IndexFunc(text.String(inner), isWord) < 0 {
 		mark = ""
+	}
+	if mark != "" && !opens {
+		r.write(" ")
 	}
 	r.write(mark)
 	r.styled(runs, from, to, style<<1)
 	r.write(mark)
 	if mark != "" {
 		r.line.markEnd = len(r.out)
+	}
+	if mark != "" && !closes {
+		r.write(" ")
 	}
 	r.plain(to, end)
 }

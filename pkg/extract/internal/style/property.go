@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// longhand is a property that bears on whether text is seen.
+// longhand is a property that bears on whether text is seen, or on what it means.
 type longhand uint8
 
 const (
@@ -65,6 +65,8 @@ const (
 	animationFill
 	animationTimeline
 	cursor
+	textDecoration
+	verticalAlign
 	longhands
 	unused = longhands // a side of a shorthand that cannot hide text
 )
@@ -115,6 +117,7 @@ var properties = func() map[string]*property {
 		"grid-template-rows": gridRows, "grid-template-columns": gridColumns, "content": content,
 		"transform": transform, "translate": translate, "scale": scale, "cursor": cursor,
 		"animation-name": animationName, "animation-fill-mode": animationFill, "animation-timeline": animationTimeline,
+		"text-decoration": textDecoration, "text-decoration-line": textDecoration, "vertical-align": verticalAlign,
 	} {
 		all[name] = &property{longhands: []longhand{l}}
 	}

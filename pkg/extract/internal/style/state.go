@@ -5,7 +5,11 @@
 // see, such as a style sheet that could not be had, the text counts as visible.
 package style
 
-import "golang.org/x/net/html"
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
 
 // Kind says how text is hidden. It is empty for visible text.
 type Kind string
@@ -53,6 +57,8 @@ type State struct {
 	container        bool // it lays out its children as flex or grid items
 	outOfFlow, fixed bool
 	clickable        bool
+	struck           bool
+	raised, lowered  bool
 }
 
 // OutOfFlow reports a box that lies over the page, as a menu or a tooltip does.
@@ -63,6 +69,15 @@ func (s *State) Fixed() bool { return s.fixed }
 
 // Clickable reports that the element sets the cursor of a link.
 func (s *State) Clickable() bool { return s.clickable }
+
+// Struck reports that the element draws a line through its text.
+func (s *State) Struck() bool { return s.struck }
+
+// Raised reports that the element is set as a superscript.
+func (s *State) Raised() bool { return s.raised }
+
+// Lowered reports that the element is set as a subscript.
+func (s *State) Lowered() bool { return s.lowered }
 
 // Root returns the state above the html element.
 func Root() State {
@@ -119,6 +134,8 @@ func (s *Sheet) Compute(n *html.Node, st *State) {
 	st.applyDisplay(s.value(display))
 	st.outOfFlow, st.fixed = s.outOfFlow(), s.value(position) == "fixed"
 	st.clickable = s.value(cursor) == "pointer"
+	st.struck = strings.Contains(s.value(textDecoration), "line-through")
+	st.raised, st.lowered = s.value(verticalAlign) == "super", s.value(verticalAlign) == "sub"
 	l := &st.own
 	if s.set != 0 {
 		s.animate()

@@ -59,10 +59,6 @@ func (e *element) read(n *html.Node) {
 		switch a := &n.Attr[i]; a.Key {
 		case "class":
 			e.hints |= classHints(a.Val)
-		case "style":
-			if strings.Contains(a.Val, "line-through") {
-				e.hints |= struck
-			}
 		case "data-cfemail":
 			e.encodedEmail = a.Val
 		case "data-nosnippet":

@@ -13,14 +13,26 @@ import (
 
 // Superscripts, subscripts and fractions mean something by their position, which Markdown does not have.
 
+// styledTag returns the element's tag, or sup or sub for a span that its style raises or lowers after a word.
+func (w *walker) styledTag(e *element, s *scope) atom.Atom {
+	switch {
+	case e.DataAtom == atom.Span && s.css.Raised() && w.midWord():
+		return atom.Sup
+	case e.DataAtom == atom.Span && s.css.Lowered() && w.midWord():
+		return atom.Sub
+	default:
+		return e.DataAtom
+	}
+}
+
 // scriptMarks returns what stands before and after the text of a sup or sub element.
-func (w *walker) scriptMarks(n *html.Node) (before, after string) {
+func (w *walker) scriptMarks(n *html.Node, tag atom.Atom) (before, after string) {
 	content := shortText(n)
 	if content == "" || !w.midWord() {
 		return "", ""
 	}
 	switch {
-	case n.DataAtom == atom.Sub:
+	case tag == atom.Sub:
 		before = "_"
 	case w.isCents(content):
 		return ".", ""

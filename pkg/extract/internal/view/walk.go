@@ -192,7 +192,7 @@ func (w *walker) element(n *html.Node, parent *scope) {
 		}
 		return
 	}
-	if e.hints&struck != 0 {
+	if e.hints&struck != 0 || s.css.Struck() {
 		s.style |= Strike
 	}
 	if w.opts.Selected != nil && !s.selected && w.opts.Selected[n] {
@@ -299,7 +299,7 @@ func (w *walker) inline(e *element, s *scope) {
 	edge := gapAround(e.Node, s.css.Flow())
 	w.gap = max(w.gap, edge)
 	var before, after string
-	switch e.DataAtom {
+	switch tag := w.styledTag(e, s); tag {
 	case atom.B, atom.Strong:
 		s.style |= Strong
 	case atom.I, atom.Em:
@@ -315,11 +315,11 @@ func (w *walker) inline(e *element, s *scope) {
 	case atom.Input:
 		w.checkbox(e, s)
 	case atom.Sup, atom.Sub:
-		if digits := loweredDigits(e.Node); digits != "" && e.DataAtom == atom.Sub && s.hidden == "" {
+		if digits := loweredDigits(e.Node); digits != "" && tag == atom.Sub && s.hidden == "" {
 			w.write(digits, e.Node, s)
 			return
 		}
-		before, after = w.scriptMarks(e.Node)
+		before, after = w.scriptMarks(e.Node, tag)
 	case atom.Rt: // A reading would split the word that it stands over.
 		s.unrendered = true
 	case atom.Q:
