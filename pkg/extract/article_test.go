@@ -57,6 +57,13 @@ func TestAShortItemComesWithoutWhatIsListedAfterIt(t *testing.T) {
 	}
 }
 
+func TestTheListsBesideALongArticleAreNoIndex(t *testing.T) {
+	links := `<ul>` + numbered(`<li><a href="/a%[1]d">Elsewhere in month %[1]d</a>`, 80) + `</ul>`
+	text := `<div class=text>` + paragraphs(20) + `</div>`
+	doc := mainContent(t, `<main>`+headline+text+`<div class=rail>`+links+`</div></main>`)
+	wantWords(t, doc, []string{"day 0", "day 19"}, []string{"Elsewhere"})
+}
+
 func TestAnArticleComesWithoutItsReadersComments(t *testing.T) {
 	said := strings.Repeat("I remember those winters well, and my father always said the same about the herring. ", 5)
 	comment := `<li class=comment><div class=author>reader%d</div><div class=text><p>` + said + `</p></div>`

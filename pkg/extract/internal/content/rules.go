@@ -121,6 +121,9 @@ func (c *Chooser) keepIndex(v *view.View) {
 	c.countKept(v)
 	span := c.sample.Boxes[c.contentBox(v)].Blocks
 	span.Start = c.titleAt
+	if body, found := c.longText(); found && !c.isManual { // The lists beside a long text are no index.
+		span = model.Span{Start: max(span.Start, body.Start), End: min(span.End, body.End)}
+	}
 	isEntry := func(i int32) bool {
 		box := &v.Boxes[v.Blocks[i].Box]
 		listed := box.Kind == view.Item || box.Kind == view.Label || box.Kind == view.Cell ||
@@ -138,6 +141,19 @@ func (c *Chooser) keepIndex(v *view.View) {
 	for i := span.Start; i < span.End && 2*entries > others; i++ {
 		v.Blocks[i].Keep = v.Blocks[i].Keep || isEntry(i)
 	}
+}
+
+// longText returns the blocks of the smallest box with most of the kept words, if they are a long text.
+func (c *Chooser) longText() (span model.Span, found bool) {
+	const fewestWords = 300
+	total := c.keptBefore[len(c.sample.Blocks)]
+	for _, box := range c.sample.Boxes {
+		if 4*c.keptWords(box.Blocks) >= 3*total {
+			span = box.Blocks
+		}
+	}
+	t := c.tally(span)
+	return span, t.prose >= fewestWords && 2*t.prose >= t.words
 }
 
 // keepShortPage keeps all but the surroundings of a page with too few words for the model to judge. A short post
