@@ -209,7 +209,10 @@
       return !changed || restless > RESTLESS_MS;
     },
     async act() {
-      if ((await runTimers()) || (await scrollOn()) || scrollBack()) return true;
+      const before = changes + calls;
+      const ranTimers = await runTimers();
+      // Timers that have changed nothing share their wait for quiet with the scrolling.
+      if (changes + calls > before || (await scrollOn()) || ranTimers || scrollBack()) return true;
       const length = roots.reduce((sum, root) => sum + ((root.body?.innerText ?? root.textContent)?.length ?? 0), 0);
       if (length > 30 || blank >= (isBusy || timers.size > 0 ? BUSY_BLANK_MS : BLANK_MS)) return false;
       blank += 100;
