@@ -68,7 +68,8 @@ func pageAsMarkdown(page string) (text []byte) {
 	}
 	text = fmt.Appendf(text, "# Station %s\n\n", page)
 	for i := range sectionsAPage {
-		text = fmt.Appendf(text, "## Gauge %d\n\n%s\n\n```js\nread(%q, %[1]d);\n```\n\n", i, strings.Repeat(sentence, 4), page)
+		text = fmt.Appendf(text, "## Gauge %d\n\n%s\n\n```js\nread(%q, %[1]d);\n```\n\n",
+			i, strings.Repeat(sentence, 4), page)
 	}
 	return text
 }

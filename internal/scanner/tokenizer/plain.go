@@ -33,7 +33,8 @@ func plainSpelling(field []byte) []byte {
 
 // dropAccent keeps the marks of particular scripts, which are their vowels.
 func dropAccent(r rune) rune {
-	if r >= utf8.RuneSelf && unicode.Is(unicode.Inherited, r) && unicode.IsMark(r) && (r < '\u3099' || r > '\u309a') { // those voice kana
+	voicesKana := r == '\u3099' || r == '\u309a'
+	if r >= utf8.RuneSelf && unicode.Is(unicode.Inherited, r) && unicode.IsMark(r) && !voicesKana {
 		return -1
 	}
 	return r
@@ -97,5 +98,7 @@ func runsTogether(field []byte) bool {
 // mayBeDisguised spares nearly every word of English the search for a plainer spelling.
 func mayBeDisguised(field []byte) bool {
 	return len(field) >= 3*minJoinedWords ||
-		slices.ContainsFunc(field, func(c byte) bool { return c >= utf8.RuneSelf || c == '%' || c == '&' || c == '\\' || c == '~' })
+		slices.ContainsFunc(field, func(c byte) bool {
+			return c >= utf8.RuneSelf || c == '%' || c == '&' || c == '\\' || c == '~'
+		})
 }
