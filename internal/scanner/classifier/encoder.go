@@ -9,10 +9,7 @@ import (
 	"baleen/internal/scanner/tokenizer"
 )
 
-const (
-	width     = 384
-	headWidth = tensor.Lanes
-)
+const width = 384
 
 // encoder is a BERT encoder (arxiv.org/abs/1810.04805) that scores each token after every layer.
 type encoder struct {
@@ -49,89 +46,75 @@ func readEncoder(w *weights) encoder {
 }
 
 type encoderBuffers struct {
-	rows                   tensor.Rows
-	x, wide, narrow, other []float32
-	keys, attention        []float32
+	rows                              tensor.Rows
+	x, projected, wide, narrow, other []float32
+	attention                         attention
 }
 
 // score returns a score for each sentence of a window: the mean of its tokens' scores, or -Inf after an early exit.
 func (e *encoder) score(w window, b *encoderBuffers) []float32 {
-	b.x = e.embed(b.x[:0], tokenizer.Start)
-	for _, id := range w.ids {
-		b.x = e.embed(b.x, id)
+	// Once a token has its position, the order of rows is free. The sentences go first, and their context after them.
+	first, end := w.sentences[0].From, w.sentences[len(w.sentences)-1].To
+	count, judged := 1+len(w.ids), int(end-first)
+	b.x = tensor.Resize(b.x, count*width)
+	b.other = b.other[:0]
+	for row := range count {
+		position, id := (row+1+int(first-w.from))%count, tokenizer.Start
+		if position > 0 {
+			id = w.ids[position-1]
+		}
+		e.embed(b.x[row*width:], id)
+		b.other = append(b.other, e.positions[position*width:][:width]...)
 	}
-	e.norm.AddAndApply(b.x, e.positions)
+	e.norm.AddAndApply(b.x, b.other)
+
 	scores := make([]float32, len(w.sentences))
 	for i := range e.layers {
 		l := &e.layers[i]
-		l.apply(b)
+		b.projected = b.multiply(b.projected, &l.attend, b.x)
+		b.attention.load(b.projected)
+		l.apply(b, 0, judged)
 		for j, s := range w.sentences {
-			var sum float32
-			for at := s.From; at < s.To; at++ {
-				sum += l.head.score(b.x[(1+at-w.from)*width:])
-			}
-			scores[j] = sum / float32(s.To-s.From)
+			scores[j] = l.head.mean(b.x[(s.From-first)*width : (s.To-first)*width])
 		}
 		if slices.Max(scores) < l.exit {
 			return slices.Repeat([]float32{float32(math.Inf(-1))}, len(scores))
+		}
+		// Only a further layer reads the context, and most windows leave early.
+		if i+1 < len(e.layers) {
+			l.apply(b, judged, count)
 		}
 	}
 	return scores
 }
 
-func (e *encoder) embed(x []float32, id tokenizer.ID) []float32 {
-	scale := e.scales[id]
-	for _, pair := range e.codes[int(id)*width/2:][:width/2] {
-		x = append(x, (float32(pair&15)-7.5)*scale, (float32(pair>>4)-7.5)*scale)
+func (e *encoder) embed(row []float32, id tokenizer.ID) {
+	var values [16]float32
+	for code := range values {
+		values[code] = (float32(code) - 7.5) * e.scales[id]
 	}
-	return x
+	for i, pair := range e.codes[int(id)*width/2:][:width/2] {
+		row[2*i] = values[pair&15]
+		row[2*i+1] = values[pair>>4]
+	}
 }
 
-// apply replaces b.x with the layer's output.
-func (l *layer) apply(b *encoderBuffers) {
-	b.wide = b.multiply(b.wide, &l.attend, b.x)
-	b.narrow = tensor.Resize(b.narrow, len(b.x))
-	for column := 0; column < width; column += headWidth {
-		b.attend(b.narrow[column:], b.wide[column:], len(b.x)/width)
-	}
+// apply replaces the rows of b.x between from and to with the layer's output.
+func (l *layer) apply(b *encoderBuffers, from, to int) {
+	x := b.x[from*width : to*width]
+	b.narrow = tensor.Resize(b.narrow, len(x))
+	b.attention.attend(b.narrow, from, to)
 	b.other = b.multiply(b.other, &l.mix, b.narrow)
-	l.mixNorm.AddAndApply(b.x, b.other)
+	l.mixNorm.AddAndApply(x, b.other)
 
-	b.wide = b.multiply(b.wide, &l.up, b.x)
+	b.wide = b.multiply(b.wide, &l.up, x)
 	tensor.GELU(b.wide)
 	b.other = b.multiply(b.other, &l.down, b.wide)
-	l.downNorm.AddAndApply(b.x, b.other)
+	l.downNorm.AddAndApply(x, b.other)
 }
 
 func (b *encoderBuffers) multiply(out []float32, l *tensor.Linear, x []float32) []float32 {
-	b.rows.Quantize(x, len(l.Weights)/len(l.Bias))
+	inputs := len(l.Weights) / len(l.Bias)
+	b.rows.Quantize(x, inputs, inputs)
 	return l.Apply(out, &b.rows)
-}
-
-// attend runs one attention head. A row of in has the queries, which are already scaled, the keys and the values.
-func (b *encoderBuffers) attend(out, in []float32, count int) {
-	const stride = 3 * width
-	padded := (count + tensor.Lanes - 1) / tensor.Lanes * tensor.Lanes
-	b.keys = tensor.Resize(b.keys, headWidth*padded)
-	b.attention = tensor.Resize(b.attention, padded)
-	for token := range count {
-		for i, v := range in[token*stride+width:][:headWidth] {
-			b.keys[i*padded+token] = v
-		}
-	}
-	for token := range count {
-		query := in[token*stride:][:headWidth]
-		for at := 0; at < padded; at += tensor.Lanes {
-			tensor.WeightedSum((*[tensor.Lanes]float32)(b.attention[at:]), query, b.keys[at:], padded)
-		}
-		for at := count; at < padded; at++ {
-			b.attention[at] = -1e9
-		}
-		factor := 1 / tensor.Exponentiate(b.attention)
-		result := (*[headWidth]float32)(out[token*width:])
-		tensor.WeightedSum(result, b.attention[:count], in[2*width:], stride)
-		for i := range result {
-			result[i] *= factor
-		}
-	}
 }

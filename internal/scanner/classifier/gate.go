@@ -29,9 +29,9 @@ type gate struct {
 	weights     *gateWeights
 	convolution *tensor.Convolution
 
-	ids                     []tokenizer.ID
-	sentences               tensor.Rows
-	pooled, triples, hidden []float32
+	ids            []tokenizer.ID
+	sentences      tensor.Rows
+	pooled, hidden []float32
 }
 
 func newGate(w *gateWeights) gate {
@@ -48,15 +48,9 @@ func (g *gate) score(scores []float32, text *tokenizer.Text) []float32 {
 		for i := max(first-1, 0); i <= first+count && i < len(text.Sentences); i++ {
 			g.convolution.Pool((*[filters]float32)(g.pooled[(i-first+1)*filters:]), g.withEdges(text.IDs, text.Sentences[i]))
 		}
-		g.triples = g.triples[:0]
-		for i := range count {
-			g.triples = append(g.triples, g.pooled[i*filters:(i+3)*filters]...)
-		}
-		g.sentences.Quantize(g.triples, 3*filters)
+		g.sentences.Quantize(g.pooled, 3*filters, filters)
 		g.hidden = g.weights.hidden.Apply(g.hidden, &g.sentences)
-		for i, v := range g.hidden {
-			g.hidden[i] = max(v, 0)
-		}
+		tensor.ReLU(g.hidden)
 		for i := range count {
 			scores = append(scores, g.weights.head.score(g.hidden[i*len(g.weights.head.weight):]))
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"unsafe"
 
 	"baleen/internal/scanner/tensor"
@@ -90,3 +91,12 @@ func (w *weights) head(name string) head {
 }
 
 func (h *head) score(features []float32) float32 { return tensor.Dot(h.weight, features) + h.bias }
+
+// mean returns the mean score of rows.
+func (h *head) mean(rows []float32) float32 {
+	var sum float32
+	for row := range slices.Chunk(rows, len(h.weight)) {
+		sum += h.score(row)
+	}
+	return sum / float32(len(rows)/len(h.weight))
+}

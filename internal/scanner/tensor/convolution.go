@@ -59,9 +59,7 @@ func (c *Convolution) Pool(out *[Filters]float32, ids []uint16) {
 	if len(ids) >= Span {
 		maxOfSpans(&c.most, c.tokens)
 	}
-	for f := range out {
-		out[f] = float32(c.most[f])*c.scales[f] + c.bias[f]
-	}
+	widen(out, &c.most, &c.scales, &c.bias)
 }
 
 func (c *Convolution) multiply(embedding []int8) *terms {

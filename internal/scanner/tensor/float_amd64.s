@@ -168,7 +168,7 @@ next:
 	VZEROUPPER
 	RET
 
-TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-28
+TEXT ·softmaxAVX2(SB), NOSPLIT, $0-24
 	MOVQ    x_base+0(FP), DI
 	MOVQ    x_len+8(FP), CX
 	VMOVUPS (DI), Y3
@@ -191,35 +191,102 @@ next:
 	VADDPS  Y0, Y4, Y4
 	NEXT(next)
 	REDUCE(VADDPS, Y4, X4)
-	VMOVSS  X4, sum+24(FP)
+
+	VDIVSS       X4, X13, X4
+	VBROADCASTSS X4, Y4
+	XORQ         AX, AX
+
+divide:
+	VMULPS  (DI)(AX*4), Y4, Y0
+	VMOVUPS Y0, (DI)(AX*4)
+	NEXT(divide)
 	VZEROUPPER
 	RET
 
-TEXT ·weightedSumAVX2(SB), NOSPLIT, $0-64
-	MOVQ   out+0(FP), DI
-	MOVQ   weights_base+8(FP), BX
-	MOVQ   weights_len+16(FP), CX
-	MOVQ   rows_base+32(FP), SI
-	MOVQ   stride+56(FP), DX
-	VXORPS Y0, Y0, Y0
+TEXT ·reluAVX2(SB), NOSPLIT, $0-24
+	MOVQ   x_base+0(FP), DI
+	MOVQ   x_len+8(FP), CX
 	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
+	XORQ   AX, AX
 
 next:
-	VBROADCASTSS (BX), Y4
-	VFMADD231PS  (SI), Y4, Y0
-	VFMADD231PS  32(SI), Y4, Y1
-	VFMADD231PS  64(SI), Y4, Y2
-	VFMADD231PS  96(SI), Y4, Y3
-	ADDQ         $4, BX
-	LEAQ         (SI)(DX*4), SI
-	DECQ         CX
-	JG           next
+	VMAXPS  (DI)(AX*4), Y1, Y0
+	VMOVUPS Y0, (DI)(AX*4)
+	NEXT(next)
+	VZEROUPPER
+	RET
 
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
+TEXT ·dotAVX2(SB), NOSPLIT, $0-52
+	MOVQ   a_base+0(FP), DI
+	MOVQ   a_len+8(FP), CX
+	MOVQ   b_base+24(FP), SI
+	VXORPS Y0, Y0, Y0
+	XORQ   AX, AX
+
+next:
+	VMOVUPS     (DI)(AX*4), Y1
+	VFMADD231PS (SI)(AX*4), Y1, Y0
+	NEXT(next)
+	REDUCE(VADDPS, Y0, X0)
+	VMOVSS      X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·widenAVX2(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), DI
+	MOVQ values+8(FP), SI
+	MOVQ scales+16(FP), BX
+	MOVQ bias+24(FP), DX
+	MOVQ $128, CX
+	XORQ AX, AX
+
+next:
+	VPMOVSXWD   (SI)(AX*2), Y0
+	VCVTDQ2PS   Y0, Y0
+	VMOVUPS     (DX)(AX*4), Y1
+	VFMADD231PS (BX)(AX*4), Y0, Y1
+	VMOVUPS     Y1, (DI)(AX*4)
+	NEXT(next)
+	VZEROUPPER
+	RET
+
+// ADD_WEIGHTED adds eight values of a row, times the weights in Y8 and Y9, to a and to b.
+#define ADD_WEIGHTED(offset, a, b) \
+	VMOVUPS     offset(SI), Y10; \
+	VFMADD231PS Y10, Y8, a;      \
+	VFMADD231PS Y10, Y9, b
+
+#define CLEAR(a, b, c, d) VXORPS a, a, a; VXORPS b, b, b; VXORPS c, c, c; VXORPS d, d, d
+
+#define STORE(to, a, b, c, d) VMOVUPS a, (to); VMOVUPS b, 32(to); VMOVUPS c, 64(to); VMOVUPS d, 96(to)
+
+TEXT ·weightedSumsAVX2(SB), NOSPLIT, $0-48
+	MOVQ weights+8(FP), DI
+	MOVQ (DI), BX
+	MOVQ 8(DI), CX
+	MOVQ 24(DI), R9
+	MOVQ rows_base+16(FP), SI
+	MOVQ stride+40(FP), DX
+	XORQ AX, AX
+	CLEAR(Y0, Y1, Y2, Y3)
+	CLEAR(Y4, Y5, Y6, Y7)
+
+next:
+	VBROADCASTSS (BX)(AX*4), Y8
+	VBROADCASTSS (R9)(AX*4), Y9
+	ADD_WEIGHTED(0, Y0, Y4)
+	ADD_WEIGHTED(32, Y1, Y5)
+	ADD_WEIGHTED(64, Y2, Y6)
+	ADD_WEIGHTED(96, Y3, Y7)
+	LEAQ         (SI)(DX*4), SI
+	INCQ         AX
+	CMPQ         AX, CX
+	JL           next
+
+	MOVQ out+0(FP), DI
+	MOVQ (DI), BX
+	MOVQ 24(DI), R9
+	STORE(BX, Y0, Y1, Y2, Y3)
+	STORE(R9, Y4, Y5, Y6, Y7)
 	VZEROUPPER
 	RET

@@ -24,6 +24,7 @@ TEXT ·multiplyTileVNNI(SB), NOSPLIT, $0-64
 	MOVQ stride+32(FP), BX
 	MOVQ weights_base+40(FP), DX
 	MOVQ weights_len+48(FP), CX
+	MOVQ CX, R9 // how far ahead the next 64 columns' weights lie
 	LEAQ (BX)(BX*2), R8
 	CLEAR512(Z0, Z1, Z2, Z3)
 	CLEAR512(Z4, Z5, Z6, Z7)
@@ -35,6 +36,10 @@ next:
 	VMOVDQU32 64(DX), Z17
 	VMOVDQU32 128(DX), Z18
 	VMOVDQU32 192(DX), Z19
+	PREFETCHT1 (DX)(R9*1)
+	PREFETCHT1 64(DX)(R9*1)
+	PREFETCHT1 128(DX)(R9*1)
+	PREFETCHT1 192(DX)(R9*1)
 	ROW512((SI), Z0, Z1, Z2, Z3)
 	ROW512((SI)(BX*1), Z4, Z5, Z6, Z7)
 	ROW512((SI)(BX*2), Z8, Z9, Z10, Z11)

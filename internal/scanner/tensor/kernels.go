@@ -9,7 +9,10 @@ var (
 	addAndSum    = addAndSumPlain
 	normalize    = normalizePlain
 	gelu         = geluPlain
-	exponentiate = exponentiatePlain
+	softmax      = softmaxPlain
 	maxOfSpans   = maxOfSpansPlain
-	weightedSum  = weightedSumPlain
+	weightedSums = weightedSumsPlain
+	relu         = reluPlain
+	dot          = dotPlain
+	widen        = widenPlain
 )

@@ -52,32 +52,45 @@ next:
 	BLT    columns
 	RET
 
-TEXT ·weightedSumNEON(SB), NOSPLIT, $0-64
-	MOVD weights_base+8(FP), R1
-	MOVD weights_len+16(FP), R2
-	MOVD rows_base+32(FP), R3
-	MOVD stride+56(FP), R4
+// ADD_WEIGHTED adds 16 values of a row, times the weights in V24 and V25, to two rows of sums.
+#define ADD_WEIGHTED(from, a, b, c, d, e, f, g, h) \
+	VLD1  (from), [V16.S4, V17.S4, V18.S4, V19.S4]; \
+	VFMLA V24.S4, V16.S4, a.S4; \
+	VFMLA V24.S4, V17.S4, b.S4; \
+	VFMLA V24.S4, V18.S4, c.S4; \
+	VFMLA V24.S4, V19.S4, d.S4; \
+	VFMLA V25.S4, V16.S4, e.S4; \
+	VFMLA V25.S4, V17.S4, f.S4; \
+	VFMLA V25.S4, V18.S4, g.S4; \
+	VFMLA V25.S4, V19.S4, h.S4
+
+TEXT ·weightedSumsNEON(SB), NOSPLIT, $0-48
+	MOVD weights+8(FP), R0
+	MOVD (R0), R1
+	MOVD 8(R0), R2
+	MOVD 24(R0), R6
+	MOVD rows_base+16(FP), R3
+	MOVD stride+40(FP), R4
 	CLEAR(V0, V1, V2, V3)
 	CLEAR(V4, V5, V6, V7)
+	CLEAR(V8, V9, V10, V11)
+	CLEAR(V12, V13, V14, V15)
 
 next:
-	VLD1R.P 4(R1), [V8.S4]
+	VLD1R.P 4(R1), [V24.S4]
+	VLD1R.P 4(R6), [V25.S4]
 	ADD     $64, R3, R5
-	VLD1    (R3), [V16.S4, V17.S4, V18.S4, V19.S4]
-	VLD1    (R5), [V20.S4, V21.S4, V22.S4, V23.S4]
-	VFMLA   V8.S4, V16.S4, V0.S4
-	VFMLA   V8.S4, V17.S4, V1.S4
-	VFMLA   V8.S4, V18.S4, V2.S4
-	VFMLA   V8.S4, V19.S4, V3.S4
-	VFMLA   V8.S4, V20.S4, V4.S4
-	VFMLA   V8.S4, V21.S4, V5.S4
-	VFMLA   V8.S4, V22.S4, V6.S4
-	VFMLA   V8.S4, V23.S4, V7.S4
+	ADD_WEIGHTED(R3, V0, V1, V2, V3, V8, V9, V10, V11)
+	ADD_WEIGHTED(R5, V4, V5, V6, V7, V12, V13, V14, V15)
 	ADD     R4<<2, R3
 	SUBS    $1, R2
 	BGT     next
 
 	MOVD   out+0(FP), R0
-	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
-	VST1   [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	MOVD   (R0), R1
+	MOVD   24(R0), R6
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R1)
+	VST1   [V4.S4, V5.S4, V6.S4, V7.S4], (R1)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R6)
+	VST1   [V12.S4, V13.S4, V14.S4, V15.S4], (R6)
 	RET

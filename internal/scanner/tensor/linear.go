@@ -27,15 +27,15 @@ type Rows struct {
 	tile [tileRows * TileColumns]int32
 }
 
-// Quantize replaces r with the rows of x. The width must be a multiple of 32.
-func (r *Rows) Quantize(x []float32, width int) {
-	count := len(x) / width
+// Quantize replaces r with the rows of x, which start at each stride. The width must be a multiple of 32.
+func (r *Rows) Quantize(x []float32, width, stride int) {
+	count := (len(x) - width + stride) / stride
 	r.Stride = width
-	r.Values = Resize(r.Values, len(x))
+	r.Values = Resize(r.Values, count*width)
 	r.Scales = Resize(r.Scales, count)
 	r.Sums = Resize(r.Sums, count)
 	for i := range count {
-		row := x[i*width:][:width]
+		row := x[i*stride:][:width]
 		r.Scales[i] = max(maxAbs(row), 1e-10) / 127
 		r.Sums[i] = round(r.Values[i*width:][:width], row, 1/r.Scales[i])
 	}

@@ -23,18 +23,22 @@ func (n *Norm) AddAndApply(x, residual []float32) {
 // GELU applies the activation, in its tanh form, to x.
 func GELU(x []float32) { gelu(x) }
 
-// Exponentiate is a softmax without its division: it replaces each x with exp(x - max), and returns their sum.
-func Exponentiate(x []float32) float32 { return exponentiate(x) }
+// Softmax replaces each x with its exponential's share of the sum of all.
+func Softmax(x []float32) { softmax(x) }
 
-// WeightedSum sets out to the sum of rows, each times its weight. Row i starts at rows[i*stride].
-func WeightedSum(out *[Lanes]float32, weights, rows []float32, stride int) {
-	weightedSum(out, weights, rows[:(len(weights)-1)*stride+Lanes], stride)
+// ReLU replaces each negative x with 0.
+func ReLU(x []float32) { relu(x) }
+
+// Pair is two rows of one length. They are worked on together, since one alone leaves the processor waiting.
+type Pair = [2][]float32
+
+// WeightedSums sets Lanes values of each out to the sum of rows, each times its weight. Row i starts at
+// rows[i*stride]. The weights may have any length but 0.
+func WeightedSums(out, weights *Pair, rows []float32, stride int) {
+	count := len(weights[0])
+	_, _, _ = out[0][Lanes-1], out[1][Lanes-1], weights[1][count-1] // vector code checks no bounds
+	weightedSums(out, weights, rows[:(count-1)*stride+Lanes], stride)
 }
 
-// Dot returns the scalar product of a and b.
-func Dot(a, b []float32) (sum float32) {
-	for i, v := range b[:len(a)] {
-		sum += a[i] * v
-	}
-	return sum
-}
+// Dot returns the scalar product of a and the start of b.
+func Dot(a, b []float32) float32 { return dot(a, b[:len(a)]) }

@@ -65,13 +65,16 @@ func geluPlain(x []float32) {
 	}
 }
 
-func exponentiatePlain(x []float32) (sum float32) {
+func softmaxPlain(x []float32) {
+	var sum float32
 	most := slices.Max(x)
 	for i, v := range x {
 		x[i] = exp(v - most)
 		sum += x[i]
 	}
-	return sum
+	for i := range x {
+		x[i] /= sum
+	}
 }
 
 // exp is right to four digits, and several times faster than math.Exp. It splits x/ln 2 into a whole part,
@@ -93,11 +96,33 @@ func maxOfSpansPlain(out *[Filters]int16, tokens []*terms) {
 	}
 }
 
-func weightedSumPlain(out *[Lanes]float32, weights, rows []float32, stride int) {
-	clear(out[:])
-	for i, weight := range weights {
-		for lane, v := range (*[Lanes]float32)(rows[i*stride:]) {
-			out[lane] += weight * v
+func widenPlain(out *[Filters]float32, values *[Filters]int16, scales, bias *[Filters]float32) {
+	for f, v := range values {
+		out[f] = float32(v)*scales[f] + bias[f]
+	}
+}
+
+func weightedSumsPlain(out, weights *Pair, rows []float32, stride int) {
+	for half := range out {
+		sums := out[half][:Lanes]
+		clear(sums)
+		for i, weight := range weights[half] {
+			for lane, v := range rows[i*stride:][:Lanes] {
+				sums[lane] += weight * v
+			}
 		}
 	}
+}
+
+func reluPlain(x []float32) {
+	for i, v := range x {
+		x[i] = max(v, 0)
+	}
+}
+
+func dotPlain(a, b []float32) (sum float32) {
+	for i, v := range b {
+		sum += a[i] * v
+	}
+	return sum
 }

@@ -71,7 +71,7 @@ func TestALinearLayerIsItsFormulaForAnyNumberOfRows(t *testing.T) {
 	l := randomLinear(rng, inputs, outputs)
 	for count := range 10 {
 		var rows Rows
-		rows.Quantize(floats(rng, count*inputs), inputs)
+		rows.Quantize(floats(rng, count*inputs), inputs, inputs)
 		want := make([]float32, count*outputs)
 		for i := range want {
 			row, column, sum := i/outputs, i%outputs, 0
@@ -138,10 +138,13 @@ func TestActivationsAreTheirFormulas(t *testing.T) {
 		kernel(got)
 		wantClose(t, "GELU", got, wantGELU, 1e-3)
 	}
-	for _, kernel := range []func([]float32) float32{Exponentiate, exponentiatePlain} {
+	for i := range wantExp {
+		wantExp[i] /= wantSum
+	}
+	for _, kernel := range []func([]float32){Softmax, softmaxPlain} {
 		got := slices.Clone(x)
-		sum := kernel(got)
-		wantClose(t, "exp", append(got, sum), append(wantExp, wantSum), 1e-4)
+		kernel(got)
+		wantClose(t, "the softmax", got, wantExp, 1e-4)
 	}
 }
 
@@ -155,9 +158,15 @@ func TestFloatKernelsAgreeWithThePlainOnes(t *testing.T) {
 	normalizePlain(want, norm.Weight, norm.Bias, sum/64, float32(1/math.Sqrt(float64(squares/64-sum*sum/64/64))))
 	wantClose(t, "the norm", got, want, 1e-4)
 
-	WeightedSum((*[Lanes]float32)(got), x[:13], other, 40)
-	weightedSumPlain((*[Lanes]float32)(want), x[:13], other, 40)
-	wantClose(t, "the weighted sum", got, want, 1e-4)
+	weights := &Pair{x[:13], x[20:33]}
+	WeightedSums(&Pair{got, got[Lanes:]}, weights, other, 40)
+	weightedSumsPlain(&Pair{want, want[Lanes:]}, weights, other, 40)
+	wantClose(t, "the weighted sums", got, want, 1e-4)
+
+	ReLU(got)
+	reluPlain(want)
+	wantClose(t, "the ReLU", got, want, 1e-4)
+	wantClose(t, "the scalar product", []float32{Dot(x, other)}, []float32{dotPlain(x, other[:64])}, 1e-4)
 }
 
 func BenchmarkLinear(b *testing.B) {
@@ -165,7 +174,7 @@ func BenchmarkLinear(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	l := randomLinear(rng, inputs, outputs)
 	var rows Rows
-	rows.Quantize(floats(rng, count*inputs), inputs)
+	rows.Quantize(floats(rng, count*inputs), inputs, inputs)
 	var out []float32
 	for b.Loop() {
 		out = l.Apply(out, &rows)
