@@ -1,4 +1,5 @@
-// The int8 product of four rows and 64 columns. plain.go says what it computes.
+// The int8 product of four rows and 64 columns. plain.go says what it computes. Weights come from far memory, so each
+// kernel asks ahead for those of the next 64 columns.
 
 #include "textflag.h"
 
@@ -24,7 +25,7 @@ TEXT ·multiplyTileVNNI(SB), NOSPLIT, $0-64
 	MOVQ stride+32(FP), BX
 	MOVQ weights_base+40(FP), DX
 	MOVQ weights_len+48(FP), CX
-	MOVQ CX, R9 // how far ahead the next 64 columns' weights lie
+	MOVQ CX, R9
 	LEAQ (BX)(BX*2), R8
 	CLEAR512(Z0, Z1, Z2, Z3)
 	CLEAR512(Z4, Z5, Z6, Z7)
@@ -32,10 +33,10 @@ TEXT ·multiplyTileVNNI(SB), NOSPLIT, $0-64
 	CLEAR512(Z12, Z13, Z14, Z15)
 
 next:
-	VMOVDQU32 (DX), Z16
-	VMOVDQU32 64(DX), Z17
-	VMOVDQU32 128(DX), Z18
-	VMOVDQU32 192(DX), Z19
+	VMOVDQU32  (DX), Z16
+	VMOVDQU32  64(DX), Z17
+	VMOVDQU32  128(DX), Z18
+	VMOVDQU32  192(DX), Z19
 	PREFETCHT1 (DX)(R9*1)
 	PREFETCHT1 64(DX)(R9*1)
 	PREFETCHT1 128(DX)(R9*1)
@@ -82,12 +83,14 @@ columns:
 	MOVQ values_base+8(FP), SI
 	MOVQ weights_base+40(FP), DX
 	MOVQ weights_len+48(FP), CX
+	LEAQ (CX)(R9*1), R10
 	CLEAR256(Y0, Y1, Y2, Y3)
 	CLEAR256(Y4, Y5, Y6, Y7)
 
 next:
-	VMOVDQU (DX)(R9*1), Y8
-	VMOVDQU 32(DX)(R9*1), Y9
+	VMOVDQU    (DX)(R9*1), Y8
+	VMOVDQU    32(DX)(R9*1), Y9
+	PREFETCHT1 (DX)(R10*1)
 	ROW256((SI), Y0, Y1)
 	ROW256((SI)(BX*1), Y2, Y3)
 	ROW256((SI)(BX*2), Y4, Y5)
