@@ -155,7 +155,7 @@ func (a *app) followRefresh(interrupt context.Context, b *backend, name string, 
 		return err
 	}
 	if c.Outdated && !detach {
-		a.notef("Run %s began with the earlier settings. Waiting for its end.", info.ID)
+		a.notef("Run %s began before the last change. Waiting for its end.", info.ID)
 		if err := a.follow(interrupt, b, &info); err != nil {
 			return err
 		}

@@ -82,7 +82,7 @@ func (ld *leader) execute(command *message.Command) (reply message.Reply, err er
 	case message.Define:
 		err = ld.define(command)
 	case message.Refresh:
-		reply.Run, err = ld.refresh(collectionOf(command), command.Key)
+		reply.Run, err = ld.refresh(command)
 	case message.RemoveCollection:
 		err = ld.removeCollection(collectionOf(command))
 	default:

@@ -13,10 +13,14 @@ import (
 )
 
 // refresh starts a refresh, or takes up the one under way, and returns its run. A repeated key gives the same run.
-func (ld *leader) refresh(ref collection.Ref, key string) (runID string, err error) {
-	c, err := ld.store.UpdateCollection(ld.ctx, ref, func(c *collection.Stored) error {
+func (ld *leader) refresh(command *message.Command) (runID string, err error) {
+	key := command.Key
+	c, err := ld.store.UpdateCollection(ld.ctx, collectionOf(command), func(c *collection.Stored) error {
 		if c.RunByKey[key] != "" {
 			return nil
+		}
+		if command.SiteChanged { // a refresh under way may have passed the pages that changed
+			c.Outdated = true
 		}
 		if err := ld.beginRefresh(c); err != nil {
 			return err

@@ -101,7 +101,17 @@ func (t Tenant) Collections(ctx context.Context) ([]collection.Collection, error
 // Refresh starts a refresh and returns its run, or returns the one under way. When that run has ended, the collection
 // is up to date. A repeat with the same key, if one is given, gives the same run for as long as that is kept.
 func (t Tenant) Refresh(ctx context.Context, name, key string) (run.Info, error) {
-	command := &message.Command{Op: message.Refresh, Ref: t.Ref(""), Collection: name}
+	return t.refresh(ctx, name, key, false)
+}
+
+// RefreshAfterChange is Refresh for a site that has just changed. If a refresh is under way, a service runs another
+// after it.
+func (t Tenant) RefreshAfterChange(ctx context.Context, name, key string) (run.Info, error) {
+	return t.refresh(ctx, name, key, true)
+}
+
+func (t Tenant) refresh(ctx context.Context, name, key string, siteChanged bool) (run.Info, error) {
+	command := &message.Command{Op: message.Refresh, Ref: t.Ref(""), Collection: name, SiteChanged: siteChanged}
 	if key != "" {
 		command.Key = run.Hash([]byte(key))
 	}

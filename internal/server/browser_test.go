@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"baleen/internal/server/apiv1/body"
 	"baleen/internal/testkit/apitest"
 )
 
@@ -51,6 +52,15 @@ func TestAWebPageCannotDriveAServerWithoutTokens(t *testing.T) {
 			reply.Header.Get("Access-Control-Allow-Credentials") != "" {
 			t.Errorf("%s: status %d, want %d; headers %v", c.name, reply.Status, c.want, reply.Header)
 		}
+	}
+}
+
+func TestAListedOriginMayDefineACollectionAndReadWhichRunWasExported(t *testing.T) {
+	s := apitest.Start(t, "BALEEN_CORS_ORIGINS=https://app.example")
+	reply := s.Call("", "OPTIONS /v1/collections/docs", "", "Origin: https://app.example", "Access-Control-Request-Method: PUT")
+	if !strings.Contains(reply.Header.Get("Access-Control-Allow-Methods"), "PUT") ||
+		!strings.Contains(reply.Header.Get("Access-Control-Expose-Headers"), body.RunHeader) {
+		t.Errorf("the headers are %v", reply.Header)
 	}
 }
 

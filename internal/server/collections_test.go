@@ -180,19 +180,8 @@ func TestASignedWebhookRefreshesOnceAndTheCollectionsWebhookHearsOfIt(t *testing
 	collect(s, "", fmt.Sprintf(`{"url":%q,"webhook":{"url":%q,"secret":%q}}`,
 		site.URL+"/page/1", receiver.URL, outboundSecret))
 
-	const message = `{"collection":"docs"}`
-	signer, err := standardwebhooks.NewWebhookRaw([]byte(inboundSecret))
-	must(t, err)
-	now := time.Now()
-	signature, err := signer.Sign("deploy-1", now, []byte(message))
-	must(t, err)
-	send := func() run.Info {
-		reply := s.Call("", "POST /v1/webhooks/refresh", message, "Webhook-Id: deploy-1",
-			"Webhook-Timestamp: "+strconv.FormatInt(now.Unix(), 10), "Webhook-Signature: "+signature)
-		return s.Await("", apitest.Decode[run.Info](reply.Want(http.StatusAccepted)).ID)
-	}
-	second := send()
-	if send().ID != second.ID {
+	second := s.Await("", reportDeployment(t, s).ID)
+	if reportDeployment(t, s).ID != second.ID {
 		t.Error("a replay refreshed again")
 	}
 	for event := range events {
@@ -203,4 +192,33 @@ func TestASignedWebhookRefreshesOnceAndTheCollectionsWebhookHearsOfIt(t *testing
 			break
 		}
 	}
+}
+
+func TestADeploymentDuringARefreshIsFollowedByAnother(t *testing.T) {
+	site, s := apitest.NewSite(t), apitest.Start(t, "BALEEN_INBOUND_WEBHOOK_SECRET="+inboundSecret)
+	s.Call("", "PUT /v1/collections/docs", `{"url":"`+site.URL+`/held/"}`).Want(http.StatusOK)
+	first := startRefresh(s, "")
+	<-site.Held
+	if reportDeployment(t, s).ID != first.ID {
+		t.Fatal("two refreshes go on at once")
+	}
+	site.Release()
+	proc.Await(t, "the second refresh", func() bool { return len(docs(s).Runs) == 2 })
+	reportDeployment(t, s)
+	if c := docs(s); c.Outdated || c.Refreshing != "" {
+		t.Errorf("a replay asks for a third refresh: %+v", c)
+	}
+}
+
+// reportDeployment sends the inbound webhook for the collection docs, each time with the same id.
+func reportDeployment(t *testing.T, s *apitest.Server) run.Info {
+	const message = `{"collection":"docs"}`
+	signer, err := standardwebhooks.NewWebhookRaw([]byte(inboundSecret))
+	must(t, err)
+	now := time.Now()
+	signature, err := signer.Sign("deploy-1", now, []byte(message))
+	must(t, err)
+	reply := s.Call("", "POST /v1/webhooks/refresh", message, "Webhook-Id: deploy-1",
+		"Webhook-Timestamp: "+strconv.FormatInt(now.Unix(), 10), "Webhook-Signature: "+signature)
+	return apitest.Decode[run.Info](reply.Want(http.StatusAccepted))
 }

@@ -161,6 +161,7 @@ func TestAMistakeIsNamedAndNothingElse(t *testing.T) {
 		{"GET /v1/audit?cursor=x", ``, 400, "cursor"},
 		{"POST /v1/webhooks/runs", seed + `"depth":0}`, 501, "BALEEN_INBOUND_WEBHOOK_SECRET"},
 		{"PUT /v1/runs", ``, 405, "GET or POST"},
+		{"POST /v1/collections/docs", ``, 405, "GET or PUT or DELETE"},
 		{"GET /v1/nothing", ``, 404, "no such route"},
 	} {
 		reply := s.Call("", c.request, c.body)

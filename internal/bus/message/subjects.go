@@ -59,6 +59,8 @@ type Command struct {
 	Webhook  []byte              `json:"webhook,omitempty"`
 	// Key is the hash of a Refresh's idempotency key.
 	Key string `json:"key,omitempty"`
+	// SiteChanged makes another refresh follow one that is under way.
+	SiteChanged bool `json:"siteChanged,omitempty"`
 	// Wait is how long Open and Review wait for the page, and Status for the run to end.
 	Wait time.Duration `json:"wait,omitempty"`
 }

@@ -60,7 +60,18 @@ func (s *Service) define(ctx context.Context, d ops.Definition, e *audit.Event) 
 }
 
 // Refresh starts a collection's refresh for an admin. It counts as a submission.
-func (s *Service) Refresh(ctx context.Context, name, key string) (info run.Info, err error) {
+func (s *Service) Refresh(ctx context.Context, name, key string) (run.Info, error) {
+	return s.refresh(ctx, name, key, s.tenant(ctx).Refresh)
+}
+
+// RefreshAfterChange is Refresh for a site that has just changed.
+func (s *Service) RefreshAfterChange(ctx context.Context, name, key string) (run.Info, error) {
+	return s.refresh(ctx, name, key, s.tenant(ctx).RefreshAfterChange)
+}
+
+func (s *Service) refresh(
+	ctx context.Context, name, key string, start func(ctx context.Context, name, key string) (run.Info, error),
+) (info run.Info, err error) {
 	e := &audit.Event{Action: "collection.refresh", Collection: name}
 	if err := s.mayChange(ctx, e.Action); err != nil {
 		return info, err
@@ -69,7 +80,7 @@ func (s *Service) Refresh(ctx context.Context, name, key string) (info run.Info,
 		return info, err
 	}
 	err = s.change(ctx, e, func(ctx context.Context) error {
-		info, err = s.tenant(ctx).Refresh(ctx, name, key)
+		info, err = start(ctx, name, key)
 		e.Run = info.ID
 		return err
 	})

@@ -100,7 +100,8 @@ type Collection struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	// NextAt is when the schedule next calls for a refresh.
 	NextAt time.Time `json:"nextAt,omitzero"`
-	// Outdated says that no refresh has begun since the request or the login was set.
+	// Outdated says that no refresh has begun since the request or the login was set, or a change of the site
+	// was reported.
 	Outdated bool `json:"outdated,omitempty"`
 	// Runs are the ids of the kept runs that have ended, oldest first.
 	Runs     []string `json:"runs,omitempty"`

@@ -19,7 +19,7 @@ const Quarantined = "the scan gave a warning, and BALEEN_WARN_HANDLING=quarantin
 var meanings = map[reason.Code]string{
 	reason.PromptInjection:   "the scan found text that tries to instruct an AI agent",
 	reason.ScannerFailure:    "the scanner failed, and nothing unscanned is let through",
-	reason.PolicyViolation:   "the policy does not allow the page",
+	reason.PolicyViolation:   "what would be stored is not what passed the scan, which is a fault in Baleen",
 	reason.SSRFBlocked:       "the address is private, reserved or blocked",
 	reason.RedirectBlocked:   "a redirect led where it may not",
 	reason.InvalidURL:        "the URL is malformed, or holds a user name or password",

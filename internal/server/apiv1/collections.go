@@ -45,7 +45,7 @@ func (v *V1) addCollections() {
 		Pattern: "POST /v1/collections/{name}/refresh", ID: "refreshCollection",
 		Summary: "Start a refresh, or get the one under way", Status: http.StatusAccepted,
 	}, func(ctx context.Context, in *refreshInput) (*submitOutput, error) {
-		return v.refresh(ctx, in.Name, in.Key)
+		return newSubmitOutput(v.ops.Refresh(ctx, in.Name, in.Key))
 	})
 	Register(v, Operation{
 		Pattern: "DELETE /v1/collections/{name}", ID: "removeCollection",
@@ -53,9 +53,4 @@ func (v *V1) addCollections() {
 	}, func(ctx context.Context, in *CollectionPath) (*struct{}, error) {
 		return nil, v.ops.RemoveCollection(ctx, in.Name)
 	})
-}
-
-func (v *V1) refresh(ctx context.Context, name, key string) (*submitOutput, error) {
-	info, err := v.ops.Refresh(ctx, name, key)
-	return &submitOutput{Location: "/v1/runs/" + info.ID, Body: info}, err
 }

@@ -30,6 +30,10 @@ type submitOutput struct {
 	Body     run.Info
 }
 
+func newSubmitOutput(info run.Info, err error) (*submitOutput, error) {
+	return &submitOutput{Location: "/v1/runs/" + info.ID, Body: info}, err
+}
+
 type listInput struct {
 	Cursor string `query:"cursor" doc:"The next of an earlier reply."`
 	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
@@ -78,8 +82,7 @@ func (v *V1) submit(ctx context.Context, b *body.Submission, key string) (*submi
 		return nil, err
 	}
 	s.Request.Since = since
-	info, err := v.ops.SubmitWith(ctx, s, authz.SubmitOptions{IdempotencyKey: key, Webhook: b.Webhook})
-	return &submitOutput{Location: "/v1/runs/" + info.ID, Body: info}, err
+	return newSubmitOutput(v.ops.SubmitWith(ctx, s, authz.SubmitOptions{IdempotencyKey: key, Webhook: b.Webhook}))
 }
 
 func (v *V1) list(ctx context.Context, in *listInput) (*Reply[body.RunList], error) {

@@ -29,7 +29,7 @@ type findAllInput struct {
 
 type lookupInput struct {
 	URL string `query:"url" required:"true" doc:"The page's URL, or its id."`
-	Run string `query:"runId" doc:"Without it, the tenant's 20 newest runs are looked through."`
+	Run string `query:"runId" doc:"Without it, the tenant's collections and 20 newest runs are looked through."`
 }
 
 func (v *V1) addSearch() {

@@ -26,7 +26,7 @@ func (v *V1) addInbound() {
 	registerInbound(v, "/v1/webhooks/runs", "receiveWebhook", "Start a crawl by a signed webhook", v.submit)
 	registerInbound(v, "/v1/webhooks/refresh", "receiveRefreshWebhook", "Refresh a collection by a signed webhook",
 		func(ctx context.Context, b *body.RefreshRequest, key string) (*submitOutput, error) {
-			return v.refresh(ctx, b.Collection, key)
+			return newSubmitOutput(v.ops.RefreshAfterChange(ctx, b.Collection, key))
 		})
 }
 

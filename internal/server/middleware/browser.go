@@ -43,7 +43,7 @@ func (b browserRules) setHeaders(h http.Header, r *http.Request) {
 	h.Set("Vary", "Origin")
 	if b.listed(r) {
 		h.Set("Access-Control-Allow-Origin", r.Header.Get("Origin"))
-		h.Set("Access-Control-Expose-Headers", "Location, Retry-After, X-Request-Id, Mcp-Session-Id")
+		h.Set("Access-Control-Expose-Headers", "Location, Retry-After, X-Request-Id, Mcp-Session-Id, Baleen-Run")
 	}
 }
 
@@ -54,7 +54,7 @@ func (b browserRules) isPreflight(r *http.Request) bool {
 
 // answerPreflight never allows credentials, so another origin's scripts need a token.
 func answerPreflight(w http.ResponseWriter) {
-	w.Header().Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
+	w.Header().Set("Access-Control-Allow-Methods", strings.Join(methods, ", "))
 	w.Header().Set("Access-Control-Allow-Headers", "Authorization, *")
 	w.Header().Set("Access-Control-Max-Age", "600")
 	w.WriteHeader(http.StatusNoContent)

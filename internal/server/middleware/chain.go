@@ -228,7 +228,7 @@ func (c *chain) takeFurtherCalls(r *http.Request, route Route, client string) (i
 func (c *chain) noRoute(w http.ResponseWriter, r *http.Request) {
 	var allowed []string
 	other := *r
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+	for _, method := range methods {
 		other.Method = method
 		if _, pattern := c.mux.Handler(&other); pattern != "/" {
 			allowed = append(allowed, method)

@@ -21,6 +21,9 @@ type Route struct {
 	Refuse ProblemWriter
 }
 
+// methods are all that routes take.
+var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete}
+
 // ProblemWriter answers a request with a problem.
 type ProblemWriter func(http.ResponseWriter, *http.Request, *Problem)
 

@@ -18,7 +18,7 @@ const (
 var adviceByReason = map[reason.Code]string{
 	reason.PromptInjection:   askToSee,
 	reason.ScannerFailure:    "Crawl again. If it fails again, the scan pool's log says why.",
-	reason.PolicyViolation:   "Ask the operator, who sets the policy.",
+	reason.PolicyViolation:   "Crawl again. If it is blocked again, report it with the frontier's log.",
 	reason.SSRFBlocked:       "Use a public address of the site. No option of a crawl opens this one.",
 	reason.RedirectBlocked:   "Find in a browser where the address leads, and crawl that if you trust it.",
 	reason.InvalidURL:        "Correct the URL, or the link on the page where it was found.",

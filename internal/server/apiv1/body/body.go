@@ -74,5 +74,5 @@ type PageList struct {
 // CiteRequest is the body of POST /v1/cite.
 type CiteRequest struct {
 	search.Claim
-	Run string `json:"runId,omitempty" doc:"Without it, the tenant's 20 newest runs are looked through."`
+	Run string `json:"runId,omitempty" doc:"Without it, the tenant's collections and 20 newest runs are looked through."`
 }
