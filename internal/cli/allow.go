@@ -8,7 +8,6 @@ import (
 
 	"baleen/internal/run"
 	"baleen/internal/run/exception"
-	"baleen/internal/run/runstore"
 )
 
 func (a *app) allowCommand() *cobra.Command {
@@ -71,11 +70,9 @@ func (a *app) printExceptions(list []exception.Exception) error {
 			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", e.ID, e.Site, e.AllowedAt.Local().Format(timeLayout), e.AllowedBy)
 			continue
 		}
-		line, err := runstore.Marshal(e)
-		if err != nil {
+		if err := writeJSONLine(table, e); err != nil {
 			return err
 		}
-		_, _ = table.Write(line) // Flush returns the error
 	}
 	return table.Flush()
 }

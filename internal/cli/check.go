@@ -11,10 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"baleen/internal/cli/checkspan"
 	"baleen/internal/run"
 	"baleen/internal/run/seed"
-	"baleen/internal/scanner"
 	"baleen/pkg/guard"
 	"baleen/pkg/reason"
 	"baleen/pkg/weburl"
@@ -127,24 +125,4 @@ func (v *urlVerdict) explanation(proxyResolves bool) string {
 	default:
 		return "The name was not looked up. A fetch also judges its addresses, and so does --resolve."
 	}
-}
-
-func (a *app) scannerCommand() *cobra.Command {
-	return standaloneCommand("scanner", "Scan a text for prompt injection with the bundled scanner",
-		func(args []string) int { return scanner.Run(args, a.stdin, a.stdout, a.stderr) })
-}
-
-func (a *app) checkSpanCommand() *cobra.Command {
-	return standaloneCommand("check-span", "Check a text for credentials and host paths before it leaves",
-		func(args []string) int { return checkspan.Run(args, a.environ, a.stdin, a.stdout, a.stderr) })
-}
-
-// standaloneCommand lists a command that has its own flags, help and exit codes.
-func standaloneCommand(name, short string, run func(args []string) int) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: name, Short: short, DisableFlagParsing: true,
-		RunE: func(_ *cobra.Command, args []string) error { return exitCode(run(args)) },
-	}
-	cmd.SetHelpFunc(func(*cobra.Command, []string) { run([]string{"--help"}) })
-	return cmd
 }

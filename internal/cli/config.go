@@ -2,16 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
 	"github.com/spf13/cobra"
 
 	"baleen/internal/config"
-	"baleen/internal/run"
 	"baleen/internal/service/rawdir"
-	"baleen/pkg/extract"
 )
 
 type settingInForce struct {
@@ -61,25 +58,4 @@ func (a *app) printSettings(settings []settingInForce) error {
 	}
 	_, err := fmt.Fprint(a.stdout, out.String()[1:])
 	return err
-}
-
-func (a *app) versionCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "version", Short: "Show the versions of Baleen and its parts", Args: takes(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			platform := runtime.GOOS + "/" + runtime.GOARCH
-			versions := struct {
-				Baleen    string `json:"baleen"`
-				Extractor string `json:"extractor"`
-				Format    int    `json:"formatVersion"`
-				Go        string `json:"go"`
-			}{config.Version, extract.Version, run.FormatVersion, runtime.Version() + " " + platform}
-			if a.json {
-				return a.printJSON(versions)
-			}
-			return writeFields(a.stdout, versions)
-		},
-	}
-	a.jsonFlag(cmd, "the versions as JSON")
-	return cmd
 }

@@ -17,7 +17,6 @@ import (
 	"baleen/internal/ops/tenantops"
 	"baleen/internal/run"
 	"baleen/internal/run/explain"
-	"baleen/internal/run/runstore"
 	"baleen/internal/service/rawdir"
 	"baleen/pkg/objstore"
 )
@@ -93,11 +92,9 @@ func (a *app) listRecords(records iter.Seq2[*run.Record, error]) error {
 		}
 		found = true
 		if a.json {
-			line, err := runstore.Marshal(r)
-			if err != nil {
+			if err := writeJSONLine(out, r); err != nil {
 				return err
 			}
-			_, _ = out.Write(line) // Flush returns the error
 			continue
 		}
 		fmt.Fprintln(out, strings.TrimSpace(fmt.Sprintf("%s  %-11s  %s  %s", r.ID, r.Outcome, r.URL, remarks(r))))

@@ -14,7 +14,6 @@ import (
 	"baleen/internal/run"
 	"baleen/internal/run/exception"
 	"baleen/internal/run/explain"
-	"baleen/internal/run/runstore"
 )
 
 const reviewBanner = `WARNING: what follows failed the scan.
@@ -112,11 +111,9 @@ func (a *app) printPassages(passages []exception.Passage, runArgument string) er
 	out := bufio.NewWriter(a.stdout)
 	for _, p := range passages {
 		if a.json {
-			line, err := runstore.Marshal(p)
-			if err != nil {
+			if err := writeJSONLine(out, p); err != nil {
 				return err
 			}
-			_, _ = out.Write(line) // Flush returns the error
 			continue
 		}
 		id := string(p.ID)

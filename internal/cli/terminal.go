@@ -13,6 +13,8 @@ import (
 	"golang.org/x/term"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
+
+	"baleen/internal/run/runstore"
 )
 
 const eraseLine = "\r\x1b[K"
@@ -93,4 +95,13 @@ func (a *app) printJSON(v any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(v)
+}
+
+func writeJSONLine(w io.Writer, v any) error {
+	line, err := runstore.Marshal(v)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(line)
+	return err
 }

@@ -51,17 +51,10 @@ func (ld *leader) queueFor(job *message.Job) bus.Queue {
 	}
 }
 
-// watchBrowsers listens for workers with a browser, until stop is called.
-func (ld *leader) watchBrowsers() (stop func()) {
-	stop, err := ld.conn.WatchSlots(bus.RenderCrawlQueue, func(worker string, slots int) {
-		ld.browsers.expect(browserTTL)
-		ld.update(func(now time.Time) { ld.scheduler.Browsers(worker, slots, now) })
-	})
-	if err != nil {
-		ld.log.Error("cannot subscribe", zap.Error(err))
-		return func() {}
-	}
-	return stop
+// reportBrowsers takes a worker's report of its browsers.
+func (ld *leader) reportBrowsers(worker string, slots int) {
+	ld.browsers.expect(browserTTL)
+	ld.update(func(now time.Time) { ld.scheduler.Browsers(worker, slots, now) })
 }
 
 // dropStrandedJobs empties the render queues once nobody works on them. Their jobs then count as lost, and are

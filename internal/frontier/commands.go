@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"go.uber.org/zap"
 
 	"baleen/internal/bus/message"
-	"baleen/internal/frontier/schedule"
 	"baleen/internal/run"
 	"baleen/internal/run/runstore"
 	"baleen/pkg/objstore"
@@ -159,46 +157,4 @@ func (ld *leader) status(ref run.Ref, wait time.Duration) (*run.Info, error) {
 	info.Request, info.Sources = run.Request{}, nil
 	info.Pause = lr.state.Pause(time.Now())
 	return &info, nil
-}
-
-// open fetches one page in the tenant's daily run, and returns once its record is stored.
-func (ld *leader) open(command *message.Command) (message.Reply, error) {
-	timeUp := time.After(command.Wait)
-	lr, err := ld.dailyRun(command.Tenant)
-	if err != nil {
-		return message.Reply{}, err
-	}
-	if err := ld.loadExceptions(command.Tenant); err != nil {
-		return message.Reply{}, err
-	}
-	page := schedule.Page{ID: run.PageID(rand.Uint64()), Options: command.Request.PageOptions, Login: command.Login}
-	if len(command.Request.URLs) == 1 {
-		page.URL = command.Request.URLs[0]
-	}
-	stored := make(chan run.Record, 1)
-	ld.update(func(now time.Time) {
-		lr.callers[page.ID] = stored
-		switch {
-		case lr.state.Stopped():
-			err = errRetry
-		case lr.info.Held != "":
-			err = errors.New(heldMessage)
-		default:
-			err = lr.state.Open(page, now)
-		}
-	})
-	defer ld.update(func(time.Time) { delete(lr.callers, page.ID) })
-	for err == nil {
-		select {
-		case record := <-stored:
-			return message.Reply{Run: lr.ref.ID, Record: record}, nil
-		case <-timeUp:
-			ld.update(func(time.Time) { lr.state.Abandon(page.ID) })
-		case <-lr.done:
-			if len(stored) == 0 {
-				err = errRetry
-			}
-		}
-	}
-	return message.Reply{}, err
 }

@@ -175,7 +175,7 @@ func (lr *liveRun) commit(commit *schedule.Commit) error {
 }
 
 // prepareObjects completes a commit's records, and returns what must be stored before them.
-func (lr *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []objstore.Object, err error) {
+func (lr *liveRun) prepareObjects(commit *schedule.Commit) (objects []objstore.Object, err error) {
 	for i := range commit.Records {
 		record := &commit.Records[i]
 		record.Change, record.LastContentIn = "", "" // a worker may not set these
@@ -198,9 +198,9 @@ func (lr *liveRun) prepareObjects(commit *schedule.Commit) (prepareObjects []obj
 			continue
 		}
 		commit.Markdown[i] = nil
-		prepareObjects = append(prepareObjects, objstore.Object{Key: record.ObjectKey(), Data: data})
+		objects = append(objects, objstore.Object{Key: record.ObjectKey(), Data: data})
 	}
-	return prepareObjects, nil
+	return objects, nil
 }
 
 // retryWrite repeats a write until it succeeds, another leader has the run, or the run is found damaged. Meanwhile

@@ -24,15 +24,8 @@ func oldestCopy(
 	if errors.Is(err, runstore.ErrNotFound) {
 		return oldest, false, nil
 	}
-	ok = maxStale > 0 && (info.Collection != "" || sameOptions(earlier.Request.PageOptions, info.Request.PageOptions))
+	ok = maxStale > 0 && (info.Collection != "" || run.Same(earlier.Request.PageOptions, info.Request.PageOptions))
 	return info.CreatedAt.Add(-maxStale), ok, err
-}
-
-func sameOptions(a, b run.PageOptions) bool {
-	// As JSON, an empty list equals a missing one. These are plain values, which cannot fail.
-	first, _ := json.Marshal(a)
-	second, _ := json.Marshal(b)
-	return string(first) == string(second)
 }
 
 // lastGood returns the earlier run's accepted record that has a page's Markdown, or nil.

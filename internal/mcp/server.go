@@ -3,20 +3,12 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
 
-	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"baleen/internal/apierr"
 	"baleen/internal/config"
-	"baleen/internal/ops/search"
 	"baleen/internal/ops/tenantops"
-	"baleen/internal/run"
-	"baleen/pkg/secrets"
 )
 
 // Notice ends each tool's description.
@@ -34,14 +26,6 @@ type Config struct {
 	Backend func(context.Context) (tenantops.Operations, error)
 	// Explain returns what the caller may be told of an error.
 	Explain func(context.Context, error) *apierr.Error
-}
-
-// call is one use of a tool, and its reply so far.
-type call struct {
-	tenantops.Operations
-	reply
-	pages   *pageCache
-	request *sdk.CallToolRequest
 }
 
 func newServer(cfg Config) *sdk.Server {
@@ -96,98 +80,4 @@ func newServer(cfg Config) *sdk.Server {
 			"Nothing is fetched.",
 	})
 	return server
-}
-
-// scrubSDKErrors keeps credentials out of the SDK's own refusals, which quote the name or argument that was wrong.
-func scrubSDKErrors(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		result, err := next(ctx, method, request)
-		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-			if message := secrets.Scrub(err.Error(), secrets.Host{}); message != err.Error() {
-				return nil, &jsonrpc.Error{Code: refusal.Code, Message: message}
-			}
-		}
-		if called, ok := result.(*sdk.CallToolResult); ok && err == nil && called.GetError() != nil {
-			called.Content = textContent(secrets.Scrub(called.GetError().Error(), secrets.Host{}))
-		}
-		return result, err
-	}
-}
-
-// addTool offers a tool. Replies are text alone, as a host may show structured content to its model with no fence.
-func addTool[In any](
-	server *sdk.Server,
-	cfg Config,
-	pages *pageCache,
-	handle func(*call, context.Context, *In) error,
-	tool *sdk.Tool,
-) {
-	tool.Description += " " + Notice
-	tool.InputSchema = schemaFor[In]()
-	invoke := func(ctx context.Context, c *call, in *In) (err error) {
-		defer func() {
-			if cause := recover(); cause != nil { // the SDK calls tools in goroutines of its own
-				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		c.Operations, err = cfg.Backend(ctx)
-		if err != nil {
-			return err
-		}
-		if named, ok := any(in).(runNamer); ok {
-			if err := named.resolveRun(ctx, c.Operations); err != nil {
-				return err
-			}
-		}
-		return handle(c, ctx, in)
-	}
-	handler := func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		ctx, cancel := untilDisconnect(ctx)
-		defer cancel()
-		c := &call{pages: pages, request: request}
-		if err := invoke(ctx, c, &in); err != nil {
-			public := cfg.Explain(ctx, err)
-			c.reply = reply{failed: true}
-			c.field("error", public.Kind)
-			c.field("reason", public.Reason)
-			c.field("message", public.Message)
-			c.field("hint", hintForError(public))
-		}
-		return &sdk.CallToolResult{IsError: c.failed, Content: textContent(c.text.String())}, nil, nil
-	}
-	sdk.AddTool(server, tool, handler)
-}
-
-func textContent(text string) []sdk.Content { return []sdk.Content{&sdk.TextContent{Text: text}} }
-
-// schemaFor describes an input by its tags, and adds what tags cannot say.
-func schemaFor[In any]() *jsonschema.Schema {
-	schema, err := jsonschema.For[In](nil)
-	if err != nil {
-		panic(err) // the inputs are plain structs
-	}
-	bounds := map[string][2]float64{
-		"maxTokens": {minTokens, maxTokens}, "waitSeconds": {0, maxWait.Seconds()}, "limit": {1, search.MaxLimit},
-	}
-	choices := map[string][]any{
-		"links":   {string(run.LinksInline), string(run.LinksText)},
-		"scope":   {"origin", "path", "domain"},
-		"sitemap": {run.SitemapInclude, run.SitemapSkip, run.SitemapOnly},
-	}
-	for _, outcome := range run.Outcomes() {
-		choices["outcome"] = append(choices["outcome"], string(outcome))
-	}
-	for name, property := range schema.Properties {
-		if n := len(property.Types); n > 0 { // several models' tool formats have no "null or ..."
-			property.Type, property.Types = property.Types[n-1], nil
-		}
-		if bound, has := bounds[name]; has {
-			property.Minimum, property.Maximum = &bound[0], &bound[1]
-		}
-		if name == "maxPages" {
-			property.Minimum = new(1.0)
-		}
-		property.Enum = choices[name]
-	}
-	return schema
 }

@@ -1,7 +1,9 @@
 package run
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -85,6 +87,13 @@ type Request struct {
 	PageOptions
 }
 
+// Same says whether two requests, or two sets of options, would be stored alike. An empty list equals a missing one.
+func Same[T Request | PageOptions](a, b T) bool {
+	first, _ := json.Marshal(a) // plain values
+	second, _ := json.Marshal(b)
+	return bytes.Equal(first, second)
+}
+
 // WithDefaults fills in what the caller left out.
 func (r Request) WithDefaults() Request {
 	r.MaxPages = cmp.Or(r.MaxPages, DefaultMaxPages)
@@ -116,9 +125,6 @@ func (r Request) Validate() error {
 		return errors.New("since must be the id of a run")
 	}
 	if err := checkPatterns(r.Include, r.Exclude, r.Select, r.Drop); err != nil {
-		return err
-	}
-	if err := r.validateRendering(); err != nil {
 		return err
 	}
 	if err := checkExpressions(r.Include, r.Exclude); err != nil {

@@ -57,7 +57,8 @@ func TestAWebPageCannotDriveAServerWithoutTokens(t *testing.T) {
 
 func TestAListedOriginMayDefineACollectionAndReadWhichRunWasExported(t *testing.T) {
 	s := apitest.Start(t, "BALEEN_CORS_ORIGINS=https://app.example")
-	reply := s.Call("", "OPTIONS /v1/collections/docs", "", "Origin: https://app.example", "Access-Control-Request-Method: PUT")
+	reply := s.Call("", "OPTIONS /v1/collections/docs", "",
+		"Origin: https://app.example", "Access-Control-Request-Method: PUT")
 	if !strings.Contains(reply.Header.Get("Access-Control-Allow-Methods"), "PUT") ||
 		!strings.Contains(reply.Header.Get("Access-Control-Expose-Headers"), body.RunHeader) {
 		t.Errorf("the headers are %v", reply.Header)

@@ -15,7 +15,7 @@ const seedLookupTime = 3 * time.Second
 func (d *deps) checkSeed(ctx context.Context, address string) *reason.Error {
 	u, err := d.guard.Check(address, guard.Intranet)
 	if workersAreElsewhere := d.env.NATS.URL != ""; workersAreElsewhere {
-		return whateverTheSettings(reason.Of(err))
+		return underAnySettings(reason.Of(err))
 	}
 	if err != nil {
 		return reason.Of(err)
@@ -30,8 +30,8 @@ func (d *deps) checkSeed(ctx context.Context, address string) *reason.Error {
 	return nil
 }
 
-// whateverTheSettings drops a refusal that a worker with settings of its own may not share.
-func whateverTheSettings(refusal *reason.Error) *reason.Error {
+// underAnySettings drops a refusal that a worker with settings of its own may not share.
+func underAnySettings(refusal *reason.Error) *reason.Error {
 	if refusal == nil || guard.Openable(refusal.Rule) ||
 		refusal.Rule == guard.RuleBlockedHosts || refusal.Rule == guard.RuleBlockedCIDRs {
 		return nil

@@ -30,9 +30,9 @@ var westernAlphabets = []string{
 	"áæðéíóöøúýþ",      // Icelandic and Faroese
 }
 
-// telltales are sets of letters that meet when another Latin charset is read as windows-1252, and hardly otherwise.
+// mojibakeSets are sets of letters that meet when another Latin charset is read as windows-1252, and hardly otherwise.
 // A text shows one if it has a letter of each part.
-var telltales = [][]string{
+var mojibakeSets = [][]string{
 	{"šž", "èæìøðþ"},  // č, ć, ě, ř and đ, in Czech, Croatian or Slovene
 	{"õû", "á", "öü"}, // ő and ű, in Hungarian
 	{"ðþ", "âîìûèçë"}, // Baltic, Romanian and Turkish letters
@@ -67,7 +67,7 @@ func (c pageCharset) isWrongFor(title, shown string) bool {
 		return counts.inRuns*4 > counts.letters
 	}
 	misfits := counts.outsideBestAlphabet()
-	return counts.inRuns > 0 || counts.showsTelltale() ||
+	return counts.inRuns > 0 || counts.hasMojibakeSet() ||
 		misfits > 1 && misfits*10 > len(counts.accented) && misfits*100 > counts.letters
 }
 
@@ -135,10 +135,10 @@ func isWesternSign(previous, r, next rune) bool {
 	return strings.ContainsRune(westernSigns, r) && (!inWord || strings.ContainsRune("\u00a0’‘´–—…·", r))
 }
 
-func (c *characterCounts) showsTelltale() bool {
+func (c *characterCounts) hasMojibakeSet() bool {
 	accented := string(c.accented)
 	lacks := func(part string) bool { return !strings.ContainsAny(accented, part) }
-	return slices.ContainsFunc(telltales, func(parts []string) bool { return !slices.ContainsFunc(parts, lacks) })
+	return slices.ContainsFunc(mojibakeSets, func(parts []string) bool { return !slices.ContainsFunc(parts, lacks) })
 }
 
 // outsideBestAlphabet returns how many accented characters are foreign to the language that they fit best.

@@ -43,8 +43,8 @@ type officeFormat struct {
 	mediaType, extension string
 	// mainPart starts the name of a file that only its archives hold.
 	mainPart string
-	// kindred start the types of its templates, and of its files with macros.
-	kindred []string
+	// variants start the types of its templates, and of its files with macros.
+	variants []string
 }
 
 var officeFormats = []officeFormat{
@@ -56,7 +56,7 @@ var officeFormats = []officeFormat{
 // officeType returns the media type that an essence stands for, or "".
 func officeType(essence string) string {
 	for _, f := range officeFormats {
-		if slices.ContainsFunc(f.kindred, func(prefix string) bool { return strings.HasPrefix(essence, prefix) }) {
+		if slices.ContainsFunc(f.variants, func(prefix string) bool { return strings.HasPrefix(essence, prefix) }) {
 			return f.mediaType
 		}
 	}

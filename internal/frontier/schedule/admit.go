@@ -111,7 +111,8 @@ func withoutUserinfo(a run.Admission) run.Admission {
 		return a
 	}
 	if u, err := weburl.Parse(a.URL); err == nil && u.HasUserinfo() {
-		a.URL, a.Refusal = u.WithoutUserinfo().String(), reason.New(reason.InvalidURL, guard.RuleUserinfo)
+		a.URL = u.WithoutUserinfo().String()
+		a.Refusal = reason.New(reason.InvalidURL, guard.RuleUserinfo)
 	}
 	return a
 }
@@ -128,8 +129,8 @@ func (r *Run) admitOrRefuse(a run.Admission, u weburl.URL, parent *task) *task {
 	}
 	// Only links can lead on without end: a sitemap is finite.
 	if parent != nil && parent.isPage() {
-		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url(), a.URL, parent.stale)
-		if rule := r.traps.Check(u, a.TrapCost, parent.stale); rule != "" {
+		a.TrapCost = int(parent.trapCost) + r.traps.Step(parent.url(), a.URL, parent.repetitive)
+		if rule := r.traps.Check(u, a.TrapCost, parent.repetitive); rule != "" {
 			a.Refusal = reason.New(reason.CrawlTrap, rule)
 		}
 	}
@@ -180,7 +181,7 @@ func (r *Run) follow(t *task, res *message.Result) {
 		r.ignoreExcess(len(res.Links) + len(res.Sitemaps))
 		return
 	}
-	t.stale = len(res.Links) > 0 && r.traps.Stale(t.url(), res.Markdown)
+	t.repetitive = len(res.Links) > 0 && r.traps.Repeats(t.url(), res.Markdown)
 	var body uint16
 	if hash := res.Record.SourceHash; hash != "" {
 		body = uint16(run.PageIDOf(hash)) | 1 // never 0, which stands for no parent

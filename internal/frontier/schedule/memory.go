@@ -21,9 +21,9 @@ const (
 	// fetches are free and the order of pages is chosen among those that wait.
 	baseURLs    = 100_000
 	urlsPerPage = 10
-	// A tenant may hold greed times what is free, and a crawl greed times what its tenant could still take. So one
-	// alone gets most of the memory, and leaves some for the next.
-	greed = 4
+	// A tenant may hold so many times what is free, and a crawl so many times what its tenant could still take. So
+	// one alone gets most of the memory, and leaves some for the next.
+	timesFree = 4
 	// minCrawlMemory is what must be left for a crawl to start: enough for the default budget of pages.
 	minCrawlMemory = run.DefaultMaxPages * usualURLCost
 )
@@ -59,7 +59,7 @@ func (s *Scheduler) HasMemoryFor(tenantName string, seeds int) bool {
 
 // allows says whether a crawl, its tenant and all crawls together may hold so much.
 func (s *Scheduler) allows(crawl, tenant, all int64) bool {
-	return s.cfg.URLMemory == 0 || crawl < greed*(greed*(s.cfg.URLMemory-all)-tenant)
+	return s.cfg.URLMemory == 0 || crawl < timesFree*(timesFree*(s.cfg.URLMemory-all)-tenant)
 }
 
 // hasMemory says whether the fleet has room for another URL of this crawl.

@@ -53,7 +53,8 @@ func (r *Run) withCopy(t *task, res *message.Result) *message.Result {
 func (s *Scheduler) giveUpIfSilent(h *host, t *task, res *message.Result) {
 	silent := res.Record.HTTPStatus == 0 && !h.answered && h.failures >= silentAfterFailures
 	if silent && t.seed.run.hasCopy[t.id] && !mayRetry(t, res) && !s.now.Before(h.downUntil) {
-		h.downCause, h.downUntil = reason.New(res.Record.Reason, ruleHostUnavailable), s.backOff(maxDoublings)
+		h.downCause = reason.New(res.Record.Reason, ruleHostUnavailable)
+		h.downUntil = s.backOff(maxDoublings)
 		h.failures = 0
 	}
 }

@@ -22,11 +22,11 @@ type task struct {
 	trapCost      uint16
 	// parentBody is a digest of the page that linked here. The journal does without it.
 	parentBody uint16
-	// stale says that the page, once fetched, had nothing new to say. See scope.Traps.
-	stale    bool
-	rank     rank
-	failures uint8
-	losses   uint8
+	// repetitive says that the page, once fetched, had nothing new to say. See scope.Traps.
+	repetitive bool
+	rank       rank
+	failures   uint8
+	losses     uint8
 }
 
 // origin is how a task came to be, and its URL up to the path. Runs have few, so tasks share them.

@@ -1,7 +1,6 @@
 package authz
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -115,10 +114,7 @@ func (s *Service) sameRequest(ctx context.Context, sub ops.Submission, stored ru
 		return false
 	}
 	asked.Lifetime = cmp.Or(asked.Lifetime, stored.Lifetime) // the frontier adds the default
-	// As JSON, an empty list equals a missing one. These are plain values, which cannot fail.
-	a, _ := json.Marshal(asked)
-	b, _ := json.Marshal(stored)
-	return bytes.Equal(a, b)
+	return run.Same(asked, stored)
 }
 
 // Sweep removes the idempotency keys that are over a day old.

@@ -20,7 +20,8 @@ func (s *Service) Open(ctx context.Context, r ops.OpenRequest) (page ops.Page, e
 		return page, err
 	}
 	page, err = s.openWithSlot(ctx, r)
-	e.Run, e.Page, e.Origin = page.Run, page.ID, originOf(page.URL)
+	e.Run, e.Page = page.Run, page.ID
+	e.Origin = originOf(page.URL)
 	if err != nil {
 		s.Record(ctx, e, err)
 		return page, err

@@ -1,8 +1,6 @@
 package export
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"iter"
 	"strconv"
 	"strings"
@@ -15,7 +13,7 @@ import (
 // Chunk is a line of the format Chunks.
 type Chunk struct {
 	Op Op `json:"op,omitempty"`
-	// ID follows from the URL, the headings and the text.
+	// ID follows from the URL, the headings and the text. It is a UUID, which Qdrant and Weaviate need.
 	ID string `json:"id"`
 	// URL has the anchor of the chunk's section, if it has one.
 	URL      string   `json:"url"`
@@ -46,7 +44,7 @@ func (q Query) chunks(page *ops.Page) iter.Seq[Chunk] {
 				}
 				identity := url + "\n" + strings.Join(headings, "\n") + "\n" + chunk.Hash
 				key := digestOf(identity)
-				chunk.ID = uuidOf(identity + strconv.Itoa(repeats[key]))
+				chunk.ID = run.UUID(identity + strconv.Itoa(repeats[key]))
 				repeats[key]++
 				if !yield(chunk) {
 					return
@@ -73,14 +71,4 @@ func onlyHeadings(text string) bool {
 		}
 	}
 	return true
-}
-
-// uuidOf spells a hash as a UUID of version 8, since Qdrant and Weaviate take no other string as an id.
-// See https://www.rfc-editor.org/rfc/rfc9562#appendix-B.2.
-func uuidOf(name string) string {
-	sum := sha256.Sum256([]byte(name))
-	sum[6] = sum[6]&0x0f | 0x80
-	sum[8] = sum[8]&0x3f | 0x80
-	h := hex.EncodeToString(sum[:16])
-	return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:]
 }

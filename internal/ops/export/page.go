@@ -30,7 +30,7 @@ type Page struct {
 func (q Query) page(page *ops.Page) Page {
 	text := q.applyLinks(page.Markdown)
 	return Page{
-		ID: uuidOf(page.URL), URL: page.URL, FinalURL: page.FinalURL, Title: page.Title,
+		ID: run.UUID(page.URL), URL: page.URL, FinalURL: page.FinalURL, Title: page.Title,
 		Text: text, Hash: run.Hash([]byte(text)), RetrievedAt: page.RetrievedAt, Metadata: page.Metadata,
 	}
 }

@@ -58,9 +58,9 @@ func (c *candidate) addCopy(m match) {
 	}
 }
 
-// standsIn reports whether a page says that it is a copy: by its canonical URL, or by lying in the folder of another
+// isCopy reports whether a page says that it is a copy: by its canonical URL, or by lying in the folder of another
 // language, where a manual has no translation of it.
-func (p *page) standsIn() bool {
+func (p *page) isCopy() bool {
 	return p.inOtherLanguage() || p.CanonicalURL != "" && nameOf(p.CanonicalURL) != p.finalName()
 }
 

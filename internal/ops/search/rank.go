@@ -18,8 +18,8 @@ const (
 	sectionShare = 0.5
 	pageWeight   = 0.2
 	firstWeight  = 1.1
-	// standInWeight puts a page before its copies, even if a copy's passages end in luckier places.
-	standInWeight = 0.9
+	// copyWeight puts a page before its copies, even if a copy's passages end in luckier places.
+	copyWeight = 0.9
 	// otherLanguageWeight lets a run's main language answer a query that could be in any, such as a setting's name.
 	otherLanguageWeight = 0.75
 )
@@ -156,8 +156,8 @@ func (p indexed) weight() float64 {
 	if p.first {
 		weight *= firstWeight
 	}
-	if p.standsIn {
-		weight *= standInWeight
+	if p.isCopy {
+		weight *= copyWeight
 	}
 	return weight
 }

@@ -36,8 +36,8 @@ type indexed struct {
 	section uint32
 	// length counts its terms.
 	length uint16
-	// first says that it starts a section, and standsIn that its page is a copy of another.
-	first, standsIn bool
+	// first says that it starts a section, and isCopy that its page is a copy of another.
+	first, isCopy bool
 }
 
 type offset struct{ term, posting uint32 }
@@ -72,7 +72,7 @@ func newSegment(pages []*page, markdown []string, only weights) *segment {
 	var hash maphash.Hash
 	hash.SetSeed(wordsSeed)
 	for i, p := range pages {
-		standsIn := p.standsIn()
+		isCopy := p.isCopy()
 		for _, part := range split(markdown[i]) {
 			addAbove(p.Title, 1)
 			for depth, heading := range part.section.Headings {
@@ -85,7 +85,7 @@ func newSegment(pages []*page, markdown []string, only weights) *segment {
 			if part.first {
 				s.sectionLengths = append(s.sectionLengths, 0)
 			}
-			facts := indexed{section: uint32(len(s.sectionLengths) - 1), first: part.first, standsIn: standsIn}
+			facts := indexed{section: uint32(len(s.sectionLengths) - 1), first: part.first, isCopy: isCopy}
 			hash.Reset()
 			words.terms(markdown[i][part.start:part.end], func(term string) {
 				count(term, 1, 0)

@@ -43,7 +43,7 @@ func (a *analyzer) terms(text string, emit func(term string)) {
 			}
 			size = span(text[at:], letter)
 			a.word(text[at:at+size], emit)
-			a.humps(text[at:at+size], emit)
+			a.camelCaseParts(text[at:at+size], emit)
 			nameEnd = at + size
 			parts++
 		case kind == unspaced:
@@ -73,8 +73,8 @@ func (a *analyzer) word(word string, emit func(string)) {
 	}
 }
 
-// humps emits the parts of a name such as KeepAlive or SSLProtocol.
-func (a *analyzer) humps(word string, emit func(string)) {
+// camelCaseParts emits the parts of a name such as KeepAlive or SSLProtocol.
+func (a *analyzer) camelCaseParts(word string, emit func(string)) {
 	isUpper := func(i int) bool { return 'A' <= word[i] && word[i] <= 'Z' }
 	isLower := func(i int) bool { return i < len(word) && 'a' <= word[i] && word[i] <= 'z' }
 	start := 0

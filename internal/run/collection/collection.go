@@ -3,9 +3,7 @@
 package collection
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -139,10 +137,7 @@ func (c *Collection) Status() string {
 
 // Configure replaces the settings.
 func (c *Collection) Configure(s Settings) {
-	// As JSON, an empty list equals a missing one. These are plain values, which cannot fail.
-	before, _ := json.Marshal(c.Request)
-	after, _ := json.Marshal(s.Request)
-	c.Outdated = c.Outdated || !bytes.Equal(before, after)
+	c.Outdated = c.Outdated || !run.Same(c.Request, s.Request)
 	c.Settings = s
 	c.plan()
 }

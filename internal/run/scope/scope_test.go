@@ -165,8 +165,8 @@ func TestPagesWithSomethingNewToSayAreNoTrap(t *testing.T) {
 		traps, cost, fetched := scope.NewTraps(), 0, 0
 		for ; fetched < enough; fetched++ {
 			from, to := "https://a.example"+c.link(fetched), "https://a.example"+c.link(fetched+1)
-			stale := traps.Stale(from, []byte(c.text(fetched)))
-			if cost += traps.Step(from, to, stale); traps.Check(parse(t, to), cost, stale) != "" {
+			repeats := traps.Repeats(from, []byte(c.text(fetched)))
+			if cost += traps.Step(from, to, repeats); traps.Check(parse(t, to), cost, repeats) != "" {
 				break
 			}
 		}

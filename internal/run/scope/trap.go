@@ -49,9 +49,9 @@ func NewTraps() *Traps {
 // SignsOut says whether a whole segment, parameter or value of u is a usual name for signing out.
 func (t *Traps) SignsOut(u weburl.URL) bool { return t.signOut.MatchString(u.RequestURI() + u.Route()) }
 
-// Stale notes a page of a calendar or a search, and says whether an earlier one had the same text but for
+// Repeats notes a page of a calendar or a search, and says whether an earlier one had the same text but for
 // its numbers. That tells empty months from dated articles.
-func (t *Traps) Stale(address string, markdown []byte) bool {
+func (t *Traps) Repeats(address string, markdown []byte) bool {
 	if uri := afterHost(address); !hasFacets(uri) && !t.isDated(uri) {
 		return false
 	}
@@ -79,12 +79,12 @@ func (t *Traps) seenBefore(text string) bool {
 
 // Step returns what following a link adds to the cost of a series: a chain of links between URLs that
 // differ only in their numbers, or that are all pages of a calendar. Dated posts with names are no series.
-func (t *Traps) Step(from, to string, fromStale bool) int {
+func (t *Traps) Step(from, to string, fromRepeat bool) int {
 	sameShape := equalButForDigits(from, to)
 	both := func(re *regexp.Regexp) bool { return re.MatchString(afterHost(from)) && re.MatchString(afterHost(to)) }
 	inCalendar := sameShape && both(t.date) || (sameShape || hasDigit(from) && hasDigit(to)) && both(t.calendar)
 	switch {
-	case inCalendar && fromStale:
+	case inCalendar && fromRepeat:
 		return calendarStep
 	case inCalendar, sameShape:
 		return 1
@@ -111,7 +111,7 @@ func equalButForDigits(a, b string) bool {
 }
 
 // Check counts a new link and names the limit that it passes, if any.
-func (t *Traps) Check(u weburl.URL, seriesCost int, fromStale bool) (rule string) {
+func (t *Traps) Check(u weburl.URL, seriesCost int, fromRepeat bool) (rule string) {
 	segments := strings.Split(u.Path(), "/")
 	switch {
 	case len(u.String()) > maxURLLength:
@@ -125,7 +125,7 @@ func (t *Traps) Check(u weburl.URL, seriesCost int, fromStale bool) (rule string
 	case !hasFacets(u.Query()):
 		return ""
 	}
-	hasRoom := t.countVariant(u, fromStale)
+	hasRoom := t.countVariant(u, fromRepeat)
 	if hasRoom {
 		return ""
 	}
@@ -136,7 +136,7 @@ func hasFacets(query string) bool { return strings.Count(query, "&") >= 2 }
 
 // countVariant counts a query against its path, and says whether there was room. Search filters recombine a few
 // values and use the room up; article ids are new values and add to it. A path that has run out stays so.
-func (t *Traps) countVariant(u weburl.URL, fromStale bool) bool {
+func (t *Traps) countVariant(u weburl.URL, fromRepeat bool) bool {
 	key := u.Origin() + u.Path() + "?" + parameterNames(u.Query())
 	if t.facets[key] >= maxFacetVariants {
 		return false
@@ -146,7 +146,7 @@ func (t *Traps) countVariant(u weburl.URL, fromStale bool) bool {
 		seen := t.seenBefore(key + parameter)
 		newValue = newValue || !seen
 	}
-	if newValue && !fromStale {
+	if newValue && !fromRepeat {
 		t.facets[key] -= newValueCredit
 	} else {
 		t.facets[key]++

@@ -1,21 +1,16 @@
 package apiv1
 
 import (
-	"context"
-	"encoding/json"
 	"reflect"
-	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"baleen/internal/ops/audit"
 	"baleen/internal/ops/export"
-	"baleen/internal/ops/identity"
 	"baleen/internal/ops/search"
 	"baleen/internal/ops/webhook"
 	"baleen/internal/run"
 	"baleen/internal/run/scope"
-	"baleen/internal/server/middleware"
 )
 
 // newSchemas knows the types whose JSON is not what their Go type suggests.
@@ -81,16 +76,4 @@ func (targetSchema) Schema(huma.Registry) *huma.Schema {
 		Type: "object", Required: []string{"url"}, AdditionalProperties: false,
 		Properties: map[string]*huma.Schema{"url": {Type: "string"}, "secret": {Type: "string"}},
 	}}}
-}
-
-func (v *V1) addAbout() {
-	document := sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(v.api.OpenAPI()) })
-	Register(v, Operation{
-		Pattern: "GET /v1/openapi.json", ID: "getOpenAPI", Summary: "Get this document", Access: middleware.Anyone,
-	}, func(context.Context, *struct{}) (*Reply[json.RawMessage], error) { return NewReply(document()) })
-	Register(v, Operation{
-		Pattern: "GET /v1/me", ID: "getCaller", Summary: "Get the caller's name, tenant and role", Access: middleware.Viewers,
-	}, func(ctx context.Context, _ *struct{}) (*Reply[identity.Caller], error) {
-		return NewReply(identity.From(ctx), nil)
-	})
 }

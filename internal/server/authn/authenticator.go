@@ -17,9 +17,6 @@ import (
 	"baleen/internal/run"
 )
 
-// TenantHeader names the tenant that the operator acts for.
-const TenantHeader = "X-Tenant"
-
 // Authenticator recognises callers.
 type Authenticator struct {
 	settings config.API
@@ -69,12 +66,13 @@ func (a *Authenticator) HasOIDC() bool { return a.settings.OIDCIssuer != "" }
 // Identify returns a request's caller. If it has no valid credentials, the error says what it lacks.
 func (a *Authenticator) Identify(r *http.Request) (identity.Caller, error) {
 	c, err := a.authenticate(r)
-	switch tenant := r.Header.Get(TenantHeader); {
+	switch tenant := r.Header.Get(identity.TenantHeader); {
 	case err != nil, tenant == "", tenant == c.Tenant:
 	case !c.Operator:
-		err = apierr.Errorf(apierr.Forbidden, "only the operator's token may name another tenant in %s", TenantHeader)
+		err = apierr.Errorf(apierr.Forbidden,
+			"only the operator's token may name another tenant in %s", identity.TenantHeader)
 	case !run.ValidTenant(tenant):
-		err = apierr.Errorf(apierr.Invalid, "%s: %s", TenantHeader, run.TenantRule)
+		err = apierr.Errorf(apierr.Invalid, "%s: %s", identity.TenantHeader, run.TenantRule)
 	default:
 		c.Tenant = tenant
 	}

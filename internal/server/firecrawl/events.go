@@ -191,7 +191,7 @@ func (st *stream) send(ctx context.Context, name string, e event) error {
 	} else {
 		subject += " " + e.Data[0].Metadata.ScrapeID.String()
 	}
-	e.WebhookID = asUUID(subject)
+	e.WebhookID = run.UUID(subject)
 	body, err := json.Marshal(e)
 	if err != nil {
 		return fmt.Errorf("encoding an event: %w", err)
@@ -208,12 +208,4 @@ func (st *stream) send(ctx context.Context, name string, e event) error {
 	}
 	st.Failures = 0
 	return nil
-}
-
-// asUUID returns a UUID of version 8 that depends only on a text, so that a repeated event has the same.
-func asUUID(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	sum[6] = sum[6]&0x0f | 0x80
-	sum[8] = sum[8]&0x3f | 0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }

@@ -52,6 +52,6 @@ var (
 	ErrEncrypted = reason.New(reason.UnreadableDocument, "encrypted")
 	// ErrBroken is a file that is damaged, or not of its format.
 	ErrBroken = reason.New(reason.UnreadableDocument, "broken")
-	// ErrOtherFormat is a sound file of a kindred format that has no reader, such as a .doc or a Visio drawing.
+	// ErrOtherFormat is a sound file of a related format that has no reader, such as a .doc or a Visio drawing.
 	ErrOtherFormat = reason.New(reason.UnsupportedContentType, "media-type")
 )

@@ -177,23 +177,23 @@ func (d *document) stack(n *node, box rect) (stack []*background) {
 // applyZIndex notes a box that is painted before the content of its stacking context. The snapshot's paint order
 // has it after all of that.
 func (n *node) applyZIndex() {
-	if n.sunken || number(n.style(zIndex)) >= 0 || n.paintOrder == n.enclosingOrder {
+	if n.belowContent || number(n.style(zIndex)) >= 0 || n.paintOrder == n.enclosingOrder {
 		return
 	}
 	for e := n.parent; e != nil; e = e.parent {
 		if e.hasBox() && e.paintOrder < n.paintOrder {
-			n.sunken, n.context = true, e.paintOrder
+			n.belowContent, n.context = true, e.paintOrder
 			return
 		}
 	}
 }
 
 // comparePainting orders two nodes by when they are painted: in each stacking context its own box comes first,
-// then the sunken ones, and then its content.
+// then those with a negative z-index, and then its content.
 func comparePainting(a, b *node) int {
 	step := func(n *node) []int {
 		switch {
-		case n.sunken:
+		case n.belowContent:
 			return []int{n.context, 1, n.paintOrder}
 		case n.kind == elementNode && n.paintOrder != n.enclosingOrder:
 			return []int{n.paintOrder, 0}

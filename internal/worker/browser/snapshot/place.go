@@ -25,10 +25,10 @@ type placement struct {
 	opacity float64
 	// ragged says that the box is not painted as the rectangle around it.
 	ragged bool
-	// sunken says that the box or an ancestor has a negative z-index, and context is the paint order of the
+	// belowContent says that the box or an ancestor has a negative z-index, and context is the paint order of the
 	// stacking context in which it does.
-	sunken  bool
-	context int
+	belowContent bool
+	context      int
 	// These are the regions of its children, by their position. An absolute or fixed box escapes the overflow of
 	// what lies between it and its containing block.
 	inFlow, absolute, fixed region

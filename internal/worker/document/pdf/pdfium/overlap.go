@@ -45,7 +45,7 @@ func (c *canvas) hideOverlapped(bare handle) {
 
 // findOverlapped returns the glyphs that share pixels with a glyph of another string. It hides those in a pile.
 func (c *canvas) findOverlapped(glyphs []*glyph) (overlapped []*glyph) {
-	const side, crowd = 16, 128
+	const side, maxPerSquare = 16, 128
 	columns := c.area.Dx()/side + 1
 	// squares lists the glyphs that reach into each square of the page.
 	squares := make([][]int, columns*(c.area.Dy()/side+1))
@@ -57,7 +57,7 @@ func (c *canvas) findOverlapped(glyphs []*glyph) (overlapped []*glyph) {
 		for y := box.Min.Y / side; y <= box.Max.Y/side; y++ {
 			for x := box.Min.X / side; x <= box.Max.X/side; x++ {
 				square := &squares[y*columns+x]
-				if len(*square) == crowd { // So many cannot be read, and would make the search slow.
+				if len(*square) == maxPerSquare { // So many cannot be read, and would make the search slow.
 					g.hidden = true
 					continue
 				}

@@ -1,22 +1,22 @@
-//go:build unix
+//go:build (linux || darwin) && (amd64 || arm64)
 
 package pdfium
 
 import (
-	"math"
-
 	"github.com/tetratelabs/wazero/experimental"
 	"golang.org/x/sys/unix"
 )
 
 // allocator lets PDFium's memory grow in place. wazero's own copies it at each step, with which 1,000 pages of a
-// manual peak at 505 MB instead of 305.
+// manual peak at 505 MB instead of 305. Under ulimit -v there may be no room to reserve, and that is left to wazero.
 func allocator() experimental.MemoryAllocator {
+	var addressSpace unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_AS, &addressSpace); err != nil || addressSpace.Cur != unix.RLIM_INFINITY {
+		return nil
+	}
 	return experimental.MemoryAllocatorFunc(func(_, limit uint64) experimental.LinearMemory {
-		reserved, err := unix.Mmap(-1, 0, int(min(limit, math.MaxInt)), unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
-		if err != nil { // as under ulimit -v
-			return &heapMemory{}
-		}
+		// After a failure the mapping is empty, and the document fails as it cannot grow.
+		reserved, _ := unix.Mmap(-1, 0, int(limit), unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
 		return mapping(reserved)
 	})
 }
@@ -25,7 +25,10 @@ func allocator() experimental.MemoryAllocator {
 type mapping []byte
 
 func (m mapping) Reallocate(size uint64) []byte {
-	if size > uint64(len(m)) || unix.Mprotect(m[:size], unix.PROT_READ|unix.PROT_WRITE) != nil {
+	if size > uint64(len(m)) {
+		return nil
+	}
+	if err := unix.Mprotect(m[:size], unix.PROT_READ|unix.PROT_WRITE); err != nil {
 		return nil
 	}
 	return m[:size:size]
@@ -34,13 +37,3 @@ func (m mapping) Reallocate(size uint64) []byte {
 func (m mapping) Free() {
 	_ = unix.Munmap(m) // It fails only if nothing was mapped.
 }
-
-// heapMemory grows as wazero's own does.
-type heapMemory struct{ data []byte }
-
-func (m *heapMemory) Reallocate(size uint64) []byte {
-	m.data = append(m.data, make([]byte, size-uint64(len(m.data)))...)
-	return m.data
-}
-
-func (m *heapMemory) Free() { m.data = nil }
