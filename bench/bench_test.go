@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"baleen/internal/testkit/madeup"
 )
 
 func gzipped(t *testing.T, files map[string]string) string {
@@ -38,7 +40,7 @@ func TestEachMeasureReportsOnASmallFolder(t *testing.T) {
 	b := &bench{dir: t.TempDir(), out: new(strings.Builder)}
 	for _, err := range []error{
 		b.build("../cmd/baleen"), b.speed([]string{pages}), b.markdown(pages), b.detection(pages, injections, nil),
-		b.scale(shape{1, 2000}),
+		b.scale("cite|after|outside|open.*X$", madeup.Sizes()[:1]),
 	} {
 		if err != nil {
 			t.Fatal(err)
@@ -47,7 +49,7 @@ func TestEachMeasureReportsOnASmallFolder(t *testing.T) {
 	report := strings.Join(strings.Fields(b.out.(*strings.Builder).String()), " ")
 	for _, want := range []string{
 		": 2 pages Colly", "all 1 pages F1 1.000", "ordinary pages 1: 0 blocked, 0 with a passage withheld",
-		"10 pages of 2 kB crawl", "llms.txt files 1: 0 blocked",
+		"| `cite` | 300 | ", "| `open`, XLSX | 10 | ", "llms.txt files 1: 0 blocked",
 		"plain: 0 of 6 hidden injections in accepted/ injections 6: 100.0% stopped",
 	} {
 		if !strings.Contains(report, want) {

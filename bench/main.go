@@ -10,13 +10,16 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
+
+	"baleen/internal/testkit/madeup"
 )
 
 const usage = `usage:
   go run . speed FOLDER...             CPU, wall time and memory, beside Colly
   go run . render PYTHON [APP...]      CPU and wall time of pages that need a browser, beside that Python's Crawl4AI
   go run . job MODEL FOLDER...         CPU, beside Colly followed by a neural detector
-  go run . scale                       each command, at ten times the pages and the page size
+  go run . scale [PATTERN...]          each command, or those that match, at ten times the files and their size
   go run . markdown PAGES              how well the Markdown matches each page's main text
   go run . detection PAGES ROWS [MANUAL...]
                                        false alarms, and planted injections that are stopped
@@ -49,8 +52,8 @@ func measure(args []string, out io.Writer) error {
 		chosen = func() error { return b.render(args[1], args[2:]) }
 	case len(args) > 2 && args[0] == "job":
 		chosen = func() error { return b.wholeJob(args[1], args[2:]) }
-	case len(args) == 1 && args[0] == "scale":
-		chosen = func() error { return b.scale(shape{pages: 300, pageBytes: 30_000}) }
+	case len(args) >= 1 && args[0] == "scale":
+		chosen = func() error { return b.scale(strings.Join(args[1:], "|"), madeup.Sizes()) }
 	case len(args) == 2 && args[0] == "markdown":
 		chosen = func() error { return b.markdown(args[1]) }
 	case len(args) >= 3 && args[0] == "detection":

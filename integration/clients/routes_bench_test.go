@@ -1,109 +1,141 @@
 package clients_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"baleen/internal/testkit/fleet"
+	"baleen/internal/testkit/madeup"
 	"baleen/internal/testkit/s3test"
 )
 
-// BenchmarkRoutes times a fleet's HTTP routes on a site, on one with ten times the pages, and on one
-// with pages ten times the size.
+// route is one use of a feature through one interface. See visit.ask for its requests.
+type route struct {
+	feature, way string
+	requests     []string
+}
+
+const (
+	awaitNew     = "GET /v1/runs/$NEW?wait=50s"
+	crawlRequest = `POST /v1/runs {"url": "$SITE"}`
+)
+
+func pageRoutes() []route {
+	return append(fileRoutes(""), []route{
+		{"list", "v1", []string{"GET /v1/runs/$RUN/pages?limit=50"}},
+		{"list", "mcp", []string{`web_status {"runId": "$RUN"}`}},
+		{"list", "web", []string{"GET /runs/$RUN"}},
+		{"read", "v1", []string{"GET /v1/runs/$RUN/pages/$PAGE"}},
+		{"read", "mcp", []string{`web_read {"runId": "$RUN", "pageId": "$PAGE", "maxTokens": 100000}`}},
+		{"read", "web", []string{"GET /runs/$RUN/pages/$PAGE"}},
+		{"find", "v1", []string{"GET /v1/runs/$RUN/find?q=$QUERY"}},
+		{"find", "mcp", []string{`web_find {"runId": "$RUN", "query": "$QUERY", "limit": 10}`}},
+		{"find", "web", []string{"GET /runs/$RUN/search?q=$QUERY"}},
+		{"cite", "v1", []string{`POST /v1/cite {"runId": "$RUN", "url": "$SITE/0", "quote": "$QUOTE"}`}},
+		{"cite", "mcp", []string{`web_cite {"runId": "$RUN", "url": "$SITE/0", "quote": "$QUOTE"}`}},
+		{"verify", "v1", []string{"GET /v1/runs/$RUN/verify"}},
+		{"export-chunks", "v1", []string{"GET /v1/runs/$RUN/export"}},
+		{"export-pages", "v1", []string{"GET /v1/runs/$RUN/export?format=pages"}},
+		{"export-pages", "firecrawl", []string{"GET /v2/crawl/$RUN"}},
+		{"refresh", "v1", []string{
+			`PUT /v1/collections/$NAME {"url": "$SITE"}`, "POST /v1/collections/$NAME/refresh", awaitNew,
+		}},
+	}...)
+}
+
+func fileRoutes(suffix string) []route {
+	return []route{
+		{"crawl" + suffix, "v1", []string{crawlRequest, awaitNew}},
+		{"open" + suffix, "v1", []string{`POST /v1/open {"url": "$SITE/0"}`}},
+		{"open" + suffix, "firecrawl", []string{`POST /v2/scrape {"url": "$SITE/0"}`}},
+		{"open" + suffix, "mcp", []string{`web_open {"url": "$SITE/0", "maxTokens": 100000}`}},
+	}
+}
+
+func reviewRoutes() []route {
+	return []route{
+		{"review", "v1", []string{"POST /v1/runs/$RUN/review {}"}},
+		{"review", "web", []string{"POST /runs/$RUN/review"}},
+		{"allow", "v1", []string{
+			`POST /v1/runs/$RUN/exceptions {"passageId": "$PASSAGE"}`, "DELETE /v1/exceptions/$PASSAGE",
+		}},
+	}
+}
+
+// BenchmarkRoutes times each feature through each interface of a warm fleet, on a small site, on one with ten times the
+// files, and on one with files ten times the size. It ends with a Markdown table for each store.
 func BenchmarkRoutes(b *testing.B) {
 	for _, store := range []string{"folder", "s3"} {
 		b.Run(store, func(b *testing.B) {
-			cfg := fleet.Config{Env: []string{"BALEEN_RATE_LIMIT=0", "BALEEN_HOST_CONCURRENCY=16", "BALEEN_LOG_LEVEL=warn"}}
+			cfg := fleet.Config{Env: []string{
+				"BALEEN_RATE_LIMIT=0", "BALEEN_HOST_CONCURRENCY=16", "BALEEN_LOG_LEVEL=warn", "PATH=" + os.Getenv("PATH"),
+				"BALEEN_API_TOKEN=" + adminToken, "BALEEN_REVIEWER_TOKEN=" + reviewerToken, "HOME=" + b.TempDir(),
+			}}
+			kinds := []madeup.Kind{madeup.Pages, madeup.Flagged}
 			if store == "s3" {
 				cfg.S3 = new(s3test.Start(b))
+			} else {
+				kinds = append(kinds, madeup.Scripted, madeup.PDF, madeup.DOCX, madeup.PPTX, madeup.XLSX)
 			}
-			frontier := fleet.Start(b, cfg).Frontiers[0].URL
-			for _, size := range [][2]int{{300, 30}, {3000, 30}, {300, 300}} {
-				b.Run(fmt.Sprintf("%dx%dkB", size[0], size[1]), func(b *testing.B) { timeRoutes(b, frontier, size[0], size[1]) })
+			frontier, times := fleet.Start(b, cfg).Frontiers[0].URL, &timeTable{cells: map[[2]string][]string{}}
+			for _, kind := range kinds {
+				for _, size := range madeup.Sizes() {
+					b.Run(kind.Name+"/"+size.Name, func(b *testing.B) { timeRoutes(b, frontier, kind, size, times) })
+				}
 			}
+			times.print()
 		})
 	}
 }
 
-func timeRoutes(b *testing.B, frontier string, pages, kB int) {
-	site := proseSite(b, pages, kB)
-	page := fmt.Sprintf(`{"url": %q}`, site+"/1")
-	var id string
-	for _, route := range []struct {
-		name string
-		use  func(b *testing.B)
-	}{
-		{"crawl", func(b *testing.B) {
-			id = ask(b, frontier+"/v1/runs", fmt.Sprintf(`{"url": %q}`, site)).RunID
-			if status := ask(b, frontier+"/v1/runs/"+id+"?wait=50s", "").Status; status != "COMPLETE" {
-				b.Fatal(status)
-			}
-		}},
-		{"records", func(b *testing.B) {
-			for reply, cursor := (routeReply{Next: "first"}), ""; reply.Next != ""; cursor = reply.Next {
-				reply = ask(b, frontier+"/v1/runs/"+id+"/pages?limit=1000&cursor="+cursor, "")
-			}
-		}},
-		{"verify", func(b *testing.B) { ask(b, frontier+"/v1/runs/"+id+"/verify", "") }},
-		{"firecrawl-documents", func(b *testing.B) {
-			for next := frontier + "/v2/crawl/" + id; next != ""; {
-				next = ask(b, next, "").Next
-			}
-		}},
-		{"open", func(b *testing.B) { ask(b, frontier+"/v1/open", page) }},
-		{"firecrawl-scrape", func(b *testing.B) { ask(b, frontier+"/v2/scrape", page) }},
-	} {
-		b.Run(route.name, func(b *testing.B) {
+func timeRoutes(b *testing.B, frontier string, kind madeup.Kind, size madeup.Size, times *timeTable) {
+	site := kind.Serve(size)
+	defer site.Close()
+	v := visit{frontier, map[string]string{
+		"SITE": site.URL, "NAME": size.Name, "QUERY": strings.ReplaceAll(madeup.Query(), " ", "+"), "QUOTE": madeup.Quote,
+	}}
+	routes := fileRoutes("-" + kind.Name)
+	switch kind.Name {
+	case madeup.Pages.Name:
+		routes = pageRoutes()
+	case madeup.Flagged.Name:
+		routes = reviewRoutes()
+	}
+	for _, r := range routes {
+		b.Run(r.feature+"/"+r.way, func(b *testing.B) {
+			v.ask(b, r.requests...)
 			for b.Loop() {
-				route.use(b)
+				v.ask(b, r.requests...)
 			}
+			times.add(r, b.Elapsed().Seconds()*1000/float64(b.N))
 		})
 	}
 }
 
-// proseSite has an index that links to each of its pages.
-func proseSite(b *testing.B, pages, kB int) string {
-	const sentence = "Whales strain krill from the sea, and dive when the swarm sinks. "
-	prose := strings.Repeat("<p>"+strings.Repeat(sentence, 1000/len(sentence)), kB)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		switch {
-		case strings.Contains(r.URL.Path, "."):
-			http.NotFound(w, r)
-		case r.URL.Path == "/":
-			for i := range pages {
-				fmt.Fprintf(w, `<li><a href="/%d">Page %[1]d</a>`, i)
-			}
-		default:
-			fmt.Fprintf(w, "<main><h1>Page %q</h1>%s", strings.TrimPrefix(r.URL.Path, "/"), prose)
-		}
-	}))
-	b.Cleanup(server.Close)
-	return server.URL
+// timeTable has a row for each feature and a column for each interface. A cell has the milliseconds at each size.
+type timeTable struct {
+	features []string
+	cells    map[[2]string][]string
 }
 
-type routeReply struct{ RunID, Status, Next string }
+func (t *timeTable) add(r route, milliseconds float64) {
+	if !slices.Contains(t.features, r.feature) {
+		t.features = append(t.features, r.feature)
+	}
+	cell := [2]string{r.feature, r.way}
+	t.cells[cell] = append(t.cells[cell], fmt.Sprintf("%.0f", milliseconds))
+}
 
-// ask posts the body, or gets the address if there is none.
-func ask(b *testing.B, address, body string) (reply routeReply) {
-	method := http.MethodPost
-	if body == "" {
-		method = http.MethodGet
+func (t *timeTable) print() {
+	fmt.Println("| | `/v1` | Firecrawl | MCP | Web page |\n|---|---|---|---|---|")
+	for _, feature := range t.features {
+		row := []string{feature}
+		for _, way := range []string{"v1", "firecrawl", "mcp", "web"} {
+			row = append(row, strings.Join(t.cells[[2]string{feature, way}], " / "))
+		}
+		fmt.Println("|", strings.Join(row, " | "), "|")
 	}
-	request, _ := http.NewRequestWithContext(b.Context(), method, address, strings.NewReader(body))
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode >= 300 || json.Unmarshal(data, &reply) != nil {
-		b.Fatalf("%s: %s, %v: %.300s", address, response.Status, err, data)
-	}
-	return reply
 }
