@@ -9,11 +9,11 @@ import (
 const smallBody = 1 << 20
 
 // bodyBudget bounds the bytes that bodies take past smallBody. Bodies grow as they are read, so all could wait for
-// each other with the budget spent. To prevent that, one body in each lane may overdraw it.
+// each other with the budget spent. To prevent that, one body in each group may overdraw it.
 type bodyBudget struct {
 	mu   sync.Mutex
 	free int64
-	// overdrawn holds the lanes in which a body has overdrawn the budget.
+	// overdrawn holds the groups in which a body has overdrawn the budget.
 	overdrawn map[string]bool
 	// released is closed and replaced when a body gives something back.
 	released chan struct{}
@@ -22,7 +22,7 @@ type bodyBudget struct {
 // bodyShare is one body's part in a bodyBudget.
 type bodyShare struct {
 	size, taken int64
-	lane        string
+	group       string
 	overdrawn   bool
 }
 
@@ -31,9 +31,9 @@ func newBodyBudget(bytes int64) *bodyBudget {
 }
 
 // grow waits until a body may grow by n bytes.
-func (b *bodyBudget) grow(ctx context.Context, body *bodyShare, lane string, n int64) error {
+func (b *bodyBudget) grow(ctx context.Context, body *bodyShare, group string, n int64) error {
 	body.size += n
-	body.lane = lane
+	body.group = group
 	for body.size > smallBody && !body.overdrawn {
 		released := b.take(body)
 		if released == nil {
@@ -56,8 +56,8 @@ func (b *bodyBudget) take(body *bodyShare) (released chan struct{}) {
 	case lacking <= b.free:
 		b.free -= lacking
 		body.taken += lacking
-	case !b.overdrawn[body.lane]:
-		b.overdrawn[body.lane] = true
+	case !b.overdrawn[body.group]:
+		b.overdrawn[body.group] = true
 		body.overdrawn = true
 	default:
 		return b.released
@@ -73,7 +73,7 @@ func (b *bodyBudget) release(body *bodyShare) {
 	defer b.mu.Unlock()
 	b.free += body.taken
 	if body.overdrawn {
-		delete(b.overdrawn, body.lane)
+		delete(b.overdrawn, body.group)
 	}
 	close(b.released)
 	b.released = make(chan struct{})

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -14,7 +13,6 @@ import (
 	"baleen/internal/service"
 	"baleen/internal/worker/browser"
 	"baleen/internal/worker/subresource"
-	"baleen/pkg/reason"
 )
 
 // RenderConfig is the settings of a worker's browsers. It has none if Path is empty.
@@ -73,11 +71,3 @@ func (w *Worker) slots() map[bus.Queue]int {
 }
 
 func openSlots(crawlSlots int) int { return (crawlSlots + 3) / 4 }
-
-func (m *metrics) countRender(err error) {
-	if cause := reason.Of(err); cause != nil {
-		m.renders.WithLabelValues(cmp.Or(cause.Rule, string(cause.Code))).Inc()
-	} else if err == nil {
-		m.renders.WithLabelValues("ok").Inc()
-	}
-}

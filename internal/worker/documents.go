@@ -58,8 +58,8 @@ func (j *jobRun) skips(mediaType string) bool {
 	return j.job.Options.SkipDocuments && fetch.IsDocument(mediaType)
 }
 
-// blameOption names the option if that is why a response was not read.
-func (j *jobRun) blameOption(err error, response *fetch.Response) error {
+// explainSkip names the option if that is why a response was not read.
+func (j *jobRun) explainSkip(err error, response *fetch.Response) error {
 	if cause := reason.Of(err); cause != nil && cause.Rule == fetch.RuleMediaType && j.skips(response.MediaType) {
 		return reason.New(reason.Filtered, run.RuleSkipDocuments)
 	}

@@ -60,12 +60,12 @@ func (j *jobRun) budget() *memory {
 }
 
 func (j *jobRun) reserveBody(ctx context.Context, n int64) error {
-	// All crawls share one lane. Each tenant's single pages, which share a run, have their own.
-	lane := ""
+	// All crawls share one group. Each tenant's single pages, which share a run, have their own.
+	group := ""
 	if j.job.Open {
-		lane = j.job.Run
+		group = j.job.Run
 	}
-	return j.budget().bodies.grow(ctx, &j.reserved.body, lane, n)
+	return j.budget().bodies.grow(ctx, &j.reserved.body, group, n)
 }
 
 // parseWithin waits for a core and for the memory that estimate names, and then calls parse. That returns the bytes

@@ -1,10 +1,13 @@
 package worker
 
 import (
+	"cmp"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"baleen/internal/run"
+	"baleen/pkg/reason"
 )
 
 type metrics struct {
@@ -36,4 +39,12 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 // time starts the clock of a stage.
 func (m *metrics) time(stage string) *prometheus.Timer {
 	return prometheus.NewTimer(m.stages.WithLabelValues(stage))
+}
+
+func (m *metrics) countRender(err error) {
+	if cause := reason.Of(err); cause != nil {
+		m.renders.WithLabelValues(cmp.Or(cause.Rule, string(cause.Code))).Inc()
+	} else if err == nil {
+		m.renders.WithLabelValues("ok").Inc()
+	}
 }

@@ -121,7 +121,7 @@ func (j *jobRun) fetchPage(ctx context.Context, c candidate, previous *message.P
 			err = statusError(response, reason.HTTPError)
 		}
 		if err != nil {
-			return failure(j.blameOption(err, response), response)
+			return failure(j.explainSkip(err, response), response)
 		}
 		if c.selection == run.ByLLMS && response.MediaType == fetch.TypeText {
 			response.MediaType = fetch.TypeMarkdown // many servers know no type for .md

@@ -66,7 +66,8 @@ func makePages(dir, label string) (pages []string, err error) {
 			if err != nil || strings.Contains(encoded, "&#") || !utf8.ValidString(message) {
 				continue
 			}
-			page, runes = page+"<p>"+html.EscapeString(encoded), runes+utf8.RuneCountInString(message)
+			page += "<p>" + html.EscapeString(encoded)
+			runes += utf8.RuneCountInString(message)
 			if runes < pageRunes {
 				continue
 			}

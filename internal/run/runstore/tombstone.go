@@ -28,12 +28,12 @@ func (s *Store) addTombstone(ctx context.Context, ref run.Ref) error {
 
 // Deleted returns those of some runs that were deleted from this store within the last year.
 func (s *Store) Deleted(ctx context.Context, runIDs []string) (deleted []string, err error) {
-	buried := map[string]bool{}
+	hasTombstone := map[string]bool{}
 	for key, err := range s.System().List(ctx, tombstonePrefix, "") {
 		if ignoreNotFound(err) != nil {
 			return nil, fmt.Errorf("listing deleted runs: %w", err)
 		}
-		buried[key[strings.LastIndexByte(key, '/')+1:]] = true
+		hasTombstone[key[strings.LastIndexByte(key, '/')+1:]] = true
 	}
 	// A repeated idempotency key starts a deleted run again, under the same id.
 	listed, err := s.Flagged(ctx, Listed, "")
@@ -41,10 +41,10 @@ func (s *Store) Deleted(ctx context.Context, runIDs []string) (deleted []string,
 		return nil, fmt.Errorf("listing runs: %w", err)
 	}
 	for _, ref := range listed {
-		delete(buried, ref.ID)
+		delete(hasTombstone, ref.ID)
 	}
 	for _, id := range runIDs {
-		if buried[id] {
+		if hasTombstone[id] {
 			deleted = append(deleted, id)
 		}
 	}

@@ -39,12 +39,12 @@ func TestNothingGoesRoundTheGuard(t *testing.T) {
 			t.Fatalf("ip %s: %v: %s", args, err, out)
 		}
 	}
-	for name, apart := range map[string]isolation{
+	for name, isolated := range map[string]isolation{
 		"the namespace alone": {namespace: true}, "the flags alone": {flags: offlineFlags}, "neither": {},
 	} {
 		t.Run(name, func(t *testing.T) {
 			pool := newTestPool(t, cfg)
-			pool.isolations = []isolation{apart}
+			pool.isolations = []isolation{isolated}
 			tcp, udp := tryToEscape(t, pool)
 			// The last case shows that the page would get out, and that the listener would notice.
 			if open := name == "neither"; (tcp > 0) != open || (udp > 0) != open {

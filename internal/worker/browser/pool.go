@@ -109,10 +109,10 @@ func (pool *Pool) take(ctx context.Context, g group) (*process, error) {
 		pool.retire(p)
 	}
 	var failure error
-	for _, apart := range pool.isolations {
-		p, err := start(ctx, pool.cfg, apart)
+	for _, isolated := range pool.isolations {
+		p, err := start(ctx, pool.cfg, isolated)
 		if err == nil {
-			pool.log.Info("a browser started", zap.Bool("network_namespace", apart.namespace && hasNamespaces))
+			pool.log.Info("a browser started", zap.Bool("network_namespace", isolated.namespace && hasNamespaces))
 			pool.count(1)
 			return p, nil
 		}

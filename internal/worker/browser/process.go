@@ -65,7 +65,7 @@ type process struct {
 }
 
 // start runs a browser. It exits when its pipes close, so it never outlives this process.
-func start(ctx context.Context, cfg Config, apart isolation) (*process, error) {
+func start(ctx context.Context, cfg Config, isolated isolation) (*process, error) {
 	parent := os.TempDir()
 	if os.Geteuid() == 0 {
 		parent = "/tmp" // Root's own may be closed to the user that the browser runs as.
@@ -77,12 +77,12 @@ func start(ctx context.Context, cfg Config, apart isolation) (*process, error) {
 	childIn, commands, errIn := os.Pipe()
 	replies, childOut, errOut := os.Pipe()
 	p := &process{conn: newConn(commands), profile: profile, pipes: []*os.File{commands, replies}}
-	p.cmd = exec.Command(cfg.Path, slices.Concat(commonFlags, apart.flags, cfg.flags(profile))...)
+	p.cmd = exec.Command(cfg.Path, slices.Concat(commonFlags, isolated.flags, cfg.flags(profile))...)
 	p.cmd.Dir = profile
 	p.cmd.Env = []string{"PATH=/usr/bin:/bin", "HOME=" + profile, "TMPDIR=" + profile, "TEMP=" + profile}
 	err = errors.Join(errIn, errOut)
 	if err == nil {
-		err = launch(p.cmd, childIn, childOut, apart.namespace)
+		err = launch(p.cmd, childIn, childOut, isolated.namespace)
 	}
 	closeAll(childIn, childOut)
 	if err == nil {

@@ -103,7 +103,7 @@ func (p *process) render(ctx context.Context, cfg Config, page Page) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	if err := p.tidy(ctx, cfg.MaxMemory); err != nil {
+	if err := p.removePage(ctx, cfg.MaxMemory); err != nil {
 		p.stop() // The page was read all the same, and the pool finds the browser gone.
 		<-p.closed
 	}
@@ -123,7 +123,8 @@ func (t *tab) show(cfg Config) (*Result, error) {
 	if err := t.useWindow(t.ctx, t.page.group()); err != nil {
 		return nil, err
 	}
-	t.targetID, t.session = t.lastWindow().targetID, t.lastWindow().session
+	w := t.lastWindow()
+	t.targetID, t.session = w.targetID, w.session
 	t.current.Store(t)
 	if err := t.call(t.ctx, t.session, "Page.navigate", params{"url": t.page.URL.String()}, nil); err != nil {
 		return nil, err

@@ -97,9 +97,9 @@ func (p *process) openWindow(ctx context.Context, g group) error {
 	)
 }
 
-// tidy removes a page. Windows are kept if another page may use them, unless what they hold would take much of
-// that page's memory.
-func (p *process) tidy(ctx context.Context, maxMemory int64) error {
+// removePage ends the page at hand. Windows are kept if another page may use them, unless what they hold would take
+// much of that page's memory.
+func (p *process) removePage(ctx context.Context, maxMemory int64) error {
 	for p.lastWindow().group == (group{}) || p.memory(ctx) > maxMemory/2 {
 		if err := p.closeOldestWindow(ctx); err != nil || len(p.windows) == 0 {
 			return err

@@ -37,8 +37,10 @@ func (l *layout) addFloats(holder *node, paragraph frame) {
 		f := &floating{node: n, page: l.page}
 		switch style := legacyStyle(n); {
 		case n.is("wp:anchor") && !n.child("wp:docPr").flag("hidden", false) && !n.flag("hidden", false):
-			f.at, f.order = boxOf(nil, n.child("wp:extent")), n.number("relativeHeight", 0)
-			f.isBehind, f.wraps = n.flag("behindDoc", false), n.child("wp:wrapNone") == nil
+			f.at = boxOf(nil, n.child("wp:extent"))
+			f.order = n.number("relativeHeight", 0)
+			f.isBehind = n.flag("behindDoc", false)
+			f.wraps = n.child("wp:wrapNone") == nil
 			across, down := n.child("wp:positionH"), n.child("wp:positionV")
 			h, v := base(across.attr("relativeFrom")), base(down.attr("relativeFrom"))
 			f.at.origin = point{

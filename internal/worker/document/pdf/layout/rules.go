@@ -17,7 +17,8 @@ const (
 // mergeRules joins the pieces of each line, and returns the horizontal and the vertical ones.
 func mergeRules(rules []page.Rect) (across, down []page.Rect) {
 	across, down = partition(rules, func(r page.Rect) bool { return r.Width() > r.Height() })
-	across, down = mergeAcross(across), transposed(mergeAcross(transposed(down)))
+	across = mergeAcross(across)
+	down = transposed(mergeAcross(transposed(down)))
 	if max(len(across), len(down)) > maxRules {
 		return nil, nil
 	}

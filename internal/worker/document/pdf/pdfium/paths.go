@@ -53,7 +53,8 @@ type subpath struct {
 
 func (s *subpath) lineTo(x, y float64, straight bool) {
 	edge := page.Between(s.x, s.y, x, y)
-	s.box, s.x, s.y = s.box.Union(edge), x, y
+	s.box = s.box.Union(edge)
+	s.x, s.y = x, y
 	if straight && min(edge.Width(), edge.Height()) < 0.6 {
 		s.edges = append(s.edges, edge)
 	} else {
