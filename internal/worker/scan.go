@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -10,6 +9,7 @@ import (
 
 	"baleen/internal/bus"
 	"baleen/internal/bus/message"
+	"baleen/internal/run"
 	"baleen/pkg/verdict"
 )
 
@@ -35,7 +35,7 @@ func (s remoteScanner) Scan(ctx context.Context, text []byte) (verdict.Report, e
 	// A stray reply is the pool's fault and not the page's, so the pool counts as away.
 	err := s.pools.Request(ctx, text, func(data []byte) error {
 		var reply message.ScanReply
-		if err := json.Unmarshal(data, &reply); err == nil && reply.About(text) {
+		if err := run.Decode(data, &reply); err == nil && reply.About(text) {
 			report = reply.Report
 			return nil
 		}

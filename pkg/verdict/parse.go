@@ -1,10 +1,11 @@
 package verdict
 
 import (
-	"bytes"
 	"encoding/json"
 	"strconv"
 	"unicode/utf8"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 const (
@@ -18,11 +19,15 @@ func parseReport(stdout []byte) (matches, lowConfidence []Finding, err error) {
 	if !utf8.Valid(stdout) || !json.Valid(stdout) {
 		return nil, nil, &ScanError{Fault: InvalidJSON}
 	}
-	decoder := json.NewDecoder(bytes.NewReader(stdout))
-	decoder.UseNumber()
-	root, err := readValue(decoder, 0)
+	// With encoding/json's tokens, a crawl of small pages takes 1% more CPU.
+	tokens := fastjson.NewTokenizer(stdout)
+	advance(tokens)
+	root, err := readValue(tokens, 0)
 	if err != nil {
 		return nil, nil, err
+	}
+	if tokens.Err != nil {
+		return nil, nil, &ScanError{Fault: InvalidJSON}
 	}
 	files, _ := root.([]any)
 	if len(files) != 1 {
@@ -83,34 +88,31 @@ func toInt(value any) (int, bool) {
 	return n, err == nil
 }
 
-// readValue reads the next value as json.Unmarshal would, but refuses a repeated key and deep nesting.
-func readValue(decoder *json.Decoder, depth int) (any, error) {
-	token, err := decoder.Token()
-	if err != nil || depth > maxDepth {
+// readValue reads the value at which tokens stands as json.Unmarshal would, but refuses a repeated key and
+// deep nesting. The text must be valid JSON.
+func readValue(tokens *fastjson.Tokenizer, depth int) (any, error) {
+	switch {
+	case depth > maxDepth:
 		return nil, &ScanError{Fault: InvalidJSON}
-	}
-	var value any
-	switch token {
-	case json.Delim('['):
-		value, err = readArray(decoder, depth+1)
-	case json.Delim('{'):
-		value, err = readObject(decoder, depth+1)
+	case tokens.Delim == '[':
+		return readArray(tokens, depth+1)
+	case tokens.Delim == '{':
+		return readObject(tokens, depth+1)
+	case tokens.Value.String():
+		return string(tokens.String()), nil
+	case tokens.Value.Number():
+		return json.Number(tokens.Value), nil
+	case tokens.Value.Null():
+		return nil, nil
 	default:
-		return token, nil
+		return tokens.Value.True(), nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	if _, err := decoder.Token(); err != nil { // the closing bracket
-		return nil, &ScanError{Fault: InvalidJSON}
-	}
-	return value, nil
 }
 
-func readArray(decoder *json.Decoder, depth int) ([]any, error) {
+func readArray(tokens *fastjson.Tokenizer, depth int) ([]any, error) {
 	var items []any
-	for decoder.More() {
-		item, err := readValue(decoder, depth)
+	for advance(tokens) {
+		item, err := readValue(tokens, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -119,20 +121,29 @@ func readArray(decoder *json.Decoder, depth int) ([]any, error) {
 	return items, nil
 }
 
-func readObject(decoder *json.Decoder, depth int) (map[string]any, error) {
-	fields := make(map[string]any, reportFields)
-	for decoder.More() {
-		token, err := decoder.Token()
-		key, isString := token.(string)
-		if err != nil || !isString {
-			return nil, &ScanError{Fault: InvalidJSON}
-		}
+func readObject(tokens *fastjson.Tokenizer, depth int) (map[string]any, error) {
+	fields := map[string]any{}
+	for advance(tokens) {
+		key := string(tokens.String())
 		if _, repeated := fields[key]; repeated {
 			return nil, &ScanError{Fault: DuplicateKey}
 		}
-		if fields[key], err = readValue(decoder, depth); err != nil {
+		advance(tokens)
+		value, err := readValue(tokens, depth)
+		if err != nil {
 			return nil, err
 		}
+		fields[key] = value
 	}
 	return fields, nil
+}
+
+// advance moves to the next key or value, and reports whether the array or object at hand has one.
+func advance(tokens *fastjson.Tokenizer) bool {
+	for tokens.Next() {
+		if tokens.Delim != ',' && tokens.Delim != ':' {
+			return tokens.Delim != ']' && tokens.Delim != '}'
+		}
+	}
+	return false
 }
