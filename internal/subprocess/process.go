@@ -69,7 +69,7 @@ func (p *Process) Run(ctx context.Context, timeout time.Duration, maxOutput int,
 		written := make(chan error, 1)
 		go func() {
 			defer p.stdin.Close()
-			written <- p.write(input)
+			written <- write(p.stdin, input)
 		}()
 		stdout, readErr := io.ReadAll(io.LimitReader(p.stdout, int64(maxOutput)+1))
 		if len(stdout) > maxOutput {
@@ -98,9 +98,9 @@ func (p *Process) Stop() {
 	p.group.remove(p)
 }
 
-func (p *Process) write(parts [][]byte) error {
+func write(w io.Writer, parts [][]byte) error {
 	for _, part := range parts {
-		if _, err := p.stdin.Write(part); err != nil {
+		if _, err := w.Write(part); err != nil {
 			return err
 		}
 	}

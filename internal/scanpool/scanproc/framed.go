@@ -6,28 +6,36 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"baleen/internal/subprocess"
 	"baleen/pkg/verdict"
 )
 
-// framed keeps long-lived processes of the bundled scanner, and starts them as they are needed.
-type framed struct {
-	group *subprocess.Group
-	argv  []string
+// errNotReached is the error of a text that was queued at a process which failed on an earlier one.
+var errNotReached = errors.New("the scanner failed on an earlier text")
 
-	mu   sync.Mutex
-	idle []*child // a stack, so that the child with the warmest caches gets the next text
+// framed keeps a long-lived process of the bundled scanner for each slot, and starts it when it is first needed.
+type framed struct {
+	group  *subprocess.Group
+	argv   []string
+	bySlot []slotChild
+}
+
+type slotChild struct {
+	mu    sync.Mutex
+	child *child
 }
 
 // child is a process that has greeted and awaits texts.
 type child struct {
 	*subprocess.Framed
 	version string
+	failed  atomic.Bool
 }
 
-func newFramed(group *subprocess.Group, self, ruleFiles []string) (*framed, error) {
+func newFramed(group *subprocess.Group, self, ruleFiles []string, slots int) (*framed, error) {
 	if len(self) == 0 {
 		return nil, errors.New("no command to start it with")
 	}
@@ -35,44 +43,43 @@ func newFramed(group *subprocess.Group, self, ruleFiles []string) (*framed, erro
 	for _, file := range ruleFiles {
 		argv = append(argv, "--rules", file)
 	}
-	return &framed{group: group, argv: argv}, nil
+	return &framed{group: group, argv: argv, bySlot: make([]slotChild, slots)}, nil
 }
 
 func (s *framed) probe(ctx context.Context, timeout time.Duration) (string, error) {
-	c, err := s.start(ctx)
+	c, err := s.childOf(ctx, 0, true)
 	if err != nil {
 		return "", err
 	}
-	if _, err := s.check(ctx, c, []byte(probeText), timeout); err != nil {
+	if _, err := c.check(ctx, []byte(probeText), timeout); err != nil {
 		return "", fmt.Errorf("a trial scan failed: %w", err)
 	}
 	return c.version, nil
 }
 
-func (s *framed) scan(ctx context.Context, text []byte, timeout time.Duration, fresh bool) (verdict.Report, error) {
-	c := s.takeIdle()
-	if c != nil && !fresh {
-		return s.check(ctx, c, text, timeout)
-	}
-	if c != nil {
-		c.Stop() // the new child takes its place, so that the number of processes stays bounded
-	}
-	c, err := s.start(ctx)
+func (*framed) sharesSlots() bool { return true }
+
+func (s *framed) scan(ctx context.Context, text []byte, a attempt) (verdict.Report, error) {
+	c, err := s.childOf(ctx, a.slot, a.fresh)
 	if err != nil {
 		return verdict.Report{}, &verdict.ScanError{Fault: verdict.StartFailed}
 	}
-	return s.check(ctx, c, text, timeout)
+	return c.check(ctx, text, a.timeout)
 }
 
-func (s *framed) takeIdle() *child {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.idle) == 0 {
-		return nil
+// childOf returns a slot's process. It starts a new one if the last has failed, or a fresh one is asked for.
+func (s *framed) childOf(ctx context.Context, slot int, fresh bool) (_ *child, err error) {
+	place := &s.bySlot[slot]
+	place.mu.Lock()
+	defer place.mu.Unlock()
+	if c := place.child; c != nil {
+		if !fresh && !c.failed.Load() {
+			return c, nil
+		}
+		c.Stop()
 	}
-	c := s.idle[len(s.idle)-1]
-	s.idle = s.idle[:len(s.idle)-1]
-	return c
+	place.child, err = s.start(ctx)
+	return place.child, err
 }
 
 func (s *framed) start(ctx context.Context) (*child, error) {
@@ -101,19 +108,22 @@ func readVersion(ctx context.Context, process *subprocess.Framed) (string, error
 	return verdict.ParseVersion(greeting.Body)
 }
 
-// check scans a text, then keeps the child for the next, or kills it after any fault.
-func (s *framed) check(ctx context.Context, c *child, text []byte, timeout time.Duration) (verdict.Report, error) {
+// check scans a text, and kills the child after any fault.
+func (c *child) check(ctx context.Context, text []byte, timeout time.Duration) (verdict.Report, error) {
+	caller := c.NewCaller()
+	defer caller.Release()
 	report, err := verdict.Check(text, func(text []byte, suffix string) (verdict.Output, error) {
-		reply, err := c.Exchange(ctx, timeout, text, suffix)
+		reply, err := caller.Exchange(ctx, timeout, text, suffix)
 		return verdict.Output{Stdout: reply.Body, ExitCode: int(reply.Status)}, scanError(err)
 	})
-	if err != nil {
-		c.Stop()
-		return verdict.Report{}, err
+	if err == nil {
+		report.ScannerVersion = c.version
+		return report, nil
 	}
-	report.ScannerVersion = c.version
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.idle = append(s.idle, c)
-	return report, nil
+	failedBefore := c.failed.Swap(true)
+	if failedBefore {
+		return verdict.Report{}, errNotReached
+	}
+	c.Stop()
+	return verdict.Report{}, err
 }

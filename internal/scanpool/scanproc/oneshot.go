@@ -73,8 +73,10 @@ func refusedArguments(err error) bool {
 	return ok && e.Fault == verdict.UnexpectedExit
 }
 
-func (s *oneShot) scan(ctx context.Context, text []byte, timeout time.Duration, _ bool) (verdict.Report, error) {
-	return s.check(ctx, text, timeout, strictFlag)
+func (*oneShot) sharesSlots() bool { return false }
+
+func (s *oneShot) scan(ctx context.Context, text []byte, a attempt) (verdict.Report, error) {
+	return s.check(ctx, text, a.timeout, strictFlag)
 }
 
 func (s *oneShot) check(

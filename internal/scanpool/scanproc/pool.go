@@ -43,7 +43,7 @@ type Config struct {
 	Self []string
 	// RuleFiles are added to the bundled scanner's rules.
 	RuleFiles []string
-	// Size is how many texts are scanned at once. It defaults to the number of usable cores.
+	// Size is how many processes scan at once. It defaults to the number of usable cores.
 	Size int
 	// Timeout is for each 2 MiB begun, from when a process gets the text. It defaults to 10 s.
 	Timeout time.Duration
@@ -57,8 +57,17 @@ type Config struct {
 type driver interface {
 	// probe starts the scanner once and returns its version line.
 	probe(ctx context.Context, timeout time.Duration) (string, error)
-	// scan makes one attempt. With fresh set, it uses a process that has seen no other text.
-	scan(ctx context.Context, text []byte, timeout time.Duration, fresh bool) (verdict.Report, error)
+	// sharesSlots says whether texts can queue at one process.
+	sharesSlots() bool
+	scan(ctx context.Context, text []byte, a attempt) (verdict.Report, error)
+}
+
+// attempt says where and how a text is scanned once.
+type attempt struct {
+	slot    int
+	timeout time.Duration
+	// fresh asks for a process that has seen no other text. The slot then holds no other.
+	fresh bool
 }
 
 // scanError puts the failure of a process in verdict's terms. It returns any other error, or nil, unchanged.
@@ -86,7 +95,7 @@ type Pool struct {
 	drivers   []driver
 	version   string
 	group     subprocess.Group
-	slots     chan struct{}
+	slots     *slots
 	closed    chan struct{}
 	closeOnce sync.Once
 }
@@ -105,7 +114,7 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 	}
 	p := &Pool{
 		config: config,
-		slots:  make(chan struct{}, config.Size),
+		slots:  newSlots(config.Size),
 		closed: make(chan struct{}),
 	}
 	var versions []string
@@ -131,7 +140,7 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 func (p *Pool) addScanner(ctx context.Context, name string) (version string, err error) {
 	var d driver
 	if name == Bundled {
-		d, err = newFramed(&p.group, p.config.Self, p.config.RuleFiles)
+		d, err = newFramed(&p.group, p.config.Self, p.config.RuleFiles, p.config.Size)
 	} else {
 		d, err = newOneShot(&p.group, name)
 	}
@@ -153,15 +162,6 @@ func (p *Pool) Scan(ctx context.Context, text []byte) (verdict.Report, error) {
 	if len(text) > p.config.MaxText {
 		return verdict.Report{}, &verdict.ScanError{Fault: verdict.InputTooLarge, Number: p.config.MaxText}
 	}
-	select {
-	case p.slots <- struct{}{}:
-		defer func() { <-p.slots }()
-	case <-p.closed:
-		return verdict.Report{}, ErrClosed
-	case <-ctx.Done():
-		return verdict.Report{}, ctx.Err()
-	}
-
 	var merged verdict.Report
 	var versions []string
 	for _, d := range p.drivers {
@@ -178,25 +178,43 @@ func (p *Pool) Scan(ctx context.Context, text []byte) (verdict.Report, error) {
 }
 
 func (p *Pool) scanWith(ctx context.Context, d driver, text []byte) (verdict.Report, error) {
-	if err := p.closedOrCancelled(ctx); err != nil {
-		return verdict.Report{}, err
-	}
-	for attempt := 1; ; attempt++ {
+	for failures := 0; ; {
 		// A retry gets a new process: whatever killed one idle process may have killed them all.
-		report, err := d.scan(ctx, text, timeLimit(p.config.Timeout, len(text)), attempt > 1)
+		report, err := p.try(ctx, d, text, failures > 0)
 		if err == nil {
 			return report, nil
 		}
 		if err := p.closedOrCancelled(ctx); err != nil {
 			return verdict.Report{}, err
 		}
+		if errors.Is(err, errNotReached) {
+			continue
+		}
 		if p.config.OnRestart != nil {
 			p.config.OnRestart()
 		}
-		if attempt == maxAttempts {
+		failures++
+		if failures == maxAttempts {
 			return verdict.Report{}, err
 		}
 	}
+}
+
+// try waits for a slot, and makes one attempt in it.
+func (p *Pool) try(ctx context.Context, d driver, text []byte, fresh bool) (verdict.Report, error) {
+	room := slotBytes
+	if d.sharesSlots() && !fresh {
+		room = min(max(len(text), minTextBytes), slotBytes)
+	}
+	slot, err := p.slots.take(ctx, room)
+	if err != nil {
+		return verdict.Report{}, err
+	}
+	defer p.slots.release(slot, room)
+	if err := p.closedOrCancelled(ctx); err != nil {
+		return verdict.Report{}, err
+	}
+	return d.scan(ctx, text, attempt{slot: slot, timeout: timeLimit(p.config.Timeout, len(text)), fresh: fresh})
 }
 
 func timeLimit(timeout time.Duration, size int) time.Duration {

@@ -220,6 +220,55 @@ func TestChildrenStartOnDemandUpToTheSizeAndGetTheirOwnAnswers(t *testing.T) {
 	}
 }
 
+func TestAFaultCostsOnlyItsOwnTextOfThoseQueuedAtAProcess(t *testing.T) {
+	for _, what := range []string{"crash", "break-the-report", "miscount"} {
+		t.Run(what, func(t *testing.T) {
+			var restarts atomic.Int32
+			config := framed(newFakes(t).program("good"))
+			config.Size, config.OnRestart = 1, func() { restarts.Add(1) }
+			pool := start(t, config)
+			var scans sync.WaitGroup
+			for i := range 100 {
+				scans.Go(func() {
+					if i%25 == 0 {
+						if _, err := pool.Scan(t.Context(), []byte(what+"\n")); err == nil {
+							t.Errorf("text %d passed", i)
+						}
+						return
+					}
+					report, err := pool.Scan(t.Context(), []byte(strings.Repeat("\n", i)+"bad for good"))
+					if err != nil || len(report.Findings) != 1 || report.Findings[0].Line != i+1 {
+						t.Errorf("text %d: %v, %v", i, report, err)
+					}
+				})
+			}
+			scans.Wait()
+			if restarts.Load() != 4*3 {
+				t.Errorf("%d restarts", restarts.Load())
+			}
+		})
+	}
+}
+
+func TestSmallTextsShareAProcess(t *testing.T) {
+	f := newFakes(t)
+	config := framed(f.program("good"))
+	config.Size = 4
+	pool := start(t, config)
+	var scans sync.WaitGroup
+	for range 16 {
+		scans.Go(func() {
+			if _, err := pool.Scan(t.Context(), []byte("behave")); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	scans.Wait()
+	if n := len(f.pidsOf("started")); n != 1 {
+		t.Errorf("%d children", n)
+	}
+}
+
 func TestSeveralScannersMustAllSucceedAndTheirFindingsAreMerged(t *testing.T) {
 	f := newFakes(t)
 	config, two := framed(f.program("one")), f.program("two")
