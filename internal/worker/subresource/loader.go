@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"strconv"
 	"sync"
 	"time"
 
@@ -52,6 +53,16 @@ type Page struct {
 	Timeout, MaxAge time.Duration
 }
 
+// sharers returns a hash of all that pages must have in common to share resources.
+func (p *Page) sharers() string {
+	key := strconv.AppendQuote([]byte{byte(p.Reach)}, p.Run)
+	if p.Login.Origin != "" || len(p.Login.Header) > 0 {
+		key = fmt.Appendf(key, "%q", p.Login)
+	}
+	sum := sha256.Sum256(key)
+	return string(sum[:])
+}
+
 // Loader gets the resources of one page. Once it has an outcome for an address, it keeps to that one.
 // It is safe for concurrent use.
 type Loader[T any] struct {
@@ -72,9 +83,8 @@ type Loader[T any] struct {
 
 // For returns the loader of a page that has just been fetched.
 func (c *Cache[T]) For(page Page) *Loader[T] {
-	sharers := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", page.Run, page.Login, page.Reach))
 	return &Loader[T]{
-		cache: c, page: page, prefix: string(sharers[:]), began: time.Now(),
+		cache: c, page: page, prefix: page.sharers(), began: time.Now(),
 		resources: map[weburl.URL]*Resource[T]{}, spent: map[string]time.Duration{},
 		called: map[string]bool{}, turns: map[string]*semaphore.Weighted{},
 	}
