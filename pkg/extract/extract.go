@@ -86,9 +86,20 @@ func (x *extractor) extract() (*Document, error) {
 func begin(page Page, opts Options) *extractor {
 	x := extractors.Get().(*extractor)
 	x.page, x.opts = page, opts.withDefaults()
-	x.doc = &Document{URL: page.URL.String(), buffer: securityTexts.Get().(*[]byte)}
+	x.doc = &Document{URL: page.URL.String(), buffer: securityBuffer(len(page.Body))}
 	x.restart()
 	return x
+}
+
+// securityBuffer returns room for a page's security text, which is seldom longer than the page. Growing to that
+// size by appending would touch five times the memory.
+func securityBuffer(pageBytes int) *[]byte {
+	const largest = 2 << 20
+	buffer := securityTexts.Get().(*[]byte)
+	if size := min(pageBytes, largest); cap(*buffer) < size {
+		*buffer = make([]byte, 0, size)
+	}
+	return buffer
 }
 
 // restart drops the security text and the links gathered so far.

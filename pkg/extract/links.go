@@ -19,7 +19,7 @@ type linkSet struct {
 	base      weburl.URL
 	limit     int
 	links     []Link
-	seen      map[Link]int // the place in links
+	seen      reuse.Table[Link, int] // the place in links, from 1
 	repeated  []string
 	other     int
 	bytes     int
@@ -33,8 +33,9 @@ type linkSet struct {
 
 func (s *linkSet) reset(page weburl.URL, limit int) {
 	clear(s.links)
+	s.seen.Reset()
 	*s = linkSet{
-		base: page, limit: limit, links: s.links[:0], seen: reuse.Map(s.seen),
+		base: page, limit: limit, links: s.links[:0], seen: s.seen,
 		queryEncoding: s.queryEncoding, routes: s.routes,
 	}
 }
@@ -98,13 +99,13 @@ func (s *linkSet) Add(href string) string {
 	if key.AsWritten == key.URL {
 		key.AsWritten = ""
 	}
-	switch first, seen := s.seen[key]; {
-	case seen:
-		s.repeated = append(s.repeated, s.links[first].URL)
+	switch first := s.seen.At(key); {
+	case *first > 0:
+		s.repeated = append(s.repeated, s.links[*first-1].URL)
 	case len(s.links) >= s.limit:
 		s.truncated = true
 	default:
-		s.seen[key] = len(s.links)
+		*first = len(s.links) + 1
 		// An address may be a part of the page's body, which the caller reuses.
 		s.links = append(s.links, Link{strings.Clone(link.URL), strings.Clone(link.AsWritten)})
 	}

@@ -60,9 +60,29 @@ var bundled []byte
 
 // Bundled returns the model that ships with the package.
 var Bundled = sync.OnceValue(func() *Model {
-	m := new(Model)
-	if _, err := binary.Decode(bundled, binary.LittleEndian, m); err != nil {
-		panic("model.bin does not fit the Model type: " + err.Error())
+	m, rest := new(Model), bundled
+	// binary.Decode would set these weights one by one, by reflection, and take 10 ms.
+	read := func(weights []int8) {
+		for i := range weights {
+			weights[i] = int8(rest[i])
+		}
+		rest = rest[len(weights):]
+	}
+	for i := range m.Genre {
+		read(m.Genre[i][:])
+	}
+	for i := range Families {
+		read(m.Tokens.Names[i][:])
+	}
+	for i := range Families {
+		read(m.Tokens.Words[i][:])
+	}
+	for _, forest := range []Forest{m.First[:], m.Second[:]} {
+		n, err := binary.Decode(rest, binary.LittleEndian, forest)
+		if err != nil {
+			panic("model.bin does not fit the Model type: " + err.Error())
+		}
+		rest = rest[n:]
 	}
 	return m
 })

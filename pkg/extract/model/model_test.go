@@ -1,14 +1,16 @@
 package model
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/rand/v2"
 	"testing"
 )
 
 func TestTheBundledFileFitsTheModel(t *testing.T) {
-	if got, want := len(bundled), binary.Size(Bundled()); got != want {
-		t.Errorf("model.bin has %d bytes, want %d", got, want)
+	encoded, err := binary.Append(nil, binary.LittleEndian, Bundled())
+	if err != nil || !bytes.Equal(encoded, bundled) {
+		t.Errorf("the model encodes to %d bytes that are not the %d of model.bin: %v", len(encoded), len(bundled), err)
 	}
 }
 

@@ -4,6 +4,7 @@ package content
 import (
 	"slices"
 
+	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
 )
@@ -23,7 +24,7 @@ type Chooser struct {
 	commonBox    []int32
 	hashes       []uint16
 	// pathOf numbers the paths by their last step, and twins counts the larger boxes that have each.
-	pathOf map[uint64]int32
+	pathOf reuse.Table[uint64, int32]
 	twins  []int32
 	// companyBefore[i] sums up the company of the blocks before block i.
 	companyBefore []company

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/extract/model"
@@ -112,19 +111,17 @@ func startsLetter(c byte) bool { return c >= 0xc3 && c < 0xe0 }
 
 // path numbers a box's tag and first class word under its parent's path.
 func (c *Chooser) path(parent int32, kind uint32) int32 {
-	step := uint64(parent)<<32 | uint64(kind)
-	path, known := c.pathOf[step]
-	if !known {
-		path = int32(len(c.pathOf) + 1)
-		c.pathOf[step] = path
+	path := c.pathOf.At(uint64(parent)<<32 | uint64(kind))
+	if *path == 0 {
+		*path = int32(c.pathOf.Len())
 	}
-	return path
+	return *path
 }
 
 // addTokens fills in the sample's boxes and the tokens of its blocks.
 func (c *Chooser) addTokens(v *view.View) {
 	s := &c.sample
-	c.pathOf = reuse.Map(c.pathOf)
+	c.pathOf.Reset()
 	s.Boxes = append(s.Boxes, model.Box{Blocks: model.Span{End: int32(len(v.Blocks))}})
 	for i := 1; i < len(v.Boxes); i++ {
 		box, start := &v.Boxes[i], int32(len(s.Tokens))

@@ -23,13 +23,13 @@ const (
 
 // tagTable numbers the distinct tags of a page, from 1.
 type tagTable struct {
-	numbers map[string]int
+	numbers reuse.Table[string, int32]
 	tags    []tag
 	attrs   []html.Attribute
 }
 
 func (k *tagTable) reset() {
-	k.numbers = reuse.Map(k.numbers)
+	k.numbers.Reset()
 	clear(k.tags)
 	clear(k.attrs)
 	k.tags, k.attrs = k.tags[:0], k.attrs[:0]
@@ -37,7 +37,7 @@ func (k *tagTable) reset() {
 
 // find returns the known tag that s starts with, or nil.
 func (k *tagTable) find(s string) *tag {
-	if number := k.numbers[s[:strings.IndexByte(s, '>')+1]]; number > 0 {
+	if number := *k.numbers.At(s[:strings.IndexByte(s, '>')+1]); number > 0 {
 		return &k.tags[number-1]
 	}
 	return nil
@@ -54,7 +54,7 @@ func (k *tagTable) add(t *tag) *tag {
 	k.tags = append(k.tags, *t)
 	known := &k.tags[t.number-1]
 	known.attrs = slices.Clip(k.attrs[start:])
-	k.numbers[t.raw] = t.number
+	*k.numbers.At(t.raw) = int32(t.number)
 	return known
 }
 

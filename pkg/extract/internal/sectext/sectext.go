@@ -79,12 +79,13 @@ type Builder struct {
 	marker    Marker
 	lineStart int
 	attrs     []byte
-	seen      map[string]bool // the values in attrs
+	seen      reuse.Table[string, bool] // the values in attrs
 }
 
 // Reset starts a new text in buf.
 func (b *Builder) Reset(buf []byte) {
-	*b = Builder{buf: buf[:0], attrs: b.attrs[:0], seen: reuse.Map(b.seen)}
+	b.seen.Reset()
+	*b = Builder{buf: buf[:0], attrs: b.attrs[:0], seen: b.seen}
 }
 
 // Inline continues the current line with s, collapsing white space.
@@ -126,8 +127,8 @@ func (b *Builder) Verbatim(m Marker, s string) {
 
 // Attribute adds a value to the one [hidden:attr] segment, unless it is there already.
 func (b *Builder) Attribute(value string) {
-	if value != "" && !b.seen[value] {
-		b.seen[value] = true
+	if seen := b.seen.At(value); value != "" && !*seen {
+		*seen = true
 		b.attrs = endLines(text.Append(b.attrs, value), len(b.attrs))
 	}
 }
