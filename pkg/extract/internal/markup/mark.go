@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +18,7 @@ func appendMarked(out, markup []byte, subtrees []subtree) []byte {
 	for number, s := range subtrees {
 		out = append(out, markup[at:s.from]...)
 		before, after := mark, mark
-		if s.kind == row { // where text would be moved out
+		if !s.kind.holdsText() { // where text would be moved out
 			before, after = "<!--"+mark, mark+"-->"
 		}
 		out = append(strconv.AppendInt(append(out, before...), int64(number), 10), after...)
@@ -28,8 +29,31 @@ func appendMarked(out, markup []byte, subtrees []subtree) []byte {
 
 // place is what lies around a node.
 type place struct {
-	depth  int
-	inLink bool
+	depth int
+	// closable are the elements that a start tag inside them can close.
+	closable []atom.Atom
+}
+
+func (at place) inside(n *html.Node) place {
+	at.depth++
+	isClosable := n.DataAtom == atom.A || n.DataAtom == atom.Button || n.DataAtom == atom.Select
+	if isClosable && !slices.Contains(at.closable, n.DataAtom) {
+		at.closable = append(at.closable, n.DataAtom)
+	}
+	return at
+}
+
+// isClosedBy reports whether a start tag in s acts on an element around this place.
+func (at place) isClosedBy(s subtree) bool {
+	if len(at.closable) == 0 {
+		return false
+	}
+	for n := range s.root.Descendants() {
+		if slices.Contains(at.closable, closedFromWithin(n.DataAtom)) {
+			return true
+		}
+	}
+	return s.kind == inline && slices.Contains(at.closable, closedFromWithin(s.root.DataAtom))
 }
 
 // restore gives the elements below parent their attributes, and puts the subtrees in place of their marks. It reports
@@ -42,11 +66,11 @@ func (p *Parser) restore(parent *html.Node, at place) bool {
 			if len(n.Attr) == 1 && n.Attr[0].Key[0] == numberMark {
 				n.Attr = p.known.attributes(n.Attr[0].Key[1:])
 			}
-			if !p.restore(n, place{at.depth + 1, at.inLink || n.DataAtom == atom.A}) {
+			if !p.restore(n, at.inside(n)) {
 				return false
 			}
 		case strings.Contains(n.Data, mark):
-			if parent.Namespace != "" || at.depth+maxSubtreeDepth > maxOpenElements || !p.replaceMarks(n, at.inLink) {
+			if parent.Namespace != "" || at.depth+maxSubtreeDepth > maxOpenElements || !p.replaceMarks(n, at) {
 				return false
 			}
 		}
@@ -56,7 +80,7 @@ func (p *Parser) restore(parent *html.Node, at place) bool {
 }
 
 // replaceMarks replaces a node with the text and the subtrees that it spells.
-func (p *Parser) replaceMarks(marked *html.Node, inLink bool) bool {
+func (p *Parser) replaceMarks(marked *html.Node, at place) bool {
 	parent := marked.Parent
 	isOnlyChild := parent.FirstChild == parent.LastChild
 	for rest := marked.Data; rest != ""; {
@@ -74,7 +98,7 @@ func (p *Parser) replaceMarks(marked *html.Node, inLink bool) bool {
 		number, _ := strconv.Atoi(digits)
 		s := p.subtrees.done[number]
 		switch {
-		case inLink && holdsLink(s):
+		case at.isClosedBy(s):
 			return false
 		case s.kind == inline:
 			moveBefore(s.root, marked)
@@ -88,15 +112,6 @@ func (p *Parser) replaceMarks(marked *html.Node, inLink bool) bool {
 	}
 	parent.RemoveChild(marked)
 	return true
-}
-
-func holdsLink(s subtree) bool {
-	for n := range s.root.Descendants() {
-		if n.DataAtom == atom.A {
-			return true
-		}
-	}
-	return s.root.DataAtom == atom.A
 }
 
 func moveBefore(n, next *html.Node) {

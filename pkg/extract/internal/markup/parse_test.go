@@ -30,10 +30,34 @@ func outline(b *strings.Builder, n *html.Node) {
 	b.WriteString("</>")
 }
 
+var (
+	nestings = []string{
+		"ul li", "dl dd", "dl dt", "li p", "div p", "select li", "svg g path", "svg text",
+		"tr td", "table tr td", "table tbody tr td", "table thead tr th", "table colgroup col", "table div",
+	}
+	textless = []string{"<!---->", "<script></script>", "<style></style>", "<iframe></iframe>", "<hr>", "<path/>"}
+)
+
+// nest puts each of some elements in the one before it, once or twice. It leaves some end tags out.
+func nest(random *rand.Rand, names []string, depth int) string {
+	if len(names) == 0 {
+		return soup(random, depth-1)
+	}
+	var b strings.Builder
+	for range 1 + random.IntN(5)/4 {
+		b.WriteString("<" + names[0] + ">" + nest(random, names[1:], depth))
+		if random.IntN(6) > 0 {
+			b.WriteString("</" + names[0] + ">")
+		}
+	}
+	return b.String()
+}
+
 func soup(random *rand.Rand, depth int) string {
 	names := strings.Fields(`span span a a a b code em i SPAN A p div div ul li table tr td
 		dl dd dt h1 h2 pre img br tbody th section label x-y X-y form hr object nobr caption colgroup select option
-		svg math mi foreignObject annotation-xml template button font input br body head frameset x-y`)
+		svg math mi foreignObject annotation-xml template button font input br body head frameset x-y
+		path g text u thead col details summary source meta link`)
 	attrs := []string{
 		"",
 		"",
@@ -70,10 +94,9 @@ func soup(random *rand.Rand, depth int) string {
 		case n == 4:
 			b.WriteString(end)
 		case n == 5:
-			outer := [][2]string{{"ul", "li"}, {"dl", "dd"}, {"tr", "td"}, {"table", "tr"}}[random.IntN(4)]
-			fmt.Fprintf(&b, "<%s><%s>%s</%[2]s></%[1]s>", outer[0], outer[1], soup(random, depth-1))
+			b.WriteString(nest(random, strings.Fields(nestings[random.IntN(len(nestings))]), depth))
 		case n == 6:
-			b.WriteString("<!---->")
+			b.WriteString(textless[random.IntN(len(textless))])
 		default:
 			b.WriteString(start + soup(random, depth-1) + end)
 		}
@@ -118,7 +141,9 @@ func TestAPageCannotWriteTheMarks(t *testing.T) {
 }
 
 func TestTheParserIsSparedWellFormedElementsAndTheirTextIsTheSame(t *testing.T) {
-	const src = "<div id=a><ul><li><a href=b>c &amp; d</a> <br></li></ul><pre>\r\n e\r\n\n<i>f</i></pre></div>"
+	const src = "<div id=a><ul><li><a href=b>c &amp; d</a> <br></li></ul><pre>\r\n e\r\n\n<i>f</i></pre>" +
+		"<table> <tr><td><p>g<p>h<hr></td></tr> </table><ol><li>i <li>j</ol>" +
+		"<button><svg><path d=k /></svg></button><script></script></div>"
 	var parser Parser
 	var sec sectext.Builder
 	sec.Reset(nil)

@@ -180,7 +180,9 @@ func (p *prepass) endTag(t *tag) {
 	p.limit.close(t.atom)
 	offset := len(p.out)
 	p.out = appendEndTag(p.out, t.name)
-	p.subtrees.end(t, offset, len(p.out))
+	if p.templates == 0 {
+		p.subtrees.end(t, offset, len(p.out))
+	}
 }
 
 // recordAttributes reads the source, and so also gets repeated attributes and those of ignored tags.
@@ -202,10 +204,10 @@ func (p *prepass) startTag(t *tag) {
 	p.settleForeign(t)
 	p.stray.start(t)
 	p.limit.open(t)
+	inParsersForeign := len(p.foreign) > 0 && !p.subtrees.inSVG()
 	isForeign := p.foreign.start(t)
 	closed := t.selfClosing && (p.opts.XHTML || isForeign)
 	if hasRawText(t.atom) || t.atom == atom.Noscript && !p.opts.Noscript {
-		p.subtrees.giveUp()
 		p.rawText(t, closed, isForeign)
 		return
 	}
@@ -236,7 +238,7 @@ func (p *prepass) startTag(t *tag) {
 	offset := len(p.out)
 	p.out = appendTag(p.out, t.name, t)
 	p.subtrees.start(t, offset, len(p.out))
-	if len(p.foreign)+p.templates > 0 {
+	if p.templates > 0 || inParsersForeign {
 		p.subtrees.giveUp()
 	}
 	if closed && !isForeign && t.atom != atom.Br {

@@ -55,6 +55,11 @@ func (p *prepass) rawText(t *tag, closed, isForeign bool) {
 		p.addInnerLinks(t.get("srcdoc"))
 		p.sec.Lines(sectext.Frame, html.UnescapeString(body))
 	}
+	if kept == "" && name == t.name {
+		p.subtrees.startRawText(t)
+	} else {
+		p.subtrees.giveUp()
+	}
 	if closed {
 		t = &tag{raw: "<>"}
 	}

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"math"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,47 +12,11 @@ import (
 // their nodes are built during the prepass, and the parser gets a mark in their place (see mark.go). At anything else,
 // the open elements are left to the parser.
 
-const maxSubtreeDepth = 64
-
-// kind is how the parser treats an element: https://html.spec.whatwg.org/#parsing-main-inbody
-type kind uint8
-
 const (
-	other kind = iota
-	// An inline element goes wherever text would.
-	inline
-	void
-	// A block closes an open p.
-	block
-	heading
-	row
-	cell
+	maxSubtreeDepth = 64
+	// unmarked stands for the start of a subtree that can have no mark of its own.
+	unmarked = math.MaxInt
 )
-
-func kindOf(t *tag) kind {
-	switch t.atom {
-	case 0:
-		if t.name == strings.ToLower(t.name) {
-			return inline
-		}
-	case atom.A, atom.Abbr, atom.B, atom.Cite, atom.Code, atom.Em, atom.I, atom.Kbd, atom.Label, atom.Samp, atom.Small,
-		atom.Span, atom.Strong, atom.Sub, atom.Sup, atom.Time, atom.Tt, atom.Var, atom.Acronym, atom.Picture:
-		return inline
-	case atom.Br, atom.Img, atom.Wbr:
-		return void
-	case atom.Article, atom.Aside, atom.Blockquote, atom.Dd, atom.Div, atom.Dl, atom.Dt, atom.Figcaption, atom.Figure,
-		atom.Footer, atom.Header, atom.Li, atom.Main, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section, atom.Ul:
-		return block
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return heading
-	case atom.Tr:
-		return row
-	case atom.Td, atom.Th:
-		return cell
-	default:
-	}
-	return other
-}
 
 // subtree is an element that was built, and the bytes of the parser's input that its mark replaces: all of an inline
 // element, and the content of any other.
@@ -76,13 +41,15 @@ type subtreeBuilder struct {
 	nodes nodePool
 	// inLink says that the last tag of an a element was a start tag.
 	inLink bool
+	// tables counts those whose end tag has not come.
+	tables int
 }
 
 func (b *subtreeBuilder) reset() {
 	clear(b.open[:cap(b.open)])
 	clear(b.done[:cap(b.done)])
 	b.open, b.done = b.open[:0], b.done[:0]
-	b.inLink = false
+	b.inLink, b.tables = false, 0
 	b.nodes.reset()
 }
 
@@ -91,88 +58,104 @@ func (b *subtreeBuilder) giveUp() { b.open = b.open[:0] }
 
 func (b *subtreeBuilder) top() *openElement { return &b.open[len(b.open)-1] }
 
-func (b *subtreeBuilder) isOpen(name atom.Atom) bool {
-	for i := range b.open {
-		if b.open[i].root.DataAtom == name {
-			return true
-		}
-	}
-	return false
-}
-
-// fits reports whether the parser would append an element to the innermost open one, whatever is outside them all.
-func (b *subtreeBuilder) fits(name atom.Atom, k kind) bool {
-	parent := b.top()
-	switch {
-	case len(b.open) == maxSubtreeDepth || k == row:
-		return false
-	case k == cell || parent.kind == row:
-		return k == cell && parent.kind == row
-	case k == inline || k == void:
-		return true
-	case b.open[0].kind == inline || b.isOpen(atom.P):
-		return false
-	case name == atom.Li:
-		return parent.root.DataAtom == atom.Ul || parent.root.DataAtom == atom.Ol
-	case name == atom.Dd || name == atom.Dt:
-		return parent.root.DataAtom == atom.Dl
-	default:
-		return k != heading || parent.kind != heading
-	}
-}
+func (b *subtreeBuilder) inSVG() bool { return len(b.open) > 0 && b.top().root.Namespace != "" }
 
 // start takes a start tag, which the parser's input has between from and to.
 func (b *subtreeBuilder) start(t *tag, from, to int) {
 	k := kindOf(t)
-	if t.atom == atom.A {
+	if b.inSVG() {
+		k = kindInSVG(t)
+	}
+	switch t.atom {
+	case atom.A:
 		if b.inLink {
 			k = other
 		}
 		b.inLink = true
+	case atom.Table:
+		b.tables++
+	default:
 	}
-	if k == other || t.number == 0 || t.selfClosing && k != void {
+	isSVG := k == shape || t.atom == atom.Svg
+	isEmpty := k == inert || t.atom == atom.Hr || k == shape && t.selfClosing
+	if k == other || t.number == 0 || t.selfClosing && !isEmpty {
 		b.giveUp()
 		return
+	}
+	for len(b.open) > 0 && closes(t.atom, k, b.top().root.DataAtom) {
+		b.close(from, from)
+	}
+	if k == row && len(b.open) > 0 && b.top().kind == table {
+		b.push(&tag{atom: atom.Tbody}, section, unmarked)
 	}
 	if len(b.open) > 0 && !b.fits(t.atom, k) {
 		b.giveUp()
 	}
+	if k != inline {
+		from = to
+	}
+	n := b.push(t, k, from)
+	if isSVG {
+		n.Namespace = "svg"
+	}
+	if isEmpty {
+		b.close(to, to)
+	}
+}
+
+// startRawText takes the start tag of a script or the like, whose end tag comes next.
+func (b *subtreeBuilder) startRawText(t *tag) {
+	if len(b.open) == 0 || t.number == 0 || t.selfClosing || b.inSVG() || !b.fits(t.atom, inert) {
+		b.giveUp()
+		return
+	}
+	b.push(t, inert, unmarked)
+}
+
+func (b *subtreeBuilder) push(t *tag, k kind, from int) *html.Node {
 	name := t.name
 	if t.atom != 0 {
 		name = t.atom.String()
 	}
 	n := b.add(html.ElementNode, name)
 	n.DataAtom, n.Attr = t.atom, t.attrs
-	if k == void {
-		return
-	}
-	if k != inline {
-		from = to
-	}
 	b.open = append(b.open, openElement{subtree: subtree{root: n, kind: k, from: from}, inner: len(b.done)})
+	return n
 }
 
 // end takes an end tag, which the parser's input has between from and to.
 func (b *subtreeBuilder) end(t *tag, from, to int) {
 	b.inLink = b.inLink && t.atom != atom.A
-	if len(b.open) == 0 {
-		return
+	if t.atom == atom.Table {
+		b.tables = max(b.tables-1, 0)
 	}
+	for i := len(b.open) - 1; i >= 0; i-- {
+		e := &b.open[i]
+		matches := e.root.DataAtom == t.atom && (t.atom != 0 || e.root.Data == t.name)
+		if matches && (i == len(b.open)-1 || e.kind.isBlock()) {
+			for len(b.open) > i {
+				b.close(from, to)
+			}
+			return
+		}
+		if !hasOptionalEnd(e.root.DataAtom) {
+			break
+		}
+	}
+	b.giveUp()
+}
+
+// close ends the innermost open element at the tag between from and to.
+func (b *subtreeBuilder) close(from, to int) {
 	e := *b.top()
-	if e.root.DataAtom != t.atom || t.atom == 0 && e.root.Data != t.name {
-		b.giveUp()
-		return
-	}
 	b.open = b.open[:len(b.open)-1]
-	if len(b.open) > 0 && (e.holdsBlock || e.kind != inline) {
+	if len(b.open) > 0 && (e.holdsBlock || e.kind.isBlock()) {
 		b.top().holdsBlock = true
 	}
 	switch {
-	case e.kind != inline:
+	case e.kind.isBlock():
 		e.to = from
-	case e.holdsBlock: // which might close a p around it
-		return
-	default:
+	case e.kind == inline && !e.holdsBlock: // A block might close a p around it.
 		e.to = to
 	}
 	if e.from < e.to {
@@ -186,7 +169,7 @@ func (b *subtreeBuilder) text(s string) {
 		return
 	}
 	parent := b.top()
-	if parent.kind == row && skipSpace(s, 0) < len(s) || strings.IndexByte(s, 0) >= 0 {
+	if !parent.kind.holdsText() && skipSpace(s, 0) < len(s) || strings.IndexByte(s, 0) >= 0 {
 		b.giveUp()
 		return
 	}
