@@ -38,7 +38,7 @@ func (x *extractor) assemble(body []byte) error {
 		x.warn(WarnLinksTruncated)
 	}
 
-	doc.repeatedLinks = x.links.repeated
+	doc.repeatedLinks = slices.Clone(x.links.repeated)
 	doc.Stored = slices.Clone(x.page.Stored)
 	doc.finishSecurityText(x.sec.Finish(), body)
 	*doc.buffer = doc.SecurityText

@@ -59,8 +59,10 @@ func charsetOf(page Page) pageCharset {
 		return pageCharset{name: utf8Name}
 	}
 	body := page.Body
-	if _, name, hasBOM := charset.DetermineEncoding(body[:min(len(body), len("\ufeff"))], ""); hasBOM {
-		return pageCharset{name: name}
+	if len(body) > 0 && body[0] >= utf8.RuneSelf { // Finding no byte order mark costs the library a tokenizer.
+		if _, name, hasBOM := charset.DetermineEncoding(body[:min(len(body), len("\ufeff"))], ""); hasBOM {
+			return pageCharset{name: name}
+		}
 	}
 	if name := nameOf(contenttype.Charset(page.ContentType)); name != "" {
 		return pageCharset{name: name}

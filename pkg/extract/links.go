@@ -33,9 +33,10 @@ type linkSet struct {
 
 func (s *linkSet) reset(page weburl.URL, limit int) {
 	clear(s.links)
+	clear(s.repeated)
 	s.seen.Reset()
 	*s = linkSet{
-		base: page, limit: limit, links: s.links[:0], seen: s.seen,
+		base: page, limit: limit, links: s.links[:0], seen: s.seen, repeated: s.repeated[:0],
 		queryEncoding: s.queryEncoding, routes: s.routes,
 	}
 }

@@ -70,6 +70,10 @@ func (f *articleFinder) read(data string) {
 	if len(data) < minArticleLetters || len(data) > maxDataBytes {
 		return
 	}
+	// Most JSON is a script's state, which would be decoded for nothing.
+	if !strings.Contains(data, `articleBody"`) && (f.title == "" || !text.ContainsAny(data, `headline"`, `title"`)) {
+		return
+	}
 	// Templates often leave raw line ends in a string.
 	data = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(data)
 	var value any

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"baleen/pkg/extract/internal/markup"
+	"baleen/pkg/extract/internal/reuse"
 	"baleen/pkg/extract/internal/text"
 	"baleen/pkg/extract/internal/view"
 )
@@ -34,24 +35,35 @@ var serialID = regexp.MustCompile(`^(id|index)[-.\d]+$`)
 // anchorPlan decides which ids of a page are written, and where.
 type anchorPlan struct {
 	*view.View
-	// linked holds the fragments of all links within the page, and cited those in kept text, by their letters.
-	linked map[string]bool
-	cited  map[string]string
-	// seen holds the ids that a box has written or passed over.
-	seen    map[string]bool
-	written map[string]bool
-	byBox   map[int32][]string
+	uses reuse.Table[string, idUse]
+	// cited holds the fragments of the links within the page that are in kept text, by their letters.
+	cited map[string]string
+	// byBox holds the ids to write.
+	byBox [][]string
 }
+
+type idUse struct {
+	// linked is for the fragment of a link within the page, and seen for an id that a box has written or passed over.
+	linked, seen, written bool
+}
+
+// reset lets go of the page.
+func (p *anchorPlan) reset() {
+	p.uses.Reset()
+	clear(p.byBox)
+	p.View, p.cited = nil, nil
+}
+
+func (p *anchorPlan) isLinked(id string) bool { return p.uses.At(id).linked }
 
 // placeAnchors chooses the anchors, and gives an address to each link that leads to one.
 func (r *Renderer) placeAnchors() {
-	p := anchorPlan{
-		View: r.View, linked: map[string]bool{}, cited: map[string]string{},
-		seen: map[string]bool{}, written: map[string]bool{}, byBox: map[int32][]string{},
-	}
+	p := &r.anchors
+	p.View, p.cited, p.byBox = r.View, map[string]string{}, reuse.Zeroed(p.byBox, len(r.Boxes))
 	for i := range r.Targets {
 		if fragment := r.Targets[i].Fragment; fragment != "" {
-			p.linked[fragment], p.linked[decodeFragment(fragment)] = true, true
+			p.uses.At(fragment).linked = true
+			p.uses.At(decodeFragment(fragment)).linked = true
 		}
 	}
 	links := r.linksWithinPage()
@@ -72,12 +84,11 @@ func (r *Renderer) placeAnchors() {
 	}
 	for _, link := range links {
 		for _, id := range []string{decodeFragment(link.Fragment), link.Fragment} {
-			if p.written[id] {
+			if p.uses.At(id).written {
 				link.URL = "#" + id
 			}
 		}
 	}
-	r.anchors = p.byBox
 }
 
 // linksWithinPage returns those in kept text, but for footnotes and a heading's link to itself or to the contents.
@@ -98,8 +109,8 @@ func (r *Renderer) linksWithinPage() (links []*view.Target) {
 
 func (p *anchorPlan) place(box int32, ids []string) {
 	for _, id := range ids {
-		if isAnchor(id) && !p.written[id] && len(p.byBox[box]) < maxAnchors {
-			p.written[id] = true
+		if use := p.uses.At(id); isAnchor(id) && !use.written && len(p.byBox[box]) < maxAnchors {
+			use.written = true
 			p.byBox[box] = append(p.byBox[box], id)
 		}
 	}
@@ -108,8 +119,9 @@ func (p *anchorPlan) place(box int32, ids []string) {
 // namesOf returns the ids of a heading or a term. The first is the one to cite; the others are those that the page
 // links to, and the labels that stand before it for other pages to link to.
 func (p *anchorPlan) namesOf(box *view.Box) []string {
-	ids := []string{markup.Attr(box.Node, "id")}
-	before := labelsBefore(box.Node)
+	const usual = 8 // So many need no allocation.
+	ids := append(make([]string, 0, usual), markup.Attr(box.Node, "id"))
+	before := appendLabels(make([]*html.Node, 0, usual), box.Node)
 	outer := box
 	for range maxNearby {
 		if outer == &p.Boxes[0] || box.FirstBlock-p.Boxes[outer.Parent].FirstBlock > 1 {
@@ -118,25 +130,25 @@ func (p *anchorPlan) namesOf(box *view.Box) []string {
 		outer = &p.Boxes[outer.Parent]
 		id := markup.Attr(outer.Node, "id")
 		// A link to what holds the page's title only skips the menus.
-		if !strings.HasPrefix(id, pagePrefix) && (isSection(outer.Node) || p.linked[id] && box.Node.DataAtom != atom.H1) {
+		if !strings.HasPrefix(id, pagePrefix) && (isSection(outer.Node) || p.isLinked(id) && box.Node.DataAtom != atom.H1) {
 			ids = append(ids, id)
-			before = append(before, labelsBefore(outer.Node)...)
+			before = appendLabels(before, outer.Node)
 		}
 	}
-	var labels []string
+	labels := make([]string, 0, usual)
 	for _, n := range before {
 		labels = append(labels, anchorOf(n))
 	}
-	ids = slices.Concat(ids, idsInside(box.Node), labels)
-	ids = slices.DeleteFunc(ids, func(id string) bool { return p.seen[id] || !isAnchor(id) })
+	ids = append(appendIDsInside(ids, box.Node), labels...)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !isAnchor(id) || p.uses.At(id).seen })
 	if len(ids) == 0 {
 		return p.slugOf(box)
 	}
-	names := []string{ids[max(slices.IndexFunc(ids, func(id string) bool { return p.linked[id] }), 0)]}
+	names := []string{ids[max(slices.IndexFunc(ids, p.isLinked), 0)]}
 	for _, id := range ids {
-		p.seen[id] = true
+		p.uses.At(id).seen = true
 		isLabel := slices.Contains(labels, id) && !serialID.MatchString(id)
-		if (p.linked[id] || isLabel) && !slices.Contains(names, id) {
+		if (p.isLinked(id) || isLabel) && !slices.Contains(names, id) {
 			names = append(names, id)
 		}
 	}
@@ -147,15 +159,17 @@ func (p *anchorPlan) namesOf(box *view.Box) []string {
 // links to, and the name of an a element at its start.
 func (p *anchorPlan) targetsAt(n *html.Node) (ids []string) {
 	id := markup.Attr(n, "id")
-	if strings.HasPrefix(id, pagePrefix) || p.linked[id] && p.cited[foldedLetters(id)] != "" {
+	if strings.HasPrefix(id, pagePrefix) || id != "" && p.isLinked(id) && p.cited[foldedLetters(id)] != "" {
 		ids = append(ids, id)
 	}
-	for _, a := range append(labelsBefore(n), n.FirstChild) {
+	for _, a := range append(appendLabels(nil, n), n.FirstChild) {
 		if a != nil && a.DataAtom == atom.A && markup.Attr(a, "href") == "" {
 			ids = append(ids, markup.Attr(a, "name"))
 		}
 	}
-	return slices.DeleteFunc(ids, func(id string) bool { return p.seen[id] || serialID.MatchString(id) && !p.linked[id] })
+	return slices.DeleteFunc(ids, func(id string) bool {
+		return p.uses.At(id).seen || serialID.MatchString(id) && !p.isLinked(id)
+	})
 }
 
 // slugOf returns the fragment that spells a heading with no id, as in a Markdown file's table of contents.
@@ -184,10 +198,12 @@ func anchorOf(n *html.Node) string {
 	}
 }
 
-func idsInside(heading *html.Node) (ids []string) {
+func appendIDsInside(ids []string, heading *html.Node) []string {
 	visited := 0
-	for n := range heading.Descendants() {
-		ids = append(ids, anchorOf(n))
+	for n := range markup.Descendants(heading) {
+		if id := anchorOf(n); id != "" {
+			ids = append(ids, id)
+		}
 		visited++
 		if visited == maxNearby {
 			break
@@ -196,8 +212,8 @@ func idsInside(heading *html.Node) (ids []string) {
 	return append(ids, anchorOf(heading.Parent))
 }
 
-// labelsBefore returns the empty elements with a name just before n.
-func labelsBefore(n *html.Node) (labels []*html.Node) {
+// appendLabels adds the empty elements with a name just before n.
+func appendLabels(labels []*html.Node, n *html.Node) []*html.Node {
 	n = n.PrevSibling
 	for range maxNearby {
 		switch {
@@ -220,7 +236,9 @@ func labelsBefore(n *html.Node) (labels []*html.Node) {
 // isAnchor admits an id that is one short token, with nothing invisible in it.
 func isAnchor(id string) bool {
 	isOther := func(r rune) bool { return !isWord(r) && !strings.ContainsRune("-_.:=~%,+/@()", r) }
-	return id != "" && len(id) <= maxAnchor && !strings.ContainsFunc(id, isOther) && string(text.Append(nil, id)) == id
+	var shown [maxAnchor]byte
+	return id != "" && len(id) <= maxAnchor && !strings.ContainsFunc(id, isOther) &&
+		string(text.Append(shown[:0], id)) == id
 }
 
 func decodeFragment(fragment string) string {

@@ -49,8 +49,8 @@ type Renderer struct {
 	// slots counts the grid positions of all tables so far.
 	slots int
 
-	// anchors holds the ids to write, by box. Those in pending wait for their box's first block.
-	anchors map[int32][]string
+	anchors anchorPlan
+	// pending holds the ids that wait for their box's first block.
 	pending []string
 
 	lastUnwritten int32
@@ -62,7 +62,7 @@ type Renderer struct {
 func (r *Renderer) Render(v *view.View, limit int) ([]byte, error) {
 	*r = Renderer{
 		View: v, TextLinks: r.TextLinks, limit: limit, keptBefore: append(r.keptBefore[:0], 0),
-		out: r.out[:0], indent: r.indent[:0], lead: r.lead[:0], grid: r.grid[:0],
+		out: r.out[:0], indent: r.indent[:0], lead: r.lead[:0], grid: r.grid[:0], anchors: r.anchors,
 	}
 	r.numberNotes()
 	kept := int32(0)
@@ -77,7 +77,8 @@ func (r *Renderer) Render(v *view.View, limit int) ([]byte, error) {
 	if len(r.out) > 0 {
 		r.out = append(r.out, '\n')
 	}
-	r.View, r.anchors, r.pending = nil, nil, nil
+	r.View, r.pending = nil, nil
+	r.anchors.reset()
 	return r.out, r.err
 }
 
@@ -149,7 +150,7 @@ func (r *Renderer) box(index int32, c context) {
 		r.nested("[^"+strconv.Itoa(number)+"]: ", "    ", index, context{})
 		return
 	}
-	r.pending = append(r.pending, r.anchors[index]...)
+	r.pending = append(r.pending, r.anchors.byBox[index]...)
 	switch box.Kind {
 	case view.Heading:
 		c.heading = int(box.Level)

@@ -156,13 +156,3 @@ func (r *timedReader) Read(p []byte) (int, error) {
 	}
 	return r.Reader.Read(p[:min(len(p), 4096)])
 }
-
-// Attr returns the value of an attribute of n, or "".
-func Attr(n *html.Node, name string) string {
-	for i := range n.Attr {
-		if n.Attr[i].Key == name {
-			return n.Attr[i].Val
-		}
-	}
-	return ""
-}

@@ -176,7 +176,9 @@ func (b *subtreeBuilder) text(s string) {
 	if strings.IndexByte(s, '\r') >= 0 {
 		s = lineEnds.Replace(s)
 	}
-	s = html.UnescapeString(s)
+	if strings.IndexByte(s, '&') >= 0 { // The library's own search goes rune by rune.
+		s = html.UnescapeString(s)
+	}
 	if parent.root.DataAtom == atom.Pre && parent.root.FirstChild == nil {
 		s = strings.TrimPrefix(strings.TrimPrefix(s, "\r"), "\n")
 	}

@@ -198,13 +198,15 @@ func (s *Sheet) has(l longhand) bool { return s.set&(1<<l) != 0 }
 // value returns the element's own value of a longhand. It is empty if there is none, or if the
 // element inherits. It is unresolved if it needs a variable that only an unread sheet can define.
 func (s *Sheet) value(l longhand) string {
-	if !s.has(l) {
+	if s.set&(1<<l) == 0 {
 		return ""
 	}
-	return s.valueOf(s.winner[l])
+	return s.winningValue(l)
 }
 
-func (s *Sheet) valueOf(d *declaration) string {
+// winningValue stands apart so that value is inlined: most calls find nothing.
+func (s *Sheet) winningValue(l longhand) string {
+	d := s.winner[l]
 	v := d.value
 	if d.shorthand != nil {
 		v = s.resolve(d)

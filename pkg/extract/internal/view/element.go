@@ -309,7 +309,7 @@ func (w *walker) isDecoration(e *element, s *scope) bool {
 func holdsOnlyNumbers(n *html.Node) bool {
 	const enough = 16
 	seen := 0
-	for c := range descendants(n) {
+	for c := range markup.Descendants(n) {
 		if c.Type == html.TextNode && strings.Trim(c.Data, "0123456789 \n") != "" {
 			return false
 		}

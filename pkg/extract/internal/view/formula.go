@@ -88,7 +88,7 @@ func sourceOf(root *html.Node) (tex string, display bool) {
 		}
 	}
 	read(root)
-	for n := range descendants(root) {
+	for n := range markup.Descendants(root) {
 		read(n)
 	}
 	return tex, display

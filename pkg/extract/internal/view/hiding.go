@@ -1,7 +1,6 @@
 package view
 
 import (
-	"iter"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -107,25 +106,6 @@ func (w *walker) neverShown(e *element) sectext.Marker {
 		return sectext.Embedded
 	}
 	return ""
-}
-
-// descendants is html.Node.Descendants without the recursion, whose cost grows with the depth.
-func descendants(root *html.Node) iter.Seq[*html.Node] {
-	return func(yield func(*html.Node) bool) {
-		for n := root.FirstChild; n != nil && yield(n); {
-			if n.FirstChild != nil {
-				n = n.FirstChild
-				continue
-			}
-			for n != root && n.NextSibling == nil {
-				n = n.Parent
-			}
-			if n == root {
-				return
-			}
-			n = n.NextSibling
-		}
-	}
 }
 
 func (w *walker) usesMathJax() bool {

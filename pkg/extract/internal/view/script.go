@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/text"
 )
 
@@ -52,7 +53,7 @@ func shortText(n *html.Node) string {
 	const mostNodes, mostBytes = 12, 24
 	var content string
 	nodes := 0
-	for c := range descendants(n) {
+	for c := range markup.Descendants(n) {
 		nodes++
 		if nodes > mostNodes || c.DataAtom == atom.A || len(content)+len(c.Data) > mostBytes {
 			return ""

@@ -36,7 +36,7 @@ func (w *walker) holdsLandmark(n *html.Node) bool {
 // firstLandmark returns the first main element, or else the first article or top heading.
 func firstLandmark(root *html.Node) *html.Node {
 	var first *html.Node
-	for n := range descendants(root) {
+	for n := range markup.Descendants(root) {
 		if n.Type != html.ElementNode {
 			continue
 		}
