@@ -73,3 +73,24 @@ func TestAValueFollowsItsLabel(t *testing.T) {
 		t.Errorf("got %q", got.markdown)
 	}
 }
+
+func TestATickThatIsADrawingIsRead(t *testing.T) {
+	const frame = "0 G 0.5 0.5 11 11 re S "
+	const tick, dot = frame + "1.5 w 2 6 m 5 3 l 10 10 l S", frame + "0 g 3 3 6 6 re f"
+	for title, c := range map[string]struct{ keys, appearance, want string }{
+		"a tick":           {"/AS/Yes", tick, "Name: ☑"},
+		"a dot":            {"/AS/Yes", dot, "Name: ☑"},
+		"a glyph":          {"/AS/Yes", frame + text(3, 2, "X"), "Name: X"},
+		"off":              {"/AS/Off", tick, "Name:"},
+		"on, with no mark": {"/AS/Yes", frame, "Name:"},
+		"hidden":           {"/AS/Yes/F 2", tick, "Name:"},
+	} {
+		t.Run(title, func(t *testing.T) {
+			f := formWith("/FT/Btn/Rect[108 598 120 610]/AP<</N<</Yes 4 0 R>>>>"+c.keys, c.appearance)
+			f.objects[1] = strings.Replace(f.objects[1], "200 14", "12 12", 1)
+			if got := convert(t, f, defaults); got.body() != c.want+"\n\n"+shown {
+				t.Errorf("got %q", got.markdown)
+			}
+		})
+	}
+}

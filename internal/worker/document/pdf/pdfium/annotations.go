@@ -17,7 +17,10 @@ func (r *reader) makeAnnotationsDrawable() {
 	hasFields := false
 	r.eachAnnotation(r.page, func(annotation handle) {
 		subtype := r.int("FPDFAnnot_GetSubtype", annotation)
-		hasFields = hasFields || subtype == widget
+		if subtype == widget {
+			hasFields = true
+			r.noteIfChecked(annotation)
+		}
 		// PDFium makes up an appearance for a square, but not for a polygon. So this one fills its rectangle.
 		if subtype == polygon && !r.ok("FPDFAnnot_HasKey", annotation, r.key("AP")) {
 			r.setString(annotation, "Subtype", "Square")

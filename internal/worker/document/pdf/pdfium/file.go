@@ -101,6 +101,8 @@ type reader struct {
 	// flattened is the object that stands for the fields, or 0. flags has those of all annotations from before.
 	flattened handle
 	flags     []handle
+	// checked has the places of the check boxes and radio buttons that are on.
+	checked []page.Rect
 }
 
 func (r *reader) read() {

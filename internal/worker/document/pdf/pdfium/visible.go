@@ -55,6 +55,7 @@ func (r *reader) findHidden() {
 	c.hideUnderStandIns()
 	c.hideOverBlank(unpainted, c.view(bare))
 	c.dropUnseenRules(c.view(bare))
+	c.addTicks(c.view(bare))
 	c.release(0)
 }
 
