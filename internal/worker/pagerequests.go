@@ -70,8 +70,10 @@ func (p *pageRequests) answer(ctx context.Context, request browser.Request) *bro
 	r, err := p.loader.Forward(ctx, request.URL, call)
 	// A page shows such an answer as an error, which would pass for its content.
 	isBusy := err == nil && r.Transient && r.Value != nil && r.Value.Header.Get("Retry-After") == ""
-	if isBusy && request.Method == http.MethodGet && p.isOwn(request) && retry.Sleep(ctx, secondTryDelay) == nil {
-		r, err = p.loader.Forward(ctx, request.URL, call)
+	if isBusy && request.Method == http.MethodGet && p.isOwn(request) {
+		if interrupted := retry.Sleep(ctx, secondTryDelay); interrupted == nil {
+			r, err = p.loader.Forward(ctx, request.URL, call)
+		}
 	}
 	if err != nil {
 		r = &subresource.Resource[*browser.Response]{Err: err}
