@@ -79,7 +79,9 @@ func groupFrame(xfrm *node) frame {
 // layer is something painted on a canvas.
 type layer struct {
 	toUnit frame
-	fill   fill
+	// low and high are the corners of the upright box around it.
+	low, high point
+	fill      fill
 }
 
 // canvas is a slide or a drawing, with its layers from the bottom up.
@@ -94,7 +96,8 @@ type canvas struct {
 func (c *canvas) paint(at frame, f fill, properties inherited) {
 	if f != nil {
 		inside := outlineOf(properties)
-		c.layers = append(c.layers, layer{at.inverse(), func(p point) paint {
+		low, high := at.bounds()
+		c.layers = append(c.layers, layer{at.inverse(), low, high, func(p point) paint {
 			if !inside(p) {
 				return paint{}
 			}
@@ -147,16 +150,29 @@ const sampleColumns, sampleRows = 5, 3
 
 // backdrop samples the area of some text that lies on the first depth layers.
 func (c *canvas) backdrop(area frame, depth int) (samples backdrop) {
+	below, above := layersNear(area, c.layers[:depth]), layersNear(area, c.layers[depth:])
 	for i := range sampleColumns * sampleRows {
 		p := area.apply(point{
 			(float64(i%sampleColumns) + 0.5) / sampleColumns, (float64(i/sampleColumns) + 0.5) / sampleRows,
 		})
 		if c.toUnit == nil || c.toUnit.apply(p).inUnitSquare() {
-			under, over := flatten(c.layers[:depth], p).over(c.ground), flatten(c.layers[depth:], p)
+			under, over := flatten(below, p).over(c.ground), flatten(above, p)
 			samples = append(samples, struct{ under, over paint }{under, over})
 		}
 	}
 	return samples
+}
+
+// layersNear leaves out the layers that lie wholly beside an area.
+func layersNear(area frame, layers []layer) (near []layer) {
+	low, high := area.bounds()
+	for i := range layers {
+		l := &layers[i]
+		if beside := l.high.x < low.x || l.low.x > high.x || l.high.y < low.y || l.low.y > high.y; !beside {
+			near = append(near, *l)
+		}
+	}
+	return near
 }
 
 func flatten(layers []layer, p point) (seen paint) {

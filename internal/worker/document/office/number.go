@@ -118,6 +118,9 @@ func (f *formatter) show(number float64, format numberFormat) (shown string, ok 
 	return strings.TrimSpace(shown), err == nil
 }
 
+// dateCode matches a date or a time that names no language.
+var dateCode = regexp.MustCompile(`^(?i)[dmyhs][dmyhs\\/\-.,: ]*(;@)?$`)
+
 func (f numberFormat) style() *excelize.Style {
 	const dateAndTime = 22
 	switch {
@@ -127,6 +130,10 @@ func (f numberFormat) style() *excelize.Style {
 		f.code = "yyyy-mm-dd hh:mm"
 	case f.code == "":
 		return &excelize.Style{NumFmt: f.id}
+	}
+	if dateCode.MatchString(f.code) {
+		// English is the library's default too, but only after a search of all its languages for each part of a date.
+		f.code = "[$-409]" + f.code
 	}
 	return &excelize.Style{CustomNumFmt: &f.code}
 }

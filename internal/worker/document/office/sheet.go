@@ -46,16 +46,14 @@ func areaOf(name string) area {
 type cell struct {
 	place
 	// to is the far corner of the cells that are merged with it.
-	to    place
-	style *cellStyle
+	to place
+	cellLook
 	// text is the value as it is shown. rich is set instead for a string.
 	text string
 	rich *node
 	link string
 	// concealed says that something other than its row, column or colour hides it.
 	concealed bool
-	// ground is the fill that a table's style gives it.
-	ground paint
 	// layers are the shapes that lie over it.
 	layers []layer
 	html   string
@@ -170,7 +168,7 @@ func (s *sheet) readCell(n *node) *cell {
 		return nil
 	}
 	s.workbook.cells++
-	c := &cell{style: s.styleAt(n.integer("s", 0))}
+	c := &cell{cellLook: cellLook{style: s.styleAt(n.integer("s", 0))}}
 	if strings.Contains(formula, `"`) {
 		s.other = append(s.other, formula)
 	}
@@ -205,18 +203,25 @@ func (s *sheet) readColumns() {
 			s.columnHidden[i] = true
 		}
 	}
-	usual, widths := s.defaults.number("defaultColWidth", usualColumnWidth), map[int]float64{}
+	usual := s.defaults.number("defaultColWidth", usualColumnWidth)
+	// Excel often gives all 16,384 columns a width, in one range.
+	widths := slices.Repeat([]float64{usual}, maxColumn+1)
 	for _, n := range s.root.find("x:col") {
 		hidden := n.flag("hidden", false) || n.number("width", minColumnWidth) < minColumnWidth
-		for i := max(n.integer("min", 1), 1); i <= min(n.integer("max", 0), maxColumn); i++ {
-			s.columnHidden[i] = hidden
-			widths[i] = n.number("width", usual) * digitWidth
-			if hidden {
-				widths[i] = 0
-			}
+		width, last := n.number("width", usual), min(n.integer("max", 0), maxColumn)
+		if hidden {
+			width = 0
+		}
+		for i := max(n.integer("min", 1), 1); i <= last; i++ {
+			s.columnHidden[i], widths[i] = hidden, width
 		}
 	}
-	s.columns = newAxis(usual*digitWidth, widths)
+	s.columns = axis{usual: usual * digitWidth}
+	for i, width := range widths {
+		if width != usual {
+			s.columns.add(i, width*digitWidth)
+		}
+	}
 }
 
 func (s *sheet) showsRow(row int) bool {
@@ -263,7 +268,5 @@ func (s *sheet) applyRanges() {
 	for n := range s.root.child("x:tableParts").each("x:tablePart") {
 		s.applyTableStyle(n.follow("r:id"))
 	}
-	for n := range s.root.each("x:conditionalFormatting") {
-		s.applyRules(n)
-	}
+	s.applyRules()
 }

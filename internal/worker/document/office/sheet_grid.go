@@ -25,14 +25,24 @@ type axis struct {
 func newAxis(usual float64, sizes map[int]float64) axis {
 	a := axis{usual: usual}
 	for _, index := range slices.Sorted(maps.Keys(sizes)) {
-		a.ends = append(a.ends, a.start(index)+sizes[index])
-		a.listed = append(a.listed, index)
+		a.add(index, sizes[index])
 	}
 	return a
 }
 
+// add gives a size to an index past all that are listed.
+func (a *axis) add(index int, size float64) {
+	a.ends = append(a.ends, a.startAfter(len(a.listed), index)+size)
+	a.listed = append(a.listed, index)
+}
+
 func (a axis) start(index int) float64 {
 	before, _ := slices.BinarySearch(a.listed, index)
+	return a.startAfter(before, index)
+}
+
+// startAfter is start, given how many listed indexes come before.
+func (a axis) startAfter(before, index int) float64 {
 	if before == 0 {
 		return float64(index-1) * a.usual
 	}

@@ -100,7 +100,7 @@ func (b *workbook) showsFont(fonts inherited, ground paint) bool {
 	return fonts.child("x:sz").number("val", minFontSize) >= minFontSize && !isPictorial(name) && color.showsOn(ground)
 }
 
-func (c *cell) background() paint { return c.style.ground.over(c.ground.over(white)) }
+func (l cellLook) background() paint { return l.style.ground.over(l.ground.over(white)) }
 
 // cellHTML returns what a reader sees of a cell.
 func (b *workbook) cellHTML(c *cell) string {
@@ -178,39 +178,4 @@ func (s *sheet) applyTableStyle(table *node) {
 	header := areaOf(table.attr("ref"))
 	header.to.row = header.from.row
 	s.eachIn(header, func(c *cell) { c.ground = white.tinted(-0.5) })
-}
-
-// applyRules hides the words that a conditional format would hide. Its condition is not worked out.
-func (s *sheet) applyRules(rules *node) {
-	for rule := range rules.each("x:cfRule") {
-		change := s.styleSheet.child("x:dxfs").at(rule.integer("dxfId", -1))
-		if change == nil || !mayHoldForWords(rule) {
-			continue
-		}
-		showsText := numberFormat{code: change.child("x:numFmt").attr("formatCode")}.showsText()
-		ground, isFilled := s.cellColor(change.child("x:fill", "x:patternFill", "x:bgColor"))
-		for name := range strings.FieldsSeq(rules.attr("sqref")) {
-			s.eachIn(areaOf(name), func(c *cell) {
-				behind := c.background()
-				if isFilled {
-					behind = ground
-				}
-				if c.hasWords() && (!showsText || !s.showsFont(inherited{change.child("x:font"), c.style.font}, behind)) {
-					c.concealed = true
-				}
-			})
-		}
-	}
-}
-
-// mayHoldForWords is false for the usual rules that blank zeros, errors and empty cells.
-func mayHoldForWords(rule *node) bool {
-	switch rule.attr("type") {
-	case "containsErrors", "containsBlanks":
-		return false
-	case "cellIs":
-		_, err := strconv.ParseFloat(rule.child("x:formula").content(), 64)
-		return err != nil || rule.attr("operator") != "equal"
-	}
-	return true
 }

@@ -103,6 +103,8 @@ func TestCellsReadAsTheyAreShown(t *testing.T) {
 		{id: 14, value: "43889", properties: `<x:workbookPr date1904="1"/>`, want: "2024-02-29"},
 		{id: 22, value: "45351.75", want: "2024-02-29 18:00"},
 		{id: 164, code: "d mmm yyyy", value: "45351", want: "29 Feb 2024"},
+		{id: 164, code: `dddd\,\ mmmm d;@`, value: "45351", want: "Thursday, February 29"},
+		{id: 164, code: "mm:ss", value: "0.0125", want: "18:00"},
 		{id: 164, code: "[h]:mm", value: "1.5", want: "36:00"},
 		{id: 164, code: `#,##0.00\ "€";[Red](#,##0.00)`, value: "-7", want: "(7.00)"},
 		{id: 164, code: "00000", value: "501", want: "00501"},
