@@ -3,6 +3,7 @@ package pdfium
 import (
 	"image"
 	"math"
+	"slices"
 
 	"baleen/internal/worker/document"
 	"baleen/internal/worker/document/pdf/page"
@@ -87,52 +88,67 @@ func (c *canvas) view(bitmap handle) picture {
 	return picture{c.bytes(c.call("FPDFBitmap_GetBuffer", bitmap), 4*c.area.Dx()*c.area.Dy()), c.area}
 }
 
-func (p picture) at(x, y int) int {
-	pixel := p.pixels[4*(y*p.area.Max.X+x):][:3]
-	return lightness(int(pixel[2]), int(pixel[1]), int(pixel[0]))
+// row returns the pixels from one column up to another.
+func (p picture) row(y, from, to int) []byte {
+	start := y * p.area.Max.X
+	return p.pixels[4*(start+from) : 4*(start+to)]
 }
+
+// lightnessOf returns that of the first of some pixels.
+func lightnessOf(pixels []byte) int { return lightness(int(pixels[2]), int(pixels[1]), int(pixels[0])) }
+
+func (p picture) at(x, y int) int { return lightnessOf(p.row(y, x, x+1)) }
 
 // extremes returns the lightness of the darkest and the lightest pixel in a box.
 func (p picture) extremes(box image.Rectangle) (darkest, lightest int) {
 	box = box.Intersect(p.area)
 	darkest = 255
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			value := p.at(x, y)
+		for row := p.row(y, box.Min.X, box.Max.X); len(row) >= 4; row = row[4:] {
+			value := lightnessOf(row)
 			darkest, lightest = min(darkest, value), max(lightest, value)
 		}
 	}
 	return darkest, lightest
 }
 
-// change returns how far the lightness of a pixel is from that in another picture.
-func (p picture) change(other picture, x, y int) int {
-	by := p.at(x, y) - other.at(x, y)
-	return max(by, -by)
+// appendChanges appends how far the lightness of each pixel in a box is from that in another picture, row by row.
+func (p picture) appendChanges(changes []uint8, other picture, box image.Rectangle) []uint8 {
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		a, b := p.row(y, box.Min.X, box.Max.X), other.row(y, box.Min.X, box.Max.X)
+		for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+			by := lightnessOf(a) - lightnessOf(b)
+			changes = append(changes, uint8(max(by, -by)))
+		}
+	}
+	return changes
 }
 
 // difference returns the largest change of lightness in a box. Of the pixels that change by a good part of that, it
 // returns the bounds, and the number of rows that have one. The first and last columns do not count for the largest,
 // as a glyph shares them with its neighbours.
 func (p picture) difference(other picture, box image.Rectangle) (largest int, changed image.Rectangle, rows int) {
+	const usualPixels = 256
 	rim := min(box.Dx()/4, 1)
 	box = box.Intersect(p.area)
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X + rim; x < box.Max.X-rim; x++ {
-			largest = max(largest, p.change(other, x, y))
-		}
+	changes, width := p.appendChanges(make([]uint8, 0, usualPixels), other, box), box.Dx()
+	for y := 0; y < box.Dy() && width > 2*rim; y++ {
+		largest = max(largest, int(slices.Max(changes[y*width+rim:(y+1)*width-rim])))
 	}
+	counts := func(change uint8) bool { return 5*int(change) > largest }
 	changed = image.Rectangle{Min: box.Max, Max: box.Min}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			if 5*p.change(other, x, y) > largest {
-				if rows == 0 || changed.Max.Y <= y {
-					rows++
-				}
-				changed.Min = image.Pt(min(changed.Min.X, x), min(changed.Min.Y, y))
-				changed.Max = image.Pt(max(changed.Max.X, x+1), y+1)
-			}
+		row := changes[(y-box.Min.Y)*width:][:width]
+		first, end := slices.IndexFunc(row, counts), width
+		if first < 0 {
+			continue
 		}
+		for !counts(row[end-1]) {
+			end--
+		}
+		rows++
+		changed.Min = image.Pt(min(changed.Min.X, box.Min.X+first), min(changed.Min.Y, y))
+		changed.Max = image.Pt(max(changed.Max.X, box.Min.X+end), y+1)
 	}
 	return largest, changed, rows
 }
