@@ -99,8 +99,7 @@ func (s *Searcher) Find(ctx context.Context, ref run.Ref, q Query) (Results, err
 	if len(targets) == 1 {
 		results.Run = targets[0].info.ID
 	}
-	pages, _ := countPages(targets)
-	results.Hits, err = s.hits(ctx, rank(targets, terms, pages == 1), q, terms)
+	results.Hits, err = s.hits(ctx, rank(targets, terms), q, terms)
 	// A page that was damaged after it was indexed shows only once it has been read.
 	results.Pages, results.Damaged = countPages(targets)
 	if err == nil && results.Pages == 0 && results.Damaged > 0 {

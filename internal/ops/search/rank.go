@@ -29,7 +29,6 @@ type match struct {
 	target  *target
 	page    *page
 	passage int
-	section uint32
 	words   uint64
 	score   float64
 	// order is its place before sorting.
@@ -42,8 +41,8 @@ type statistics struct {
 	terms []string
 	// weights holds each term's weight in the query, times its rarity.
 	weights []float64
-	// meanLength and meanSection are the terms in a passage and a section, and meanPassages the passages in a page.
-	meanLength, meanSection, meanPassages float64
+	// The length of a passage or a section is its terms, and that of a page its passages.
+	passage, section, page bm25
 }
 
 func newStatistics(targets []*target, query weights) statistics {
@@ -65,18 +64,19 @@ func newStatistics(targets []*target, query weights) statistics {
 		rarity := math.Log(1 + (passages-containing[i]+0.5)/(containing[i]+0.5))
 		stats.weights = append(stats.weights, query[term]*rarity)
 	}
-	stats.meanLength, stats.meanSection = max(totalLength/passages, 1), max(totalLength/sections, 1)
-	stats.meanPassages = passages / pages
+	stats.passage, stats.section = newBM25(max(totalLength/passages, 1)), newBM25(max(totalLength/sections, 1))
+	stats.page = newBM25(passages / pages)
 	return stats
 }
 
 // rank returns the passages that match. Ties keep the order of the runs and their pages.
-func rank(targets []*target, query weights, onePage bool) *ranking {
+func rank(targets []*target, query weights) *ranking {
 	stats := newStatistics(targets, query)
+	pages, _ := countPages(targets)
 	var scores scores
 	var matches ranking
-	var ofPage []match
-	found := 0
+	var ofPage []scored
+	passed := 0
 	for _, t := range targets {
 		language := t.mainLanguage()
 		for _, s := range t.segments {
@@ -89,48 +89,58 @@ func rank(targets []*target, query weights, onePage bool) *ranking {
 				if own := p.baseLanguage(); own != "" && own != language {
 					weight = otherLanguageWeight
 				}
-				ofPage = ofPage[:0]
-				for i, passage := range s.passages[s.start(n):s.ends[n]] {
-					if own := scores.passages[s.start(n)+i]; own > 0 {
-						local := (1-sectionShare)*own + sectionShare*scores.sections[passage.section]
-						score := (local + pageWeight*scores.pages[n]) * passage.weight() * weight
-						ofPage = append(ofPage, match{t, p, i, passage.section, passage.words, score, found})
-						found++
-					}
+				ofPage = scores.appendPage(ofPage[:0], s, n, pages > 1)
+				if pages > 1 {
+					ofPage = keepBest(ofPage)
 				}
-				if !onePage {
-					ofPage = bestOfPage(ofPage)
+				for _, found := range ofPage {
+					words := s.passages[found.passage].words
+					matches = append(matches, match{
+						t, p, found.passage - s.start(n), words, found.score * weight, passed + found.passage,
+					})
 				}
-				matches = append(matches, ofPage...)
 			}
+			passed += len(s.passages)
 		}
 	}
 	heap.Init(&matches)
 	return &matches
 }
 
-// bestOfPage moves the best match of each of a page's best sections to the front, and returns those in no order.
-func bestOfPage(matches []match) []match {
-	best := matches[:0]
-	for _, m := range matches {
-		if last := len(best) - 1; last < 0 || best[last].section != m.section {
-			best = append(best, m)
-		} else if m.score > best[last].score {
-			best[last] = m
+// scored is a passage, by its number in a segment.
+type scored struct {
+	passage int
+	score   float64
+}
+
+// appendPage appends the matches of a segment's nth page in their order: all, or only the best of each section.
+func (sc *scores) appendPage(found []scored, s *segment, n int, onePerSection bool) []scored {
+	for i := s.start(n); i < s.ends[n]; i++ {
+		if sc.passages[i] == 0 {
+			continue
+		}
+		passage, last := &s.passages[i], len(found)-1
+		local := (1-sectionShare)*sc.passages[i] + sectionShare*sc.sections[passage.section]
+		score := (local + pageWeight*sc.pages[n]) * passage.weight()
+		if !onePerSection || last < 0 || s.passages[found[last].passage].section != passage.section {
+			found = append(found, scored{i, score})
+		} else if score > found[last].score {
+			found[last] = scored{i, score}
 		}
 	}
-	for i := maxPerPage; i < len(best); i++ {
-		worst := 0
-		for j := range maxPerPage {
-			if best[worst].before(&best[j]) {
-				worst = j
-			}
+	return found
+}
+
+// keepBest returns the best maxPerPage of a page's matches, by an insertion sort of only so many places.
+func keepBest(found []scored) []scored {
+	for i, next := range found {
+		at := min(i, maxPerPage)
+		for ; at > 0 && next.score > found[at-1].score; at-- {
+			found[at] = found[at-1]
 		}
-		if best[i].before(&best[worst]) {
-			best[worst] = best[i]
-		}
+		found[at] = next
 	}
-	return best[:min(len(best), maxPerPage)]
+	return found[:min(len(found), maxPerPage)]
 }
 
 func (m *match) before(other *match) bool {
@@ -180,7 +190,7 @@ func (sc *scores) compute(s *segment, stats *statistics) {
 			sc.addTerm(s, postings[:inPage], stats.weights[i], stats)
 			postings = postings[inPage:]
 			passages := float64(s.ends[n] - s.start(n))
-			sc.pages[n] += stats.weights[i] * saturate(float64(inPage)/lengthNorm(passages, stats.meanPassages))
+			sc.pages[n] += stats.weights[i] * stats.page.score(float64(inPage), 0, passages)
 		}
 	}
 }
@@ -191,11 +201,11 @@ func (sc *scores) addTerm(s *segment, postings []posting, weight float64, stats 
 	for i, p := range postings {
 		passage := &s.passages[p.passage]
 		inText, above := float64(p.inText), float64(p.above)
-		sc.passages[p.passage] += weight * saturate(inText/lengthNorm(float64(passage.length), stats.meanLength)+above)
+		sc.passages[p.passage] += weight * stats.passage.score(inText, above, float64(passage.length))
 		inSection += inText
 		if i+1 == len(postings) || s.passages[postings[i+1].passage].section != passage.section {
 			length := float64(s.sectionLengths[passage.section])
-			sc.sections[passage.section] += weight * saturate(inSection/lengthNorm(length, stats.meanSection)+above)
+			sc.sections[passage.section] += weight * stats.section.score(inSection, above, length)
 			inSection = 0
 		}
 	}
@@ -203,6 +213,14 @@ func (sc *scores) addTerm(s *segment, postings []posting, weight float64, stats 
 
 func zeros(buffer []float64, n int) []float64 { return append(buffer[:0], make([]float64, n)...) }
 
-func lengthNorm(length, mean float64) float64 { return 1 - lengthWeight + lengthWeight*length/mean }
+// bm25 scores a term in texts of some mean length.
+type bm25 struct{ perLength float64 }
 
-func saturate(count float64) float64 { return count * (saturation + 1) / (count + saturation) }
+func newBM25(meanLength float64) bm25 { return bm25{lengthWeight / meanLength} }
+
+// score saturates inText/norm + above. It is multiplied out, so that a posting takes one division.
+func (b bm25) score(inText, above, length float64) float64 {
+	norm := 1 - lengthWeight + b.perLength*length
+	count := inText + above*norm
+	return count * (saturation + 1) / (count + saturation*norm)
+}
