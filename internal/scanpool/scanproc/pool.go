@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -112,9 +113,13 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 	if len(config.Scanners) == 0 {
 		config.Scanners = []string{Bundled}
 	}
+	spare := 0
+	if slices.Equal(config.Scanners, []string{Bundled}) {
+		spare = config.Size / 2
+	}
 	p := &Pool{
 		config: config,
-		slots:  newSlots(config.Size),
+		slots:  newSlots(config.Size, spare),
 		closed: make(chan struct{}),
 	}
 	var versions []string

@@ -269,6 +269,20 @@ func TestSmallTextsShareAProcess(t *testing.T) {
 	}
 }
 
+func TestASpareProcessTakesTheTextsBehindOneThatHangs(t *testing.T) {
+	f := newFakes(t)
+	config := framed(f.program("good"))
+	config.Size = 2
+	pool := start(t, config)
+	var hanging sync.WaitGroup
+	hanging.Go(func() { _, _ = pool.Scan(t.Context(), longText("hang")) })
+	await(t, "a hanging scanner", func() bool { return len(f.pidsOf("hanging")) > 0 })
+	_, err := pool.Scan(t.Context(), []byte("behave"))
+	must(t, err)
+	pool.Close()
+	hanging.Wait()
+}
+
 func TestSeveralScannersMustAllSucceedAndTheirFindingsAreMerged(t *testing.T) {
 	f := newFakes(t)
 	config, two := framed(f.program("one")), f.program("two")

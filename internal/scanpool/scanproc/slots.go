@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 )
 
 const (
@@ -13,6 +14,9 @@ const (
 	slotBytes = 256 << 10
 	// minTextBytes is counted for every text, so that slotBytes also bounds their number.
 	minTextBytes = 16 << 10
+	// spareDelay is how long a text waits before it opens a spare slot. Each process of the bundled scanner loads its
+	// model and learns a site's words anew, which on two cores is 5% of a crawl of a thousand pages.
+	spareDelay = 200 * time.Millisecond
 )
 
 // slots gives texts their places in the order in which they ask. A slot stands for one running process.
@@ -22,14 +26,17 @@ type slots struct {
 
 	mu   sync.Mutex
 	used []int
+	// The slots from open on are spare.
+	open int
 }
 
-func newSlots(n int) *slots {
-	return &slots{first: make(chan struct{}, 1), freed: make(chan struct{}, 1), used: make([]int, n)}
+func newSlots(n, spare int) *slots {
+	return &slots{first: make(chan struct{}, 1), freed: make(chan struct{}, 1), used: make([]int, n), open: n - spare}
 }
 
 // take waits for the lowest slot that has room for some bytes, which are slotBytes at most.
 func (s *slots) take(ctx context.Context, bytes int) (slot int, err error) {
+	overdue := time.After(spareDelay)
 	select {
 	case s.first <- struct{}{}:
 		defer func() { <-s.first }()
@@ -43,6 +50,8 @@ func (s *slots) take(ctx context.Context, bytes int) (slot int, err error) {
 		}
 		select {
 		case <-s.freed:
+		case <-overdue:
+			s.openSpare()
 		case <-ctx.Done():
 			return 0, ctx.Err()
 		}
@@ -52,12 +61,18 @@ func (s *slots) take(ctx context.Context, bytes int) (slot int, err error) {
 func (s *slots) tryTake(bytes int) (slot int, taken bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	slot = slices.IndexFunc(s.used, func(used int) bool { return used+bytes <= slotBytes })
+	slot = slices.IndexFunc(s.used[:s.open], func(used int) bool { return used+bytes <= slotBytes })
 	if slot < 0 {
 		return 0, false
 	}
 	s.used[slot] += bytes
 	return slot, true
+}
+
+func (s *slots) openSpare() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open = min(s.open+1, len(s.used))
 }
 
 func (s *slots) release(slot, bytes int) {
