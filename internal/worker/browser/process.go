@@ -104,6 +104,10 @@ func (cfg Config) flags(profile string) []string {
 		"--user-data-dir=" + profile, "--user-agent=" + cfg.UserAgent,
 		fmt.Sprintf("--js-flags=--max-old-space-size=%d %s", cfg.MaxMemory>>20, scriptFlags),
 	}
+	if runtime.GOOS == "linux" {
+		// There the network service has no sandbox, and a process of its own only makes a start a third dearer.
+		flags = append(flags, "--enable-features=NetworkServiceInProcess2")
+	}
 	if cfg.NoSandbox {
 		flags = append(flags, "--no-sandbox")
 	}
