@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"net/http"
+
 	"baleen/internal/bus/message"
 	"baleen/internal/run"
 	"baleen/pkg/reason"
@@ -11,7 +13,7 @@ const (
 	// them. No site has this name.
 	copiesHost   = "(copies)"
 	copiesAtOnce = 16
-	// silentAfterFailures is downAfterFailures for a host that has given a recrawl no answer at all.
+	// silentAfterFailures is downAfterFailures for a host that has given a recrawl nothing but failures.
 	silentAfterFailures = 3
 )
 
@@ -51,7 +53,9 @@ func (r *Run) withCopy(t *task, res *message.Result) *message.Result {
 // giveUpIfSilent ends the wait for a host that is wholly down, once a page with a copy has used up its attempts.
 // Each further URL would cost up to a minute of back-off, and the run's time might end before their copies are kept.
 func (s *Scheduler) giveUpIfSilent(h *host, t *task, res *message.Result) {
-	silent := res.Record.HTTPStatus == 0 && !h.answered && h.failures >= silentAfterFailures
+	// A gateway answers with a 5xx for a site that is down.
+	down := res.Record.HTTPStatus == 0 || res.Record.HTTPStatus > http.StatusInternalServerError
+	silent := down && !h.answered && h.failures >= silentAfterFailures
 	if silent && t.seed.run.hasCopy[t.id] && !mayRetry(t, res) && !s.now.Before(h.downUntil) {
 		h.downCause = reason.New(res.Record.Reason, ruleHostUnavailable)
 		h.downUntil = s.backOff(maxDoublings)

@@ -12,7 +12,12 @@ import (
 )
 
 func TestARecrawlOfASilentSiteTurnsToItsCopiesWithinMinutes(t *testing.T) {
-	for _, cause := range []reason.Code{reason.RobotsUnreachable, reason.FetchFailed} {
+	for _, failure := range []run.Record{
+		{Outcome: run.Failed, Reason: reason.RobotsUnreachable},
+		{Outcome: run.Failed, Reason: reason.FetchFailed},
+		{Outcome: run.Failed, Reason: reason.HTTPError, HTTPStatus: 502},
+		{Outcome: run.Failed, Reason: reason.HTTPError, HTTPStatus: 503},
+	} {
 		b := newFixture(t, Config{HostRPS: 1})
 		known := []Known{{URL: "https://a.example/", HasCopy: true}}
 		for n := range 999 {
@@ -30,13 +35,13 @@ func TestARecrawlOfASilentSiteTurnsToItsCopiesWithinMinutes(t *testing.T) {
 		b.runs["a"], b.infos["a"] = r, info
 		b.crawl(func(job *message.Job) *message.Result {
 			if job.Copy == nil {
-				return &message.Result{Record: run.Refusal(reason.New(cause, "")), Transient: true}
+				return &message.Result{Record: failure, Transient: true}
 			}
 			content := run.Content{FinalURL: job.URL, MarkdownHash: run.Hash([]byte(job.URL))}
 			return &message.Result{Record: run.Record{Outcome: run.Accepted, Decision: verdict.Safe, Content: content}}
 		})
 		if info.Counts.Stale != len(known) || info.Limit != "" {
-			t.Errorf("%s: %d stale pages, at the limit %q", cause, info.Counts.Stale, info.Limit)
+			t.Errorf("%s %d: %d stale pages, at the limit %q", failure.Reason, failure.HTTPStatus, info.Counts.Stale, info.Limit)
 		}
 	}
 }
