@@ -35,18 +35,16 @@ func (k *tagTable) reset() {
 	k.tags, k.attrs = k.tags[:0], k.attrs[:0]
 }
 
-// find returns the known tag that s starts with, or nil.
-func (k *tagTable) find(s string) *tag {
-	if number := *k.numbers.At(s[:strings.IndexByte(s, '>')+1]); number > 0 {
-		return &k.tags[number-1]
+// read returns the tag that s starts with. One that is new is read into t, and gets a number and a copy in the
+// table if the parser can do without its attributes.
+func (k *tagTable) read(s string, t *tag) (found *tag, isNew bool) {
+	number := k.numbers.At(s[:strings.IndexByte(s, '>')+1])
+	if *number > 0 {
+		return &k.tags[*number-1], false
 	}
-	return nil
-}
-
-// add gives t a number, if the parser can do without its attributes. It returns the copy that it keeps, or else t.
-func (k *tagTable) add(t *tag) *tag {
-	if len(k.tags) == maxKnownTags || len(t.attrs) > maxKnownAttributes || t.needsParser() {
-		return t
+	t.read(s)
+	if t.raw == "" || len(k.tags) == maxKnownTags || len(t.attrs) > maxKnownAttributes || t.needsParser() {
+		return t, true
 	}
 	t.number = len(k.tags) + 1
 	start := len(k.attrs)
@@ -54,8 +52,8 @@ func (k *tagTable) add(t *tag) *tag {
 	k.tags = append(k.tags, *t)
 	known := &k.tags[t.number-1]
 	known.attrs = slices.Clip(k.attrs[start:])
-	*k.numbers.At(t.raw) = int32(t.number)
-	return known
+	*number = int32(t.number)
+	return known, true
 }
 
 // attributes returns those of the tag whose number is spelled in digits.
@@ -76,7 +74,7 @@ func (t *tag) needsParser() bool {
 			return true
 		}
 	}
-	// find looks no further than the first closing bracket.
+	// The table looks no further than the first closing bracket.
 	return strings.IndexByte(t.raw, '>') < len(t.raw)-1 || strings.IndexByte(t.raw, 0) >= 0 || t.unusual
 }
 

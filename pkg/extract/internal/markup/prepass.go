@@ -143,21 +143,16 @@ func (p *prepass) comment(m sectext.Marker, body string) {
 // tag takes the tag that s starts with. One that is new is read into fresh.
 func (p *prepass) tag(s string, fresh *tag) {
 	isEnd := s[1] == '/'
-	t := p.known.find(s)
-	if t == nil {
-		t = fresh
-		t.read(s)
-		if t.raw == "" {
-			p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
-			p.pos = len(p.src)
-			return
-		}
-		t = p.known.add(t)
-		if !isEnd {
-			p.recordAttributes(t)
-		} else if len(t.attrs) > 0 {
-			p.sec.Lines(sectext.Unparsed, html.UnescapeString(t.raw))
-		}
+	t, isNew := p.known.read(s, fresh)
+	switch {
+	case t.raw == "":
+		p.sec.Lines(sectext.Unparsed, html.UnescapeString(s))
+		p.pos = len(p.src)
+		return
+	case isNew && !isEnd:
+		p.recordAttributes(t)
+	case isNew && len(t.attrs) > 0:
+		p.sec.Lines(sectext.Unparsed, html.UnescapeString(t.raw))
 	}
 	p.pos += len(t.raw)
 	if p.xml {

@@ -47,7 +47,7 @@ type subtreeBuilder struct {
 
 func (b *subtreeBuilder) reset() {
 	clear(b.open[:cap(b.open)])
-	clear(b.done[:cap(b.done)])
+	clear(b.done)
 	b.open, b.done = b.open[:0], b.done[:0]
 	b.inLink, b.tables = false, 0
 	b.nodes.reset()
@@ -147,7 +147,7 @@ func (b *subtreeBuilder) end(t *tag, from, to int) {
 
 // close ends the innermost open element at the tag between from and to.
 func (b *subtreeBuilder) close(from, to int) {
-	e := *b.top()
+	e := b.top()
 	b.open = b.open[:len(b.open)-1]
 	if len(b.open) > 0 && (e.holdsBlock || e.kind.isBlock()) {
 		b.top().holdsBlock = true
@@ -159,6 +159,7 @@ func (b *subtreeBuilder) close(from, to int) {
 		e.to = to
 	}
 	if e.from < e.to {
+		clear(b.done[e.inner:])
 		b.done = append(b.done[:e.inner], e.subtree)
 	}
 }
