@@ -3,7 +3,7 @@ package reuse
 import "hash/maphash"
 
 // Table is a map for the keys of one page. Emptying it costs as much as that page put in, where clearing a Go map
-// costs as much as the largest page ever did. With Go maps, extraction takes about 5% longer.
+// costs as much as the largest page ever did. On manuals that saves 2 to 7% of an extraction.
 type Table[K comparable, V any] struct {
 	entries []entry[K, V]
 	// slots hold numbers of entries, from 1, by open addressing. At least half of them are 0.
