@@ -30,7 +30,7 @@ type listing struct {
 
 // walk yields the keys below f, whose own key is dir, and reports whether to go on.
 func (l listing) walk(ctx context.Context, f *folder.Folder, dir string) bool {
-	entries, err := f.Entries()
+	entries, err := f.Entries(func(name string) bool { return names.IsKeyPart(name) && l.enters(dir+name+"/") })
 	if err != nil {
 		return l.fail(err)
 	}
@@ -63,20 +63,21 @@ func (l listing) fail(err error) bool {
 	return false
 }
 
+// enters reports whether a folder may hold a key to yield. It also holds for each such key with "/" after it.
+func (l listing) enters(dir string) bool {
+	inPrefix := strings.HasPrefix(dir, l.prefix) || strings.HasPrefix(l.prefix, dir)
+	return inPrefix && (dir > l.after || strings.HasPrefix(l.after, dir))
+}
+
 // wanted returns, sorted, the keys to yield and the folders to enter, which end in "/".
-func (l listing) wanted(dir string, entries []fs.DirEntry) []string {
+func (l listing) wanted(dir string, entries []fs.FileInfo) []string {
 	var keys []string
 	for _, e := range entries {
 		key := dir + e.Name()
 		switch {
-		case !names.IsKeyPart(e.Name()):
 		case e.IsDir():
-			key += "/"
-			inPrefix := strings.HasPrefix(key, l.prefix) || strings.HasPrefix(l.prefix, key)
-			if inPrefix && (key > l.after || strings.HasPrefix(l.after, key)) {
-				keys = append(keys, key)
-			}
-		case e.Type().IsRegular() && strings.HasPrefix(key, l.prefix) && key > l.after:
+			keys = append(keys, key+"/")
+		case e.Mode().IsRegular() && strings.HasPrefix(key, l.prefix) && key > l.after:
 			keys = append(keys, key)
 		}
 	}

@@ -119,15 +119,31 @@ func (f *Folder) lstat(name string, fileType fs.FileMode) (fs.FileInfo, error) {
 	return entry, f.pathError("open", name, err)
 }
 
-// Entries lists the folder, in no set order.
-func (f *Folder) Entries() ([]fs.DirEntry, error) {
+// Entries describes the entries with wanted names, in no set order.
+// ReadDir in an os.Root would lstat all the others too.
+func (f *Folder) Entries(wanted func(name string) bool) (entries []fs.FileInfo, _ error) {
 	// A descriptor of its own, since reading moves the position.
 	dir, err := f.root.Open(".")
 	if err != nil {
 		return nil, f.pathError("open", "", err)
 	}
 	defer dir.Close()
-	return dir.ReadDir(-1)
+	names, err := dir.Readdirnames(-1)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if !wanted(name) {
+			continue
+		}
+		entry, err := f.root.Lstat(name)
+		if err == nil {
+			entries = append(entries, entry)
+		} else if !errors.Is(err, fs.ErrNotExist) { // or it has just been removed
+			return nil, f.pathError("lstat", name, err)
+		}
+	}
+	return entries, nil
 }
 
 func (f *Folder) path(name string) string { return filepath.Join(f.root.Name(), name) }

@@ -106,12 +106,9 @@ func (f *Folder) RemoveAll(name string) error { return f.root.RemoveAll(name) }
 
 // RemoveTemps deletes what killed writers left at least age ago. What it cannot delete harms nothing.
 func (f *Folder) RemoveTemps(age time.Duration) {
-	entries, _ := f.Entries()
+	entries, _ := f.Entries(func(name string) bool { return strings.HasPrefix(name, tempPrefix) })
 	for _, e := range entries {
-		if !strings.HasPrefix(e.Name(), tempPrefix) {
-			continue
-		}
-		if info, err := e.Info(); err == nil && (age == 0 || time.Since(info.ModTime()) >= age) {
+		if age == 0 || time.Since(e.ModTime()) >= age {
 			_ = f.Remove(e.Name())
 		}
 	}
