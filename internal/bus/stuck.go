@@ -63,7 +63,7 @@ func (c *Conn) findSymptom(ctx context.Context) string {
 		}
 	}
 	stranded := jobs.Msgs > 0
-	for _, queue := range []Queue{CrawlQueue, OpenQueue} {
+	for _, queue := range queues {
 		consumer, err := c.js.Consumer(ctx, jobStream, string(queue))
 		switch {
 		case errors.Is(goneIfMissing(err), ErrQueueGone):

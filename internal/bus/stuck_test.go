@@ -54,6 +54,23 @@ func TestOnlyAJobThatItsConsumerHasPassedCountsAsStuck(t *testing.T) {
 	}
 }
 
+func TestAJobThatWaitsForABrowserIsNotStuck(t *testing.T) {
+	c, ctx := connect(t), t.Context()
+	if err := c.ResetJobs(ctx); err != nil {
+		t.Fatal(err)
+	}
+	if err := c.PublishJob(RenderCrawlQueue, "run", []byte("job")); err != nil {
+		t.Fatal(err)
+	}
+	proc.Await(t, "the job to arrive", func() bool {
+		state, _ := c.QueueState(ctx)
+		return state.ReadyToRender == 1
+	})
+	if symptom := c.findSymptom(ctx); symptom != "" {
+		t.Error(symptom)
+	}
+}
+
 func TestAConsumerThatIsAheadOfItsStreamHoldsNoneOfItsJobs(t *testing.T) {
 	ahead := &jetstream.ConsumerInfo{AckFloor: jetstream.SequenceInfo{Stream: 188}, NumAckPending: 1}
 	if mayHold(ahead, 1) || !mayHold(ahead, 189) {
