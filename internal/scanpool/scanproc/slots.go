@@ -9,7 +9,7 @@ import (
 
 const (
 	// slotBytes bounds the small texts that queue at one process. It then scans them without a pause and with warm
-	// caches, and the next process starts only when it is needed: a crawl of small pages takes a tenth less CPU.
+	// caches, and the next process starts only when it is needed: a crawl of small pages takes 5% less CPU.
 	// A higher bound makes texts wait longer while other cores are idle.
 	slotBytes = 256 << 10
 	// minTextBytes is counted for every text, so that slotBytes also bounds their number.
