@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"baleen/pkg/extract/roman"
 )
 
 const listLevels = 9
@@ -149,18 +151,9 @@ func spell(value int, style string) string {
 	case style == "lowerLetter":
 		return strings.Repeat(string(rune('a'+(value-1)%26)), (value-1)/26+1)
 	case style == "lowerRoman":
-		return roman(value)
+		return roman.Numeral(value)
 	case style == "upperLetter", style == "upperRoman":
 		return strings.ToUpper(spell(value, "lower"+strings.TrimPrefix(style, "upper")))
 	}
 	return strconv.Itoa(value)
-}
-
-func roman(value int) (numeral string) {
-	letters := strings.Fields("m cm d cd c xc l xl x ix v iv i")
-	for i, worth := range []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1} {
-		numeral += strings.Repeat(letters[i], value/worth)
-		value %= worth
-	}
-	return numeral
 }

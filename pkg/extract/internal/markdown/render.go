@@ -3,14 +3,8 @@ package markdown
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
-	"strings"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
-	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/reason"
 )
@@ -87,16 +81,6 @@ type context struct {
 	heading int
 	label   bool
 	list    *list
-}
-
-type list struct {
-	ordered    bool
-	next, step int
-	mark       byte
-	// ofSections says that most items are sections, which are written without a bullet.
-	ofSections bool
-	// width is that of the last item's marker, or 0 before the first.
-	width int
 }
 
 func (r *Renderer) write(parts ...string) {
@@ -194,79 +178,6 @@ func (r *Renderer) leave(outer int) {
 	r.indent = r.indent[:outer]
 	r.lead = append(r.lead[:0], r.indent...)
 	r.written, r.tight = min(r.written, outer), false
-}
-
-func (r *Renderer) list(index int32, outer *list) {
-	node := r.Boxes[index].Node
-	items, sections := r.countItems(index)
-	l := list{ordered: node.DataAtom == atom.Ol, next: 1, step: 1, mark: '-'}
-	if l.ordered {
-		l.mark = '.'
-		if slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "reversed" }) {
-			l.next, l.step = items, -1
-		}
-		if start, err := strconv.Atoi(strings.TrimSpace(markup.Attr(node, "start"))); err == nil {
-			l.next = start
-		}
-	}
-	l.ofSections = !l.ordered && 2*sections > items
-	depth := len(r.indent)
-	if outer != nil && outer.width > 0 { // A list directly inside a list belongs to the item before it.
-		pad := strings.Repeat(" ", outer.width)
-		r.indent, r.lead = append(r.indent, pad...), append(r.lead, pad...)
-		r.written = len(r.indent)
-		defer r.leave(depth)
-	}
-	if l.ordered && r.listEnd == len(r.out) && r.listMark == '.' {
-		l.mark = ')' // Otherwise it would continue the list before it.
-	}
-	// Only a list that starts at one can follow a line of text directly.
-	inItem := len(r.indent) > 0 && r.indent[len(r.indent)-1] == ' ' && !bytes.HasSuffix(r.indent, []byte("> "))
-	r.tight = r.tight || inItem && r.line.end == len(r.out) && l.next == 1
-	r.contents(index, context{list: &l})
-	r.listEnd, r.listMark = len(r.out), l.mark
-}
-
-func (r *Renderer) item(index int32, l *list) {
-	if l == nil {
-		l = &list{mark: '-'}
-	}
-	if l.ofSections && r.isSection(index) {
-		r.tight = false
-		r.contents(index, context{})
-		return
-	}
-	marker := "- "
-	if l.ordered {
-		if value, err := strconv.Atoi(markup.Attr(r.Boxes[index].Node, "value")); err == nil {
-			l.next = value
-		}
-		const largest = 999_999_999
-		marker = strconv.Itoa(min(max(l.next, 0), largest)) + string(l.mark) + " "
-		l.next += l.step
-	}
-	r.tight = r.tight || l.width > 0 && r.itemEnd == len(r.out)
-	l.width = len(marker)
-	r.nested(marker, strings.Repeat(" ", len(marker)), index, context{})
-	r.itemEnd = len(r.out)
-}
-
-// isSection picks out an item that is a heading and its text. Behind a bullet, the heading would not divide the page.
-func (r *Renderer) isSection(item int32) bool {
-	box := &r.Boxes[item]
-	return box.EndBlock-box.FirstBlock > 1 && r.Boxes[r.Blocks[box.FirstBlock].Box].Kind == view.Heading
-}
-
-func (r *Renderer) countItems(list int32) (items, sections int) {
-	for i := list + 1; i < r.Boxes[list].End; i = r.Boxes[i].End {
-		if r.Boxes[i].Kind == view.Item {
-			items++
-		}
-		if r.isSection(i) {
-			sections++
-		}
-	}
-	return items, sections
 }
 
 // startBlock separates a new block from the last, and writes its line's prefix.

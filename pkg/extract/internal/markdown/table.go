@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,7 +115,7 @@ func (r *Renderer) cell(c cell, again bool) {
 
 // itemMarkers returns what stands before the first block of each list item in a cell, where all are on one line.
 func (r *Renderer) itemMarkers(cell int32) (markers map[int32]string) {
-	numbers := map[int32]int{}
+	lists := map[int32]*list{}
 	for i := cell + 1; i < r.Boxes[cell].End; i++ {
 		item := &r.Boxes[i]
 		if item.Kind != view.Item {
@@ -124,9 +125,12 @@ func (r *Renderer) itemMarkers(cell int32) (markers map[int32]string) {
 			markers = map[int32]string{}
 		}
 		markers[item.FirstBlock] = "• "
-		if r.Boxes[item.Parent].Node.DataAtom == atom.Ol {
-			numbers[item.Parent]++
-			markers[item.FirstBlock] = strconv.Itoa(numbers[item.Parent]) + ". "
+		if lists[item.Parent] == nil {
+			lists[item.Parent] = new(r.readList(item.Parent))
+		}
+		if l := lists[item.Parent]; l.ordered {
+			number := l.take(item.Node)
+			markers[item.FirstBlock] = cmp.Or(letters(number, l.style), strconv.Itoa(number)) + ". "
 		}
 	}
 	return markers

@@ -19,7 +19,8 @@ import (
 
 const yes, no = "Yes", "No"
 
-// picture writes what a tick, a cross, an emoji or a player tells the reader. S is the scope inside e.
+// picture writes what a tick, a cross, an emoji, a gauge or a player tells the reader.
+// S is the scope inside e.
 func (w *walker) picture(e *element, s, outer *scope) {
 	if outer.hidden != "" || outer.unrendered || !outer.selected || outer.pre || outer.formula || w.opts.Dropped[e.Node] {
 		return
@@ -27,6 +28,9 @@ func (w *walker) picture(e *element, s, outer *scope) {
 	switch e.DataAtom {
 	case atom.Iframe, atom.Video, atom.Audio, atom.Embed:
 		w.player(e, outer)
+		return
+	case atom.Progress, atom.Meter:
+		w.gauge(e, outer)
 		return
 	case atom.Img:
 		if alt := markup.Attr(e.Node, "alt"); isEmoji(alt) && s.hidden == "" && !w.opts.Images {
