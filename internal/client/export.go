@@ -10,21 +10,16 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops/export"
-	"baleen/internal/run"
 	"baleen/internal/server/apiv1/body"
 )
 
 // Export streams a run's accepted pages. After an error, what was written is not whole.
 func (c *Client) Export(ctx context.Context, runID string, q export.Query, w io.Writer) error {
-	if !run.ValidID(runID) {
-		return apierr.Errorf(apierr.NotFound, "there is no such run")
-	}
 	query := url.Values{
 		"format": {string(q.Format)}, "maxTokens": {strconv.Itoa(q.MaxTokens)},
 		"links": {string(q.Links)}, "since": {q.Since},
 	}
-	request := call{method: http.MethodGet, path: "/runs/" + runID + "/export", query: query, stream: w}
-	_, err := send[struct{}](ctx, c, request)
+	_, err := sendToRun[struct{}](ctx, c, runID, call{method: http.MethodGet, path: "/export", query: query, stream: w})
 	return err
 }
 

@@ -114,11 +114,16 @@ func (c *Client) VerifyAudit(ctx context.Context) (audit.Verification, error) {
 	return send[audit.Verification](ctx, c, call{method: http.MethodGet, path: "/audit/verify"})
 }
 
-func onRun[T any](ctx context.Context, c *Client, method, runID, path string, query url.Values) (result T, err error) {
+func onRun[T any](ctx context.Context, c *Client, method, runID, path string, query url.Values) (T, error) {
+	return sendToRun[T](ctx, c, runID, call{method: method, path: path, query: query})
+}
+
+func sendToRun[T any](ctx context.Context, c *Client, runID string, r call) (result T, err error) {
 	if !run.ValidID(runID) { // any other text could name another route
 		return result, apierr.Errorf(apierr.NotFound, "there is no such run")
 	}
-	return send[T](ctx, c, call{method: method, path: "/runs/" + runID + path, query: query})
+	r.path = "/runs/" + runID + r.path
+	return send[T](ctx, c, r)
 }
 
 // flatten joins the values of a repeated header, as HTTP allows.

@@ -6,7 +6,6 @@ import (
 
 	"baleen/internal/apierr"
 	"baleen/internal/ops"
-	"baleen/internal/run"
 	"baleen/internal/run/exception"
 	"baleen/internal/server/apiv1/body"
 )
@@ -38,9 +37,6 @@ func (c *Client) Revoke(ctx context.Context, passage exception.ID) error {
 }
 
 // postToRun sends a request that is harmless to repeat, so that a rate limit does not end a long review.
-func postToRun[T any](ctx context.Context, c *Client, runID, path string, request any) (result T, err error) {
-	if !run.ValidID(runID) {
-		return result, apierr.Errorf(apierr.NotFound, "there is no such run")
-	}
-	return send[T](ctx, c, call{method: http.MethodPost, path: "/runs/" + runID + path, body: request, repeatable: true})
+func postToRun[T any](ctx context.Context, c *Client, runID, path string, request any) (T, error) {
+	return sendToRun[T](ctx, c, runID, call{method: http.MethodPost, path: path, body: request, repeatable: true})
 }

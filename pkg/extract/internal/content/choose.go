@@ -23,9 +23,9 @@ type Chooser struct {
 	siblingProse []int32
 	commonBox    []int32
 	hashes       []uint16
-	// pathOf numbers the paths by their last step, and twins counts the larger boxes that have each.
-	pathOf reuse.Table[uint64, int32]
-	twins  []int32
+	// pathOf numbers the paths by their last step, and repeats counts the larger boxes that have each.
+	pathOf  reuse.Table[uint64, int32]
+	repeats []int32
 	// companyBefore[i] sums up the company of the blocks before block i.
 	companyBefore []company
 	// title holds the tokens of titleText.

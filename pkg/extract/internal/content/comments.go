@@ -66,5 +66,5 @@ func (c *Chooser) holdsComments(v *view.View, index int32) bool {
 		return isLarge && c.hasToken(index, commentsToken)
 	}
 	isNamed := c.hasToken(index, commentToken) || c.hasToken(index, commentsToken)
-	return isNamed && (isLarge || c.twins[c.sample.Boxes[index].Path] > 1)
+	return isNamed && (isLarge || c.repeats[c.sample.Boxes[index].Path] > 1)
 }

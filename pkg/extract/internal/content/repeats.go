@@ -8,13 +8,13 @@ import (
 // addRepeats describes the boxes that a template repeats, such as cards and posts.
 func (c *Chooser) addRepeats() {
 	s := &c.sample
-	// A box's twins have its path and several blocks. Rank is its place among them, and item is the
-	// outermost box around it that has twins.
-	c.twins = reuse.Zeroed(c.twins, len(s.Boxes))
+	// A box's repeats have its path and several blocks. Rank is its place among them, and item is the
+	// outermost box around it that has repeats.
+	c.repeats = reuse.Zeroed(c.repeats, len(s.Boxes))
 	for i, box := range s.Boxes {
 		if box.Blocks.End-box.Blocks.Start >= 2 {
-			c.places[i].rank = c.twins[box.Path]
-			c.twins[box.Path]++
+			c.places[i].rank = c.repeats[box.Path]
+			c.repeats[box.Path]++
 		}
 	}
 	const fewestItems = 3
@@ -22,18 +22,18 @@ func (c *Chooser) addRepeats() {
 	for i := int32(1); i < int32(len(s.Boxes)); i++ {
 		box, p := &s.Boxes[i], &c.places[i]
 		p.item = c.places[box.Parent].item
-		if p.item == 0 && c.twins[box.Path] >= fewestItems && 4*c.tally(box.Blocks).words < pageWords {
+		if p.item == 0 && c.repeats[box.Path] >= fewestItems && 4*c.tally(box.Blocks).words < pageWords {
 			p.item = i
 		}
 	}
-	twins := func(box int32) uint8 { return model.Log(c.twins[s.Boxes[box].Path]) }
+	repeats := func(box int32) uint8 { return model.Log(c.repeats[s.Boxes[box].Path]) }
 	rank := func(box int32) uint8 { return model.Log(c.places[box].rank) }
 	for ring := range model.Rings - 1 {
-		s.AddByRing(ring, twins)
+		s.AddByRing(ring, repeats)
 	}
 	s.AddByRing(0, rank)
 	s.AddByRing(1, rank)
-	c.addByItem(twins)
+	c.addByItem(repeats)
 	c.addByItem(rank)
 	c.addByItem(func(box int32) uint8 { return model.Log(c.tally(s.Boxes[box].Blocks).words) })
 	c.addByItem(func(box int32) uint8 { return c.tally(s.Boxes[box].Blocks).linkShare() })

@@ -23,7 +23,7 @@ func (c *Chooser) dropTeasers(v *view.View) {
 		article = v.Boxes[article].Parent
 	}
 	own := model.Span{Start: c.titleAt, End: v.Boxes[article].EndBlock}
-	isStory := v.Boxes[article].Region&view.Article != 0 && c.twins[s.Boxes[article].Path] < 3 &&
+	isStory := v.Boxes[article].Region&view.Article != 0 && c.repeats[s.Boxes[article].Path] < 3 &&
 		c.tally(own).prose >= storyWords && c.leadsPage(v)
 	if s.Odds[model.Listing]+s.Odds[model.Collection] > likely && !isStory && v.Type != "article" {
 		return
@@ -71,7 +71,7 @@ func (c *Chooser) isTeaser(v *view.View, box int32) bool {
 	if t.linked == 0 || c.places[box].topics&discussion != 0 {
 		return false
 	}
-	isRepeated := c.twins[c.sample.Boxes[box].Path] >= fewestLinks && t.words <= teaserWords
+	isRepeated := c.repeats[c.sample.Boxes[box].Path] >= fewestLinks && t.words <= teaserWords
 	return 3*t.linked >= 2*t.bytes && t.prose == 0 ||
 		isRepeated && (c.isHeadline(v, span.Start) || span.End > span.Start+1 && c.isHeadline(v, span.Start+1))
 }

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// Tag characters are invisible twins of ASCII, at this distance from it.
+// Tag characters are invisible copies of ASCII, at this distance from it.
 const tagOffset = 0xe0000
 
 // DecodeTags returns what the tag characters in s spell, whether raw or as character references.

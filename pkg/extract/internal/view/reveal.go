@@ -37,12 +37,12 @@ func (w *walker) revealByStyle(e *element, s *scope, parent *style.State) {
 	if e.isPopup() || s.css.Fixed() {
 		return
 	}
-	var twin *html.Node
+	var active *html.Node
 	hasScripts := len(w.page.Scripts) > 0
 	if hasScripts {
-		twin = w.activeTwin(e.Node, s, parent)
+		active = w.activeSibling(e.Node, s, parent)
 	}
-	if change := w.likelyChange(e, s, twin != nil); change != 0 {
+	if change := w.likelyChange(e, s, active != nil); change != 0 {
 		changed := *parent
 		s.sheet.ComputeAfter(change, e.Node, &changed)
 		if changed.Hidden() == "" {
@@ -50,23 +50,23 @@ func (w *walker) revealByStyle(e *element, s *scope, parent *style.State) {
 			return
 		}
 	}
-	if hasScripts && (lacksOnlyModifier(e.Node, twin) || isOpenedFromBelow(e, s, parent) ||
+	if hasScripts && (lacksOnlyModifier(e.Node, active) || isOpenedFromBelow(e, s, parent) ||
 		w.controls.namesClassOf(e.Node) && !s.css.OutOfFlow()) {
 		s.css.Reveal()
 	}
 }
 
 // likelyChange returns what the reader or the page's scripts can be expected to do to a hidden element.
-func (w *walker) likelyChange(e *element, s *scope, hasTwin bool) (change style.Change) {
+func (w *walker) likelyChange(e *element, s *scope, hasActiveSibling bool) (change style.Change) {
 	if s.sheet.HasChoices() {
 		change = style.Chosen
 	}
 	// Without a script nothing adds a class. What lies over the page is a menu or a tooltip, unless it is a slide.
-	if len(w.page.Scripts) == 0 || s.css.OutOfFlow() && !hasTwin {
+	if len(w.page.Scripts) == 0 || s.css.OutOfFlow() && !hasActiveSibling {
 		return change
 	}
 	fadesIn := s.css.Flow() != style.Removed && s.css.Hidden() == style.CSS
-	if hasTwin || fadesIn || w.controls.followsClickable(e.Node) {
+	if hasActiveSibling || fadesIn || w.controls.followsClickable(e.Node) {
 		change |= style.Activated
 	}
 	return change | style.Loaded
@@ -88,21 +88,21 @@ func (cs *controls) namesClassOf(n *html.Node) bool {
 	return false
 }
 
-// activeTwin returns the tab or slide that is shown in n's place, or nil: a sibling of n's kind, with a class
+// activeSibling returns the tab or slide that is shown in n's place, or nil: a sibling of n's kind, with a class
 // such as "active".
-func (w *walker) activeTwin(n *html.Node, s *scope, parent *style.State) *html.Node {
-	twin, known := w.activeChild[n.Parent]
+func (w *walker) activeSibling(n *html.Node, s *scope, parent *style.State) *html.Node {
+	active, known := w.activeChild[n.Parent]
 	if !known {
-		twin = activeChild(n.Parent, s.sheet, parent)
-		w.activeChild[n.Parent] = twin
+		active = activeChild(n.Parent, s.sheet, parent)
+		w.activeChild[n.Parent] = active
 	}
-	if twin == nil || twin == n || twin.Data != n.Data {
+	if active == nil || active == n || active.Data != n.Data {
 		return nil
 	}
-	if kind := plainClasses(twin); len(kind) > 0 && !slices.Contains(classesOf(n), kind[0]) {
+	if kind := plainClasses(active); len(kind) > 0 && !slices.Contains(classesOf(n), kind[0]) {
 		return nil
 	}
-	return twin
+	return active
 }
 
 func activeChild(n *html.Node, sheet *style.Sheet, state *style.State) *html.Node {
@@ -116,12 +116,12 @@ func activeChild(n *html.Node, sheet *style.Sheet, state *style.State) *html.Nod
 	return nil
 }
 
-// lacksOnlyModifier reports whether all that sets n apart from its twin is a class such as "tab--active".
-func lacksOnlyModifier(n, twin *html.Node) bool {
-	if twin == nil || hasAttr(n, "style") || !slices.Equal(classesOf(n), plainClasses(twin)) {
+// lacksOnlyModifier reports whether all that sets n apart from the active one is a class such as "tab--active".
+func lacksOnlyModifier(n, active *html.Node) bool {
+	if active == nil || hasAttr(n, "style") || !slices.Equal(classesOf(n), plainClasses(active)) {
 		return false
 	}
-	return slices.ContainsFunc(classesOf(twin), func(class string) bool {
+	return slices.ContainsFunc(classesOf(active), func(class string) bool {
 		return style.IsActiveClass(class) && strings.ContainsAny(class, "-_")
 	})
 }
