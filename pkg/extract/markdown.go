@@ -8,11 +8,9 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
-	"baleen/pkg/extract/internal/content"
 	"baleen/pkg/extract/internal/markdown"
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/text"
-	"baleen/pkg/extract/internal/view"
 	"baleen/pkg/reason"
 )
 
@@ -34,11 +32,7 @@ func (x *extractor) markdown(source string) ([]byte, error) {
 	if err := converter.Convert(x.fenceFrontMatter(filtered), &page); err != nil {
 		return nil, reason.New(reason.ContentTooLarge, "max-security-text")
 	}
-	if _, err := x.build(text.String(page.bytes), view.Options{}, true); err != nil {
-		return nil, err
-	}
-	content.KeepAll(&x.view)
-	return x.render()
+	return x.whole(text.String(page.bytes))
 }
 
 // fenceFrontMatter turns YAML front matter into a code block, and takes the title from it.

@@ -15,7 +15,8 @@ import (
 type Page struct {
 	// URL is the final URL, after redirects.
 	URL weburl.URL
-	// MediaType is text/html, application/xhtml+xml, text/markdown, text/plain or application/json.
+	// MediaType is text/html, text/markdown, text/plain, TypeConverted, or one of application/xhtml+xml, json, xml,
+	// rss+xml and atom+xml.
 	MediaType string
 	// ContentType is the raw header, read for its charset.
 	ContentType string
