@@ -90,7 +90,7 @@ func (c *Chooser) keepFacts(v *view.View) {
 		case atom.Figcaption:
 			belongs = within && t.words >= captionWords
 		case atom.Aside:
-			hasFields := c.companyBefore[span.End].fields > c.companyBefore[span.Start].fields
+			hasFields := c.countsBefore[span.End].fields > c.countsBefore[span.Start].fields
 			belongs = within && t.linked == 0 && span.End-span.Start >= factBlocks && !hasFields
 		default:
 		}

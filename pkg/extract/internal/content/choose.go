@@ -26,8 +26,8 @@ type Chooser struct {
 	// pathOf numbers the paths by their last step, and repeats counts the larger boxes that have each.
 	pathOf  reuse.Table[uint64, int32]
 	repeats []int32
-	// companyBefore[i] sums up the company of the blocks before block i.
-	companyBefore []company
+	// countsBefore[i] counts the pictures, fields and terms before block i.
+	countsBefore []counts
 	// title holds the tokens of titleText.
 	title     []uint32
 	titleText []byte

@@ -42,7 +42,7 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 	c.addPage(v)
 	c.addTopics(v)
 	c.addRepeats()
-	c.addCompany(v)
+	c.addCounts(v)
 	c.addPageTokens(v)
 	return s
 }

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -32,7 +31,7 @@ func (r *Renderer) readList(index int32) list {
 	l := list{ordered: node.DataAtom == atom.Ol, next: 1, step: 1, mark: '-'}
 	if l.ordered {
 		l.mark, l.style = '.', markup.Attr(node, "type")
-		if slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "reversed" }) {
+		if markup.HasAttr(node, "reversed") {
 			l.next, l.step = items, -1
 		}
 		if start, err := strconv.Atoi(strings.TrimSpace(markup.Attr(node, "start"))); err == nil {

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"iter"
+	"slices"
 
 	"golang.org/x/net/html"
 )
@@ -14,6 +15,11 @@ func Attr(n *html.Node, name string) string {
 		}
 	}
 	return ""
+}
+
+// HasAttr reports whether n has an attribute, be it empty.
+func HasAttr(n *html.Node, name string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
 }
 
 // Descendants is html.Node.Descendants without the recursion, whose cost grows with the depth.

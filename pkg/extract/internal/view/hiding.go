@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
 	"baleen/pkg/extract/internal/style"
 	"baleen/pkg/extract/internal/text"
@@ -18,7 +19,7 @@ func (w *walker) applyHiding(e *element, s *scope, parent *style.State) {
 		s.hidden = s.subtreeHidden
 		return
 	}
-	if e.DataAtom == atom.Details && !hasAttr(e.Node, "open") { // The reader can open it.
+	if e.DataAtom == atom.Details && !markup.HasAttr(e.Node, "open") { // The reader can open it.
 		e.Attr = append(e.Attr, html.Attribute{Key: "open"})
 	}
 	s.sheet.Compute(e.Node, &s.css)
@@ -97,7 +98,7 @@ func (w *walker) neverShown(e *element) sectext.Marker {
 			return sectext.Script
 		}
 	case atom.Dialog:
-		if !hasAttr(e.Node, "open") {
+		if !markup.HasAttr(e.Node, "open") {
 			return sectext.Dialog
 		}
 	default:

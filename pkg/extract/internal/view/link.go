@@ -23,7 +23,7 @@ func (w *walker) applyLink(e *element, s *scope) string {
 		return ""
 	}
 	var target Target
-	if href := strings.TrimSpace(e.href); href != "" && (href[0] != '#' || w.isOtherRoute(href)) {
+	if href := strings.TrimSpace(e.href); href != "" && (href[0] != '#' || w.links.IsOtherRoute(href)) {
 		target.URL = w.links.Add(href)
 	} else if len(href) > 1 && !w.inNote && e.refersToNote() {
 		target.Note = href[1:]
@@ -58,14 +58,6 @@ func (w *walker) passOnTextless() {
 		w.open.FirstTextless = int32(len(w.Textless))
 		w.Blocks[len(w.Blocks)-1].EndTextless = w.open.FirstTextless
 	}
-}
-
-// Router is a Links that knows which addresses lead to another page although they are only a fragment.
-type Router interface{ IsOtherRoute(href string) bool }
-
-func (w *walker) isOtherRoute(href string) bool {
-	router, ok := w.links.(Router)
-	return ok && router.IsOtherRoute(href)
 }
 
 func (w *walker) addTarget(t Target) int32 {

@@ -12,7 +12,6 @@ import (
 
 	"baleen/pkg/extract/internal/markup"
 	"baleen/pkg/extract/internal/sectext"
-	"baleen/pkg/extract/internal/text"
 )
 
 // A picture's label is text that the reader does not see, so the page never chooses the words that stand for one.
@@ -140,50 +139,4 @@ func withoutIcons(s string) string {
 		}
 		return r
 	}, s)
-}
-
-// player writes a link to an embedded video or recording.
-func (w *walker) player(e *element, outer *scope) {
-	label, address := e.media()
-	width := markup.Attr(e.Node, "width")
-	if address == "" || width == "0" || width == "1" || !isShown(e.Node, outer.sheet, outer.css) {
-		return
-	}
-	if url := w.links.Resolve(strings.TrimSpace(address)); url != "" {
-		w.gap = alwaysGap
-		w.write(label, e.Node, &scope{target: w.addTarget(Target{URL: url})})
-		w.gap = alwaysGap
-	}
-}
-
-// media returns what a player plays. A clip that runs by itself and has no controls is only a backdrop.
-func (e *element) media() (label, address string) {
-	if e.DataAtom == atom.Iframe || e.DataAtom == atom.Embed {
-		address = cmp.Or(e.otherPage(), markup.Attr(e.Node, "src"))
-		place, _, _ := strings.Cut(address, "?")
-		switch {
-		case text.ContainsAny(place, "video", "player", "tube"):
-			return "Video", address
-		case strings.Contains(place, "/embed") || hasAttr(e.Node, "allowfullscreen"):
-			return "Embedded media", address
-		}
-		return "", ""
-	}
-	if hasAttr(e.Node, "autoplay") && !hasAttr(e.Node, "controls") {
-		return "", ""
-	}
-	address = markup.Attr(e.Node, "src")
-	if source := firstElement(e.FirstChild); address == "" && source != nil && source.DataAtom == atom.Source {
-		address = markup.Attr(source, "src")
-	}
-	if e.DataAtom == atom.Audio {
-		return "Audio", address
-	}
-	return "Video", address
-}
-
-// IsPlayer reports whether n is an element that a link to a video or a recording stands for.
-func IsPlayer(n *html.Node) bool {
-	return n != nil &&
-		(n.DataAtom == atom.Iframe || n.DataAtom == atom.Video || n.DataAtom == atom.Audio || n.DataAtom == atom.Embed)
 }

@@ -118,7 +118,7 @@ func activeChild(n *html.Node, sheet *style.Sheet, state *style.State) *html.Nod
 
 // lacksOnlyModifier reports whether all that sets n apart from the active one is a class such as "tab--active".
 func lacksOnlyModifier(n, active *html.Node) bool {
-	if active == nil || hasAttr(n, "style") || !slices.Equal(classesOf(n), plainClasses(active)) {
+	if active == nil || markup.HasAttr(n, "style") || !slices.Equal(classesOf(n), plainClasses(active)) {
 		return false
 	}
 	return slices.ContainsFunc(classesOf(active), func(class string) bool {
@@ -151,7 +151,7 @@ func isOpenedFromBelow(e *element, s *scope, parent *style.State) bool {
 
 func isShown(n *html.Node, sheet *style.Sheet, parent style.State) bool {
 	sheet.Compute(n, &parent)
-	return parent.Hidden() == "" && !hasAttr(n, "hidden")
+	return parent.Hidden() == "" && !markup.HasAttr(n, "hidden")
 }
 
 // firstElement returns n or the first element among its later siblings.

@@ -17,11 +17,13 @@ import (
 // misnested tags can make the tree deeper than that.
 const maxDepth = 1024
 
-// Links resolves addresses against the page's base. Both methods return "" for one that is not HTTP.
+// Links resolves addresses against the page's base. Add and Resolve return "" for one that is not HTTP.
 type Links interface {
 	// Add also records the link for the crawl.
 	Add(href string) string
 	Resolve(href string) string
+	// IsOtherRoute reports whether an address leads to another page although it is only a fragment.
+	IsOtherRoute(href string) bool
 }
 
 // Options say what to leave out, and what to show all the same.
@@ -200,7 +202,7 @@ func (w *walker) element(n *html.Node, parent *scope) {
 		w.endBlock()
 	}
 	s.unrendered = s.unrendered || w.opts.Dropped[n] || w.isDecoration(&e, &s)
-	w.countCompany(n)
+	w.countPicturesAndFields(n)
 	start := len(w.Text)
 	switch {
 	case s.unrendered || !s.selected:
@@ -236,7 +238,7 @@ func (w *walker) element(n *html.Node, parent *scope) {
 	w.noteChoice(&e, &s, len(w.Text) > start)
 }
 
-func (w *walker) countCompany(n *html.Node) {
+func (w *walker) countPicturesAndFields(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Img:
 		w.open.Pictures++

@@ -161,10 +161,10 @@ func (w *walker) image(e *element, s *scope) {
 // checkbox marks the state of an item in a task list, or of a table's cell.
 func (w *walker) checkbox(e *element, s *scope) {
 	startsItem := (w.Boxes[w.box].Kind == Item || w.Boxes[w.box].Kind == Cell) && !w.midLine()
-	if !startsItem || markup.Attr(e.Node, "type") != "checkbox" || !hasAttr(e.Node, "disabled") {
+	if !startsItem || markup.Attr(e.Node, "type") != "checkbox" || !markup.HasAttr(e.Node, "disabled") {
 		return
 	}
-	if hasAttr(e.Node, "checked") {
+	if markup.HasAttr(e.Node, "checked") {
 		w.text("[x] ", e.Node, s)
 	} else {
 		w.text("[ ] ", e.Node, s)

@@ -8,8 +8,8 @@ import (
 	"baleen/pkg/extract/model"
 )
 
-// company sums up what stands with some blocks: pictures, form fields, and terms of the page's subject.
-type company struct{ pictures, fields, terms, onSubject int32 }
+// counts sums up what stands with some blocks: pictures, form fields, and terms of the page's subject.
+type counts struct{ pictures, fields, terms, onSubject int32 }
 
 // appendTerms adds a hash for each long word at the start of s. Long words carry the subject in any
 // language that has spaces, and their first letters stand for all their forms.
@@ -24,8 +24,8 @@ func appendTerms(terms []uint16, s string) []uint16 {
 	return terms
 }
 
-// addCompany fills in the sample's terms, and adds what stands with each block and in the boxes around it.
-func (c *Chooser) addCompany(v *view.View) {
+// addCounts fills in the sample's terms, and adds what stands with each block and in the boxes around it.
+func (c *Chooser) addCounts(v *view.View) {
 	s := &c.sample
 	var isSubject [model.TermBuckets]bool
 	for _, summary := range []string{v.Title, v.Description, v.BlockText(&v.Blocks[c.titleAt])} {
@@ -33,8 +33,8 @@ func (c *Chooser) addCompany(v *view.View) {
 			isSubject[term] = true
 		}
 	}
-	var sum company
-	c.companyBefore = append(c.companyBefore[:0], sum)
+	var sum counts
+	c.countsBefore = append(c.countsBefore[:0], sum)
 	for i := range v.Blocks {
 		b, start := &v.Blocks[i], int32(len(s.Terms))
 		s.Terms = appendTerms(s.Terms, v.BlockText(b))
@@ -45,9 +45,9 @@ func (c *Chooser) addCompany(v *view.View) {
 		sum.terms = int32(len(s.Terms))
 		sum.pictures += b.Pictures
 		sum.fields += b.Fields
-		c.companyBefore = append(c.companyBefore, sum)
+		c.countsBefore = append(c.countsBefore, sum)
 	}
-	before := c.companyBefore
+	before := c.countsBefore
 	onSubject := func(span model.Span) uint8 {
 		from, to := before[span.Start], before[span.End]
 		return model.Share(to.onSubject-from.onSubject, to.terms-from.terms+2)
