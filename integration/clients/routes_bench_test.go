@@ -25,6 +25,7 @@ const (
 
 func pageRoutes() []route {
 	return append(fileRoutes(""), []route{
+		{"crawl", "mcp", []string{`web_crawl {"url": "$SITE", "maxPages": 10000, "waitSeconds": 50}`}},
 		{"list", "v1", []string{"GET /v1/runs/$RUN/pages?limit=50"}},
 		{"list", "mcp", []string{`web_status {"runId": "$RUN"}`}},
 		{"list", "web", []string{"GET /runs/$RUN"}},
@@ -43,6 +44,9 @@ func pageRoutes() []route {
 		{"refresh", "v1", []string{
 			`PUT /v1/collections/$NAME {"url": "$SITE"}`, "POST /v1/collections/$NAME/refresh", awaitNew,
 		}},
+		{"collections", "v1", []string{"GET /v1/collections"}},
+		{"collections", "mcp", []string{"web_list {}"}},
+		{"collections", "web", []string{"GET /"}},
 	}...)
 }
 
@@ -62,6 +66,7 @@ func reviewRoutes() []route {
 		{"allow", "v1", []string{
 			`POST /v1/runs/$RUN/exceptions {"passageId": "$PASSAGE"}`, "DELETE /v1/exceptions/$PASSAGE",
 		}},
+		{"allow", "web", []string{"POST /runs/$RUN/exceptions passage=$PASSAGE", "POST /exceptions/$PASSAGE/revoke"}},
 	}
 }
 

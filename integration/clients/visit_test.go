@@ -13,7 +13,7 @@ import (
 const adminToken, reviewerToken = "admin-token-of-the-benchmark", "reviewer-token-of-the-benchmark"
 
 var (
-	failure  = regexp.MustCompile(`"isError":true|"error":|"found":false|"status":"(RUNNING|FAILED)"|"failed":[1-9]`)
+	failure  = regexp.MustCompile(`"isError":true|"error":|"found":false|status(":"|: )(RUNNING|FAILED)|"failed":[1-9]`)
 	nextPart = regexp.MustCompile(`"next":"http://[^/]+(/v2/[^"]+)"`)
 )
 
@@ -77,6 +77,9 @@ func (v visit) send(b *testing.B, line string) []byte {
 	request.Header = http.Header{
 		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"},
 		"Accept": {"application/json, text/event-stream"},
+	}
+	if !strings.HasPrefix(body, "{") {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
