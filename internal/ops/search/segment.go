@@ -2,6 +2,7 @@ package search
 
 import (
 	"hash/maphash"
+	"maps"
 	"reflect"
 	"slices"
 	"sort"
@@ -47,23 +48,6 @@ type posting struct {
 	inText, above uint16
 }
 
-// postingList is a term while its segment is built.
-type postingList struct {
-	term     string
-	hash     uint64
-	wanted   bool
-	postings []posting
-}
-
-func (l *postingList) add(p posting) {
-	if last := len(l.postings) - 1; last >= 0 && l.postings[last].passage == p.passage {
-		l.postings[last].inText += p.inText
-		l.postings[last].above += p.above
-	} else if l.wanted {
-		l.postings = append(l.postings, p)
-	}
-}
-
 // wordsSeed is shared by all segments, whose passages are compared.
 var wordsSeed = maphash.MakeSeed()
 
@@ -71,15 +55,22 @@ var wordsSeed = maphash.MakeSeed()
 func newSegment(pages []*page, markdown []string, only weights) *segment {
 	s := &segment{pages: pages}
 	words := newAnalyzer()
-	var lists []postingList
-	count := func(id termID, inText, above uint16) {
-		for _, term := range words.known[len(lists):] {
-			wanted := only == nil || only[term] > 0
-			lists = append(lists, postingList{term: term, hash: maphash.String(wordsSeed, term), wanted: wanted})
+	byTerm := map[string][]posting{}
+	count := func(term string, inText, above uint16) {
+		if only != nil && only[term] == 0 {
+			return
 		}
-		lists[id].add(posting{uint32(len(s.passages)), inText, above})
+		current, list := uint32(len(s.passages)), byTerm[term]
+		if last := len(list) - 1; last >= 0 && list[last].passage == current {
+			list[last].inText += inText
+			list[last].above += above
+		} else {
+			byTerm[term] = append(list, posting{current, inText, above})
+		}
 	}
-	addAbove := func(text string, weight uint16) { words.termIDs(text, func(id termID) { count(id, 0, weight) }) }
+	addAbove := func(text string, weight uint16) { words.terms(text, func(term string) { count(term, 0, weight) }) }
+	var hash maphash.Hash
+	hash.SetSeed(wordsSeed)
 	for i, p := range pages {
 		isCopy := p.isCopy()
 		for _, part := range split(markdown[i]) {
@@ -95,18 +86,21 @@ func newSegment(pages []*page, markdown []string, only weights) *segment {
 				s.sectionLengths = append(s.sectionLengths, 0)
 			}
 			facts := indexed{section: uint32(len(s.sectionLengths) - 1), first: part.first, isCopy: isCopy}
-			words.termIDs(markdown[i][part.start:part.end], func(id termID) {
-				count(id, 1, 0)
+			hash.Reset()
+			words.terms(markdown[i][part.start:part.end], func(term string) {
+				count(term, 1, 0)
 				facts.length++
-				facts.words = maphash.Comparable(wordsSeed, [2]uint64{facts.words, lists[id].hash})
+				hash.WriteString(term)
+				hash.WriteByte(' ')
 			})
+			facts.words = hash.Sum64()
 			s.totalLength += int(facts.length)
 			s.sectionLengths[facts.section] += uint32(facts.length)
 			s.passages = append(s.passages, facts)
 		}
 		s.ends = append(s.ends, len(s.passages))
 	}
-	s.pack(lists)
+	s.pack(byTerm)
 	return s
 }
 
@@ -118,19 +112,18 @@ func (s *segment) start(n int) int {
 	return s.ends[n-1]
 }
 
-// pack stores the terms and postings end to end, which takes far less memory than a slice for each.
-func (s *segment) pack(lists []postingList) {
-	lists = slices.DeleteFunc(lists, func(l postingList) bool { return !l.wanted })
-	slices.SortFunc(lists, func(a, b postingList) int { return strings.Compare(a.term, b.term) })
-	terms, postings := make([]string, len(lists)), make([][]posting, len(lists))
-	s.offsets = make([]offset, len(lists)+1)
-	for i, l := range lists {
-		terms[i], postings[i] = l.term, l.postings
-		s.offsets[i+1].term = s.offsets[i].term + uint32(len(l.term))
-		s.offsets[i+1].posting = s.offsets[i].posting + uint32(len(l.postings))
+// pack stores the terms and postings end to end, which takes far less memory than a map of slices.
+func (s *segment) pack(byTerm map[string][]posting) {
+	terms := slices.Sorted(maps.Keys(byTerm))
+	lists := make([][]posting, len(terms))
+	s.offsets = make([]offset, len(terms)+1)
+	for i, term := range terms {
+		lists[i] = byTerm[term]
+		s.offsets[i+1].term = s.offsets[i].term + uint32(len(term))
+		s.offsets[i+1].posting = s.offsets[i].posting + uint32(len(lists[i]))
 	}
 	s.terms = strings.Clone(strings.Join(terms, "")) // Join does not copy a lone term, which is a part of its page
-	s.postings = slices.Concat(postings...)
+	s.postings = slices.Concat(lists...)
 }
 
 func (s *segment) postingsOf(term string) []posting {

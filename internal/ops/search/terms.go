@@ -19,39 +19,14 @@ type analyzer struct {
 	// forQuery leaves out the single characters of an unspaced run that has pairs.
 	forQuery bool
 	// folded remembers the term of each word, as stemming is slow and words repeat.
-	folded map[string]termID
-	// known has the terms so far by their ids, and ids the reverse.
-	known []string
-	ids   map[string]termID
+	folded map[string]string
 }
 
-// termID spares an index a second look-up for each word.
-type termID int32
+func newAnalyzer() *analyzer { return &analyzer{folded: map[string]string{}} }
 
-// noTerm is that of a word of which folding leaves nothing.
-const noTerm termID = -1
-
-func newAnalyzer() *analyzer {
-	return &analyzer{folded: map[string]termID{}, ids: map[string]termID{"": noTerm}}
-}
-
-func (a *analyzer) idOf(term string) termID {
-	id, found := a.ids[term]
-	if !found {
-		id = termID(len(a.known))
-		a.ids[term] = id
-		a.known = append(a.known, term)
-	}
-	return id
-}
-
-func (a *analyzer) terms(text string, emit func(term string)) {
-	a.termIDs(text, func(id termID) { emit(a.known[id]) })
-}
-
-// termIDs emits the terms of Markdown: each word, and a name such as os.path or max_size also as a whole.
+// terms emits the terms of Markdown: each word, and a name such as os.path or max_size also as a whole.
 // Where a script does not space its words, each character and each pair of neighbours is a term.
-func (a *analyzer) termIDs(text string, emit func(termID)) {
+func (a *analyzer) terms(text string, emit func(term string)) {
 	var nameStart, nameEnd, parts int
 	endName := func() {
 		if parts > 1 {
@@ -84,22 +59,22 @@ func (a *analyzer) termIDs(text string, emit func(termID)) {
 	endName()
 }
 
-func (a *analyzer) word(word string, emit func(termID)) {
+func (a *analyzer) word(word string, emit func(string)) {
 	if len(word) > maxWord {
 		return
 	}
-	id, found := a.folded[word]
-	if !found {
-		id = a.idOf(fold(word))
-		a.folded[word] = id
+	term, known := a.folded[word]
+	if !known {
+		term = fold(word)
+		a.folded[word] = term
 	}
-	if id != noTerm {
-		emit(id)
+	if term != "" {
+		emit(term)
 	}
 }
 
 // camelCaseParts emits the parts of a name such as KeepAlive or SSLProtocol.
-func (a *analyzer) camelCaseParts(word string, emit func(termID)) {
+func (a *analyzer) camelCaseParts(word string, emit func(string)) {
 	isUpper := func(i int) bool { return 'A' <= word[i] && word[i] <= 'Z' }
 	isLower := func(i int) bool { return i < len(word) && 'a' <= word[i] && word[i] <= 'z' }
 	start := 0
@@ -138,17 +113,17 @@ func dropAccent(r rune) rune {
 	return r
 }
 
-func (a *analyzer) pairs(text string, emit func(termID)) {
+func (a *analyzer) pairs(text string, emit func(string)) {
 	text = norm.NFKC.String(text)
 	singles := !a.forQuery || utf8.RuneCountInString(text) == 1
 	previous := -1
 	for at := 0; at < len(text); {
 		_, size := utf8.DecodeRuneInString(text[at:])
 		if singles {
-			emit(a.idOf(text[at : at+size]))
+			emit(text[at : at+size])
 		}
 		if previous >= 0 {
-			emit(a.idOf(text[previous : at+size]))
+			emit(text[previous : at+size])
 		}
 		previous, at = at, at+size
 	}
