@@ -49,9 +49,8 @@ func (c *Chooser) keepLead(v *view.View) {
 		if b.Keep && t.prose > 0 {
 			return
 		}
-		level := func(feature int) uint8 { return c.sample.Columns[feature*c.sample.Stride+int(i)] }
 		// A byline has names and dates where a summary has plain words.
-		isSentence := t.words >= leadWords && 4*t.linked < t.bytes && level(featureDigits) < model.Levels/10
+		isSentence := t.words >= leadWords && 4*t.linked < t.bytes && c.level(featureDigits, i) < model.Levels/10
 		apart := box.Region&(view.Nav|view.Aside|view.Footer|view.Form|view.Figure|view.Listed) != 0 ||
 			c.places[b.Box].topics&(navigation|related|consent|discussion) != 0 || c.places[b.Box].ruledOut
 		if !apart && (isSentence && i <= c.titleAt+2 || t.linked == 0 && isNamedLead(box)) {

@@ -49,6 +49,11 @@ func (c *Chooser) Describe(v *view.View) *model.Sample {
 
 func (c *Chooser) tally(span model.Span) tally { return c.before[span.End].minus(c.before[span.Start]) }
 
+// level returns one of a block's own features.
+func (c *Chooser) level(feature int, block int32) uint8 {
+	return c.sample.Columns[feature*c.sample.Stride+int(block)]
+}
+
 // locate finds each box's rings: the nearest boxes with at least 2, 6 and 20 blocks, and the
 // nearest with a quarter of the page's words.
 func (c *Chooser) locate(v *view.View, title int32) {
@@ -117,7 +122,7 @@ func (c *Chooser) addPosition(v *view.View, title int32) {
 	c.add(func(i int32) uint8 { return model.Log(i - s.Blocks[i].Section.Start) })
 	c.add(func(i int32) uint8 { return model.Log(c.tally(s.Blocks[i].Section).prose) })
 	c.add(func(i int32) uint8 { return c.tally(s.Blocks[i].Section).linkShare() })
-	c.add(func(i int32) uint8 { return s.Columns[featureTag*s.Stride+int(s.Blocks[i].Section.Start)] })
+	c.add(func(i int32) uint8 { return c.level(featureTag, s.Blocks[i].Section.Start) })
 	c.add(func(i int32) uint8 { return model.Log(c.places[s.Blocks[i].Box].depth) })
 	c.add(func(i int32) uint8 { // How much of the page lies in the smallest box that also holds the title.
 		return model.Share(c.tally(s.Boxes[c.places[s.Blocks[i].Box].fromTitle].Blocks).words, page.words)

@@ -9,8 +9,8 @@ import (
 	"baleen/pkg/extract/model"
 )
 
-// A manual has no advertisements or teasers, and any line of it may be the one that its reader needs. So the
-// burden of proof is reversed: all is kept but what a name, a shape and a place together show to be the frame.
+// A manual has no advertisements or teasers, and any line of it may be the one that its reader needs. So
+// all is kept but what a name, a shape and a place together show to be the frame.
 
 // findManual sets c.isManual, for a page that a generator wrote as one of a folder of files, that the
 // model takes for documentation, or that quotes code often and is no discussion.
@@ -32,8 +32,7 @@ func (c *Chooser) findManual(v *view.View) {
 func isFolderOfFiles(v *view.View) bool { return v.Portable && v.Type == "" }
 
 func (c *Chooser) isCode(v *view.View, block int32) bool {
-	s := &c.sample
-	return v.Boxes[v.Blocks[block].Box].Kind == view.Pre || s.Columns[featureCode*s.Stride+int(block)] > 0
+	return v.Boxes[v.Blocks[block].Box].Kind == view.Pre || c.level(featureCode, block) > 0
 }
 
 // keepManual keeps the whole of a manual's content.
@@ -86,7 +85,7 @@ func (c *Chooser) leadsPage(v *view.View) bool {
 	title := &v.Blocks[c.titleAt]
 	box := &v.Boxes[title.Box]
 	isNamed := box.Kind == view.Heading && (strings.Contains(text.String(c.titleText), v.BlockText(title)) ||
-		c.sample.Columns[featureInTitle*c.sample.Stride+int(c.titleAt)] >= model.Levels/2)
+		c.level(featureInTitle, c.titleAt) >= model.Levels/2)
 	isMarked := box.Level == 1 && box.Region&(view.Main|view.Article) != 0
 	return (isMarked || isNamed) && c.keptBefore[c.titleAt] <= c.keptBefore[len(v.Blocks)]/2
 }

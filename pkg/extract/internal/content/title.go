@@ -17,7 +17,7 @@ func (c *Chooser) titleBlock(v *view.View) int32 {
 		if t.headings == 0 || c.isBanner(v, i) {
 			continue
 		}
-		score := int32(s.Columns[featureInTitle*s.Stride+int(i)]) + 40*t.titles + min(t.words, 8)
+		score := int32(c.level(featureInTitle, i)) + 40*t.titles + min(t.words, 8)
 		score += 30*bit(c.namesPage(v.BlockText(&v.Blocks[i]))) - 20*bit(t.linked > 0)
 		if score > bestScore {
 			best, bestScore = i, score
