@@ -1,4 +1,7 @@
-// Package chart tests the Helm chart: what it renders, and the real programs on that.
+//go:build helm
+
+// Package chart tests the Helm chart: what it renders, and the real programs on that. Its build tag spares those
+// who have no Helm the compiling of Kubernetes' types.
 package chart
 
 import (
