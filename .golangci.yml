@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [helm]
+  build-tags: [slow]
 linters:
   default: standard
   enable:

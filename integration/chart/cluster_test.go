@@ -1,4 +1,4 @@
-//go:build helm
+//go:build slow
 
 package chart
 

@@ -1,7 +1,6 @@
-//go:build helm
+//go:build slow
 
-// Package chart tests the Helm chart: what it renders, and the real programs on that. Its build tag spares those
-// who have no Helm the compiling of Kubernetes' types.
+// Package chart tests the Helm chart: what it renders, and the real programs on that.
 package chart
 
 import (

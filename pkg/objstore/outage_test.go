@@ -12,6 +12,7 @@ import (
 )
 
 func TestAServerThatHangsUpIsAnOutageAndAWrongSettingIsNot(t *testing.T) {
+	t.Parallel()
 	hangUp := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	plain, untrusted := httptest.NewServer(hangUp), httptest.NewTLSServer(hangUp)
 	defer plain.Close()

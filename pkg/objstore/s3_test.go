@@ -184,6 +184,7 @@ func TestASilentServerGivesAnError(t *testing.T) {
 }
 
 func TestACAFileIsTrusted(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewUnstartedServer(gofakes3.New(s3mem.New()).Server())
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
