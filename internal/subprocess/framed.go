@@ -58,8 +58,9 @@ type Caller struct {
 // NewCaller returns a Caller, which must be released.
 func (f *Framed) NewCaller() *Caller { return &Caller{process: f} }
 
-// Exchange sends body and suffix as one frame, and returns the reply. The timeout includes the wait behind earlier
-// frames. It reads only after it has written: a child that answers before it has read all is at fault.
+// Exchange sends body and suffix as one frame, and returns the reply. The timeout and ctx count only once all earlier
+// frames are answered, so that a caller who waits cannot end the process at another's cost.
+// It reads only after it has written: a child that answers before it has read all is at fault.
 //
 // No later reply is read until Release or this caller's next Exchange. So a caller that stops the process for a bad
 // reply keeps all others from trusting it.
@@ -68,15 +69,18 @@ func (c *Caller) Exchange(ctx context.Context, timeout time.Duration, body []byt
 	f := c.process
 	request := frame.Frame{Body: body}
 	_, _ = rand.Read(request.Nonce[:]) // never fails
-	return within(ctx, f.Process, timeout, func() (frame.Frame, error) {
-		id := f.order.Next()
+	id := f.order.Next()
+	sent := make(chan error, 1)
+	go func() {
 		f.order.StartRequest(id)
-		err := f.send(request, suffix)
-		f.order.EndRequest(id)
+		defer f.order.EndRequest(id)
+		sent <- f.send(request, suffix)
+	}()
 
-		f.order.StartResponse(id)
-		c.release = func() { f.order.EndResponse(id) }
-		if err != nil {
+	f.order.StartResponse(id)
+	c.release = func() { f.order.EndResponse(id) }
+	return within(ctx, f.Process, timeout, func() (frame.Frame, error) {
+		if err := <-sent; err != nil {
 			return frame.Frame{}, ErrBrokenPipe
 		}
 		reply, err := f.receive()
