@@ -1,6 +1,8 @@
 package office
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,48 +15,52 @@ type cellLook struct {
 }
 
 // applyRules hides the words that a conditional format would hide. Its condition is not worked out.
-// A sheet may have hundreds of rules over the same cells, and few hide anything, so each is first tried on the looks.
+// A sheet may have hundreds of rules over the same cells, and few hide anything. So a rule is first tried on the
+// sheet's looks, unless it has fewer cells than that.
 func (s *sheet) applyRules() {
-	looks := map[cellLook]bool{}
+	distinct := map[cellLook]bool{}
 	for _, c := range s.cells {
-		looks[c.cellLook] = true
+		distinct[c.cellLook] = true
 	}
-	hiddenBy := map[*node]map[cellLook]bool{}
+	looks := slices.Collect(maps.Keys(distinct))
 	for rules := range s.root.each("x:conditionalFormatting") {
+		areas, size := areasOf(rules.attr("sqref"))
 		for rule := range rules.each("x:cfRule") {
 			change := s.styleSheet.child("x:dxfs").at(rule.integer("dxfId", -1))
 			if change == nil || !mayHoldForWords(rule) {
 				continue
 			}
-			if hiddenBy[change] == nil {
-				hiddenBy[change] = s.looksHiddenBy(change, looks)
+			hides := s.hiddenBy(change)
+			if size > len(looks) && !slices.ContainsFunc(looks, hides) {
+				continue
 			}
-			if hidden := hiddenBy[change]; len(hidden) > 0 {
-				s.concealLooks(rules.attr("sqref"), hidden)
+			for _, a := range areas {
+				s.eachIn(a, func(c *cell) { c.concealed = c.concealed || c.hasWords() && hides(c.cellLook) })
 			}
 		}
 	}
 }
 
-func (s *sheet) looksHiddenBy(change *node, looks map[cellLook]bool) map[cellLook]bool {
+// areasOf reads a list of areas, and counts their places.
+func areasOf(names string) (areas []area, size int) {
+	for name := range strings.FieldsSeq(names) {
+		a := areaOf(name)
+		areas = append(areas, a)
+		size += (a.to.row - a.from.row + 1) * (a.to.column - a.from.column + 1)
+	}
+	return areas, size
+}
+
+// hiddenBy returns the test of whether a change of format hides words that have a look.
+func (s *sheet) hiddenBy(change *node) func(cellLook) bool {
 	showsText := numberFormat{code: change.child("x:numFmt").attr("formatCode")}.showsText()
 	ground, isFilled := s.cellColor(change.child("x:fill", "x:patternFill", "x:bgColor"))
-	hidden := map[cellLook]bool{}
-	for l := range looks {
+	return func(l cellLook) bool {
 		behind := l.background()
 		if isFilled {
 			behind = ground
 		}
-		if !showsText || !s.showsFont(inherited{change.child("x:font"), l.style.font}, behind) {
-			hidden[l] = true
-		}
-	}
-	return hidden
-}
-
-func (s *sheet) concealLooks(areas string, looks map[cellLook]bool) {
-	for name := range strings.FieldsSeq(areas) {
-		s.eachIn(areaOf(name), func(c *cell) { c.concealed = c.concealed || looks[c.cellLook] && c.hasWords() })
+		return !showsText || !s.showsFont(inherited{change.child("x:font"), l.style.font}, behind)
 	}
 }
 

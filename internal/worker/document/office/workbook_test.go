@@ -48,8 +48,8 @@ func wordsRow(attributes string, style int) string {
 	return fmt.Sprintf(`<x:row %s><x:c r="B1" t="s" s="%d"><x:v>0</x:v></x:c></x:row>`, attributes, style)
 }
 
-func whiteWhen(rule string) string {
-	return `<x:conditionalFormatting sqref="A1:C9"><x:cfRule dxfId="0" ` + rule + `/></x:conditionalFormatting>`
+func whiteWhen(areas, rule string) string {
+	return `<x:conditionalFormatting sqref="` + areas + `"><x:cfRule dxfId="0" ` + rule + `/></x:conditionalFormatting>`
 }
 
 func TestWhatExcelDoesNotShowIsOnlyScanned(t *testing.T) {
@@ -68,7 +68,8 @@ func TestWhatExcelDoesNotShowIsOnlyScanned(t *testing.T) {
 		"black on black":  xlsx(wordsRow("", blackCell), ""),
 		"blank format":    xlsx(wordsRow("", blankFormatCell), ""),
 		"white format":    xlsx(wordsRow("", whiteFormatCell), ""),
-		"white by a rule": xlsx(row, whiteWhen(`type="expression"`)),
+		"white by a rule": xlsx(row, whiteWhen("A1:C9", `type="expression"`)),
+		"a cell's rule":   xlsx(row, whiteWhen("B1", `type="expression"`)),
 		"merged over":     xlsx(row, `<x:mergeCells><x:mergeCell ref="A1:C2"/></x:mergeCells>`),
 		"unused string":   xlsx("", ""),
 		"formula": xlsx(`<x:row><x:c><x:f>IF(1,2,"krill swarm")</x:f></x:c></x:row>`, "").
@@ -84,7 +85,8 @@ func TestWhatExcelDoesNotShowIsOnlyScanned(t *testing.T) {
 func TestWhatExcelShowsIsKept(t *testing.T) {
 	wantVisibility(t, true, map[string]parts{
 		"white on black":    xlsx(wordsRow("", invertedCell), ""),
-		"a rule for errors": xlsx(wordsRow("", plainCell), whiteWhen(`type="containsErrors"`)),
+		"a rule for errors": xlsx(wordsRow("", plainCell), whiteWhen("A1:C9", `type="containsErrors"`)),
+		"a rule elsewhere":  xlsx(wordsRow("", plainCell), whiteWhen("A1 C1:C9", `type="expression"`)),
 		"merged past a hidden column": xlsx(wordsRow("", plainCell),
 			`<x:cols><x:col min="2" max="2" hidden="1"/></x:cols><x:mergeCells><x:mergeCell ref="B1:C1"/></x:mergeCells>`),
 	})
