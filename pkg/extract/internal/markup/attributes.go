@@ -81,7 +81,7 @@ func (t *tag) needsParser() bool {
 // appendTag writes a start tag for the parser, under the given name.
 func appendTag(out []byte, name string, t *tag) []byte {
 	out = append(append(out, '<'), name...)
-	if t.number == 0 {
+	if t.number == 0 || isFormatting(t.atom) { // The parser compares the attributes of formatting elements.
 		return append(out, t.raw[1+len(t.name):]...)
 	}
 	if len(t.attrs) > 0 {

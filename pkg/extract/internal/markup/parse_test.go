@@ -108,8 +108,16 @@ func TestTheTreeIsTheOneThatTheParserBuildsAlone(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var parser Parser
 	var sec sectext.Builder
+	sources := []string{
+		// The fourth of a kind makes the parser forget the first, whose end tag then leaves z hidden.
+		"<b hidden><div><b hidden><b hidden><b hidden></b></b></b></b>z",
+		"<b hidden><div><b hidden ><b  hidden><b HIDDEN=''></b></b></b></b>z",
+		"<u hidden><u hidden><u hidden><table></u></u></u></table><div><u hidden></u></u></u></u>z",
+	}
 	for range 10000 {
-		src := soup(random, 4) + soup(random, 4)
+		sources = append(sources, soup(random, 4)+soup(random, 4))
+	}
+	for _, src := range sources {
 		root, err := html.Parse(strings.NewReader(src))
 		if err != nil {
 			continue

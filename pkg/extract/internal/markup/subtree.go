@@ -42,7 +42,8 @@ type subtreeBuilder struct {
 	// inLink says that the last tag of an a element was a start tag.
 	inLink bool
 	// tables counts those whose end tag has not come.
-	tables int
+	tables     int
+	formatting formattingList
 }
 
 func (b *subtreeBuilder) reset() {
@@ -50,6 +51,7 @@ func (b *subtreeBuilder) reset() {
 	clear(b.done)
 	b.open, b.done = b.open[:0], b.done[:0]
 	b.inLink, b.tables = false, 0
+	b.formatting = b.formatting[:0]
 	b.nodes.reset()
 }
 
@@ -76,9 +78,10 @@ func (b *subtreeBuilder) start(t *tag, from, to int) {
 		b.tables++
 	default:
 	}
+	mayDisplace := b.formatting.open(t.atom)
 	isSVG := k == shape || t.atom == atom.Svg
 	isEmpty := k == inert || t.atom == atom.Hr || k == shape && t.selfClosing
-	if k == other || t.number == 0 || t.selfClosing && !isEmpty {
+	if k == other || mayDisplace || t.number == 0 || t.selfClosing && !isEmpty {
 		b.giveUp()
 		return
 	}
@@ -149,6 +152,7 @@ func (b *subtreeBuilder) end(t *tag, from, to int) {
 func (b *subtreeBuilder) close(from, to int) {
 	e := b.top()
 	b.open = b.open[:len(b.open)-1]
+	b.formatting.close(e.root.DataAtom)
 	if len(b.open) > 0 && (e.holdsBlock || e.kind.isBlock()) {
 		b.top().holdsBlock = true
 	}

@@ -34,8 +34,6 @@ const (
 	cloneBytesPerNode = 512
 	// adoptionSteps is how many blocks an end tag can reach across.
 	adoptionSteps = 8
-	// maxIdentical is how many identical formatting elements the parser keeps.
-	maxIdentical = 3
 )
 
 func (g *treeLimit) exceeds(maxNodes int) bool {
@@ -46,17 +44,18 @@ func (g *treeLimit) open(t *tag) {
 	g.nodes++
 	g.cloned += g.perTag
 	size := nodeBytes + attributeBytes*len(t.attrs)
-	switch t.atom {
-	case atom.A:
-		g.perTag += max(size-g.largestLink, 0)
-		g.largestLink = max(size, g.largestLink)
-	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small,
-		atom.Strike, atom.Strong, atom.Tt, atom.U:
+	if isFormatting(t.atom) {
 		if len(g.unclosed) == adoptionSteps {
 			g.markStuck()
 		}
 		g.unclosed = append(g.unclosed, formatting{t.atom, t.raw, size, g.blocks})
 		g.perTag += size
+		return
+	}
+	switch t.atom {
+	case atom.A:
+		g.perTag += max(size-g.largestLink, 0)
+		g.largestLink = max(size, g.largestLink)
 	case 0, atom.Span, atom.Br, atom.Img, atom.Svg, atom.Sup, atom.Sub:
 	case atom.Table, atom.Td, atom.Th, atom.Caption, atom.Template, atom.Select, atom.Object, atom.Applet, atom.Marquee,
 		atom.Math, atom.Foreignobject, atom.Desc, atom.Title:
