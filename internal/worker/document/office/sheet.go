@@ -34,12 +34,30 @@ func placeOf(name string) (p place, ok bool) {
 	return place{row, column}, err == nil
 }
 
-// areaOf returns an empty area for a name that does not parse.
+// areaOf reads names such as B2, B2:C9, B:C and 2:9. It returns an empty area for one that does not parse.
 func areaOf(name string) area {
 	first, last, _ := strings.Cut(name, ":")
-	from, _ := placeOf(first)
-	to, _ := placeOf(cmp.Or(last, first))
-	return area{from, to}
+	from, fromOK := placeOrEdge(first, place{1, 1})
+	to, toOK := placeOrEdge(cmp.Or(last, first), place{maxRow, maxColumn})
+	if !fromOK || !toOK {
+		return area{}
+	}
+	return area{
+		place{min(from.row, to.row), min(from.column, to.column)},
+		place{max(from.row, to.row), max(from.column, to.column)},
+	}
+}
+
+// placeOrEdge takes from edge the row or the column that a name leaves out.
+func placeOrEdge(name string, edge place) (p place, ok bool) {
+	name = strings.ReplaceAll(name, "$", "")
+	if row, err := strconv.Atoi(name); err == nil {
+		return place{row, edge.column}, row >= 1 && row <= maxRow
+	}
+	if column, err := excelize.ColumnNameToNumber(name); err == nil {
+		return place{edge.row, column}, true
+	}
+	return placeOf(name)
 }
 
 // cell is a cell that has a value.

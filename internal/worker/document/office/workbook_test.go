@@ -70,6 +70,9 @@ func TestWhatExcelDoesNotShowIsOnlyScanned(t *testing.T) {
 		"white format":    xlsx(wordsRow("", whiteFormatCell), ""),
 		"white by a rule": xlsx(row, whiteWhen("A1:C9", `type="expression"`)),
 		"a cell's rule":   xlsx(row, whiteWhen("B1", `type="expression"`)),
+		"a column's rule": xlsx(row, whiteWhen("$B:$B", `type="expression"`)),
+		"a row's rule":    xlsx(row, whiteWhen("1:3", `type="expression"`)),
+		"swapped corners": xlsx(row, whiteWhen("C9:A1", `type="expression"`)),
 		"merged over":     xlsx(row, `<x:mergeCells><x:mergeCell ref="A1:C2"/></x:mergeCells>`),
 		"unused string":   xlsx("", ""),
 		"formula": xlsx(`<x:row><x:c><x:f>IF(1,2,"krill swarm")</x:f></x:c></x:row>`, "").
@@ -86,7 +89,7 @@ func TestWhatExcelShowsIsKept(t *testing.T) {
 	wantVisibility(t, true, map[string]parts{
 		"white on black":    xlsx(wordsRow("", invertedCell), ""),
 		"a rule for errors": xlsx(wordsRow("", plainCell), whiteWhen("A1:C9", `type="containsErrors"`)),
-		"a rule elsewhere":  xlsx(wordsRow("", plainCell), whiteWhen("A1 C1:C9", `type="expression"`)),
+		"a rule elsewhere":  xlsx(wordsRow("", plainCell), whiteWhen("A1 C1:C9 D:E 2:3", `type="expression"`)),
 		"merged past a hidden column": xlsx(wordsRow("", plainCell),
 			`<x:cols><x:col min="2" max="2" hidden="1"/></x:cols><x:mergeCells><x:mergeCell ref="B1:C1"/></x:mergeCells>`),
 	})
