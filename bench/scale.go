@@ -129,6 +129,9 @@ func (b *bench) timeSeries(s series, size madeup.Size) (costs []cost, _ error) {
 			if err != nil {
 				return nil, err
 			}
+			if err != nil {
+				return nil, err
+			}
 		}
 		c, err := b.timeStep(s.kind, step, command(step.command))
 		if err != nil {

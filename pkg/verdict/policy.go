@@ -3,6 +3,7 @@ package verdict
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 )
 
@@ -65,11 +66,15 @@ func (a Action) valid() bool { return a == ActionBlock || a == ActionWarn || a =
 
 // Version is the first 12 hex digits of the SHA-256 of the policy as compact JSON with sorted keys.
 func (p Policy) Version() string {
-	// No valid value needs an escape.
-	canonical := `{"critical":"` + string(p.Critical) + `","high":"` + string(p.High) + `","low":"` + string(p.Low) +
-		`","medium":"` + string(p.Medium) + `","scannerFailure":"` + string(p.ScannerFailure) +
-		`","warnHandling":"` + p.WarnHandling + `"}`
-	sum := sha256.Sum256([]byte(canonical))
+	canonical, _ := json.Marshal(struct { // strings always encode
+		Critical       Action `json:"critical"`
+		High           Action `json:"high"`
+		Low            Action `json:"low"`
+		Medium         Action `json:"medium"`
+		ScannerFailure Action `json:"scannerFailure"`
+		WarnHandling   string `json:"warnHandling"`
+	}{p.Critical, p.High, p.Low, p.Medium, p.ScannerFailure, p.WarnHandling})
+	sum := sha256.Sum256(canonical)
 	return hex.EncodeToString(sum[:6])
 }
 

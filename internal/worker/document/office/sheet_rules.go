@@ -18,6 +18,9 @@ type cellLook struct {
 // A sheet may have hundreds of rules over the same cells, and few hide anything. So a rule is first tried on the
 // sheet's looks, unless it has fewer cells than that.
 func (s *sheet) applyRules() {
+	if s.root.child("x:conditionalFormatting") == nil {
+		return
+	}
 	distinct := map[cellLook]bool{}
 	for _, c := range s.cells {
 		distinct[c.cellLook] = true

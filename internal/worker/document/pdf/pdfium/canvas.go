@@ -112,13 +112,14 @@ func (p picture) extremes(box image.Rectangle) (darkest, lightest int) {
 	return darkest, lightest
 }
 
+func distance(a, b int) int { return max(a-b, b-a) }
+
 // appendChanges appends how far the lightness of each pixel in a box is from that in another picture, row by row.
 func (p picture) appendChanges(changes []uint8, other picture, box image.Rectangle) []uint8 {
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		a, b := p.row(y, box.Min.X, box.Max.X), other.row(y, box.Min.X, box.Max.X)
 		for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-			by := lightnessOf(a) - lightnessOf(b)
-			changes = append(changes, uint8(max(by, -by)))
+			changes = append(changes, uint8(distance(lightnessOf(a), lightnessOf(b))))
 		}
 	}
 	return changes

@@ -81,8 +81,7 @@ func isBlot(g *glyph, box image.Rectangle, whole, bare picture) bool {
 	}
 	least, most := 255, 0
 	for at := range pixelsIn(inner) {
-		by := whole.at(at.X, at.Y) - bare.at(at.X, at.Y)
-		change := max(by, -by)
+		change := distance(whole.at(at.X, at.Y), bare.at(at.X, at.Y))
 		least, most = min(least, change), max(most, change)
 		if float64(least) < evenness*float64(most) {
 			return false
